@@ -20,8 +20,10 @@ pub enum PlanError {
 pub struct Plan {
     /// Resources by address, then outputs.
     pub changes: Vec<Change>,
-    /// The whole plan, redacted: what policies read.
+    /// The whole plan, redacted: what may be sent to an outside service.
     pub json: Value,
+    /// The whole plan as the engine wrote it, secrets and all: what local gates read.
+    pub unredacted: Value,
     /// Knows this plan's secrets, for any later text about it.
     pub redactor: Redactor,
     /// The engine says that it leaves something out, as it does after `-target`.
@@ -55,7 +57,8 @@ impl Plan {
                 output.map(|output| Change { is_output: true, ..output }).filter(|it| it.action != Action::Keep),
             );
         }
-        Ok(Self { changes, json: redactor.json(&classified), redactor, is_partial: raw["complete"] == false })
+        let json = redactor.json(&classified);
+        Ok(Self { changes, json, redactor, is_partial: raw["complete"] == false, unredacted: raw })
     }
 }
 
