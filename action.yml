@@ -58,6 +58,12 @@ outputs:
   apply:
     description: From `ci discover`, whether this run applies.
     value: ${{ steps.yiac.outputs.apply }}
+  manifest:
+    description: From `ci discover`, the hash of the manifest that it left for later jobs.
+    value: ${{ steps.yiac.outputs.manifest }}
+  artifacts:
+    description: From `ci discover`, how the names of this consumer's artifacts start.
+    value: ${{ steps.yiac.outputs.artifacts }}
   jobs:
     description: From `ci review`, the wave's apply jobs, as JSON.
     value: ${{ steps.yiac.outputs.jobs }}

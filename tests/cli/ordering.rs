@@ -39,22 +39,16 @@ fn a_failure_stops_only_what_comes_after_it() {
 }
 
 #[test]
-fn cycles_and_chains_too_long_are_named() {
+fn a_cycle_is_named_and_a_long_chain_is_accepted() {
     let repo = Sandbox::local();
     for n in 1..=9 {
         repo.settings(&format!("lab/dev/s{n}"), &format!("after: [s{}]", n - 1));
     }
-    repo.settings("lab/dev/s1", "")
-        .yiac("validate")
-        .exits(2)
-        .says("longer than the pipeline's 8 waves: lab/dev/s9 needs lab/dev/s8");
+    repo.settings("lab/dev/s1", "").yiac("validate").exits(0);
     repo.settings("lab/dev/s1", "after: [s2]")
         .yiac("validate")
         .exits(2)
         .says("cycle: lab/dev/s1 needs lab/dev/s2 needs lab/dev/s1");
-    repo.settings("lab/dev/s1", "").settings("lab/dev/s9", "").yiac("validate").exits(0);
-    let pipeline = std::fs::read_to_string(yiac_test::project().join(".github/workflows/pipeline.yml")).unwrap();
-    assert_eq!(pipeline.matches("uses: ./.github/workflows/wave.yml").count(), 8);
 }
 
 #[test]

@@ -13,7 +13,7 @@ pub use catalog::module::File;
 pub use catalog::{Catalog, Fetch, Loaded};
 pub use entry::address::{entry_name, output_name};
 pub use entry::lower::output_variable;
-pub use estate::graph::{MAX_WAVES, waves};
+pub use estate::graph::waves;
 pub use estate::{Difference, Estate, Parity, Unit, is_release, shortfalls};
 pub use existing::Code;
 pub use provider::lock::Locked;

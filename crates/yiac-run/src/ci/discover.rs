@@ -6,11 +6,10 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use yiac_config::{Approval, Tree, walk};
 use yiac_plan::{Diagram, Problem, Run, Safe};
-use yiac_stack::MAX_WAVES;
 
 use super::context::{Job, MANIFEST, MANUAL, Manifest, SCAN};
 use super::records;
-use crate::decide::{History, Ledger, Snapshot, Work, affected, batches, order};
+use crate::decide::{History, Ledger, MAX_WAVES, Snapshot, Work, affected, batches, order};
 use crate::repo::{history, matching};
 use crate::{Consumer, Error};
 

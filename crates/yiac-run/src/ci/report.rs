@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 
 use yiac_github::{Client, Posted, actions};
 use yiac_plan::{COMMENT_LIMIT, Problem, Report, Safe, Stage, Status, markdown};
-use yiac_stack::MAX_WAVES;
 
 use super::context::{Job, MANUAL, Manifest, REPORT};
 use super::{labels, records};
 use crate::Error;
-use crate::decide::{Base, Sheet, Step, gather};
+use crate::decide::{Base, MAX_WAVES, Sheet, Step, gather};
 
 /// The manifest, or one that says why there is none, and the report that it leads to.
 fn collect(job: &Job, stage: Stage) -> (Manifest, Vec<Sheet>, Report) {

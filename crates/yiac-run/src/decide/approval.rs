@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use yiac_config::Approval;
 use yiac_github::Protection;
-use yiac_plan::{Problem, Run, Safe, StackReport, Status, difference};
+use yiac_plan::{Run, Safe, StackReport};
 
+use super::same_plan::differences;
 use super::{Snapshot, Work};
 use crate::Error;
 
-const DIFFERENCES_SHOWN: usize = 20;
-const RERUN: &str = "Use \"Re-run all jobs\", and approve the new plan.";
+pub(super) const RERUN: &str = "Use \"Re-run all jobs\", and approve the new plan.";
 
 /// What one apply job may do.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -111,32 +111,6 @@ pub fn check_head(work: &Work, state: &str, own: &Snapshot, head: &Snapshot) -> 
             "The newer run applies it.",
         ))
     }
-}
-
-fn differences(then: &StackReport, now: &StackReport) -> Vec<String> {
-    let mut found = difference(&then.changes, &now.changes);
-    let more = found.split_off(found.len().min(DIFFERENCES_SHOWN)).len();
-    found.extend((more > 0).then(|| format!("and {more} more")));
-    found.extend((then.state != now.state).then(|| "its state is elsewhere".to_owned()));
-    found.extend(
-        (then.fingerprint != now.fingerprint).then(|| "its code, settings or secrets' names differ".to_owned()),
-    );
-    found
-}
-
-/// Refuses a plan that is not the approved one.
-pub fn check_plan(approved: &StackReport, now: &StackReport) -> Result<(), Error> {
-    if approved.status == Status::Changes && approved.is_consistent() && approved.seal() == now.seal() {
-        return Ok(());
-    }
-    let help = format!(
-        "The cloud or the state changed during the wait, or a value depends on the time or the identity. {RERUN}"
-    );
-    let detail = Safe::new(differences(approved, now).join("\n").replace('`', ""));
-    Err(Error::Blocked(
-        Problem { detail, ..Problem::new("The plan is no longer the approved one, so nothing was applied.", help) }
-            .into(),
-    ))
 }
 
 /// Notes on `report` how it compares with `reviews`, newest first, and gives the one that showed this very plan.

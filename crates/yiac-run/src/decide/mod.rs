@@ -4,6 +4,7 @@ mod affected;
 mod approval;
 mod ledger;
 mod results;
+mod same_plan;
 mod schedule;
 #[cfg(test)]
 mod simulation;
@@ -11,10 +12,11 @@ mod simulation;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use affected::{History, affected, are_alike};
-pub use approval::{Pass, Reviewed, check_environment, check_head, check_plan, compare_with_reviews};
+pub use approval::{Pass, Reviewed, check_environment, check_head, compare_with_reviews};
 pub use ledger::{Base, Ledger, Record, started_records};
 pub use results::{Sheet, Step, gather, hold_back};
-pub use schedule::{Batch, batches, order};
+pub use same_plan::check_plan;
+pub use schedule::{Batch, MAX_WAVES, batches, order};
 use serde::{Deserialize, Serialize};
 use yiac_config::{Approval, Backend};
 

@@ -7,6 +7,8 @@ use yiac_stack::waves;
 
 use super::{History, Snapshot, Work};
 
+/// How many waves `.github/workflows/pipeline.yml` has.
+pub const MAX_WAVES: usize = 8;
 /// Up to this many stacks get a job each. It is far below GitHub's 256, since each job costs a runner's start.
 const JOBS_PER_WAVE: usize = 64;
 

@@ -3,9 +3,6 @@
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-/// How many waves `.github/workflows/pipeline.yml` has.
-pub const MAX_WAVES: usize = 8;
-
 /// Groups of nodes that need each other, each after the groups that it needs.
 fn groups(needs: &[Vec<usize>]) -> Vec<Vec<usize>> {
     let mut graph = DiGraph::<(), ()>::new();

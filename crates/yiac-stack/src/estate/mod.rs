@@ -20,7 +20,7 @@ use crate::catalog::{Catalog, Fetch};
 use crate::entry::Entries;
 use crate::entry::address::{Class, Key};
 use crate::entry::lower::{Scope, environment};
-use crate::estate::graph::{MAX_WAVES, cycles, waves};
+use crate::estate::graph::cycles;
 use crate::existing::Files;
 use crate::provider::is_provider;
 use crate::provider::lock::{self};
@@ -150,21 +150,13 @@ impl Estate {
 
     fn check_order(&mut self) {
         let needs: Vec<Vec<_>> = self.units.iter().map(|unit| unit.needs.keys().copied().collect()).collect();
-        let describe = |path: &[usize], problem: &str, help: &str| {
-            let ids: Vec<_> = path.iter().map(|&at| self.units[at].id.as_str()).collect();
-            Diagnostic::new(&self.units[path[0]].needs[&path[1]], format!("{problem}: {}", ids.join(" needs ")), help)
+        let describe = |cycle: &Vec<usize>| {
+            let ids: Vec<_> = cycle.iter().map(|&at| self.units[at].id.as_str()).collect();
+            let message = format!("stacks form a cycle: {}", ids.join(" needs "));
+            let help = "move the entries that need each other into one stack, or drop an `after`";
+            Diagnostic::new(&self.units[cycle[0]].needs[&cycle[1]], message, help)
         };
-        let help = "move the entries that need each other into one stack, or drop an `after`";
-        let mut found: Vec<_> =
-            cycles(&needs).iter().map(|cycle| describe(cycle, "stacks form a cycle", help)).collect();
-        let waves = waves(&needs);
-        if let Some(last) = waves.iter().position(|&wave| wave == MAX_WAVES).filter(|_| found.is_empty()) {
-            let earlier = |&at: &usize| needs[at].iter().copied().find(|&need| waves[need] + 1 == waves[at]);
-            let chain: Vec<_> = std::iter::successors(Some(last), earlier).collect();
-            let problem = format!("this chain is longer than the pipeline's {MAX_WAVES} waves");
-            found.push(describe(&chain, &problem, "merge two of these stacks, or drop an `after`"));
-        }
-        self.errors.append(&mut found);
+        self.errors.extend(cycles(&needs).iter().map(describe));
     }
 }
 
