@@ -24,7 +24,7 @@ inputs:
     description: The folder to run in.
     default: .
   cache:
-    description: Keep engines and providers between runs. When false, each is fetched and verified afresh.
+    description: Keep engines, providers and a binary built from source between runs. A command that can write never does.
     default: "true"
   repository:
     description: The repository, as OWNER/NAME, whose releases hold the binary.
@@ -78,12 +78,12 @@ runs:
       env:
         REPOSITORY: ${{ inputs.repository }}
         TOKEN: ${{ inputs.token }}
+        CACHE: ${{ inputs.cache }}
+        ARGS: ${{ inputs.args }}
 
-    # What a pull request's job saves, GitHub restores only for that pull request,
-    # so it cannot reach an apply job.
     - name: Restore an earlier build
       id: build
-      if: steps.release.outputs.found != 'true'
+      if: steps.release.outputs.found != 'true' && steps.release.outputs.cache == 'true'
       uses: actions/cache/restore@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
       with:
         path: ${{ steps.release.outputs.bin }}
@@ -96,7 +96,7 @@ runs:
 
     # Saved now, before yiac runs any of the consumer's code.
     - name: Save the build
-      if: steps.release.outputs.found != 'true' && steps.build.outputs.cache-hit != 'true'
+      if: steps.release.outputs.found != 'true' && steps.release.outputs.cache == 'true' && steps.build.outputs.cache-hit != 'true'
       uses: actions/cache/save@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
       with:
         path: ${{ steps.release.outputs.bin }}
@@ -109,7 +109,7 @@ runs:
       run: exec "$GITHUB_ACTION_PATH/scripts/action/prepare-cache"
 
     - name: Cache engines and providers
-      if: inputs.cache == 'true'
+      if: steps.release.outputs.cache == 'true'
       uses: actions/cache@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
       with:
         path: ${{ steps.tools.outputs.path }}

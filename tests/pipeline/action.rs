@@ -79,11 +79,41 @@ fn a_wrong_checksum_or_a_refusal_is_fatal_and_starts_no_build() {
 fn with_no_asset_for_this_source_it_builds_without_the_jobs_secrets() {
     let repo = runner();
     fs::remove_file(yiac_test::files(&repo.root.join("release")).pop().unwrap()).unwrap();
-    script(&repo, "download").exits(0).says("offers no yiac-").says("built from source");
+    script(&repo, "download")
+        .exits(0)
+        .says("::warning title=No release of yiac::")
+        .says("offers no yiac-")
+        .says("built from source");
     repo.edit("release/SHA256SUMS", "# source ", "# source 0");
     script(&repo, "download").exits(0).says("This commit differs from release");
     assert!(!repo.read("outputs").contains("found"));
 
     script(&repo, "build").exits(0);
     script(&repo, "run").exits(0).says("built with []");
+}
+
+#[test]
+fn a_command_that_can_write_restores_neither_a_binary_nor_the_provider_store() {
+    let mut repo = runner();
+    for (cache, args, is_cached) in [
+        ("true", "ci plan", true),
+        ("true", "", true),
+        ("false", "ci review", false),
+        ("true", "ci apply", false),
+        ("true", "--jobs 2\ndestroy --yes", false),
+    ] {
+        repo.write("outputs", "");
+        repo.sandbox.set("CACHE", cache);
+        repo.sandbox.set("ARGS", args);
+        script(&repo, "download").exits(0);
+        assert_eq!(repo.read("outputs").contains("cache=true"), is_cached, "{args}");
+    }
+    let action = repo.read(project().join("action.yml"));
+    let cache_steps: Vec<_> = action.split("- name:").filter(|step| step.contains("uses: actions/cache")).collect();
+    assert_eq!(cache_steps.len(), 3);
+    cache_steps.iter().for_each(|step| assert_has(step, "steps.release.outputs.cache == 'true'"));
+
+    repo.write("yiac-cache/providers/left-by-a-plan", "");
+    script(&repo, "prepare-cache").exits(0);
+    assert!(!repo.exists("yiac-cache/providers"));
 }
