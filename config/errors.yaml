@@ -7,7 +7,25 @@
 - phrases: [does not match the checksum, "match any of the checksums"]
   help: The download is not what was published or locked. Check the mirror, and add this platform to the lock file if it lacks it.
 - phrases: [AssumeRoleWithWebIdentity]
-  help: Check that the role exists, and that its trust policy admits this repository and, for an apply, its GitHub environment.
+  help: Check that the role exists, and that its trust policy admits this repository and, for an apply, its GitHub environment and the platform's ref. `yiac doctor` checks the last.
+- phrases: ["perform: sts:AssumeRole on"]
+  help: With `via`, the hub's role needs `sts:AssumeRole` on this account's role, and that role must trust it. Plan role goes to plan role, and apply role to apply role.
+- phrases: ["perform: secretsmanager:GetSecretValue"]
+  help: Refreshing a secret's version reads its value, which ReadOnlyAccess does not allow. Grant `secretsmanager:GetSecretValue` on that secret; the bootstrap stack has the lines for the plan role.
+- phrases: ["perform: kms:Decrypt", Access to KMS is not allowed]
+  help: This is under a KMS key of your own, which ReadOnlyAccess cannot use. Grant `kms:Decrypt` on that key, and check the key's policy; the bootstrap stack has the lines for the plan role.
+- phrases: [secrets/getSecret/action, does not have secrets get permission]
+  help: Refreshing a vault's secret reads its value, which Reader and Owner do not allow. Grant Key Vault Secrets User on that vault, or `Get` in its access policy; the bootstrap stack has the line for the plan identity.
+- phrases: [authorizationRules/listKeys/action]
+  help: Refreshing this rule reads its keys, which Reader does not allow. Add `Microsoft.ServiceBus/namespaces/*/listKeys/action`, or the same for its service, to the `refresh` role in the bootstrap stack.
+- phrases: [secretmanager.versions.access]
+  help: Refreshing a secret's version reads its value. Grant `roles/secretmanager.secretAccessor` on that secret; the bootstrap stack has the line for the plan account.
+- phrases: [MissingSubscriptionRegistration]
+  help: The subscription has not registered that service. As an Owner, run `az provider register --namespace NAME`.
+- phrases: ["EncryptionAtHost' feature is not enabled", SubscriptionNotEnabledEncryptionAtHost, does not enable EncryptionAtHost]
+  help: The subscription does not allow encryption at the host yet. As an Owner, run `az feature register --namespace Microsoft.Compute --name EncryptionAtHost`.
+- phrases: ["`skip_provider_registration` cannot be set at the same time"]
+  help: Give the azurerm provider only one of `skip_provider_registration` and `resource_provider_registrations`, counting their ARM_ variables.
 - phrases: [No valid credential sources found, ExpiredToken, InvalidClientTokenId, SSO session has expired]
   help: Sign in with the AWS CLI or fill in .env. In CI, give the account a `plan_role` and an `apply_role`.
 - phrases: [account ID not allowed]
@@ -19,7 +37,7 @@
 - phrases: [AuthorizationPermissionMismatch]
   help: Give this identity a Storage Blob Data role on the container. Owner and Contributor do not cover blobs.
 - phrases: [iam.serviceAccounts.getAccessToken, rejected by the attribute condition]
-  help: Check the provider's attribute condition, and that this job's subject has `roles/iam.workloadIdentityUser` on the service account.
+  help: Check the provider's attribute condition, which for an apply also names the platform's refs, and that this job's subject has `roles/iam.workloadIdentityUser` on the service account.
 - phrases: [NoSuchBucket, S3 bucket does not exist]
   help: Check the bucket's name and region, and create it if it is new.
 - phrases: [BucketAlreadyExists]

@@ -54,10 +54,16 @@ fn aws_goes_from_nothing_to_remote_state_and_two_roles() {
         let expected: Vec<_> =
             forms.iter().flat_map(|it| endings.iter().map(move |end| format!("{it}:{end}"))).collect();
         assert_eq!(trust["Statement"].as_array().unwrap().len(), 1);
-        assert_eq!(
-            trust["Statement"][0]["Condition"]["StringLike"],
-            json!({ "token.actions.githubusercontent.com:sub": expected })
-        );
+        let claim = |name: &str| format!("token.actions.githubusercontent.com:{name}");
+        let mut condition = json!({
+            "StringEquals": { claim("aud"): ["sts.amazonaws.com"] },
+            "StringLike": { claim("sub"): expected },
+        });
+        if role == "apply" {
+            condition["StringLike"][claim("job_workflow_ref")] = json!(["team/y-iac/.github/workflows/*@refs/tags/v*"]);
+            condition["StringNotLike"] = json!({ claim("job_workflow_ref"): ["*@*@*"] });
+        }
+        assert_eq!(trust["Statement"][0]["Condition"], condition);
     }
     assert!(aws.get(&format!("{bucket}?versioning")).contains("Enabled"));
     assert!(!aws.get(&format!("{bucket}?publicAccessBlock")).contains("false"));
@@ -112,4 +118,46 @@ fn a_bad_flag_writes_nothing() {
         repo.yiac(&format!("init {flags}")).exits(2).says(message);
     }
     assert!(files(&repo.root).is_empty());
+}
+
+#[test]
+fn the_grants_that_a_starter_offers_validate_once_uncommented_and_china_has_its_audience() {
+    let azure = format!("azure --subscription {GUID}");
+    let cases = [
+        (
+            "aws --account 123456789012 --region cn-north-1",
+            &["arn:aws-cn:kms:cn-north-1:123456789012", "secretsmanager:GetSecretValue"][..],
+        ),
+        (&azure, &["Key Vault Secrets User", "Microsoft.ServiceBus/namespaces/*/listKeys/action"]),
+        ("gcp --project shop", &["roles/secretmanager.secretAccessor"]),
+    ];
+    for (flags, grants) in cases {
+        let (repo, cloud) = (Sandbox::empty(), flags.split(' ').next().unwrap());
+        repo.yiac(&format!("init --repository team/infra --owner-id 7 --repository-id 8 --cloud {flags}")).exits(0);
+        let render = || repo.yiac(&format!("render {cloud}/dev/bootstrap")).exits(0);
+        grants.iter().fold(render(), |outcome, grant| outcome.never_says(grant));
+
+        // An offer is indented, and unlike a sentence it starts with a key, an item or more indentation.
+        let is_offer = |line: &str| ["  # inline_", "  # plan-", "  # - ", "  #   "].iter().any(|it| line.contains(it));
+        let uncomment = |line: &str| if is_offer(line) { line.replacen("# ", "", 1) } else { line.to_owned() };
+        let file = format!("environments/{cloud}/dev/bootstrap/resources.yaml");
+        repo.write(&file, repo.read(&file).lines().map(|line| uncomment(line) + "\n").collect::<String>());
+        let root = grants.iter().fold(render(), |outcome, grant| outcome.says(grant)).stdout;
+        // The issuer and both roles.
+        assert_eq!(root.matches("\"sts.amazonaws.com.cn\"").count(), if cloud == "aws" { 3 } else { 0 });
+    }
+}
+
+#[test]
+fn the_azure_bootstrap_registers_container_apps_and_host_encryption() {
+    let mut repo = Sandbox::empty();
+    let azure = repo.azure();
+    repo.env.remove("ARM_RESOURCE_PROVIDER_REGISTRATIONS");
+    repo.yiac(&format!("init --cloud azure --subscription {GUID} --tenant {GUID}")).exits(0);
+    // The provider sleeps for each of the other resources.
+    for file in ["resources", "graph"] {
+        std::fs::remove_file(repo.root.join(format!("environments/azure/dev/bootstrap/{file}.yaml"))).unwrap();
+    }
+    repo.write(".env", crate::client_secret()).yiac("apply azure/dev/bootstrap --yes").exits(0);
+    assert_eq!(azure.all("registered"), ["encryptionathost", "microsoft.app", "microsoft.compute"]);
 }

@@ -261,3 +261,147 @@ fn credentials_of_another_account_stop_before_planning() {
     assert_eq!(azure.all("tokens").len(), 0);
     assert!(aws.all("requests").iter().all(|it| it["service"] != "ec2"));
 }
+
+#[test]
+fn a_hub_chains_plan_role_to_plan_role_and_apply_role_to_apply_role() {
+    let (mut ci, aws) = (Ci::new(app("resource.terraform_data: {a: {}}")), Service::aws());
+    ci.repo.reach(&aws);
+    // A runner's own role must not be what signs in.
+    ci.repo.set("AWS_ROLE_ARN", "arn:aws:iam::999999999999:role/runner");
+    ci.repo.set("AWS_WEB_IDENTITY_TOKEN_FILE", "/dev/null");
+    let accounts = AWS_ACCOUNTS.replace("123456789012,", "123456789012, via: other,");
+    let role = |id: &str, name: &str| format!("arn:aws:iam::{id}:role/{name}");
+    // The default account is reached through variables, and any other through arguments.
+    for (default, engine) in
+        [("state", "opentofu"), ("state", "terraform"), ("main", "opentofu"), ("main", "terraform")]
+    {
+        let accounts = accounts.replace("account: main", &format!("account: {default}"));
+        let backend = format!("{}, account: state", AWS_STATE.replace("key: k", &format!("key: {default}-{engine}")));
+        ci.repo.write("config.yaml", format!("engine: {{name: {engine}}}\nbackend: {{{backend}}}\n{accounts}"));
+        std::fs::remove_dir_all(ci.repo.root.join(".yiac")).ok();
+        for (args, name) in [("plan", "plan"), ("apply --yes", "apply")] {
+            let before = aws.all("requests").len();
+            let assumed = ci.watch(&aws, "assumed", args, "1 ");
+            let (hub, spoke) = (role("222222222222", name), role("123456789012", name));
+            assert_eq!(pairs(&assumed, "/role_arn", "/caller"), [format!("{spoke} {hub}"), format!("{hub} none")]);
+            let storage = aws.all("requests").split_off(before).into_iter().filter(|it| it["service"] == "s3");
+            assert_eq!(pairs(&storage.collect::<Vec<_>>(), "/service", "/role_arn"), [format!("s3 {spoke}")]);
+        }
+    }
+
+    // One provider goes through the hub while the default account goes through it too.
+    let accounts = accounts.replace("111111111111,", "111111111111, via: other,");
+    ci.repo.write("config.yaml", format!("backend: {{{AWS_STATE}, account: state}}\n{accounts}"));
+    std::fs::remove_dir_all(ci.repo.root.join(".yiac")).unwrap();
+    ci.repo.stack(APP, "data.aws_caller_identity: {a: {}, b: {account: state}}");
+    let requests = ci.watch(&aws, "requests", "plan", "no changes");
+    let callers = pairs(requests.iter().filter(|it| it["action"] == "GetCallerIdentity"), "/service", "/role_arn");
+    assert_eq!(callers, ["111111111111", "123456789012"].map(|id| format!("sts {}", role(id, "plan"))));
+}
+
+#[test]
+fn a_hub_that_cannot_serve_is_refused_and_a_production_hub_makes_production() {
+    let repo = app("");
+    let roles = "region: eu-west-1, plan_role: plan, apply_role: apply";
+    for (hub, spoke, message) in [
+        (roles.to_owned(), format!("{roles}, via: hbu"), "did you mean `hub`?"),
+        (roles.to_owned(), format!("{roles}, via: spoke"), "has a `via` of its own"),
+        (roles.replace("eu-west", "cn-north"), format!("{roles}, via: hub"), "different AWS partitions"),
+        (roles.replace(", apply_role: apply", ""), format!("{roles}, via: hub"), "the hub `hub` has no `apply_role`"),
+        (roles.to_owned(), "region: eu-west-1, via: hub".into(), "but no role"),
+        (roles.replace(": plan", r#": "a\nb""#), format!("{roles}, via: hub"), "a role's name, or its ARN"),
+        (format!("{roles}, production: true"), format!("{roles}, via: hub"), "refused in production"),
+    ] {
+        let accounts = format!("{{hub: {{id: 111111111111, {hub}}}, spoke: {{id: 222222222222, {spoke}}}}}");
+        repo.settings(APP, &format!("aws_accounts: {accounts}\ndefault_aws_account: spoke"));
+        repo.yiac("validate").exits(2).says(message);
+    }
+}
+
+#[test]
+fn aws_china_gets_its_own_audience() {
+    let (mut ci, aws) = (Ci::new(app("resource.terraform_data: {a: {}}")), Service::aws());
+    ci.repo.reach(&aws);
+    let account = "aws_accounts: {cn: {id: 123456789012, region: cn-north-1, plan_role: plan, apply_role: apply}}";
+    // The stand-in's bucket is outside China.
+    ci.repo.write("config.yaml", format!("backend: {{{AWS_STATE}, region: us-east-1}}\n{account}"));
+    let assumed = ci.watch(&aws, "assumed", "plan", "1 to create");
+    assert_eq!(
+        pairs(&assumed, "/role_arn", "/claims/aud"),
+        ["arn:aws-cn:iam::123456789012:role/plan sts.amazonaws.com.cn"]
+    );
+}
+
+#[test]
+fn a_refresh_that_the_plan_identity_may_not_make_names_the_grant() {
+    let (mut ci, aws) = (Ci::new(app("resource.terraform_data: {a: {}}")), Service::aws());
+    ci.repo.reach(&aws);
+    ci.repo.write("config.yaml", format!("backend: {{{AWS_STATE}, account: state}}\n{AWS_ACCOUNTS}"));
+    aws.seed(json!({ "kms_buckets": ["acme-state"] }));
+    ci.run("apply --yes").exits(0);
+    ci.run("plan").exits(1).says("Grant `kms:Decrypt` on that key");
+
+    // No stand-in has these data planes, so a module fails with each service's own words.
+    let repo = app("");
+    let code = "variable \"words\" { type = string }\nresource \"terraform_data\" \"this\" {\nlifecycle {\n\
+                precondition {\ncondition = var.words == \"\"\nerror_message = var.words\n}\n}\n}\n";
+    let refusals = [
+        (
+            "AccessDeniedException: User: plan is not authorized to perform: secretsmanager:GetSecretValue on resource",
+            "Grant `secretsmanager:GetSecretValue`",
+        ),
+        (
+            "Caller is not authorized to perform action on resource. Action: 'Microsoft.KeyVault/vaults/secrets/getSecret/action'",
+            "Grant Key Vault Secrets User",
+        ),
+        ("Permission 'secretmanager.versions.access' denied for resource", "roles/secretmanager.secretAccessor"),
+        (
+            "MissingSubscriptionRegistration: The subscription is not registered to use namespace 'Microsoft.App'",
+            "az provider register",
+        ),
+        (
+            "the 'Microsoft.Compute/EncryptionAtHost' feature is not enabled for this subscription",
+            "az feature register",
+        ),
+    ];
+    let entries: String =
+        refusals.iter().zip(1..).map(|((words, _), at): (_, u8)| format!("  n{at}: {{words: {words:?}}}\n")).collect();
+    repo.write("modules/refusal/main.tf", code).stack(APP, &format!("refusal:\n{entries}"));
+    refusals.iter().fold(repo.yiac("plan").exits(1), |outcome, (_, grant)| outcome.says(grant));
+}
+
+#[test]
+fn an_azure_plan_registers_nothing_whichever_setting_the_code_uses() {
+    let mut ci = Ci::new(Sandbox::empty());
+    let azure = ci.repo.azure();
+    ci.repo.env.remove("ARM_RESOURCE_PROVIDER_REGISTRATIONS");
+    let mut stacks = String::new();
+    for (name, argument) in [
+        ("neither", "# resource_provider_registrations = \"none\""),
+        ("older", "skip_provider_registration = true"),
+        ("newer", "resource_provider_registrations = \"none\""),
+    ] {
+        let code = format!(
+            "provider \"azurerm\" {{\nfeatures {{}}\n{argument}\n}}\ndata \"azurerm_client_config\" \"a\" {{}}\n"
+        );
+        ci.repo.write(&format!("{name}/main.tf"), code);
+        stacks += &format!("  - {{path: {name}, environment: dev}}\n");
+    }
+    let config = format!("backend: {{type: local, key: k}}\n{}stacks:\n{stacks}", subscriptions(&[("dev", "a")]));
+    ci.repo.write("config.yaml", config);
+    ci.run("plan").exits(0);
+
+    // A YAML stack gets as far as the one read that Reader lacks.
+    let namespace =
+        format!("/subscriptions/{}/resourceGroups/g/providers/Microsoft.ServiceBus/namespaces/orders", guid("a"));
+    let rule = json!({ "id": format!("{namespace}/authorizationRules/send"), "type": "rule", "properties": {} });
+    azure.seed(json!({ "resources": [rule], "denied": ["/listKeys"] }));
+    ci.repo.stack(
+        APP,
+        &format!(
+            "data.azurerm_servicebus_namespace_authorization_rule: {{a: {{name: send, namespace_id: {namespace}}}}}"
+        ),
+    );
+    ci.run(&format!("plan {APP}")).exits(1).says("Add `Microsoft.ServiceBus/namespaces/*/listKeys/action`");
+    assert!(azure.all("requests").iter().all(|it| !it["path"].as_str().unwrap().ends_with("/register")));
+}

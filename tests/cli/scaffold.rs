@@ -39,3 +39,17 @@ fn a_checkout_beside_the_consumer_is_the_platform_except_in_ci() {
     repo.yiac("render").exits(0).says("2.9.0");
     repo.yiac("--platform ../y-iac render").exits(0).says("2.9.1");
 }
+
+#[test]
+fn a_private_platform_gets_its_token_and_its_access_setting() {
+    for flags in ["", "--cloud github"] {
+        let repo = Sandbox::empty();
+        repo.yiac(&format!("init {flags}")).exits(0).says("Actions > General > Access").says("PLATFORM_TOKEN");
+        for (file, job) in [("iac", "iac"), ("drift", "drift")] {
+            let workflow = crate::workflows::load(&repo.root.join(format!(".github/workflows/{file}.yml")));
+            let secrets = &workflow["jobs"][job]["secrets"];
+            assert_eq!(secrets["platform-token"], "${{ secrets.PLATFORM_TOKEN }}");
+            assert_eq!(secrets["IAC_GITHUB_APP_KEY"].is_string(), !flags.is_empty());
+        }
+    }
+}

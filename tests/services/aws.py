@@ -29,6 +29,7 @@ FakeBucket.get_permission = lambda *_: None  # type: ignore[method-assign]
 moto = DomainDispatcherApplication(create_backend_app)
 assumed: list[dict[str, Any]] = []
 requests: list[dict[str, Any]] = []
+settings: dict[str, Any] = {"kms_buckets": []}
 
 
 def application(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
@@ -39,6 +40,9 @@ def answer(request: Request) -> Response:
     if request.path == "/_control/state":
         state = {"assumed": assumed, "requests": requests}
         return Response(json.dumps(state), mimetype="application/json")
+    if request.path == "/_control/seed":
+        settings.update(request.get_json())
+        return Response("{}")
 
     body = request.get_data()
     request.environ.update({"wsgi.input": io.BytesIO(body), "CONTENT_LENGTH": str(len(body))})
@@ -47,20 +51,26 @@ def answer(request: Request) -> Response:
     if action == "AssumeRoleWithWebIdentity":
         return assume_role(request)
 
-    response = Response.from_app(moto, request.environ, buffered=True)
-    if request.method == "PUT" and response.status_code == 200:
-        keep_bucket_tags(request, body)
     signed = re.search(
         r"Credential=([^/]+)/[^/]+/[^/]+/([^/]+)", request.headers.get("Authorization", "")
     )
     key, service = signed.groups() if signed else (None, None)
+    role = next((a["role_arn"] for a in assumed if a["access_key"] == key), None)
+    response = Response.from_app(moto, request.environ, buffered=True)
+    if response.status_code == 200:
+        if request.method == "PUT":
+            keep_bucket_tags(request, body)
+        elif action == "AssumeRole":
+            record_role(request, response, {"caller": role})
+        elif role and role.endswith("plan") and needs_key(request):
+            response = cannot_decrypt(role)
     requests.append(
         {
             "service": service,
             "action": action or request.method,
             "path": request.path,
             "write": not action.startswith(READS) and request.method not in ("GET", "HEAD"),
-            "role_arn": next((a["role_arn"] for a in assumed if a["access_key"] == key), None),
+            "role_arn": role,
             "status": response.status_code,
         }
     )
@@ -70,10 +80,11 @@ def answer(request: Request) -> Response:
 def assume_role(request: Request) -> Response:
     """Refuses an expired or misaddressed token as STS does; moto accepts any."""
     token = request.values["WebIdentityToken"]
+    is_china = request.values["RoleArn"].startswith("arn:aws-cn:")
     try:
         claims = jwt.decode(
             token,
-            audience="sts.amazonaws.com",
+            audience="sts.amazonaws.com.cn" if is_china else "sts.amazonaws.com",
             options={"verify_signature": False, "verify_exp": True, "verify_aud": True},
         )
     except jwt.InvalidTokenError as error:
@@ -82,16 +93,32 @@ def assume_role(request: Request) -> Response:
         detail = f"<Error><Code>{code}</Code><Message>{error}</Message></Error>"
         return Response(f"<ErrorResponse>{detail}</ErrorResponse>", 400)
     response = Response.from_app(moto, request.environ, buffered=True)
-    assumed.append(
-        {
-            "role_arn": request.values["RoleArn"],
-            "session_name": request.values["RoleSessionName"],
-            "token": token,
-            "claims": claims,
-            "access_key": ElementTree.fromstring(response.data).findtext(".//{*}AccessKeyId"),
-        }
-    )
+    record_role(request, response, {"token": token, "claims": claims})
     return response
+
+
+def record_role(request: Request, response: Response, proof: dict[str, Any]) -> None:
+    session = {
+        "role_arn": request.values["RoleArn"],
+        "session_name": request.values["RoleSessionName"],
+        "access_key": ElementTree.fromstring(response.data).findtext(".//{*}AccessKeyId"),
+    }
+    assumed.append(session | proof)
+
+
+def needs_key(request: Request) -> bool:
+    """S3 decrypts an object's content, and needs no key to list a bucket or describe an object."""
+    bucket, _, name = request.path.strip("/").partition("/")
+    return request.method == "GET" and bool(name) and bucket in settings["kms_buckets"]
+
+
+def cannot_decrypt(role: str) -> Response:
+    message = (
+        f"User: {role} is not authorized to perform: kms:Decrypt on resource: "
+        f"arn:aws:kms:eu-west-1:{ACCOUNT}:key/1 because no identity-based policy allows the "
+        "kms:Decrypt action"
+    )
+    return Response(f"<Error><Code>AccessDenied</Code><Message>{message}</Message></Error>", 403)
 
 
 def keep_bucket_tags(request: Request, body: bytes) -> None:

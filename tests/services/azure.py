@@ -49,6 +49,8 @@ QUOTAS = {
     "microsoft.network": {"PublicIPAddresses": "Public IP Addresses"},
     "microsoft.storage": {"StorageAccounts": "Storage Accounts"},
 }
+# The services that a new subscription has yet to register.
+SERVICES = ("Microsoft.App", "Microsoft.Compute")
 PAGE = 10
 # Seconds that a token outlasts its stated lifetime, so that none expires in flight.
 SKEW = 3
@@ -71,6 +73,8 @@ requests: list[Json] = []
 resources: dict[str, Json] = {}
 groups: dict[str, Json] = {}
 roles: dict[str, str] = {}
+# The services and features that have been registered, in lower case.
+registered: set[str] = set()
 
 
 def reply(body: Json, status: int = 200) -> Response:
@@ -98,7 +102,14 @@ def application(environ: WSGIEnvironment, start: StartResponse) -> Iterable[byte
 def answer(request: Request) -> Response:
     if request.path == "/_control/state":
         stored = [view(resource) for resource in resources.values()]
-        return reply({"tokens": tokens, "requests": requests, "resources": stored})
+        return reply(
+            {
+                "tokens": tokens,
+                "requests": requests,
+                "resources": stored,
+                "registered": sorted(registered),
+            }
+        )
     if request.path == "/_control/seed":
         seed = request.get_json()
         resources.update({it["id"].lower(): it for it in seed.pop("resources", [])})
@@ -251,8 +262,9 @@ def resource_manager(request: Request, caller: Json) -> Response:
     if "api-version" not in request.args:
         return error(400, "MissingApiVersionParameter", "The api-version parameter is required.")
     if any(part in request.path for part in settings["denied"]):
-        message = f"The client '{caller['appid']}' does not have authorization for this action."
-        return error(403, "AuthorizationFailed", message)
+        return forbidden(request, caller)
+    if action(request) == "register" and caller["appid"].endswith("1"):
+        return forbidden(request, caller)
     if canned := READING_ACTIONS.get(action(request)):
         return reply(canned)
     path = "/" + request.path.strip("/")
@@ -260,6 +272,15 @@ def resource_manager(request: Request, caller: Json) -> Response:
         case "GET", ["subscriptions", key]:
             identity = {"id": path, "subscriptionId": key, "tenantId": caller["tid"]}
             return reply(identity | {"displayName": key, "state": "Enabled"})
+        case "GET", ["subscriptions", _, "providers"]:
+            return reply({"value": [registration(f"{path}/{name}") for name in SERVICES]})
+        case "GET", ["subscriptions", _, "providers", _]:
+            return reply(registration(path))
+        case "GET", ["subscriptions", _, "providers", "microsoft.features", *_, "features", _]:
+            return reply(registration(path))
+        case "POST", [*_, name, "register"]:
+            registered.add(name)
+            return reply(registration(path.rpartition("/")[0]))
         case "GET", ["subscriptions", key, "providers", service, "locations", region, "usages"]:
             return paged(request, usages(service, f"{key}/{region}"))
         case "GET", ["subscriptions", _, "providers", "microsoft.compute", "skus"]:
@@ -284,6 +305,30 @@ def resource_manager(request: Request, caller: Json) -> Response:
                 del resources[key]
             return Response(status=200 if doomed else 204)
     return error(400, "NotImplemented", f"This server does not implement {request.method} {path}.")
+
+
+def forbidden(request: Request, caller: Json) -> Response:
+    """Names the operation as Azure does: the service, each type in the path, and the verb."""
+    service, *steps = request.path.rpartition("/providers/")[2].split("/")
+    verb = {"GET": "read", "POST": "action", "DELETE": "delete"}.get(request.method, "write")
+    operation = "/".join([service, *steps[::2], verb])
+    message = (
+        f"The client '{caller['appid']}' does not have authorization to perform action "
+        f"'{operation}' over scope '{request.path}' or the scope is invalid."
+    )
+    return error(403, "AuthorizationFailed", message)
+
+
+def registration(path: str) -> Json:
+    """Has the fields of both a service and a feature."""
+    name = path.rpartition("/")[2]
+    state = "Registered" if name.lower() in registered else "NotRegistered"
+    return {
+        "id": path,
+        "namespace": name,
+        "registrationState": state,
+        "properties": {"state": state},
+    }
 
 
 def paged(request: Request, items: list[Json]) -> Response:

@@ -26,6 +26,8 @@ azurerm_user_assigned_identity:
       pull-request-by-id: {subject: "{{by_id}}:pull_request"}
       branch: {subject: "{{by_name}}:ref:refs/heads/{{branch}}"}
       branch-by-id: {subject: "{{by_id}}:ref:refs/heads/{{branch}}"}
+  # For the same reason, binding this identity to the platform's workflows takes a new credential for each release.
+  # "Binding the apply identity" in the platform's docs/identity.md shows how to opt in.
   apply:
     name: {{name}}-apply
     resource_group_name: bootstrap
@@ -36,6 +38,8 @@ azurerm_user_assigned_identity:
 azurerm_role_assignment:
   plan-reads: {identity_name: plan, subscription: true, role_definition_name: Reader}
   plan-reads-state: {identity_name: plan, scope_name: tfstate, role_definition_name: Storage Blob Data Reader}
+  # A plan needs this to refresh a vault's secrets. Whoever can push a branch then reads them, so prefer one vault's `scope`.
+  # plan-reads-secrets: {identity_name: plan, subscription: true, role_definition_name: Key Vault Secrets User}
   # Contributor cannot make role assignments or locks. Narrow this to what your stacks manage.
   apply-owns: {identity_name: apply, subscription: true, role_definition_name: Owner}
   apply-writes-state: {identity_name: apply, scope_name: tfstate, role_definition_name: Storage Blob Data Contributor}
@@ -54,6 +58,9 @@ resource.azurerm_role_definition:
           - Microsoft.OperationalInsights/workspaces/sharedKeys/action
           - Microsoft.Storage/storageAccounts/listKeys/action
           - Microsoft.Web/sites/config/list/action
+          # A plan needs these to refresh Service Bus and Event Hubs keys, which can send and receive.
+          # - Microsoft.ServiceBus/namespaces/*/listKeys/action
+          # - Microsoft.EventHub/namespaces/*/listKeys/action
 
 resource.azurerm_role_assignment:
   plan-refreshes:

@@ -20,7 +20,12 @@ google_iam_workload_identity_pool:
     oidc_providers:
       github:
         issuer_uri: https://token.actions.githubusercontent.com
-        attribute_condition: "assertion.repository == '{{owner}}/{{repository}}' && assertion.repository_id == '{{repository_id}}'"
+        # A job in a GitHub environment, which is what may apply, must be in one of the platform's workflows, at any
+        # release. Before you pin a commit or a branch, admit it here and apply.
+        attribute_condition: >-
+          assertion.repository == '{{owner}}/{{repository}}' && assertion.repository_id == '{{repository_id}}' &&
+          (!assertion.sub.contains(':environment:') ||
+          ({{workflow_condition}}))
         attribute_mapping:
           # A merge queue's own subject changes with each run, and can pass Google's limit of 127 bytes.
           google.subject: "assertion.event_name == 'merge_group' ? 'merge_group' : assertion.sub"
@@ -39,6 +44,8 @@ google_service_account:
       - roles/iam.workloadIdentityPoolViewer
       - roles/serviceusage.serviceUsageViewer
       - roles/storage.bucketViewer
+      # A plan needs this to refresh a secret's version. Whoever can push a branch then reads every secret.
+      # - roles/secretmanager.secretAccessor
     workload_identities:
       github:
         pool_name: github

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnostic, Kind, Node, suggest};
+use crate::{Diagnostic, Kind, Node, Partition, suggest};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cloud {
@@ -69,6 +69,9 @@ pub struct Aws {
     pub apply_role: Option<String>,
     /// The AWS CLI's profile, on a laptop.
     pub profile: Option<String>,
+    /// The account whose roles assume this one's, in CI.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub via: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -117,6 +120,9 @@ pub struct Account {
     pub is_data_only: bool,
     pub production: bool,
     pub access: Access,
+    /// The account that `via` names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hub: Option<Box<Account>>,
 }
 
 /// A stack's accounts.
@@ -156,6 +162,15 @@ impl Account {
             Access::Gcp(_) => Cloud::Gcp,
             Access::Github(_) => Cloud::Github,
         }
+    }
+
+    /// The account that CI signs in to first, and so the one that trusts GitHub: its hub, or else itself.
+    pub fn entrance(&self) -> &Self {
+        self.hub.as_deref().unwrap_or(self)
+    }
+
+    fn aws(&self) -> Option<&Aws> {
+        if let Access::Aws(aws) = &self.access { Some(aws) } else { None }
     }
 
     /// Its identities to plan and to apply, each with its setting's name.
@@ -208,6 +223,7 @@ impl Accounts {
                 production: it.production,
                 access: access(it.access),
                 id: it.id,
+                hub: None,
                 name,
             };
             all.into_iter().map(account).collect()
@@ -217,13 +233,53 @@ impl Accounts {
         all.extend(each(declared.gcp_projects, declared.default_gcp_project, Access::Gcp));
         all.extend(each(declared.github_orgs, declared.default_github_org, Access::Github));
         all.iter_mut().for_each(|account| account.production |= marked.contains(&account.id));
-        let accounts = Self(all);
+        let mut accounts = Self(all);
+        accounts.link_hubs(merged, errors);
         for cloud in Cloud::ALL {
             errors.extend(merged.get(cloud.keys().1).and_then(|name| accounts.named(cloud, name).err()));
             let declared = merged.get(cloud.keys().0).into_iter().flat_map(Node::pairs);
             errors.extend(declared.flat_map(|(_, account)| account.pairs()).filter_map(|it| malformed(cloud, it)));
         }
         accounts
+    }
+
+    fn link_hubs(&mut self, merged: &Node, errors: &mut Vec<Diagnostic>) {
+        let via = |account: &Account| merged.get(account.cloud().keys().0)?.get(&account.name)?.get("via");
+        for at in 0..self.0.len() {
+            let Some(name) = via(&self.0[at]).filter(|name| name.text().is_some()) else { continue };
+            match self.hub_of(&self.0[at], name).cloned() {
+                Ok(hub) => {
+                    // A job that goes through the hub can act in the hub too.
+                    self.0[at].production |= hub.production;
+                    self.0[at].hub = Some(Box::new(hub));
+                }
+                Err(error) => errors.push(error),
+            }
+        }
+    }
+
+    fn hub_of(&self, account: &Account, via: &Node) -> Result<&Account, Diagnostic> {
+        let hub = self.named(Cloud::Aws, via)?;
+        let refuse = |message: String, help: &str| Err(Diagnostic::new(&via.span, message, help));
+        if hub.aws().is_some_and(|aws| aws.via.is_some()) {
+            let help = "name an account that trusts GitHub directly; a chain has one hub";
+            return refuse(format!("the hub `{}` has a `via` of its own", hub.name), help);
+        }
+        let partition = |account: &Account| account.aws().map(|aws| Partition::of(&aws.region));
+        if partition(hub) != partition(account) {
+            let help = "name a hub in the same partition; no role can assume one in another";
+            return refuse(format!("`{}` and `{}` are in different AWS partitions", account.name, hub.name), help);
+        }
+        if account.identities().iter().all(|(_, role)| role.is_none()) {
+            return refuse(format!("`{}` has a `via`, but no role", account.name), "add `plan_role` and `apply_role`");
+        }
+        for ((key, own), (_, hubs)) in account.identities().into_iter().zip(hub.identities()) {
+            if own.is_some() && hubs.is_none() {
+                let help = "add it: plan role assumes plan role, and apply role assumes apply role";
+                return refuse(format!("the hub `{}` has no `{key}`", hub.name), help);
+            }
+        }
+        Ok(hub)
     }
 
     pub fn of(&self, cloud: Cloud) -> impl Iterator<Item = &Account> {
@@ -251,6 +307,7 @@ fn malformed(cloud: Cloud, (key, value): &(Node, Node)) -> Option<Diagnostic> {
         .eq([8, 4, 4, 4, 12].map(Some));
     let wanted = match (cloud, key.key()) {
         (Cloud::Aws, "id") if text.len() != 12 || !is_digits => "twelve digits, leading zeros included",
+        (Cloud::Aws, "plan_role" | "apply_role") if text.contains(char::is_whitespace) => "a role's name, or its ARN",
         (Cloud::Azure, name) if name.ends_with("id") && !is_guid => "a GUID",
         (Cloud::Gcp, "workload_identity_provider") if !text.starts_with("projects/") => {
             "projects/NUMBER/locations/global/workloadIdentityPools/POOL/providers/PROVIDER"

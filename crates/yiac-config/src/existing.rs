@@ -61,6 +61,7 @@ pub(crate) fn expand(tree: &dyn Tree, entries: &[Node], errors: &mut Vec<Diagnos
     let mut read = |entry: &Node| {
         let (own, settings) = entry.pairs().iter().cloned().partition(|(key, _)| OWN_KEYS.contains(&key.key()));
         let node = |pairs| Node { kind: Kind::Map(pairs), span: entry.span.clone() };
+        errors.extend(entry.get("secrets").into_iter().flat_map(Node::items).filter_map(crate::check_secret_name));
         let declared: Declared = typed(&node(own), &SHAPE, true, errors)?;
         Some((Declared { path: join_path("", &declared.path).unwrap_or("..".into()), ..declared }, node(settings)))
     };

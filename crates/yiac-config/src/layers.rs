@@ -250,11 +250,9 @@ pub(crate) fn resolve(
     });
     let backend = backend.map_err(|error| errors.push(error));
 
-    let env = environment.rsplit('/').next().unwrap_or_default();
-    let named_production = env.to_lowercase().split('-').any(|part| matches!(part, "prod" | "prd" | "production"));
     // A chosen account counts even with no entry in it, since removing the last one destroys something there.
     let is_chosen = |cloud: Cloud| merged.get(cloud.keys().1).is_some();
-    let production = settings.production.unwrap_or(named_production)
+    let production = settings.production.unwrap_or_else(|| crate::names::is_production(environment))
         || merged.get("backend").is_some_and(|backend| marked.contains(&storage(backend)))
         || accounts.0.iter().any(|account| account.production && account.is_default && is_chosen(account.cloud()));
     let github_environment = settings.github_environment.clone().unwrap_or_else(|| environment.replace('/', "-"));

@@ -7,6 +7,8 @@ mod diagnostic;
 mod editor;
 mod existing;
 mod layers;
+mod names;
+mod partition;
 mod repo;
 mod settings;
 mod shape;
@@ -22,6 +24,8 @@ pub use existing::{
     Declared, Existing, Runner, UNIT_FILE, find as find_existing, has_code, is_hcl_module, json_backend,
 };
 pub use layers::{Provider, Resolved, typed};
+pub use names::check_secret_name;
+pub use partition::Partition;
 pub use repo::{CONFIG_FILE, Inherited, Repo, Stack, in_scope, yaml_stem};
 pub use settings::*;
 pub use shape::{Conform, Field, Link, NoTags, Shape, boolean, conform};

@@ -18,11 +18,19 @@ pub enum Phase {
     Apply,
 }
 
+impl Phase {
+    pub(crate) fn identity(self, account: &Account) -> Result<&str, Error> {
+        let [plan, apply] = account.identities();
+        let (key, identity) = if self == Self::Plan { plan } else { apply };
+        identity.ok_or_else(|| Error::Undeclared(account.name.clone(), key))
+    }
+}
+
 /// How the engine gets into one account.
 #[derive(Default)]
 pub struct Grant {
     /// The starts of the variables that a provider would prefer to this grant.
-    pub competing: &'static [&'static str],
+    pub competing: Vec<&'static str>,
     pub variables: Vec<(&'static str, String)>,
     /// For a provider or a backend of an account that is not the default, which variables cannot reach.
     pub arguments: Vec<(&'static str, Value)>,
@@ -64,11 +72,10 @@ impl Broker<'_> {
                 _ => Grant::default(),
             });
         }
-        let only_reads = self.phase == Phase::Plan || (account.is_data_only && apply.1.is_none());
-        let (key, identity) = if only_reads { plan } else { apply };
-        let identity = identity.ok_or_else(|| Error::Undeclared(account.name.clone(), key))?;
+        let phase = if account.is_data_only && apply.1.is_none() { Phase::Plan } else { self.phase };
+        let identity = phase.identity(account)?;
         match &account.access {
-            Access::Aws(aws) => self.aws(account, &aws.region, identity).await,
+            Access::Aws(aws) => self.aws(account, aws, phase).await,
             Access::Azure(azure) => self.azure(account, azure, identity).await,
             Access::Gcp(gcp) => self.gcp(account, gcp, identity).await,
             Access::Github(_) => self.github(account, identity).await,
@@ -79,42 +86,12 @@ impl Broker<'_> {
         self.issuer.as_ref().ok_or(Error::Lacks("OIDC identity: give it write permission for `id-token`"))
     }
 
-    async fn token_file(&self, audience: &str) -> Result<PathBuf, Error> {
+    pub(crate) async fn token_file(&self, audience: &str) -> Result<PathBuf, Error> {
         let mut tokens = self.tokens.lock().await;
         if !tokens.contains_key(audience) {
             tokens.insert(audience.to_owned(), TokenFile::start(self.issuer()?.clone(), audience.to_owned()).await?);
         }
         Ok(tokens[audience].path())
-    }
-
-    async fn aws(&self, account: &Account, region: &str, role: &str) -> Result<Grant, Error> {
-        let partition = match region {
-            _ if region.starts_with("cn-") => "aws-cn",
-            _ if region.starts_with("us-gov-") => "aws-us-gov",
-            _ => "aws",
-        };
-        let arn = if role.starts_with("arn:") {
-            role.into()
-        } else {
-            format!("arn:{partition}:iam::{}:role/{role}", account.id)
-        };
-        let phase = if self.phase == Phase::Plan { "plan" } else { "apply" };
-        let session = format!("yiac-{phase}-{}", (self.var)("GITHUB_RUN_ID").unwrap_or("0"));
-        let file = self.token_file("sts.amazonaws.com").await?;
-        let mut grant = Grant::new(
-            account,
-            &[
-                ("AWS_ROLE_ARN", "role_arn", &arn),
-                ("AWS_ROLE_SESSION_NAME", "session_name", &session),
-                ("AWS_WEB_IDENTITY_TOKEN_FILE", "web_identity_token_file", &file.to_string_lossy()),
-            ],
-        );
-        if !account.is_default {
-            grant.arguments = vec![("assume_role_with_web_identity", grant.arguments.into_iter().collect())];
-        }
-        let competing =
-            &["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AWS_PROFILE", "AWS_DEFAULT_PROFILE"];
-        Ok(Grant { competing, ..grant })
     }
 
     /// Azure's SDK reads a token file only once, so it is given the means to ask for fresh tokens itself.
@@ -141,7 +118,7 @@ impl Broker<'_> {
         // A failed sign-in must not fall back on the runner's own.
         grant.variables.extend([("ARM_USE_CLI", "false".into()), ("ARM_USE_MSI", "false".into())]);
         let competing =
-            &["ARM_CLIENT_SECRET", "ARM_CLIENT_CERTIFICATE", "ARM_OIDC_", "ARM_ACCESS_KEY", "ARM_SAS_TOKEN"];
+            vec!["ARM_CLIENT_SECRET", "ARM_CLIENT_CERTIFICATE", "ARM_OIDC_", "ARM_ACCESS_KEY", "ARM_SAS_TOKEN"];
         Ok(Grant { competing, ..grant })
     }
 
@@ -175,8 +152,12 @@ impl Broker<'_> {
             std::fs::write(&file, credentials.to_string())?;
         }
         let grant = Grant::new(account, &[("GOOGLE_APPLICATION_CREDENTIALS", "credentials", &file.to_string_lossy())]);
-        let competing =
-            &["GOOGLE_CREDENTIALS", "GOOGLE_BACKEND_CREDENTIALS", "GOOGLE_CLOUD_KEYFILE", "GOOGLE_OAUTH_ACCESS_TOKEN"];
+        let competing = vec![
+            "GOOGLE_CREDENTIALS",
+            "GOOGLE_BACKEND_CREDENTIALS",
+            "GOOGLE_CLOUD_KEYFILE",
+            "GOOGLE_OAUTH_ACCESS_TOKEN",
+        ];
         Ok(Grant { competing, ..grant })
     }
 

@@ -1,6 +1,7 @@
 //! Turns the job's identity into credentials that the engine can use.
 
 mod arm;
+mod aws;
 mod broker;
 mod oidc;
 mod token_file;

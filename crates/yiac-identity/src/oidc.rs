@@ -5,6 +5,7 @@ use std::time::Duration;
 use base64::prelude::*;
 use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::Error;
 
@@ -26,11 +27,15 @@ pub(crate) struct Token {
 }
 
 impl Token {
+    fn claims(&self) -> Option<Value> {
+        let payload = BASE64_URL_SAFE_NO_PAD.decode(self.value.expose_secret().split('.').nth(1)?).ok()?;
+        serde_json::from_slice(&payload).ok()
+    }
+
     /// By the issuer's clock alone, since the runner's may be off.
     pub fn lifetime(&self) -> Duration {
         let stated = || {
-            let payload = BASE64_URL_SAFE_NO_PAD.decode(self.value.expose_secret().split('.').nth(1)?).ok()?;
-            let claims: serde_json::Value = serde_json::from_slice(&payload).ok()?;
+            let claims = self.claims()?;
             claims["exp"].as_u64()?.checked_sub(claims["iat"].as_u64()?).filter(|seconds| *seconds > 0)
         };
         stated().map_or(USUAL_LIFETIME, Duration::from_secs)
@@ -38,6 +43,11 @@ impl Token {
 }
 
 impl Issuer {
+    /// What GitHub says of this job, from a token whose audience no cloud accepts.
+    pub async fn claims(&self) -> Result<Value, Error> {
+        Ok(self.mint("yiac-self-test").await?.claims().unwrap_or_default())
+    }
+
     pub(crate) async fn mint(&self, audience: &str) -> Result<Token, Error> {
         let request = async || {
             let client = reqwest::Client::builder().timeout(Duration::from_secs(20)).build()?;

@@ -25,8 +25,11 @@ locals {
       Principal = { Federated = trust.provider_arn }
       Action    = "sts:AssumeRoleWithWebIdentity"
       Condition = {
-        StringEquals = { "${local.oidc_issuers[at]}:aud" = trust.audiences }
-        StringLike   = { for claim, values in merge(trust.claims, { sub = trust.subjects }) : "${local.oidc_issuers[at]}:${claim}" => values }
+        for test, claims in {
+          StringEquals  = { aud = trust.audiences }
+          StringLike    = merge(trust.claims, { sub = trust.subjects })
+          StringNotLike = trust.refused_claims
+        } : test => { for claim, values in claims : "${local.oidc_issuers[at]}:${claim}" => values } if length(claims) > 0
       }
     }
   ]

@@ -53,13 +53,14 @@ variable "external_id" {
 variable "trusted_oidc" {
   description = <<-EOT
     Tokens that may assume the role. Name the issuer with `provider_name` or `provider_arn`. A token must match one of
-    `subjects`, and one value of each of `claims`; in both, `*` and `?` are wildcards.
+    `subjects`, one value of each of `claims`, and no value of `refused_claims`; in all, `*` and `?` are wildcards.
   EOT
   type = list(object({
-    provider_arn = string
-    subjects     = list(string)
-    audiences    = optional(list(string), ["sts.amazonaws.com"])
-    claims       = optional(map(list(string)), {})
+    provider_arn   = string
+    subjects       = list(string)
+    audiences      = optional(list(string), ["sts.amazonaws.com"])
+    claims         = optional(map(list(string)), {})
+    refused_claims = optional(map(list(string)), {})
   }))
   default  = []
   nullable = false

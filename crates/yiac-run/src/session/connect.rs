@@ -110,7 +110,7 @@ impl Session<'_> {
         let names: Vec<_> = stack.root.providers.iter().filter_map(|(pin, _)| pin.source.rsplit('/').next()).collect();
         stack.workspace.engine.env.extend(self.host.provider_env(&names));
         stack.learn_environment();
-        self.sign_in_root(stack).await?;
+        self.sign_in_root(target.consumer, stack).await?;
         self.gather_outputs(target, stack).await?;
         let announce = |pin: &Pin| self.say(target.id(), &format!("verifying {} {}", pin.source, pin.version));
         let prepared = prepare(&stack.workspace, &stack.root, &announce).await;

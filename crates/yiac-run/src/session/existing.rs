@@ -16,7 +16,7 @@ impl Session<'_> {
     pub(crate) async fn enter(&self, target: &Target<'_>, code: &Code, stack: &mut Connected) -> Result<State, Error> {
         stack.root = target.consumer.root_of(target.at, self.host, &[], &Default::default())?;
         self.give_secrets(stack)?;
-        self.sign_in_root(stack).await?;
+        self.sign_in_root(target.consumer, stack).await?;
         let env = &mut stack.workspace.engine.env;
         env.extend(self.host.provider_env(&Vec::from_iter(code.providers.iter().map(String::as_str))));
         // Its providers are its own, so the account reaches them only through variables.

@@ -2,11 +2,11 @@
 
 use secrecy::ExposeSecret;
 use serde_json::{Value, json};
-use yiac_config::{Access, Account};
+use yiac_config::{Access, Account, Cloud};
 use yiac_identity::Phase;
 
-use super::{Connected, Session};
-use crate::Error;
+use super::{Connected, Session, registration};
+use crate::{Consumer, Error};
 
 impl Session<'_> {
     /// Signs in to `account`, and gives the arguments that its provider or backend needs beyond its own.
@@ -31,10 +31,6 @@ impl Session<'_> {
             check_owner(account, |name| env.get(std::ffi::OsStr::new(name))?.to_str())?;
         }
         env.retain(|name, _| !grant.competing.iter().any(|start| name.to_string_lossy().starts_with(start)));
-        if matches!(account.access, Access::Azure(_)) && self.broker.phase == Phase::Plan {
-            // Registering a resource provider is a write.
-            env.entry("ARM_RESOURCE_PROVIDER_REGISTRATIONS".into()).or_insert("none".into());
-        }
         if let Some(token) = &grant.token {
             let variable = format!("login_{}", hex::encode(&account.name));
             stack.root.json["variable"][&variable] = json!({ "type": "string", "sensitive": true });
@@ -50,7 +46,11 @@ impl Session<'_> {
     }
 
     /// Signs in every provider and backend of the stack's root.
-    pub(crate) async fn sign_in_root(&self, stack: &mut Connected) -> Result<(), Error> {
+    pub(crate) async fn sign_in_root(&self, consumer: &Consumer, stack: &mut Connected) -> Result<(), Error> {
+        let uses_azure = stack.root.logins.values().any(|account| account.cloud() == Cloud::Azure);
+        if uses_azure && self.broker.phase == Phase::Plan {
+            registration::turn_off(consumer, stack);
+        }
         for (pointer, account) in stack.root.logins.clone() {
             let arguments = self.sign_in(stack, &account).await?;
             let Some(block) = stack.root.json.pointer_mut(&pointer) else { continue };

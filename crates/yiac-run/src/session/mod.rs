@@ -10,6 +10,7 @@ mod gates;
 mod login;
 mod plan;
 mod quota;
+mod registration;
 mod relocation;
 mod rescue;
 pub(crate) mod store;

@@ -1,5 +1,6 @@
 //! The commands that start a consumer and look after it.
 
+pub(crate) mod binding;
 pub mod doctor;
 pub mod editor;
 pub mod modules;

@@ -250,6 +250,10 @@ impl<'a> Lower<'a> {
             let help = "write the name of an environment variable, such as `!secret APP_TOKEN`, never the value";
             return self.fail(&written.span, "this is not the name of a secret", help);
         }
+        if let Some(error) = yiac_config::check_secret_name(written) {
+            self.errors.push(error);
+            return None;
+        }
         self.uses.secrets.entry(name.to_owned()).or_insert_with(|| written.span.clone());
         Some(Data::Code(format!("var.{}", secret_variable(name))))
     }

@@ -1,8 +1,10 @@
 //! `yiac doctor`: what a consumer still lacks, from its files to its state storage and GitHub.
 
+mod binding;
 mod files;
 mod github;
 mod identities;
+mod isolation;
 mod storage;
 mod tools;
 
@@ -78,6 +80,8 @@ pub async fn examine(consumer: &Consumer, host: &Host, progress: &dyn Progress) 
     let mut checks = files::check(&session).await;
     checks.extend(tools::check(&session).await);
     checks.extend(identities::check(consumer));
+    checks.extend(isolation::check(consumer));
+    checks.extend(binding::check(consumer, host));
     checks.extend(storage::check(&session).await);
     checks.extend(github::check(consumer, host).await);
     checks

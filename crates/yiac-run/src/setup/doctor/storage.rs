@@ -32,7 +32,7 @@ const SHARED_ARGUMENTS: [&str; 18] = [
     "storage_custom_endpoint",
 ];
 
-fn storage(backend: &Backend) -> String {
+pub(super) fn storage(backend: &Backend) -> String {
     backend.location().trim_end_matches(&backend.path).trim_end_matches('/').to_owned()
 }
 
@@ -107,7 +107,7 @@ async fn is_versioned(
     let workspace = Workspace::open(connected.workspace.engine.clone(), scratch.path().into());
     let mut stack =
         Connected { workspace: workspace.map_err(|error| session.explain_alone(&error))?, root, ..connected };
-    session.sign_in_root(&mut stack).await?;
+    session.sign_in_root(target.consumer, &mut stack).await?;
     let planned = async {
         let providers = prepare(&stack.workspace, &stack.root, &|_| {}).await?;
         stack.workspace.plan(PlanOptions::default()).await?;

@@ -18,6 +18,7 @@ const WORKFLOWS: [&str; 2] = ["iac.yml", "drift.yml"];
 /// What the workflow's template says, until `init` fills it in.
 pub(crate) const TEMPLATE_PLATFORM: &str = "acme/y-iac";
 const TEMPLATE_REF: &str = "v0.1.0";
+const SECRETS_TEMPLATE: &str = "config/starter/secrets.yaml";
 const TEMPLATE_CRON: &str = "17 3 * * 1";
 
 /// What is left out gets a default or a placeholder.
@@ -75,7 +76,9 @@ impl NewConsumer<'_> {
             (true, dev("common_vars.yaml"), "environment".into()),
             (true, dev(&format!("{first}/resources.yaml")), format!("{cloud}/first")),
             (home != "local", dev("bootstrap/common_vars.yaml"), "local_state".into()),
+            (cloud == "azure", dev("bootstrap/common_vars.yaml"), "azure/registration".into()),
             (home != "local", dev("bootstrap/resources.yaml"), format!("{home}/bootstrap")),
+            (cloud == "azure", dev("bootstrap/host_encryption.yaml"), "azure/host_encryption".into()),
             (cloud == "azure", dev("bootstrap/graph.yaml"), "azure/graph".into()),
         ];
         let wanted = all.into_iter().filter(|(is_wanted, ..)| *is_wanted);
@@ -100,7 +103,7 @@ pub async fn init(dir: &Path, platform: &dyn Tree, host: &Host, new: &NewConsume
             .replace(TEMPLATE_REF, "{{reference}}")
             .replace(TEMPLATE_CRON, &weekly(&values.fill("{{key}}")))
             .replace("[main]", "[{{branch}}]");
-        files.0.insert(format!(".github/workflows/{name}"), values.fill(&workflow));
+        files.0.insert(format!(".github/workflows/{name}"), values.fill(&workflow) + &read(SECRETS_TEMPLATE)?);
     }
     let here = yiac_config::Disk::open(dir).map_err(|error| Error::file(dir, &error))?;
     let adopted = adopt::config(&here).filter(|_| new.cloud.is_none());

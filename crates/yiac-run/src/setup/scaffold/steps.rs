@@ -53,6 +53,10 @@ pub(super) fn next(new: &NewConsumer) -> impl Iterator<Item = &'static str> {
             true,
             "The workflow calls {{platform_owner}}/{{platform_name}}@{{reference}}, which must be your copy of the platform.",
         ),
+        (
+            true,
+            "If that copy is private, admit this repository in its Settings > Actions > General > Access, and store a token that reads its contents as this repository's secret PLATFORM_TOKEN.",
+        ),
         (home != "local", "Run `yiac doctor`, then commit and push."),
     ];
     steps.into_iter().filter_map(|(applies, step)| applies.then_some(step))

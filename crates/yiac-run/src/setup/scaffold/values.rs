@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
+use yiac_config::Partition;
 
 use super::placeholders::{NO_GUID, NO_NUMBER};
 use super::{NewConsumer, TEMPLATE_PLATFORM};
 use crate::host::user;
 use crate::repo::Git;
+use crate::setup::binding::Binding;
 use crate::setup::pin::check_name;
 use crate::{Error, Host};
 
@@ -75,6 +77,8 @@ impl Values {
             (Some(id), "azure") => format!("iacstate{}", hex::encode(&Sha256::digest(format!("{id}/{name}"))[..6])),
             (Some(id), _) => format!("{name}-state-{id}"),
         };
+        let region = new.region.unwrap_or(region);
+        let binding = Binding::new(&format!("{platform_owner}/{platform_name}"), new.reference);
         let values = [
             ("cloud", new.cloud()),
             ("home", new.home()),
@@ -83,7 +87,9 @@ impl Values {
             ("storage", &storage),
             ("account", new.account.unwrap_or(no_account)),
             ("tenant", new.tenant.unwrap_or(NO_GUID)),
-            ("region", new.region.unwrap_or(region)),
+            ("region", region),
+            ("partition", Partition::of(region).name()),
+            ("audience", Partition::of(region).audience()),
             ("owner", owner),
             ("repository", repository),
             ("repository_id", &repository_id),
@@ -93,6 +99,8 @@ impl Values {
             ("platform_owner", platform_owner),
             ("platform_name", platform_name),
             ("reference", new.reference),
+            ("workflow_patterns", &serde_json::json!(binding.patterns()).to_string()),
+            ("workflow_condition", &binding.condition()),
         ];
         Ok(Self(values.map(|(name, value)| (name, value.to_owned())).into()))
     }

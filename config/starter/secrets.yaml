@@ -1,0 +1,3 @@
+    secrets:
+      # Reads the platform's repository, if that is private. For a public one, leave the secret unset.
+      platform-token: ${{ secrets.PLATFORM_TOKEN }}
