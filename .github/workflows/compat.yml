@@ -4,6 +4,11 @@ name: Compatibility
 
 on:
   workflow_call:
+    inputs:
+      timeout-minutes: &timeout
+        description: The job's time limit
+        type: number
+        default: 120
     secrets:
       CONSUMERS_TOKEN: {required: false}
       CONSUMERS_APP_KEY: {required: false}
@@ -17,12 +22,14 @@ on:
       all:
         description: Plan every stack, not only those that differ
         type: boolean
+      timeout-minutes: *timeout
 
 permissions: {}
 
 jobs:
   compat:
     runs-on: ${{ vars.IAC_RUNNER || 'ubuntu-latest' }}
+    timeout-minutes: ${{ fromJSON(inputs.timeout-minutes) }} # A manual run passes the number as text.
     permissions:
       contents: read
       id-token: write # For the consumers' plan identities.

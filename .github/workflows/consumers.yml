@@ -10,6 +10,10 @@ on:
       options:
         description: For a candidate, such as --days 3, --excuse RUN or --dry-run
         type: string
+      timeout-minutes:
+        description: The job's time limit
+        type: number
+        default: 60
 
 permissions: {}
 
@@ -20,6 +24,7 @@ concurrency:
 jobs:
   report:
     runs-on: ${{ vars.IAC_RUNNER || 'ubuntu-latest' }}
+    timeout-minutes: ${{ fromJSON(inputs.timeout-minutes) }} # A manual run passes the number as text.
     permissions:
       contents: read
     steps:

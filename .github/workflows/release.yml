@@ -1,15 +1,18 @@
 # Publishes a tag: vX.Y.Z-rc.N as a pre-release, and vX.Y.Z as a release. No cache feeds what it publishes.
+# A manual run only builds the four binaries, and keeps them as the run's artifacts.
 name: Release
 
 on:
   push:
     tags: ["v[0-9]+.[0-9]+.[0-9]+", "v[0-9]+.[0-9]+.[0-9]+-rc.[0-9]+"]
+  workflow_dispatch:
 
 permissions: {}
 
 jobs:
   build:
     strategy:
+      fail-fast: false # So that one run says which targets build.
       matrix:
         include:
           - {runner: ubuntu-24.04, target: x86_64-unknown-linux-musl}
@@ -44,7 +47,9 @@ jobs:
 
   publish:
     needs: build
+    if: github.event_name == 'push'
     runs-on: ubuntu-24.04
+    timeout-minutes: 15
     permissions:
       attestations: write
       contents: write
@@ -64,7 +69,9 @@ jobs:
           tar -xzf dist/yiac-x86_64-unknown-linux-musl.tar.gz yiac
           ./yiac release "$GITHUB_REF_NAME" --notes >notes.md
           scripts/package --sums
+      # GitHub refuses a private repository's attestation, except on Enterprise Cloud.
       - uses: actions/attest-build-provenance@a2bbfa25375fe432b6a289bc6b6cd05ecd0c4c32 # v4.1.0
+        if: ${{ !github.event.repository.private || vars.ATTEST_RELEASES == 'true' }}
         with:
           subject-path: dist/*
       - name: Publish

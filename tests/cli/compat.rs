@@ -210,7 +210,6 @@ fn mistakes_in_the_inventory_the_mapping_and_the_baseline_are_named() {
     let mut platform = platform();
     platform.yiac("compat").exits(2).says("cannot use inventory.yaml");
     for (consumers, message) in [
-        ("", "it names no consumer"),
         ("{repository: acme/a, role: voluntear}", "did you mean `volunteer`?"),
         ("{repository: acme/../a}", "is not a name on GitHub"),
         ("{repository: acme/a, folder: a}", "give exactly one"),
@@ -220,7 +219,7 @@ fn mistakes_in_the_inventory_the_mapping_and_the_baseline_are_named() {
         platform.write("inventory.yaml", format!("consumers: [{consumers}]")).yiac("inventory").exits(2).says(message);
     }
     platform.write("inventory.yaml", "consumers: [{folder: app}]");
-    platform.yiac("compat").exits(2).says("no earlier release");
+    platform.yiac("compat --candidate release:previous --baseline v1.0.0").exits(2).says("no earlier release");
     platform.yiac("compat --baseline v9").exits(2).says("is no folder, file or git ref");
     platform.yiac("compat --baseline modules").exits(2).says("is not a platform");
     for (mapping, message) in [

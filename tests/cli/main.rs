@@ -24,6 +24,7 @@ mod limits;
 mod manual;
 mod mistakes;
 mod modules;
+mod names;
 mod ordering;
 mod parity;
 mod policies;
@@ -37,8 +38,10 @@ mod scaffold;
 mod scanners;
 mod schemas;
 mod secrets;
+mod self_test;
 mod settings;
 mod terragrunt;
+mod workflows;
 
 use serde_json::{Value, json};
 use yiac_test::{Outcome, Sandbox};

@@ -174,3 +174,35 @@ fn the_action_installs_a_candidate_from_its_own_tag() {
     platform.set("TOKEN", "");
     script(&platform, &["scripts/action/download"]).says(&format!("Installed yiac from release {TAG}"));
 }
+
+#[test]
+fn the_first_candidate_passes_with_a_note_unless_history_is_missing() {
+    let platform = platform();
+    platform.write("inventory.yaml", std::fs::read(project().join("inventory.yaml")).unwrap());
+    platform.git("tag --delete v1.0.0");
+    platform.commit();
+    platform.git("tag v1.0.0-rc.1");
+    platform.yiac("compat").exits(0).says("there is no earlier release, and the inventory names no consumer");
+    platform.yiac("inventory").exits(0).says("0 consumers");
+    consumer(&platform, "app", "main", APP, FILES);
+    platform.write("inventory.yaml", "consumers: [{folder: ../app}]");
+    assert_eq!(platform.yiac("compat --format json").exits(0).json()["notes"], json!(["there is no earlier release"]));
+
+    platform.git(&format!("clone --quiet --depth=1 file://{} ../shallow", platform.root.display()));
+    let mut shallow = platform.command(yiac_test::binary());
+    Outcome::of(shallow.arg("compat").current_dir(platform.beside("shallow"))).exits(2).says("a shallow clone hides");
+    platform.write("inventory.yaml", "").yiac("compat").exits(2);
+}
+
+#[test]
+fn an_annotated_tag_is_refused_with_the_command_that_replaces_it() {
+    let platform = platform();
+    platform.write("Cargo.toml", "[workspace.package]\nversion = \"1.0.1\"\n");
+    platform.write("CHANGELOG.md", "## v1.0.1\n\n### Steps for consumers\n\nNone.\n");
+    let fix = format!("tag --force --no-sign v1.0.1 {}", platform.commit());
+    platform.git("tag --annotate --message Release v1.0.1");
+    platform.yiac("release v1.0.1 --notes").exits(2).says("annotated or signed").says(&fix);
+    platform.git("config tag.gpgSign true");
+    platform.git(&fix);
+    platform.yiac("release v1.0.1 --notes").exits(0);
+}

@@ -10,7 +10,7 @@ use super::credentials::{self, Credentials};
 use super::forge::Checkout;
 use super::inspect::Inspected;
 use super::inventory::{self, Member};
-use super::side::Side;
+use super::side::{PREVIOUS, Side, THIS_BINARY};
 use super::{Comparison, Fleet, Verdict, unless_interrupted};
 use crate::{Error, Host};
 
@@ -20,6 +20,8 @@ pub struct Compatibility {
     pub candidate: String,
     /// The worst first.
     pub consumers: Vec<Judged>,
+    /// Why there was nothing to compare, as with a platform's first candidate.
+    pub notes: Vec<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -52,6 +54,13 @@ impl Fleet<'_> {
     ) -> Result<Compatibility, Error> {
         let members = inventory::load(self.inventory)?;
         let mapping = credentials::mapping(self.host, &members)?;
+        let is_first = baseline == PREVIOUS && self.previous()?.is_none();
+        let mut notes = Vec::from_iter(is_first.then_some("there is no earlier release"));
+        notes.extend(members.is_empty().then_some("the inventory names no consumer"));
+        if !notes.is_empty() {
+            let (baseline, candidate) = (baseline.to_owned(), candidate.unwrap_or(THIS_BINARY).to_owned());
+            return Ok(Compatibility { baseline, candidate, consumers: Vec::new(), notes });
+        }
         let sides = [self.side(Some(baseline)).await?, self.side(candidate).await?];
         let judge = async |member: &Member| {
             let compared = self.compare(member, &sides, mapping.get(member.name()), plans_all).await;
@@ -64,7 +73,7 @@ impl Fleet<'_> {
         unless_interrupted().map_err(|_| Error::failed("interrupted, so there are no verdicts", ""))?;
         consumers.sort_by_key(|it| (it.verdict, !it.is_harmed()));
         let [baseline, candidate] = sides.map(|side| side.name);
-        Ok(Compatibility { baseline, candidate, consumers })
+        Ok(Compatibility { baseline, candidate, consumers, notes })
     }
 
     async fn compare(

@@ -60,6 +60,9 @@ pub(super) fn load(file: &Path) -> Result<Vec<Member>, Error> {
     let (dir, name) = (real.parent().unwrap_or(&real), real.file_name().unwrap_or_default().to_string_lossy());
     let mut errors = Vec::new();
     let documents = load_yaml(&Disk::open(dir).map_err(|error| unusable(&error))?, &name, &mut errors);
+    if errors.is_empty() && documents.as_ref().is_none_or(Vec::is_empty) {
+        return Err(unusable(&"it is empty"));
+    }
     let (mut members, mut seen) = (Vec::new(), HashSet::new());
     for document in documents.unwrap_or_default() {
         let Some(Inventory { consumers }) = typed(&document, &Shape::of::<Inventory>(), true, &mut errors) else {
@@ -75,5 +78,5 @@ pub(super) fn load(file: &Path) -> Result<Vec<Member>, Error> {
         }
     }
     Error::unless_empty(errors)?;
-    if members.is_empty() { Err(unusable(&"it names no consumer")) } else { Ok(members) }
+    Ok(members)
 }

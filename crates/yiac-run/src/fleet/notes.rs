@@ -13,7 +13,7 @@ use crate::Error;
 const CHANGELOG: &str = "CHANGELOG.md";
 const STEPS: &str = "### Steps for consumers";
 
-/// Also refuses a tag that the action would not find, or whose changelog is silent.
+/// Also refuses a tag that consumers could not call, that the action would not find, or whose changelog is silent.
 pub fn notes(fleet: &Fleet, tag: &str) -> Result<String, Error> {
     let (git, version) = (fleet.git(), Version::required(tag)?);
     let commit = |tag: &str| {
@@ -24,6 +24,16 @@ pub fn notes(fleet: &Fleet, tag: &str) -> Result<String, Error> {
         return Err(Error::usage("a shallow clone hides the earlier releases", "Run `git fetch --unshallow --tags`."));
     }
     let own = commit(tag)?;
+    if git.run(&["cat-file", "-t", &format!("refs/tags/{tag}")])? != "commit" {
+        return Err(Error::usage(
+            format!(
+                "{tag} is an annotated or signed tag, through which GitHub cannot find the pipeline's inner workflow"
+            ),
+            format!(
+                "Make it a lightweight one with `git tag --force --no-sign {tag} {own}`, and push that with `--force`."
+            ),
+        ));
+    }
     let new = git.tree(&own)?;
     let wanted = format!("version = \"{}\"", &tag[1..]);
     let manifest = new.text("Cargo.toml").unwrap_or_default();

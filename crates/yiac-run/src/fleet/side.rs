@@ -16,6 +16,9 @@ use super::version::Version;
 use super::{Fleet, scratch, unless_interrupted};
 use crate::{Error, Host};
 
+pub(super) const PREVIOUS: &str = "release:previous";
+pub(super) const THIS_BINARY: &str = concat!("yiac ", env!("CARGO_PKG_VERSION"));
+
 pub(super) struct Side {
     pub name: String,
     binary: PathBuf,
@@ -64,12 +67,13 @@ impl Fleet<'_> {
     pub(super) async fn side(&self, written: Option<&str>) -> Result<Side, Error> {
         let binary =
             std::env::current_exe().map_err(|error| Error::failed(format!("cannot find this binary: {error}"), ""))?;
-        let (fetched, name) = (scratch()?, written.unwrap_or(concat!("yiac ", env!("CARGO_PKG_VERSION"))).to_owned());
+        let (fetched, name) = (scratch()?, written.unwrap_or(THIS_BINARY).to_owned());
         let dir = fetched.path().to_owned();
         let mut side = Side { name, binary, platform: None, _fetched: fetched };
         let Some(written) = written else { return Ok(side) };
         if let Some(tag) = written.strip_prefix("release:") {
-            let tag = if tag == "previous" { self.previous()? } else { tag.to_owned() };
+            let none = || Error::usage("there is no earlier release", "Name a folder, a git ref or a release's tag.");
+            let tag = if written == PREVIOUS { self.previous()?.ok_or_else(none)? } else { tag.to_owned() };
             (side.binary, side.name) = (self.download(&tag, &dir).await?, format!("release:{tag}"));
             return Ok(side);
         }
@@ -93,10 +97,15 @@ impl Fleet<'_> {
         Ok(side)
     }
 
-    fn previous(&self) -> Result<String, Error> {
-        let help = "Run this in the platform's checkout with its tags fetched, or name a `--baseline`.";
-        let found = Version::before(&self.git(), "HEAD").ok().flatten();
-        found.ok_or_else(|| Error::usage("found no earlier release to compare with", help))
+    /// The newest final release before this commit, or `None` if there has been none.
+    pub(super) fn previous(&self) -> Result<Option<String>, Error> {
+        let help = "Run this in the platform's checkout with its history and tags fetched, or name a `--baseline`.";
+        match Version::before(&self.git(), "HEAD") {
+            Ok(None) if self.git().is_shallow() => {
+                Err(Error::usage("a shallow clone hides the earlier releases", help))
+            }
+            found => found.map_err(|_| Error::usage("cannot look for an earlier release to compare with", help)),
+        }
     }
 
     async fn download(&self, tag: &str, dir: &Path) -> Result<PathBuf, Error> {

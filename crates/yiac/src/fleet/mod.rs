@@ -9,7 +9,7 @@ use std::sync::Arc;
 use clap::{Args, Subcommand};
 use serde_json::json;
 use yiac_config::Tree;
-use yiac_run::fleet::{self, Candidate, Fleet, Judged};
+use yiac_run::fleet::{self, Answer, Candidate, Fleet, Judged};
 use yiac_run::{Error, Host, Progress};
 
 use crate::args::{Cli, Format};
@@ -54,6 +54,8 @@ pub enum Command {
         #[arg(long, conflicts_with_all = ["days", "excuse", "dry_run"])]
         notes: bool,
     },
+    /// Say which of the pipeline's assumptions about GitHub hold; the Self-test workflow runs this
+    SelfTest,
 }
 
 #[derive(Args)]
@@ -64,45 +66,50 @@ pub struct Inventory {
 }
 
 impl Command {
-    pub async fn run(
-        &self,
-        cli: &Cli,
+    pub async fn run<'a>(
+        &'a self,
+        cli: &'a Cli,
         platform: Arc<dyn Tree>,
-        host: &Host,
-        progress: &dyn Progress,
+        host: &'a Host,
+        progress: &'a dyn Progress,
     ) -> Result<u8, Error> {
         if cli.format == Format::Sarif {
             return Err(Error::usage("this command has no SARIF", "Use text, json or markdown."));
         }
-        let (Self::Compat { inventory, .. } | Self::Inventory(inventory) | Self::Release { inventory, .. }) = self;
         let checkout = cli.platform.as_deref().unwrap_or(Path::new("."));
-        let fleet = Fleet { inventory: &inventory.file, platform, checkout, host, progress };
+        let fleet = |inventory: &'a Inventory| Fleet { inventory: &inventory.file, platform, checkout, host, progress };
         let (data, page, is_blocked, has_gap) = match self {
-            Self::Compat { baseline, candidate, all, .. } => {
+            Self::Compat { inventory, baseline, candidate, all } => {
                 let own = cli.platform.as_ref().map(|dir| dir.to_string_lossy());
-                let found = fleet.compat(baseline, candidate.as_deref().or(own.as_deref()), *all).await?;
+                let found = fleet(inventory).compat(baseline, candidate.as_deref().or(own.as_deref()), *all).await?;
                 let any = |is: fn(&Judged) -> bool| found.consumers.iter().any(is);
                 (json!(found), views::compat(&found), any(Judged::is_harmed), any(Judged::has_gap))
             }
-            Self::Inventory(_) => {
-                let all = fleet.census().await?;
+            Self::Inventory(inventory) => {
+                let all = fleet(inventory).census().await?;
                 let (is_flagged, has_gap) =
                     (all.iter().any(|it| it.flagged), all.iter().any(|it| !it.errors.is_empty()));
                 (json!({ "consumers": all }), views::inventory(&all), is_flagged, has_gap)
             }
-            Self::Release { tag, notes: true, .. } => {
-                let notes = fleet::notes(&fleet, tag)?;
+            Self::Release { tag, inventory, notes: true, .. } => {
+                let notes = fleet::notes(&fleet(inventory), tag)?;
                 match cli.format {
                     Format::Json => view::print_json(&json!({ "notes": notes })),
                     _ => view::print(&yiac_plan::printable(&notes)),
                 }
                 return Ok(exit::DONE);
             }
-            Self::Release { tag, days, excuse, dry_run, .. } => {
-                let trial =
-                    fleet.trial(&Candidate { tag, days: *days, excused: excuse, opens_pulls: !dry_run }).await?;
+            Self::Release { tag, inventory, days, excuse, dry_run, .. } => {
+                let trial = fleet(inventory)
+                    .trial(&Candidate { tag, days: *days, excused: excuse, opens_pulls: !dry_run })
+                    .await?;
                 let has_gap = trial.consumers.iter().any(|it| !it.errors.is_empty());
                 (json!(trial), views::trial(&trial), !trial.ready && !has_gap, has_gap)
+            }
+            Self::SelfTest => {
+                let all = fleet::self_test(host).await?;
+                let any = |answer: Answer| all.iter().any(|it| it.answer == answer);
+                (json!({ "assumptions": all }), views::self_test(&all), any(Answer::Broken), any(Answer::NotChecked))
             }
         };
         match cli.format {

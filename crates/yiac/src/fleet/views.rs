@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use yiac_plan::{Change, Problem, plural};
-use yiac_run::fleet::{Comparison, Compatibility, Participant, Role, Trial, Usage, Verdict};
+use yiac_run::fleet::{Answer, Assumption, Comparison, Compatibility, Participant, Role, Trial, Usage, Verdict};
 
 use super::page::Page;
 
@@ -22,7 +22,10 @@ fn role(role: Option<Role>) -> String {
 }
 
 pub fn compat(found: &Compatibility) -> Page {
-    let Compatibility { baseline, candidate, consumers } = found;
+    let Compatibility { baseline, candidate, consumers, notes } = found;
+    if !notes.is_empty() {
+        return Page::new(&format!("Nothing was compared with `{candidate}`: {}", notes.join(", and ")));
+    }
     let tally =
         Verdict::ALL.map(|verdict| (consumers.iter().filter(|it| it.verdict == verdict).count(), verdict.word()));
     let tally: Vec<_> =
@@ -123,5 +126,16 @@ pub fn trial(trial: &Trial) -> Page {
     page.table(["Consumer", "Role", "Ref", "Days", "Plans", "Applies", "Drift runs"], rows);
     page.list("Pull requests", items(|it| Vec::from_iter(it.pull_request.clone())));
     page.list("Excused failures", items(|it| it.excused.iter().map(|run| format!("run {run}")).collect()));
+    page
+}
+
+pub fn self_test(all: &[Assumption]) -> Page {
+    let with = |answer: Answer| all.iter().filter(move |it| it.answer == answer);
+    let mut page = Page::new(&format!("{} of {} held", with(Answer::Held).count(), plural(all.len(), "assumption")));
+    for (title, answer) in
+        [("Did not hold", Answer::Broken), ("Not checked", Answer::NotChecked), ("Held", Answer::Held)]
+    {
+        page.list(title, with(answer).map(|it| (it.name.to_owned(), format!("{}. Seen: {}", it.statement, it.seen))));
+    }
     page
 }
