@@ -4,3 +4,5 @@ description: >-
 category: network
 references:
   subnet_name: {module: aws_subnet, output: id, input: subnet_id}
+imports:
+  aws_eip.this: ${main.allocation_id}

@@ -5,3 +5,5 @@ references:
   identity_names: {module: azurerm_user_assigned_identity, output: id, input: identity_ids}
   subnet_name: {module: azurerm_subnet, output: id, input: infrastructure_subnet_id}
   log_analytics_workspace_name: {module: azurerm_log_analytics_workspace, output: id, input: log_analytics_workspace_id}
+imports:
+  azurerm_monitor_diagnostic_setting.logs: ${main.id}|${self.name}

@@ -6,3 +6,5 @@ references:
   identity_names: {module: azurerm_user_assigned_identity, output: id, input: identity_ids}
   encryption.identity_name: {module: azurerm_user_assigned_identity, output: client_id, input: identity_client_id}
   log_analytics_workspace_name: {module: azurerm_log_analytics_workspace, output: id, input: log_analytics_workspace_id}
+imports:
+  azurerm_monitor_diagnostic_setting.logs: ${main.id}|${self.name}

@@ -9,3 +9,5 @@ references:
   private_dns_zone_name: {module: azurerm_private_dns_zone, output: id, input: private_dns_zone_id}
   log_analytics_workspace_name: {module: azurerm_log_analytics_workspace, output: id, input: log_analytics_workspace_id}
   gateway_name: {module: azurerm_application_gateway, output: id, input: gateway_id}
+imports:
+  azurerm_monitor_diagnostic_setting.logs: ${main.id}|${self.name}

@@ -11,3 +11,5 @@ references:
   storage_account_name: {module: azurerm_storage_account, output: id, input: storage_account_id}
   storage_identity_name: {module: azurerm_user_assigned_identity, output: client_id, input: storage_identity_client_id}
   log_analytics_workspace_name: {module: azurerm_log_analytics_workspace, output: id, input: log_analytics_workspace_id}
+imports:
+  azurerm_monitor_diagnostic_setting.logs: ${main.id}|${self.name}

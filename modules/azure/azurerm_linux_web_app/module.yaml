@@ -9,3 +9,5 @@ references:
   container_registry_identity_name: {module: azurerm_user_assigned_identity, output: client_id, input: container_registry_managed_identity_client_id}
   container_registry_name: {module: azurerm_container_registry, output: url, input: docker_registry_url}
   log_analytics_workspace_name: {module: azurerm_log_analytics_workspace, output: id, input: log_analytics_workspace_id}
+imports:
+  azurerm_monitor_diagnostic_setting.logs: ${main.id}|${self.name}

@@ -7,3 +7,6 @@ references:
   subnet_names: {module: azurerm_subnet, output: id, input: virtual_network_subnet_ids}
   user_assigned_identity_name: {module: azurerm_user_assigned_identity, output: id, input: user_assigned_identity_id}
   log_analytics_workspace_name: {module: azurerm_log_analytics_workspace, output: id, input: log_analytics_workspace_id}
+imports:
+  azurerm_storage_management_policy.this: ${main.id}/managementPolicies/default
+  azurerm_monitor_diagnostic_setting.logs: ${self.target_resource_id}|${self.name}

@@ -5,3 +5,7 @@ references:
   network_security_group_name: {module: azurerm_network_security_group, output: association, input: network_security_group}
   route_table_name: {module: azurerm_route_table, output: association, input: route_table}
   nat_gateway_name: {module: azurerm_nat_gateway, output: association, input: nat_gateway}
+imports:
+  azurerm_subnet_network_security_group_association.this: ${main.id}
+  azurerm_subnet_route_table_association.this: ${main.id}
+  azurerm_subnet_nat_gateway_association.this: ${main.id}

@@ -3,3 +3,5 @@ category: identity
 references:
   resource_group_name: {module: azurerm_resource_group, output: group, input: resource_group}
   kubernetes_cluster_name: {module: azurerm_kubernetes_cluster, output: oidc_issuer_url, input: issuer}
+imports:
+  azurerm_federated_identity_credential.this: ${main.id}/federatedIdentityCredentials/${self.name}

@@ -4,3 +4,5 @@ stateful: true
 references:
   subnetwork_name: {module: google_compute_subnetwork, output: id, input: subnetwork}
   service_account_name: {module: google_service_account, output: email, input: service_account}
+imports:
+  google_compute_disk.this: projects/${main.project}/zones/${main.zone}/disks/${self.name}

@@ -3,3 +3,5 @@ category: delivery
 references:
   repository_name: {module: github_repository, output: name, input: repository}
   environment_name: {module: github_repository_environment, output: reference, input: environment}
+imports:
+  github_actions_environment_secret.this: manual

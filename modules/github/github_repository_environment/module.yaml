@@ -3,3 +3,5 @@ category: delivery
 references:
   repository_name: {module: github_repository, output: name, input: repository}
   team_names: {module: github_team, output: id, input: team_ids}
+imports:
+  github_repository_environment_deployment_policy.this: manual

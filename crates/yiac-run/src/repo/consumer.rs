@@ -53,7 +53,8 @@ impl Consumer {
     pub fn open(root: &Path, platform: Arc<dyn Tree>, host: &Host, is_strict: bool) -> Result<Self, Error> {
         let tree = Disk::open(root).map_err(|error| Error::file(root, &error))?;
         let (mut consumer, is_strict) = (Self::load(root, Box::new(tree), platform, host), is_strict || host.in_ci());
-        let Self { estate, tree, .. } = &mut consumer;
+        let Self { estate, tree, platform, .. } = &mut consumer;
+        estate.check_present(&**platform);
         estate.errors.extend(crate::setup::pin::check_pin(&**tree, estate, is_strict));
         estate.errors.extend(host.in_ci().then(|| submodule(&**tree)).flatten());
         for unit in estate.units.iter_mut().filter(|_| is_strict) {

@@ -13,7 +13,11 @@ const RULES: Rules = Rules { has_tags: true, is_whole: true };
 /// The keys that `yiac` keeps for itself, each with the kinds of entry that have it.
 const RESERVED: [(&str, &[&str], &str); 6] = [
     ("moved_from", &["module", "resource"], "Its former name or address, so that a rename destroys nothing."),
-    ("import_id", &["module", "resource"], "The ID of an existing resource to take over."),
+    (
+        "import_id",
+        &["module", "resource"],
+        "The ID of an existing resource to take over, or a map from resource to ID.",
+    ),
     ("depends_on", &["module", "resource", "data"], "Entries that apply first, each as `[STACK:]TYPE.NAME`."),
     ("account", &["module", "resource", "data"], "One of the declared accounts, instead of the default."),
     ("provider", &["resource", "data"], "A provider other than the type's own, such as `google-beta`."),

@@ -2,6 +2,7 @@
 
 mod editor;
 pub(crate) mod guard;
+pub(crate) mod imports;
 pub(crate) mod manual;
 pub(crate) mod module;
 mod rules;
@@ -15,6 +16,7 @@ use serde::Deserialize;
 use yiac_config::{Diagnostic, Field, Kind, Link, Pin, Shape, Span, Tree, load_yaml, suggest, typed, yaml_stem};
 
 use crate::catalog::guard::{Guard, Guards};
+use crate::catalog::imports::Imports;
 use crate::catalog::module::Module;
 
 static MANIFEST: LazyLock<Shape> = LazyLock::new(Shape::of::<Manifest>);
@@ -31,6 +33,8 @@ pub struct Loaded {
     pub shape: Shape,
     pub manifest: Manifest,
     pub(crate) guards: Guards,
+    /// For the module and each local one that it calls, by the start of its resources' addresses.
+    pub(crate) imports: BTreeMap<String, Imports>,
 }
 
 /// `module.yaml`
@@ -44,6 +48,8 @@ pub struct Manifest {
     /// Why it has no tests.
     pub untested: Option<String>,
     pub references: BTreeMap<String, Link>,
+    /// How each resource is imported along with the main one.
+    pub imports: BTreeMap<String, String>,
 }
 
 /// Gives a registry or git module's package, and the module's folder in it.
@@ -104,6 +110,7 @@ fn load(tree: &dyn Tree, mount: &str, dir: &str, callers: &[&str]) -> Result<Loa
     let documents: Vec<_> =
         manifests.filter_map(|name| load_yaml(tree, &format!("{dir}/{name}"), &mut errors)).collect();
     let mut manifest = Manifest::default();
+    let mut import_rules = None;
     let mut documents = documents.into_iter().flatten();
     if let Some(mut written) = documents.next() {
         let second = documents.next().map(|it| it.span);
@@ -122,16 +129,20 @@ fn load(tree: &dyn Tree, mount: &str, dir: &str, callers: &[&str]) -> Result<Loa
                 errors.push(Diagnostic::new(&key.span, format!("the module has no input `{}`", link.input), help));
             }
         }
+        import_rules = written.take("imports");
     }
     let main = module.main_resource(dir.rsplit('/').next().unwrap_or_default()).map(str::to_owned);
+    let own_imports = Imports::read(import_rules.as_ref(), &module, main.clone(), &mut errors);
+    let mut imports = BTreeMap::from([(String::new(), own_imports)]);
     let mut guards = Guards::from_iter(
         manifest.stateful.then(|| (String::new(), Guard { main, resources: module.resources.clone() })),
     );
     for (name, called) in module.calls.iter().filter(|(_, called)| !callers.contains(&called.as_str())) {
-        let inner = load(tree, mount, called, &[callers, &[dir]].concat()).map(|it| it.guards).unwrap_or_default();
-        guards.extend(inner.into_iter().map(|(start, guard)| (format!("module.{name}.{start}"), guard)));
+        let Ok(inner) = load(tree, mount, called, &[callers, &[dir]].concat()) else { continue };
+        guards.extend(inner.guards.into_iter().map(|(start, guard)| (format!("module.{name}.{start}"), guard)));
+        imports.extend(inner.imports.into_iter().map(|(start, rules)| (format!("module.{name}.{start}"), rules)));
     }
-    if errors.is_empty() { Ok(Loaded { module, shape, manifest, guards }) } else { Err(errors) }
+    if errors.is_empty() { Ok(Loaded { module, shape, manifest, guards, imports }) } else { Err(errors) }
 }
 
 /// Adds the name field `key` to each object that has the link's input, where `key`'s parents end the `trail`.

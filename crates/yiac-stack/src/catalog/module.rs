@@ -16,6 +16,14 @@ pub struct File {
     pub(crate) hash: String,
 }
 
+/// The versions of a provider that a module accepts.
+pub(crate) struct Constraint {
+    /// What the module calls the provider.
+    pub provider: String,
+    pub source: Option<String>,
+    pub versions: String,
+}
+
 #[derive(Default)]
 pub struct Module {
     /// Its folder in a prepared root.
@@ -26,10 +34,16 @@ pub struct Module {
     pub outputs: BTreeMap<String, bool>,
     /// Local name to source, where the module declares one.
     pub providers: BTreeMap<String, Option<String>>,
+    /// Its own, and those of the local modules that it calls.
+    pub(crate) constraints: Vec<Constraint>,
     /// The providers that it makes resources with.
     pub manages: BTreeSet<String>,
     /// `TYPE.NAME` of each resource in its own folder.
     pub resources: Vec<String>,
+    /// Those among `resources` that have a `count`.
+    pub(crate) counted: BTreeSet<String>,
+    /// Whether it calls any module, local or not.
+    pub(crate) calls_others: bool,
     /// The name and folder of each local module that its own folder calls.
     pub(crate) calls: Vec<(String, String)>,
     /// By path in a prepared root.
@@ -89,6 +103,10 @@ impl Module {
         self.dir.split_once('/').map_or("", |(_, home)| home)
     }
 
+    pub(crate) fn is_from_platform(&self) -> bool {
+        self.dir.starts_with("platform/")
+    }
+
     /// The HCL of its own folder.
     pub(crate) fn parsed(&self) -> Vec<(Body, Arc<Source>)> {
         let parse = |(path, file): (&String, &Arc<File>)| {
@@ -136,6 +154,7 @@ impl Reader<'_> {
             let (body, source) = parse_hcl(self.tree, path)?;
             for block in body.blocks() {
                 let span = source.span(block.ident.span().unwrap_or_default());
+                self.module.calls_others |= block.has_ident("module");
                 match attribute(block, "source").and_then(Expression::as_str) {
                     Some(local) if block.has_ident("module") && local.starts_with('.') => {
                         let called = self.local_call(dir, local, &span)?;
@@ -195,14 +214,20 @@ impl Reader<'_> {
                     module.providers.entry(crate::provider::implied(&label(0)).to_owned()).or_default();
                 }
                 module.manages.extend((kind == "resource").then(|| crate::provider::implied(&label(0)).to_owned()));
-                module.resources.extend((is_top && kind == "resource").then(|| format!("{}.{}", label(0), label(1))));
+                let own = (is_top && kind == "resource").then(|| format!("{}.{}", label(0), label(1)));
+                module.counted.extend(own.clone().filter(|_| attribute(block, "count").is_some()));
+                module.resources.extend(own);
             }
             "terraform" => {
                 for required in block.body.get_blocks("required_providers").flat_map(|it| it.body.attributes()) {
-                    let mut fields = required.value.as_object().into_iter().flat_map(|object| object.iter());
-                    let source = fields.find(|(key, _)| key_name(key) == Some("source"));
-                    let source = source.and_then(|(_, value)| value.expr().as_str()).map(str::to_lowercase);
-                    module.providers.insert(required.key.as_str().to_owned(), source);
+                    let field = |name: &str| {
+                        let (_, value) = required.value.as_object()?.iter().find(|it| key_name(it.0) == Some(name))?;
+                        value.expr().as_str()
+                    };
+                    let (provider, source) = (required.key.as_str().to_owned(), field("source").map(str::to_lowercase));
+                    module.providers.insert(provider.clone(), source.clone());
+                    let versions = field("version").or(required.value.as_str()).map(str::to_owned);
+                    module.constraints.extend(versions.map(|versions| Constraint { provider, source, versions }));
                 }
             }
             _ => {}

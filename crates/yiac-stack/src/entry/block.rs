@@ -8,6 +8,7 @@ use yiac_config::{Data, Field, Kind, Node, Resolved, Shape, Span, conform, sugge
 use crate::entry::Entry;
 use crate::entry::address::{Class, Key};
 use crate::entry::lower::{Edge, Lower, Uses};
+use crate::entry::moves::Move;
 use crate::entry::reference::{Reference, steps, traversal};
 use crate::provider::implied;
 
@@ -27,8 +28,10 @@ pub struct Block {
     pub arguments: BTreeMap<String, Data>,
     /// Arguments that the engine reads as written, not as templates.
     pub meta: BTreeMap<&'static str, Value>,
-    pub moved: Vec<Value>,
+    pub moves: Vec<Move>,
     pub imports: Vec<Value>,
+    /// The addresses for which `import_id` says `create`.
+    pub created: Vec<String>,
     pub uses: Uses,
 }
 
@@ -39,10 +42,10 @@ impl Lower<'_> {
         let mut body = Node { kind: Kind::Map(entry.body.pairs().to_vec()), span: entry.span.clone() };
         let field_spans = body.pairs().iter().map(|(name, _)| (name.key().to_owned(), name.span.clone())).collect();
         let mut meta = BTreeMap::new();
-        let (mut moved, mut imports) = Default::default();
+        let (mut moves, mut imports, mut created) = Default::default();
         if key.class != Class::Data {
-            moved = body.take("moved_from").map(|from| self.moves(key, &from)).unwrap_or_default();
-            imports = body.take("import_id").map(|id| self.imports(key, &id)).unwrap_or_default();
+            moves = body.take("moved_from").map(|from| self.moves(key, &from)).unwrap_or_default();
+            (imports, created) = body.take("import_id").map(|id| self.imports(key, &id)).unwrap_or_default();
         }
         let after = body.take("depends_on").map(|list| self.entry_list(&list)).filter(|after| !after.is_empty());
         meta.extend(after.map(|after| ("depends_on", json!(after))));
@@ -72,8 +75,9 @@ impl Lower<'_> {
             field_spans,
             arguments,
             meta,
-            moved,
+            moves,
             imports,
+            created,
             uses,
         }
     }

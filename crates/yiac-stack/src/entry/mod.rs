@@ -3,7 +3,7 @@
 pub(crate) mod address;
 pub(crate) mod block;
 pub(crate) mod lower;
-mod moves;
+pub(crate) mod moves;
 pub(crate) mod reference;
 
 use std::collections::BTreeMap;
@@ -11,6 +11,7 @@ use std::collections::btree_map::Entry as Slot;
 
 use yiac_config::{Diagnostic, Kind, Node, Span};
 
+use crate::catalog::guard::module_type;
 use crate::entry::address::{Class, Key, is_type_name};
 
 pub struct Entry {
@@ -46,6 +47,14 @@ impl Entries {
             }
         }
         entries
+    }
+
+    /// The types of module that its entries have now, or may have had before a `moved_from`.
+    pub fn module_types(&self) -> impl Iterator<Item = &str> {
+        let own = self.all.keys().filter(|key| key.class == Class::Module).map(|key| key.kind.as_str());
+        let written = self.all.values().filter_map(|entry| entry.body.get("moved_from"));
+        let formers = written.flat_map(|it| it.pairs().iter().map(|(_, former)| former).chain([it])).map(Node::key);
+        own.chain(formers.filter_map(|former| module_type(former).or_else(|| Some(former.split_once(['.', '['])?.0))))
     }
 
     fn section(&mut self, heading: &Node, section: Node, errors: &mut Vec<Diagnostic>) {

@@ -1,11 +1,34 @@
 //! The entry keys that edit state: `moved_from`, `import_id` and `forget`.
 
 use serde_json::{Value, json};
-use yiac_config::{Kind, Node, Shape, conform, suggest};
+use yiac_config::{Kind, Node, Shape, Span, conform, suggest};
 
+use crate::catalog::imports::CREATE;
 use crate::entry::address::{Class, Key};
 use crate::entry::lower::Lower;
 use crate::entry::reference::{Reference, Step, steps, traversal, without_keys};
+
+/// One `moved` block.
+pub struct Move {
+    pub from: String,
+    pub to: String,
+    pub span: Span,
+    pub(crate) spelling: Spelling,
+}
+
+/// How `moved_from` names the former place.
+#[derive(PartialEq)]
+pub(crate) enum Spelling {
+    Entry,
+    /// An engine address, which may be that of a module that is gone.
+    Address,
+}
+
+impl Move {
+    pub(crate) fn block(&self) -> Value {
+        json!({ "from": self.from, "to": self.to })
+    }
+}
 
 /// An address in state, and whether it is a whole module's.
 struct Former {
@@ -64,8 +87,12 @@ impl Lower<'_> {
         };
         let resources = &loaded.module.resources;
         let mut pair = |(name, value): &'n (Node, Node)| {
-            let is_known = resources.iter().any(|known| name.key().split('[').next() == Some(known));
-            match self.former(&format!("resource.{}", name.key())).filter(|_| is_known && key.class == Class::Module) {
+            let inner = match name.key().starts_with("module.") {
+                true => self.former(name.key()).filter(|_| loaded.module.calls_others),
+                false => (self.former(&format!("resource.{}", name.key())))
+                    .filter(|_| resources.iter().any(|known| name.key().split('[').next() == Some(known))),
+            };
+            match inner.filter(|_| key.class == Class::Module) {
                 Some(inner) => Some((Some(format!("{}.{}", key.address(), inner.address)), value)),
                 None => {
                     let help = suggest(name.key(), resources.iter().map(String::as_str));
@@ -76,12 +103,12 @@ impl Lower<'_> {
         pairs.iter().filter_map(&mut pair).collect()
     }
 
-    pub fn moves(&mut self, key: &Key, written: &Node) -> Vec<Value> {
+    pub fn moves(&mut self, key: &Key, written: &Node) -> Vec<Move> {
         let pairs = self.per_resource(key, written);
         pairs.into_iter().filter_map(|(to, from)| self.moved(key, to, from)).collect()
     }
 
-    fn moved(&mut self, key: &Key, to: Option<String>, written: &Node) -> Option<Value> {
+    fn moved(&mut self, key: &Key, to: Option<String>, written: &Node) -> Option<Move> {
         let renamed = Key { name: written.key().to_owned(), ..key.clone() };
         // `example.com` is a name, and `aws_vpc.main` is not.
         let is_type = |word: &str| {
@@ -98,7 +125,7 @@ impl Lower<'_> {
         let to_module = key.class == Class::Module && to.is_none();
         if let Some(old) = from.key.clone().filter(|_| from.is_module && !to_module) {
             from.address = match self.scope.catalog.names.contains(&old.kind) {
-                true => format!("{}.{}.this", old.address(), old.kind),
+                true => self.main_resource(&old, written)?,
                 false => Key { class: Class::Resource, ..old }.address(),
             };
         }
@@ -108,16 +135,30 @@ impl Lower<'_> {
             None if from.is_module => key.address(),
             None => self.main_resource(key, written)?,
         };
-        Some(json!({ "from": from.address, "to": to }))
+        let spelling = if from.key.is_some() { Spelling::Entry } else { Spelling::Address };
+        Some(Move { from: from.address, to, span: written.span.clone(), spelling })
     }
 
-    pub fn imports(&mut self, key: &Key, written: &Node) -> Vec<Value> {
-        let pairs = self.per_resource(key, written);
-        let mut import = |(to, id): (Option<String>, &Node)| {
-            let to = to.or_else(|| self.main_resource(key, id))?;
-            Some(json!({ "to": to, "id": conform(id, &Shape::Text, "import_id", self).to_expression() }))
-        };
-        pairs.into_iter().filter_map(&mut import).collect()
+    /// The entry's `import` blocks, and the addresses of the resources that it says are new.
+    pub fn imports(&mut self, key: &Key, written: &Node) -> (Vec<Value>, Vec<String>) {
+        let (mut imports, mut created) = (Vec::new(), Vec::new());
+        for (to, id) in self.per_resource(key, written) {
+            if to.is_some() && matches!(&id.kind, Kind::Scalar { text, plain: true } if text == CREATE) {
+                created.extend(to);
+            } else if let Some(to) = to.or_else(|| self.main_resource(key, id)) {
+                let id = conform(id, &Shape::Text, "import_id", self).to_expression();
+                imports.push(json!({ "to": self.instance(key, to), "id": id }));
+            }
+        }
+        (imports, created)
+    }
+
+    /// An import names an instance, and a resource that `count` switches on has only the first.
+    fn instance(&self, key: &Key, address: String) -> String {
+        let inside = address.strip_prefix(&format!("{}.", key.address()));
+        let module = self.scope.catalog.get(&key.kind).map(|it| &it.module);
+        let is_counted = inside.zip(module).is_some_and(|(inside, module)| module.counted.contains(inside));
+        if is_counted { address + "[0]" } else { address }
     }
 
     /// `TYPE.NAME` also covers the resource of that name, since leaving out `resource.` must not destroy it.

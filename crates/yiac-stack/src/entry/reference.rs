@@ -67,6 +67,16 @@ pub fn without_keys(address: &str) -> String {
     bare + rest
 }
 
+/// Whether an engine address is `outer` itself, one of its instances, or inside it.
+pub fn is_within(address: &str, outer: &str) -> bool {
+    address.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+}
+
+/// The type in a resource's address. `None` for a module's.
+pub fn resource_type(address: &str) -> Option<String> {
+    without_keys(address).rsplit('.').nth(1).filter(|kind| *kind != "module").map(str::to_owned)
+}
+
 /// The steps as an HCL traversal.
 pub fn traversal(steps: &[Step]) -> String {
     let step = |step: &Step| match step {

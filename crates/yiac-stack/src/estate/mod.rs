@@ -2,6 +2,8 @@
 
 mod exports;
 pub(crate) mod graph;
+pub(crate) mod imports;
+pub(crate) mod location;
 mod parity;
 mod picture;
 mod production;
@@ -18,7 +20,7 @@ use yiac_config::{Diagnostic, Engine, Gating, Pin, Pins, Repo, Runner, Span, Tre
 use crate::catalog::module::File;
 use crate::catalog::{Catalog, Fetch};
 use crate::entry::Entries;
-use crate::entry::address::{Class, Key};
+use crate::entry::address::Key;
 use crate::entry::lower::{Scope, environment};
 use crate::estate::graph::cycles;
 use crate::existing::Files;
@@ -52,8 +54,7 @@ impl Estate {
             .par_iter_mut()
             .map(|it| Entries::gather(std::mem::take(&mut it.documents), &mut it.errors))
             .collect();
-        let kinds = entries.iter().flat_map(|it| it.all.keys()).filter(|key| key.class == Class::Module);
-        let kinds: BTreeSet<_> = kinds.map(|key| key.kind.as_str()).collect();
+        let kinds: BTreeSet<_> = entries.iter().flat_map(Entries::module_types).collect();
         let catalog = Catalog::load(consumer, platform, &modules, fetch, &|name| kinds.contains(name));
         let ids: Vec<_> = stacks.iter().map(|stack| stack.id.clone()).collect();
         let (files, environments) =

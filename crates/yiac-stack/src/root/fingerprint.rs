@@ -37,7 +37,8 @@ impl Estate {
         let Resolved { settings, production, .. } = resolved;
         let judged = (&settings.gating, &self.policies, guards, production, settings.approval);
         let run = (&self.engine, &self.workflow.iac_shared_module_ref, &root.logins, &resolved.github_environment);
-        Some(hex::encode(Sha256::digest(serde_json::to_vec(&(&root.json, files, locks, tags, judged, run)).ok()?)))
+        let all = (&root.json, files, locks, tags, judged, run, self.import_choices(at));
+        Some(hex::encode(Sha256::digest(serde_json::to_vec(&all).ok()?)))
     }
 
     /// `policies` stands for the platform's own. The platform's ref is in no part.

@@ -15,7 +15,8 @@ use crate::catalog::module::File;
 use crate::entry::address::{Class, Key, escape, identifier};
 use crate::entry::block::into_map;
 use crate::entry::lower::{Uses, local_name, output_variable, secret_variable};
-use crate::entry::reference::{Step, traversal};
+use crate::entry::moves::Move;
+use crate::entry::reference::{Step, is_within, traversal};
 use crate::estate::{Estate, Unit};
 use crate::provider::lock::Locked;
 use crate::provider::schema::Schemas;
@@ -163,9 +164,9 @@ impl Estate {
         }
         let blocks = || unit.blocks.values();
         let lists: [(_, Vec<_>); 3] = [
-            ("moved", blocks().flat_map(|block| &block.moved).collect()),
-            ("import", blocks().flat_map(|block| &block.imports).collect()),
-            ("removed", unit.removed.iter().collect()),
+            ("moved", blocks().flat_map(|block| &block.moves).map(Move::block).collect()),
+            ("import", blocks().flat_map(|block| block.imports.clone()).collect()),
+            ("removed", unit.removed.clone()),
         ];
         lists.into_iter().filter(|(_, list)| !list.is_empty()).for_each(|(name, list)| root.json[name] = json!(list));
     }
@@ -234,6 +235,6 @@ impl Root {
     /// Whether `forget` names this address, or its entry.
     pub fn forgets(&self, address: &str) -> bool {
         let mut named = self.json["removed"].as_array().into_iter().flatten().filter_map(|it| it["from"].as_str());
-        named.any(|from| address.strip_prefix(from).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '['])))
+        named.any(|from| is_within(address, from))
     }
 }

@@ -1,0 +1,47 @@
+//! The checks that only today's commit must pass. An earlier one is loaded to compare with it, or to destroy a stack
+//! that was deleted, and a mistake there must not stand in the way of its own repair.
+
+mod moves;
+mod unique_names;
+mod versions;
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use yiac_config::{Diagnostic, Shape, Tree, load_yaml, typed};
+
+use crate::Estate;
+
+const TYPES_FILE: &str = "config/types.yaml";
+
+/// What the platform knows of resource types, and their schemas do not say.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+struct Types {
+    unique_names: BTreeMap<String, unique_names::UniqueName>,
+    conversions: moves::Conversions,
+}
+
+impl Types {
+    /// A platform's checkout may be from before the file existed.
+    fn load(platform: &dyn Tree, errors: &mut Vec<Diagnostic>) -> Option<Self> {
+        platform.read(TYPES_FILE).ok()?;
+        let document = load_yaml(platform, TYPES_FILE, errors)?.pop()?;
+        typed(&document, &Shape::of::<Self>(), true, errors)
+    }
+}
+
+impl Estate {
+    /// Adds to each stack's errors.
+    pub fn check_present(&mut self, platform: &dyn Tree) {
+        let types = Types::load(platform, &mut self.errors).unwrap_or_default();
+        for (at, error) in unique_names::check(self, &types.unique_names) {
+            self.units[at].errors.push(error);
+        }
+        for unit in &mut self.units {
+            let found = [moves::check(unit, &self.catalog, &types.conversions), versions::check(unit, &self.catalog)];
+            unit.errors.extend(found.concat());
+        }
+    }
+}
