@@ -71,6 +71,9 @@ pub struct StackReport {
     pub idle_waivers: Vec<IdleWaiver>,
     pub cost: Option<Cost>,
     pub errors: Vec<Problem>,
+    /// Reasons to doubt that the plan tells everything, such as a state that is missing. They head the report.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cautions: Vec<Safe>,
     pub notes: Vec<Safe>,
     pub changes: Vec<Change>,
     pub production: bool,
@@ -328,6 +331,8 @@ impl Report {
             _ => pending.sentence(false),
         }));
         parts.extend(stacks(Status::Waiting));
+        let cautions = self.stacks.iter().map(|stack| stack.cautions.len()).sum();
+        parts.extend((cautions > 0).then(|| plural(cautions, "warning")));
         if parts.is_empty() {
             parts.push(if self.stacks.is_empty() { "no stack is affected" } else { "no changes" }.to_owned());
         }

@@ -123,6 +123,7 @@ fn stack(stack: &StackReport, stage: Stage, with_changes: bool) -> String {
         text.extend(finding.waiver.as_ref().map(|waiver| indented(&format!("waiver: {waiver}"), "    ")));
     }
     text.extend(stack.errors.iter().map(|it| problem(it, "  ")));
+    text.extend(stack.cautions.iter().map(|caution| indented(&format!("warning: {caution}"), "  ")));
     text.extend(stack.notes.iter().map(|note| indented(&format!("note: {note}"), "  ")));
     text
 }

@@ -130,6 +130,7 @@ impl Page<'_> {
             self.loosened(),
             self.destroys(&stacks),
             self.problems(&stacks),
+            self.cautions(&stacks),
             self.differences(&stacks, "WARNING", "Changed outside the code", true),
             self.differences(&stacks, "NOTE", "Pending: in the code, and not applied yet", false),
             self.findings(&stacks, "WARNING", "Blocked by a gate", |it| it.blocking),
@@ -156,7 +157,9 @@ impl Page<'_> {
     fn header(&self) -> String {
         let report = self.report;
         let destroys = report.stacks.iter().flat_map(|stack| &stack.changes).any(Change::destroys);
+        let has_cautions = report.stacks.iter().any(|stack| !stack.cautions.is_empty());
         let icon = match report.worst() {
+            status if has_cautions && status >= Status::Changes => "⚠️",
             Status::Changes if destroys => "⚠️",
             status => icon(status),
         };
@@ -253,6 +256,12 @@ impl Page<'_> {
             item
         };
         alert("WARNING", "Stopped", &list(problems.iter().map(item), self.budget.items))
+    }
+
+    fn cautions(&self, stacks: &[&StackReport]) -> String {
+        let item = |stack: &StackReport, caution: &str| format!("{}: {}", code(&stack.id), prose(&clipped(caution)));
+        let items: Vec<_> = stacks.iter().flat_map(|stack| stack.cautions.iter().map(|it| item(stack, it))).collect();
+        alert("WARNING", "The plan may not tell everything", &list(items.into_iter(), self.budget.items))
     }
 
     fn findings(&self, stacks: &[&StackReport], kind: &str, title: &str, wanted: fn(&Finding) -> bool) -> String {

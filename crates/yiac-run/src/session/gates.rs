@@ -130,6 +130,11 @@ impl Session<'_> {
             _ => None,
         };
         let refusal = refusal.map(|(policy, message)| Finding::general(policy, message, true));
+        if target.is_deleted(self.consumer) && !plan.changes.is_empty() {
+            // A deleted stack's old settings may ask less than its environment does today.
+            let today = self.consumer.estate.inherited.resolve(target.unit().environment());
+            bars.extend(today.map(|today| (self.consumer, Bar::of(&today))));
+        }
         self.judge(&bars, root, plan, refusal.into_iter().collect(), report).await;
     }
 

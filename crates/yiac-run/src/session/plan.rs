@@ -67,6 +67,13 @@ impl<'a> Session<'a> {
         }
         self.check_relocation(target, &mut stack).await?;
         if target.destroy && !stack.state.has_resources() {
+            // A state that was emptied has been written, and so has a serial above zero.
+            if target.is_deleted(self.consumer) && stack.state.0["serial"].as_u64().unwrap_or(0) == 0 {
+                report.cautions.push(Safe::new(format!(
+                    "There is no state at {}, so nothing is destroyed. If this stack was ever applied, its resources may still exist, and nothing tracks them.",
+                    report.state
+                )));
+            }
             report.planned(Vec::new(), Vec::new());
             return Ok(stack);
         }
