@@ -11,7 +11,7 @@ use yiac_test::{Sandbox, Service, files, tools};
 
 use crate::app;
 
-fn zipped(name: &str, program: &Path) -> Vec<u8> {
+pub fn zipped(name: &str, program: &Path) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     let options = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
     zip.start_file(name, options.unix_permissions(0o755)).unwrap();

@@ -97,7 +97,7 @@ fn a_state_that_cannot_be_written_is_pushed_again_or_kept() {
 
     let aws = Service::aws();
     repo.reach(&aws);
-    repo.yiac("apply --yes").exits(3).says("state push errored.tfstate");
+    repo.yiac("apply --yes").exits(3).says(&format!("state push {}", stranded.display()));
     repo.yiac(&format!("run {APP} -- state push errored.tfstate")).exits(0);
     std::fs::remove_file(stranded).unwrap();
     repo.yiac("plan").exits(0).says("Plan: no changes");

@@ -5,6 +5,7 @@ mod accounts;
 mod affected;
 mod base;
 mod bootstrap;
+mod by_hand;
 mod catalog;
 mod check;
 mod comment;
@@ -16,6 +17,7 @@ mod engines;
 mod examples;
 mod existing;
 mod failure;
+mod foundation;
 mod gates;
 mod graph;
 mod identity;
@@ -27,6 +29,8 @@ mod modules;
 mod names;
 mod ordering;
 mod parity;
+mod partial;
+mod paths;
 mod policies;
 mod properties;
 mod quota;
@@ -41,6 +45,7 @@ mod secrets;
 mod self_test;
 mod settings;
 mod terragrunt;
+mod warnings;
 mod workflows;
 
 use serde_json::{Value, json};
@@ -53,6 +58,17 @@ const APP: &str = "lab/dev/app";
 fn app(yaml: &str) -> Sandbox {
     let repo = Sandbox::local();
     repo.stack(APP, yaml);
+    repo
+}
+
+/// The `engine` setting for each engine.
+const ENGINES: [&str; 2] = ["{name: opentofu}", "{name: terraform}"];
+
+/// A consumer whose one stack is the root module `app`, with local state.
+fn root(engine: &str, code: &str) -> Sandbox {
+    let repo = Sandbox::empty();
+    repo.write("config.yaml", format!("engine: {engine}\nstacks: [{{path: app, environment: dev}}]\n"));
+    repo.write("app/main.tf", code);
     repo
 }
 

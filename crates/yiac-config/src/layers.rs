@@ -221,6 +221,7 @@ pub(crate) fn repo_wide(merged: &Node, errors: &mut Vec<Diagnostic>) -> Option<S
     merged.get("modules").into_iter().flat_map(Node::pairs).for_each(|(_, module)| check_module(module, errors));
     if let Some(version) = merged.get("engine").and_then(|engine| engine.get("version")) {
         check_version(version, errors);
+        check_engine_age(merged.get("engine").and_then(|engine| engine.get("name")), version, errors);
     }
     typed(&Node { kind: Kind::Map(pairs.cloned().collect()), span: merged.span.clone() }, &SHAPE, true, errors)
 }
@@ -285,6 +286,17 @@ fn check_version(version: &Node, errors: &mut Vec<Diagnostic>) {
     if !exact || !suffix.chars().all(|c| c.is_ascii_alphanumeric() || c == '.' || c == '-') {
         let help = "write one version such as 1.2.3, so that plan and apply run the same code";
         errors.push(Diagnostic::new(&version.span, "this is not an exact version", help));
+    }
+}
+
+/// Older releases lack `import` and `check` blocks, and parts of the plan JSON.
+fn check_engine_age(name: Option<&Node>, version: &Node, errors: &mut Vec<Diagnostic>) {
+    let (name, oldest) =
+        if name.is_some_and(|it| it.key() == "terraform") { ("Terraform", 5) } else { ("OpenTofu", 6) };
+    let numbers: Vec<u32> = version.key().split('.').map_while(|part| part.parse().ok()).take(2).collect();
+    if numbers.len() == 2 && numbers[..] < [1, oldest][..] {
+        let message = format!("{name} {} is too old", version.key());
+        errors.push(Diagnostic::new(&version.span, message, format!("use {name} 1.{oldest} or newer")));
     }
 }
 

@@ -1,18 +1,27 @@
 //! Runs OpenTofu or Terraform: the store of tools and providers, work folders, signals and locks.
 //!
-//! Nothing here is redacted, so nothing here prints.
+//! Nothing here prints. What the engine wrote leaves as `EngineText`, which only a redactor can show.
 
+mod borrowed;
+mod fetched;
 mod in_place;
 mod install;
+mod lock_file;
 mod machine;
 mod modules;
+mod output;
 mod process;
 mod providers;
 mod replay;
+mod shared;
 mod signals;
 mod state;
+mod stranded;
+mod text;
+mod version;
 mod workspace;
 
+use std::fs::{File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -20,17 +29,24 @@ pub use in_place::InPlace;
 pub use install::{Flavor, Tool, on_path};
 pub use machine::Machine;
 pub use modules::stored_module;
-pub use process::{Engine, Environment, Event, Message};
-pub use providers::Provider;
+pub use output::{Event, Message, Operation};
+pub use process::{Engine, Environment};
+pub use providers::{Hashes, Provider};
 pub use signals::{catch_interrupts, interrupted, is_interrupted};
-pub use state::{Lock, State};
-pub use workspace::{PlanOptions, ROOT_FILE, Workspace};
+pub use state::{Instance, Lock, State};
+pub use stranded::Stranded;
+pub use text::EngineText;
+pub use version::Version;
+pub use workspace::{FailedApply, PlanOptions, ROOT_FILE, Workspace};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// The engine's own errors; never empty.
-    #[error("{}", .0[0].summary)]
+    /// The engine's own errors; never empty. They may quote a secret, so `Display` leaves them out.
+    #[error("the engine failed")]
     Engine(Vec<Message>),
+    /// Something that the engine would do, and that is not safe.
+    #[error("{what}")]
+    Refused { what: String, help: &'static str },
     #[error("{}: {source}", path.display())]
     File { path: PathBuf, source: io::Error },
     #[error("cannot install {what}: {why}")]
@@ -72,6 +88,16 @@ pub fn write_whole(path: &Path, bytes: &[u8], mode: u32) -> Result<(), Error> {
     let mut partial = tempfile::Builder::new().permissions(mode).tempfile_in(dir).at(dir)?;
     io::Write::write_all(&mut partial, bytes).at(path)?;
     partial.persist(path).map(drop).map_err(|error| error.error).at(path)
+}
+
+/// Keeps other runs out of a folder, until the result is dropped.
+fn lock_folder(path: &Path) -> Result<File, Error> {
+    let folder = File::open(path).at(path)?;
+    match folder.try_lock() {
+        Ok(()) => Ok(folder),
+        Err(TryLockError::WouldBlock) => Err(Error::Busy),
+        Err(TryLockError::Error(error)) => Err(error).at(path),
+    }
 }
 
 /// Removes a file or a folder, if it is there.

@@ -1,4 +1,4 @@
-//! One engine command: its environment, its JSON stream, and its one interrupt.
+//! One engine command: its environment, its output, and its one interrupt.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -7,17 +7,18 @@ use std::path::{Path, PathBuf};
 use std::process::{ExitStatus, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
-use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
 use tokio::process::{Child, Command};
 
-use crate::{At, Error, Flavor, interrupted, is_interrupted};
+use crate::output::Output;
+use crate::{At, Error, Event, Flavor, Version, interrupted, is_interrupted};
 
 pub type Environment = BTreeMap<OsString, OsString>;
 
 #[derive(Clone)]
 pub struct Engine {
     pub flavor: Flavor,
+    pub version: Version,
     pub binary: PathBuf,
     /// Runs the engine, for a Terragrunt unit.
     pub terragrunt: Option<PathBuf>,
@@ -27,75 +28,6 @@ pub struct Engine {
     pub cwd: Option<PathBuf>,
     /// All that the engine gets.
     pub env: Environment,
-}
-
-/// One of the engine's errors.
-#[derive(Debug, Clone, Default)]
-pub struct Message {
-    pub summary: String,
-    pub detail: String,
-    pub address: Option<String>,
-    /// File and line.
-    pub range: Option<(String, usize)>,
-}
-
-/// A resource began or finished an action, or is still at it.
-pub struct Event<'a> {
-    pub address: &'a str,
-    pub action: &'a str,
-    pub is_done: bool,
-    pub seconds: u64,
-}
-
-#[derive(Default)]
-pub(crate) struct Output {
-    pub code: Option<i32>,
-    /// What is not part of the JSON stream.
-    pub stdout: String,
-    pub errors: Vec<Message>,
-    /// Whether the stream named any change.
-    pub has_changes: bool,
-}
-
-impl Output {
-    pub fn ok(self) -> Result<Self, Error> {
-        if self.code == Some(0) { Ok(self) } else { Err(self.failure()) }
-    }
-
-    pub fn failure(self) -> Error {
-        Error::Engine(self.errors)
-    }
-
-    fn read(&mut self, line: &str, on_event: &dyn Fn(Event)) {
-        let Some(event) = line.starts_with("{\"@").then(|| serde_json::from_str::<Value>(line).ok()).flatten() else {
-            return self.stdout.extend([line, "\n"]);
-        };
-        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-        match event["type"].as_str().unwrap_or_default() {
-            "diagnostic" if event["diagnostic"]["severity"] == "error" => {
-                let found = &event["diagnostic"];
-                let line = found["range"]["start"]["line"].as_u64();
-                self.errors.push(Message {
-                    summary: text(&found["summary"]),
-                    detail: text(&found["detail"]),
-                    address: found["address"].as_str().map(str::to_owned),
-                    range: line.map(|line| (text(&found["range"]["filename"]), line as usize)),
-                });
-            }
-            kind @ ("apply_start" | "apply_progress" | "apply_complete") => on_event(Event {
-                address: &text(&event["hook"]["resource"]["addr"]),
-                action: &text(&event["hook"]["action"]),
-                is_done: kind == "apply_complete",
-                seconds: event["hook"]["elapsed_seconds"].as_u64().unwrap_or_default(),
-            }),
-            "planned_change" | "planned_action_invocation" => self.has_changes |= event["change"]["action"] != "read",
-            "outputs" => {
-                let mut outputs = event["outputs"].as_object().into_iter().flat_map(|all| all.values());
-                self.has_changes |= outputs.any(|output| output["action"] != "noop");
-            }
-            _ => {}
-        }
-    }
 }
 
 impl Engine {
@@ -166,15 +98,7 @@ impl Engine {
             return Err(Error::Interrupted);
         }
         if output.errors.is_empty() && !status.success() {
-            let complaint = String::from_utf8_lossy(&complaint);
-            let (summary, detail) = match complaint.split_once("Error: ") {
-                Some((_, error)) => error
-                    .split_once('\n')
-                    .map(|(summary, detail)| (summary.to_owned(), detail))
-                    .unwrap_or((error.into(), "")),
-                None => (format!("the engine's `{}` ended with {status}", args[0]), &*complaint),
-            };
-            output.errors.push(Message { summary, detail: detail.trim().to_owned(), ..Message::default() });
+            output.explain_exit(args[0], status, &String::from_utf8_lossy(&complaint));
         }
         Ok(output)
     }

@@ -1,5 +1,6 @@
 //! The provider store. The engine verifies a provider as it enters, and again only if its files change.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
@@ -9,10 +10,12 @@ use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
 use crate::install::platform;
+use crate::lock_file::{LOCK_FILE, Locked};
 use crate::workspace::from_first_brace;
 use crate::{At, Engine, Error, ROOT_FILE, Workspace, private_dir, remove};
 
-pub(crate) const LOCK_FILE: &str = ".terraform.lock.hcl";
+/// A committed lock file's hashes of one provider, by its address in each registry.
+pub type Hashes = BTreeMap<String, Vec<String>>;
 
 /// A provider in the store.
 pub struct Provider {
@@ -33,8 +36,7 @@ impl Provider {
 
     /// Its block in a lock file. With no hashes, the engine does not hash the package on every command.
     pub(crate) fn lock(&self, hashes: &[String]) -> String {
-        let hashes = if hashes.is_empty() { String::new() } else { format!("  hashes = {}\n", json!(hashes)) };
-        format!("provider {} {{\n  version = {}\n{hashes}}}\n", json!(self.address), json!(self.version))
+        Locked { version: self.version.clone(), hashes: hashes.to_vec() }.block(&self.address)
     }
 
     /// A root that needs it alone.
@@ -52,12 +54,12 @@ impl Provider {
 }
 
 impl Engine {
-    /// `hashes` come from a committed lock file. Each set of them has its own entry, verified against that set.
+    /// Each set of hashes has its own entry, verified against that set. Those of another registry are of other builds.
     pub async fn provider(
         &self,
         source: &str,
         version: &str,
-        hashes: &[String],
+        locked: Option<&Hashes>,
         on_install: &dyn Fn(),
     ) -> Result<Provider, Error> {
         let address = if source.split('/').count() == 3 {
@@ -65,6 +67,7 @@ impl Engine {
         } else {
             format!("{}/{source}", self.flavor.registry())
         };
+        let hashes = locked.and_then(|all| all.get(&address.to_lowercase())).map_or(&[][..], Vec::as_slice);
         let parent = self.store.join("providers").join(&address);
         let name = format!("{version}-{:.16}", hex::encode(Sha256::digest(hashes.join(" "))));
         let provider = Provider { address, version: version.to_owned(), entry: parent.join(&name) };
@@ -106,7 +109,7 @@ impl Engine {
         if !hashes.is_empty() {
             fs::write(entry.join(LOCK_FILE), provider.lock(hashes)).at(entry)?;
         }
-        let args = [&["init", "-json", "-input=false", "-backend=false"], flags].concat();
+        let args = self.init_args(&[&["-backend=false"], flags].concat());
         self.run(entry, &entry.join("data"), &args, &|_| {}).await?.ok().map(drop)
     }
 

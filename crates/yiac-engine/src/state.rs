@@ -1,30 +1,46 @@
-//! Reaching a stack's state: reading it, saving it after a failed write, and its lock.
+//! Reaching a stack's state: reading it, writing it, and its lock.
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
-use std::path::PathBuf;
 
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use crate::workspace::{LOCK_TIMEOUT, from_first_brace};
-use crate::{At, Error, Message, Workspace, private_dir, remove};
-
-pub(crate) const STRANDED: &str = "errored.tfstate";
+use crate::{At, EngineText, Error, Message, Workspace, private_dir, remove};
 
 /// A state file, secrets and all. Null where there is none yet.
 #[derive(Default)]
 pub struct State(pub Value);
 
+pub struct Instance<'a> {
+    pub address: EngineText,
+    /// Its resource type.
+    pub kind: &'a str,
+    /// Its `attributes`, its `dependencies` and so on.
+    pub fields: &'a Value,
+}
+
 #[derive(Debug)]
 pub struct Lock {
-    pub id: String,
-    pub holder: String,
+    pub id: EngineText,
+    pub holder: EngineText,
     pub created: Option<Timestamp>,
 }
 
 impl State {
+    /// Each instance of a managed resource.
+    pub fn instances(&self) -> impl Iterator<Item = Instance<'_>> {
+        self.managed().flat_map(|resource| {
+            let parts: Vec<_> = ["module", "type", "name"].iter().filter_map(|part| resource[part].as_str()).collect();
+            resource["instances"].as_array().into_iter().flatten().map(move |fields| {
+                let key = fields.get("index_key").map(|key| format!("[{key}]")).unwrap_or_default();
+                let kind = resource["type"].as_str().unwrap_or_default();
+                Instance { address: EngineText(parts.join(".") + &key), kind, fields }
+            })
+        })
+    }
+
     fn managed(&self) -> impl Iterator<Item = &Value> {
         self.0["resources"].as_array().into_iter().flatten().filter(|resource| resource["mode"] == "managed")
     }
@@ -54,14 +70,14 @@ impl State {
 impl Lock {
     /// The lock that an error describes.
     pub fn in_message(message: &Message) -> Option<Self> {
-        let info = message.detail.split_once("Lock Info:")?.1;
+        let info = message.detail.0.split_once("Lock Info:")?.1;
         let field = |name: &str| {
             info.lines().find_map(|line| line.trim().strip_prefix(name)).unwrap_or_default().trim().to_owned()
         };
         let created =
             field("Created:").split(' ').take(3).collect::<Vec<_>>().join(" ").replace(" +", "+").replace(" -", "-");
-        Some(Self { id: field("ID:"), holder: field("Who:"), created: created.parse().ok() })
-            .filter(|lock| !lock.id.is_empty())
+        Some(Self { id: EngineText(field("ID:")), holder: EngineText(field("Who:")), created: created.parse().ok() })
+            .filter(|lock| !lock.id.0.is_empty())
     }
 }
 
@@ -73,9 +89,8 @@ impl Workspace {
         // `init` goes on to install, and hash, the providers that state names. An empty folder of them cuts that short.
         let nothing = self.private.path().join("no-providers");
         private_dir(&nothing)?;
-        let init = self
-            .run(&["init", "-json", "-input=false", "-lock=false", &format!("-plugin-dir={}", nothing.display())])
-            .await?;
+        let plugins = format!("-plugin-dir={}", nothing.display());
+        let init = self.run(&self.engine.init_args(&["-lock=false", &plugins])).await?;
         if !self.data().join("terraform.tfstate").exists() {
             init.ok()?;
         }
@@ -87,12 +102,6 @@ impl Workspace {
         let pulled = from_first_brace(self.run(&["state", "pull", "-no-color"]).await?.ok()?.stdout);
         let parsed = if pulled.trim().is_empty() { Ok(Value::Null) } else { serde_json::from_str(&pulled) };
         parsed.map(State).map_err(std::io::Error::other).at("the state".as_ref())
-    }
-
-    /// The state that the engine could not write to the backend, if there is one.
-    pub fn stranded_state(&self) -> Option<PathBuf> {
-        let path = self.dir.join(STRANDED);
-        fs::set_permissions(&path, fs::Permissions::from_mode(0o600)).ok().map(|()| path)
     }
 
     /// The engine refuses a state of another lineage, or one older than the backend's.
@@ -111,13 +120,13 @@ impl Workspace {
     pub async fn lock(&self) -> Result<Option<Lock>, Error> {
         let probe =
             self.run(&["untaint", "-no-color", "-allow-missing", "-lock-timeout=0s", "yiac_probe.absent"]).await?;
-        match probe.errors.iter().find(|error| error.summary.contains("lock")) {
+        match probe.errors.iter().find(|error| error.summary.mentions("lock")) {
             Some(error) => Lock::in_message(error).map(Some).ok_or_else(|| Error::Engine(vec![error.clone()])),
             None => Ok(None),
         }
     }
 
     pub async fn unlock(&self, lock: &Lock) -> Result<(), Error> {
-        self.run(&["force-unlock", "-no-color", "-force", "--", &lock.id]).await?.ok().map(drop)
+        self.run(&["force-unlock", "-no-color", "-force", "--", &lock.id.0]).await?.ok().map(drop)
     }
 }

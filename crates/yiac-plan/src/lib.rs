@@ -13,6 +13,7 @@ mod plan;
 mod redact;
 mod report;
 mod sarif;
+mod warning;
 
 pub use change::{Action, Attribute, Change, Counts, Place, Shown, difference, digest};
 pub use diagram::Diagram;
@@ -24,3 +25,4 @@ pub use plan::{Plan, PlanError, outputs};
 pub use redact::{Redactor, Safe, Secrets, printable};
 pub use report::{Problem, Read, Report, Run, StackReport, Stage, Status, plural};
 pub use sarif::sarif;
+pub use warning::{Warning, some_of};

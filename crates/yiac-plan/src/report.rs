@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Change, Cost, Counts, Diagram, Finding, IdleWaiver, Place, Safe, digest};
+use crate::{Action, Change, Cost, Counts, Diagram, Finding, IdleWaiver, Place, Safe, Warning, digest};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -75,7 +75,13 @@ pub struct StackReport {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cautions: Vec<Safe>,
     pub notes: Vec<Safe>,
+    /// The engine's own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Warning>,
     pub changes: Vec<Change>,
+    /// After a failed apply, the addresses of the changes that it made.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub finished: BTreeSet<Safe>,
     pub production: bool,
     /// Where its state lives.
     pub state: String,
@@ -228,8 +234,26 @@ impl StackReport {
         waived.collect::<BTreeSet<_>>().into_iter().chain(self.idle_waivers.iter().map(IdleWaiver::sentence)).collect()
     }
 
+    /// The changes that have been applied.
+    pub fn made(&self) -> impl Iterator<Item = &Change> {
+        self.changes.iter().filter(|change| self.has_made(change))
+    }
+
+    /// The changes that have not.
+    pub fn left(&self) -> impl Iterator<Item = &Change> {
+        self.changes.iter().filter(|change| !self.has_made(change))
+    }
+
+    fn has_made(&self, change: &Change) -> bool {
+        self.status == Status::Applied || self.finished.contains(&change.address)
+    }
+
     pub fn summary(&self) -> String {
         match self.digest {
+            Some(_) if !self.finished.is_empty() => {
+                let left = self.left().next().map(|_| format!("; still {}", Counts::of(self.left()).sentence(false)));
+                Counts::of(self.made()).sentence(true) + &left.unwrap_or_default()
+            }
             Some(_) => self.counts.sentence(self.status == Status::Applied),
             None if self.changes.is_empty() => "not planned".to_owned(),
             None => format!("{}, going by present values", self.counts.sentence(false)),
@@ -320,11 +344,8 @@ impl Report {
                 .map(|count| format!("{} {}", plural(count, "stack"), status.word()))
         };
         parts.extend([Status::Failed, Status::Blocked].into_iter().filter_map(stacks));
-        let counts = |wanted: &dyn Fn(Status) -> bool| {
-            Counts::of(self.stacks.iter().filter(|it| wanted(it.status)).flat_map(|it| &it.changes))
-        };
-        let (done, pending) =
-            (counts(&|status| status == Status::Applied), counts(&|status| status != Status::Applied));
+        let done = Counts::of(self.stacks.iter().flat_map(StackReport::made));
+        let pending = Counts::of(self.stacks.iter().flat_map(StackReport::left));
         parts.extend((done != Counts::default()).then(|| done.sentence(true)));
         parts.extend((pending != Counts::default()).then(|| match self.stage {
             Stage::Apply => format!("still {}", pending.sentence(false)),

@@ -122,6 +122,11 @@ fn stack(stack: &StackReport, stage: Stage, with_changes: bool) -> String {
         text += &indented(&finding.message, "    ");
         text.extend(finding.waiver.as_ref().map(|waiver| indented(&format!("waiver: {waiver}"), "    ")));
     }
+    for warning in &stack.warnings {
+        let heading = printable(&warning.heading());
+        text += &format!("  {}: {heading}{}\n", paint(YELLOW.bold(), "warning"), at(&warning.place));
+        text += &indented(&warning.detail, "    ");
+    }
     text.extend(stack.errors.iter().map(|it| problem(it, "  ")));
     text.extend(stack.cautions.iter().map(|caution| indented(&format!("warning: {caution}"), "  ")));
     text.extend(stack.notes.iter().map(|note| indented(&format!("note: {note}"), "  ")));

@@ -1,6 +1,7 @@
 //! The report as the pull request comment and the job summary.
 
 pub mod escape;
+mod warnings;
 
 use escape::{code, fenced, html_code, prose};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -120,8 +121,9 @@ fn alert(kind: &str, title: &str, list: &str) -> String {
 impl Page<'_> {
     fn render(&self, is_shortened: bool, limit: usize) -> String {
         // A scan covers every stack, so it lists only those with news.
-        let has_news =
-            |stack: &&StackReport| !self.is_scan() || stack.drift() != Drift::Clean || !stack.notes.is_empty();
+        let has_news = |stack: &&StackReport| {
+            !self.is_scan() || stack.drift() != Drift::Clean || !stack.notes.is_empty() || !stack.warnings.is_empty()
+        };
         let mut stacks: Vec<_> = self.report.stacks.iter().filter(has_news).collect();
         stacks.sort_by_key(|stack| (stack.status, !stack.changes.iter().any(Change::destroys), !stack.production));
         let mut sections = vec![
@@ -139,6 +141,7 @@ impl Page<'_> {
             if is_shortened { String::new() } else { self.order() },
             self.notes(&stacks),
             self.findings(&stacks, "NOTE", "Advisory", |it| !it.blocking && it.waiver.is_none()),
+            self.warnings(&stacks),
         ];
         let mut size = 0;
         for stack in stacks.iter().filter(|stack| !stack.changes.is_empty() && self.budget.headings > 0) {

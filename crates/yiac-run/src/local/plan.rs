@@ -68,6 +68,7 @@ impl<'a> Request<'a> {
             }
             Err(error) => stack = stack.stopped(Status::Failed, Problem::new(error.to_string(), "")),
             Ok(mut plan) => {
+                stack.warnings = plan.failed_checks();
                 let is_entry = |address: &str| root.origin(address).is_some() || module_type(address).is_some();
                 let entries = plan.changes.iter_mut().filter(|it| !self.stacks.is_empty() && is_entry(&it.address));
                 crate::session::describe::annotate(entries, &root, &plan.redactor);

@@ -63,12 +63,13 @@ impl<'a> Request<'a> {
             stack.workspace.lock().await.map_err(|error| Error::Blocked(explain(error).problems().remove(0).into()))?;
         self.progress.finish(target.id(), &Safe::default());
         let Some(lock) = lock else { return Ok(Safe::new(format!("{} is not locked.", target.id()))) };
+        let redactor = stack.redactor();
+        let (id, holder) = (lock.id.redact(&redactor), lock.holder.redact(&redactor));
         let age =
             lock.created.map(|created| SignedDuration::from_secs(Timestamp::now().duration_since(created).as_secs()));
-        let age = age.ok_or_else(|| {
-            Error::blocked(format!("cannot tell the age of lock {}", lock.id), "Inspect it in the backend.")
-        })?;
-        let held = format!("lock {}, taken by {} {age:#} ago", lock.id, lock.holder);
+        let age = age
+            .ok_or_else(|| Error::blocked(format!("cannot tell the age of lock {id}"), "Inspect it in the backend."))?;
+        let held = format!("lock {id}, taken by {holder} {age:#} ago");
         if age < minimum {
             return Err(Error::blocked(
                 format!("{held}, may belong to a live run"),

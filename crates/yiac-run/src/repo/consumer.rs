@@ -1,5 +1,7 @@
 //! An infrastructure repository, loaded from its checkout or from a commit.
 
+mod unpacked;
+
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -10,6 +12,7 @@ use yiac_stack::{Catalog, Estate, Facts, Root, Schemas};
 use crate::decide::{Snapshot, Summary};
 use crate::repo::Git;
 use crate::{Error, Host};
+use unpacked::Unpacked;
 
 pub struct Consumer {
     pub root: PathBuf,
@@ -19,7 +22,7 @@ pub struct Consumer {
     pub(crate) tree: Box<dyn Tree>,
     pub(crate) platform: Arc<dyn Tree>,
     /// For a commit, its files on disk.
-    copy: Option<OnceLock<Result<tempfile::TempDir, Error>>>,
+    copy: Option<Unpacked>,
     pub(crate) own_policies: OnceLock<yiac_gates::Policies>,
 }
 
@@ -73,7 +76,7 @@ impl Consumer {
 
     pub(crate) fn at_commit(&self, commit: &str, host: &Host) -> Result<Self, Error> {
         let then = Self::load(&self.root, Box::new(self.git(host).tree(commit)?), self.platform.clone(), host);
-        Ok(Self { copy: Some(OnceLock::new()), work: self.work.clone(), ..then })
+        Ok(Self { copy: Some(Unpacked::of(commit)), work: self.work.clone(), ..then })
     }
 
     fn load(root: &Path, tree: Box<dyn Tree>, platform: Arc<dyn Tree>, host: &Host) -> Self {
@@ -95,14 +98,7 @@ impl Consumer {
 
     /// Where its files are on disk. A commit's are written out when they are first needed.
     pub(crate) fn on_disk(&self, host: &Host) -> Result<&Path, Error> {
-        let Some(copy) = &self.copy else { return Ok(&self.root) };
-        let write = || {
-            let dir = yiac_engine::private_temp().map_err(|error| Error::failed(error, ""))?;
-            crate::repo::unpack(&*self.tree, "", dir.path()).map_err(|error| Error::file(dir.path(), &error))?;
-            // Terragrunt asks git for the repository's top.
-            crate::repo::Git { root: dir.path(), host }.run(&["init", "--quiet"]).map(|_| dir)
-        };
-        copy.get_or_init(write).as_ref().map(|dir| dir.path()).map_err(Error::clone)
+        self.copy.as_ref().map_or(Ok(&self.root), |copy| copy.path(self, host))
     }
 
     /// Reads the `wanted` modules, whether or not an entry uses them.

@@ -1,12 +1,13 @@
 //! Applies a saved plan, and plans again to see that it held.
 
+use std::cell::RefCell;
 use std::path::PathBuf;
 
-use yiac_engine::Event;
-use yiac_plan::{Safe, StackReport, Status};
+use yiac_engine::{Event, FailedApply, State};
+use yiac_plan::{Safe, StackReport, Status, Warning};
 
 use super::plan::{Planned, stop};
-use super::{Connected, Session, Target, describe};
+use super::{Connected, Session, Target, describe, partial};
 
 /// What an apply job does beyond an apply on a laptop.
 #[derive(Default)]
@@ -21,17 +22,16 @@ impl Session<'_> {
         let Planned { target, mut report, stack } = planned;
         let Some(mut stack) = stack else { return report };
         self.say(target.id(), "applying");
-        let redactor = stack.secrets.redactor();
+        let (redactor, events) = (stack.secrets.redactor(), RefCell::new(Vec::new()));
         let on_event = |event: Event| {
             let progress = match (event.is_done, event.seconds) {
                 (true, seconds) => format!(", done in {seconds}s"),
                 (false, 0) => String::new(),
                 (false, seconds) => format!(", {seconds}s so far"),
             };
-            self.progress.step(
-                target.id(),
-                &redactor.text(&format!("{} {}{progress}", event.action, describe::label(event.address))),
-            );
+            let label = describe::label(&event.address.redact_address(&redactor));
+            self.progress.step(target.id(), &redactor.text(&format!("{} {label}{progress}", event.operation.word())));
+            events.borrow_mut().push(event);
         };
         let applying = stack.workspace.apply(&on_event);
         let warn = async {
@@ -46,14 +46,29 @@ impl Session<'_> {
         };
         let result = tokio::select! { result = applying => result, result = warn => result };
         match result {
-            Ok(()) => report.status = Status::Applied,
-            Err(mut error) => {
-                let rescue = self.rescue_state(&target, &mut stack, aftercare).await;
-                if rescue.is_none() {
-                    learn_new_secrets(&mut stack, &mut error).await;
+            Ok(()) => {
+                report.status = Status::Applied;
+                // The apply has judged each check again, with all values known.
+                report.warnings.retain(|warning| !warning.is_check);
+                if !stack.workspace.warnings().is_empty() {
+                    let is_learned = learn_new_secrets(&mut stack).await.is_some();
+                    add_warnings(&mut report, &stack, is_learned);
+                }
+            }
+            Err(FailedApply { mut error, stranded }) => {
+                let (saved, rescue) = match stranded {
+                    Some(stranded) => {
+                        let (state, problem) = self.rescue_state(&target, &mut stack, stranded, aftercare).await;
+                        (state, Some(problem))
+                    }
+                    None => (learn_new_secrets(&mut stack).await, None),
+                };
+                if saved.is_none() {
+                    withhold(&mut error);
                 }
                 stop(&mut report, &self.explain(&target, &stack, &error));
-                report.notes.push(Safe::new("The apply stopped part way, so some of these changes may have been made. The next plan shows the rest."));
+                partial::account_for(&mut report, &events.take(), saved.as_ref(), &redactor);
+                add_warnings(&mut report, &stack, saved.is_some());
                 report.errors.splice(0..0, rescue);
             }
         }
@@ -85,17 +100,27 @@ impl Session<'_> {
     }
 }
 
-/// A provider's error may quote a secret that this very apply made, and only the new state says which those are.
-async fn learn_new_secrets(stack: &mut Connected, error: &mut yiac_engine::Error) {
-    match (stack.workspace.pull().await, error) {
-        (Ok(state), _) => stack.secrets.learn_state(&state.0),
-        (Err(_), yiac_engine::Error::Engine(messages)) => {
-            for message in messages.iter_mut().filter(|it| it.address.is_some() || it.range.is_some()) {
-                message.summary = "It did not finish".into();
-                message.detail =
-                    "The error is withheld: it may quote a secret, and the state was not read to check.".into();
-            }
-        }
-        _ => {}
+/// A provider's words may quote a secret that this very apply made, and only the new state says which those are.
+async fn learn_new_secrets(stack: &mut Connected) -> Option<State> {
+    stack.workspace.pull().await.ok().inspect(|state| stack.secrets.learn_state(&state.0))
+}
+
+/// For when the new state could not be read.
+fn withhold(error: &mut yiac_engine::Error) {
+    let yiac_engine::Error::Engine(messages) = error else { return };
+    for message in messages.iter_mut().filter(|it| it.address.is_some() || it.range.is_some()) {
+        message.summary = "It did not finish".into();
+        message.detail = "The error is withheld: it may quote a secret, and the state was not read to check.".into();
+    }
+}
+
+fn add_warnings(report: &mut StackReport, stack: &Connected, knows_new_secrets: bool) {
+    let warnings = stack.warnings();
+    if knows_new_secrets {
+        report.warnings = Warning::merge(report.warnings.drain(..).chain(warnings));
+    } else if !warnings.is_empty() {
+        report.notes.push(Safe::new(
+            "The apply's warnings are withheld: they may quote a secret, and the state was not read to check.",
+        ));
     }
 }

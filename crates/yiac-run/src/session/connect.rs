@@ -146,7 +146,7 @@ pub(crate) async fn prepare(
 ) -> Result<Vec<Provider>, yiac_engine::Error> {
     let mut providers = Vec::new();
     for (pin, locked) in &root.providers {
-        let hashes = locked.as_ref().map_or(&[][..], |locked| &locked.hashes);
+        let hashes = locked.as_ref().map(|locked| &locked.hashes);
         providers.push(workspace.engine.provider(&pin.source, &pin.version, hashes, &|| on_install(pin)).await?);
     }
     let files: Vec<_> =

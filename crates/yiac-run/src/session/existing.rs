@@ -47,7 +47,7 @@ impl Session<'_> {
                 .iter()
                 .map(|(name, value)| format!("-backend-config={name}={value}"))
                 .collect(),
-            plan_args: declared.var_files.iter().map(|file| format!("-var-file={file}")).collect(),
+            var_files: declared.var_files.clone(),
             neighbours: code.dependencies.iter().map(|it| top.join(&it.folder)).collect(),
         })
     }
@@ -77,7 +77,7 @@ impl Session<'_> {
         let mut workspace =
             Workspace::open(engine, scratch.path().to_owned()).map_err(|error| self.explain_alone(&error))?;
         let place = self.place(target.consumer, code, &mut workspace).await?;
-        let mut state = workspace.enter(place).await.map_err(|error| self.explain(target, stack, &error))?;
+        let mut state = workspace.visit(place).await.map_err(|error| self.explain(target, stack, &error))?;
         stack.secrets.learn_state(&state.0);
         Ok(state.0["outputs"].take())
     }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use yiac_config::{NoTags, Shape, Tree, conform, load_yaml};
 use yiac_engine::{Message, ROOT_FILE};
-use yiac_plan::{Problem, Secrets};
+use yiac_plan::{Place, Problem, Redactor, Safe, Secrets};
 use yiac_stack::{Root, Site};
 
 use super::unwritten::is_first_write;
@@ -25,12 +25,49 @@ fn site(message: &Message, root: &Root) -> Site {
     message.range.as_ref().filter(|(file, _)| file == ROOT_FILE).map_or(Site::Other, |(_, line)| root.site(*line))
 }
 
+/// The code that one of the engine's messages is about.
+pub(super) struct Source {
+    /// An entry, a resource or a check.
+    pub subject: Option<String>,
+    pub place: Option<Place>,
+    /// A file and line that are not the consumer's own.
+    pub in_module: Option<String>,
+}
+
+impl Source {
+    pub fn of(message: &Message, root: &Root, redactor: &Redactor) -> Self {
+        let (address, field) = match site(message, root) {
+            Site::Block { address, field } => (Some(address), field),
+            _ => {
+                let own = message.address.as_ref().map(|it| it.redact_address(redactor).to_string());
+                (own.or_else(|| root.sole_caller(&message.range.as_ref()?.0)), None)
+            }
+        };
+        let origin = address.as_deref().and_then(|address| root.origin(address));
+        let subject = origin.map(|it| it.entry.clone()).or_else(|| address.as_deref().map(super::describe::label));
+        let subject = match (&message.check, subject) {
+            (Some(check), Some(entry)) => Some(format!("check.{check} of {entry}")),
+            (check, subject) => check.as_ref().map(|check| format!("check.{check}")).or(subject),
+        };
+        let range = message.range.as_ref().filter(|(file, _)| root.folder.is_some() || file != ROOT_FILE);
+        let in_code = range.filter(|(file, _)| !file.starts_with(".terraform/")).and_then(|(file, line)| {
+            Some(Place { file: yiac_config::join_path(root.folder.as_ref()?, file)?, line: *line })
+        });
+        let in_module = range
+            .filter(|_| in_code.is_none())
+            .map(|(file, line)| format!("{}:{line}", file.split_once('/').map_or(file.as_str(), |(_, path)| path)));
+        Self { subject, place: in_code.or(origin.map(|it| place(it.span_of(field.as_deref())))), in_module }
+    }
+}
+
 /// Whether a plan failed only because another stack has not exported a value yet.
 pub fn lacks_upstream(error: &yiac_engine::Error, root: &Root) -> bool {
     let is_missing = |message: &Message| {
         // OpenTofu follows a missing state with a second error, which has no place.
-        message.summary.ends_with(": Unable to read remote state")
-            || ((["Unsupported attribute", "Unable to find remote state"].contains(&&*message.summary)
+        message.summary.mentions(": Unable to read remote state")
+            || ((["Unsupported attribute", "Unable to find remote state"]
+                .iter()
+                .any(|it| message.summary == (*it).into())
                 || is_first_write(message))
                 && site(message, root) == Site::Upstream)
     };
@@ -59,45 +96,28 @@ impl Catalog {
     }
 
     pub fn explain(&self, stack: &str, error: &yiac_engine::Error, root: &Root, secrets: &Secrets) -> Error {
-        let own = [Message { summary: error.to_string(), ..Message::default() }];
-        let messages = if let yiac_engine::Error::Engine(messages) = error { &messages[..] } else { &own };
         let redactor = secrets.redactor();
+        let advice =
+            |known: Option<&Known>| Safe::new(known.map(|it| it.help.replace("STACK", stack)).unwrap_or_default());
         let explain = |message: &Message| {
-            let (address, field) = match site(message, root) {
-                Site::Block { address, field } => (Some(address), field),
-                _ => (message.address.clone().or_else(|| root.sole_caller(&message.range.as_ref()?.0)), None),
-            };
-            let origin = address.as_deref().and_then(|address| root.origin(address));
-            let subject = origin
-                .map(|origin| origin.entry.clone())
-                .or_else(|| address.as_deref().map(crate::session::describe::label));
-            let span = origin.map(|origin| origin.span_of(field.as_deref()));
-            let mut detail = message
-                .detail
-                .split("\n\nThis was checked by the validation rule")
-                .next()
-                .unwrap_or_default()
-                .to_owned();
-            let in_code = message
-                .range
-                .as_ref()
-                .and_then(|(file, line)| Some((yiac_config::join_path(root.folder.as_ref()?, file)?, *line)));
-            if let Some((file, line)) =
-                message.range.as_ref().filter(|(file, _)| file != ROOT_FILE && in_code.is_none())
-            {
-                detail += &format!("\n(in {}:{line})", file.split_once('/').map_or(file.as_str(), |(_, path)| path));
-            }
-            let help = self.find(&message.summary, &message.detail).map(|known| known.help.replace("STACK", stack));
+            let Source { subject, place, in_module } = Source::of(message, root, &redactor);
+            let (summary, detail) = (message.summary.redact(&redactor), message.detail.redact(&redactor));
+            let in_module = in_module.map(|file| format!("\n(in {file})")).unwrap_or_default();
             Problem {
-                message: redactor.text(
-                    &subject.map_or_else(|| message.summary.clone(), |it| format!("{} (`{it}`)", message.summary)),
-                ),
-                detail: redactor.text(detail.trim()),
-                help: redactor.text(&help.unwrap_or_default()),
-                place: in_code.map(|(file, line)| yiac_plan::Place { file, line }).or(span.map(place)),
+                message: subject.map_or(summary.clone(), |it| redactor.text(&format!("{summary} (`{it}`)"))),
+                detail: redactor.text(format!("{detail}{in_module}").trim()),
+                help: advice(self.0.iter().find(|known| known.phrases.iter().any(|it| message.mentions(it)))),
+                place,
             }
         };
-        let mut problems: Vec<_> = messages.iter().map(explain).collect();
+        let mut problems = match error {
+            yiac_engine::Error::Engine(messages) => messages.iter().map(explain).collect(),
+            yiac_engine::Error::Refused { what, help } => vec![Problem::new(what, help)],
+            own => {
+                let message = redactor.text(&own.to_string());
+                vec![Problem { help: advice(self.find(&message, "")), message, ..Problem::default() }]
+            }
+        };
         problems.dedup();
         Error::Failed(problems)
     }

@@ -6,7 +6,7 @@ use yiac_engine::PlanOptions;
 use yiac_plan::{Plan, Safe, StackReport, Status};
 
 use super::explain::lacks_upstream;
-use super::{Connected, Phase, Session, Target, describe};
+use super::{Connected, Phase, Session, Target, Tenants, describe};
 use crate::Error;
 
 const ATTEMPTS: u32 = 3;
@@ -59,7 +59,7 @@ impl<'a> Session<'a> {
         let mut stack = self.connect(target).await?;
         if let Some(path) = stack.workspace.stranded_state() {
             let help =
-                format!("Save it with `yiac run {} -- state push errored.tfstate`, then delete it.", target.id());
+                format!("Save it with `yiac run {} -- state push {}`, then delete it.", target.id(), path.display());
             return Err(Error::blocked(
                 format!("an earlier apply could not save its state, which is in {}", path.display()),
                 help,
@@ -77,9 +77,15 @@ impl<'a> Session<'a> {
             report.planned(Vec::new(), Vec::new());
             return Ok(stack);
         }
+        if target.is_deleted(self.consumer) {
+            Tenants::of(target, &stack.state, self.consumer).refuse(target)?;
+        }
         self.load(target, &mut stack).await?;
         stack.stand_in_for_state().await.map_err(|error| self.explain(target, &stack, &error))?;
-        let Some(plan) = self.saved_plan(target, &mut stack, self.broker.phase == Phase::Apply).await? else {
+        let saved = self.saved_plan(target, &mut stack, self.broker.phase == Phase::Apply).await;
+        let is_read = !matches!(saved, Ok(None));
+        report.warnings = if is_read { stack.warnings() } else { Vec::new() };
+        let Some(plan) = saved? else {
             let mut upstreams: Vec<_> = stack.root.reads.iter().map(|read| format!("`{}`", read.stack)).collect();
             upstreams.dedup();
             report.wait(&format!("It needs values that {} must apply first.", upstreams.join(" and ")));

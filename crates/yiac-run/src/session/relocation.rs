@@ -142,7 +142,7 @@ impl Session<'_> {
         }
         if let Some(lock) = stack.workspace.lock().await.map_err(|error| self.explain(target, stack, &error))? {
             return Err(Error::blocked(
-                format!("{} holds the lock on the old state", lock.holder),
+                format!("{} holds the lock on the old state", lock.holder.redact(&stack.redactor())),
                 "Wait for that apply to end.",
             ));
         }

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
 
-use serde_json::Value;
-use yiac_plan::Problem;
+use yiac_engine::{State, Stranded};
+use yiac_plan::{Problem, Redactor};
 
 use super::apply::Aftercare;
 use super::{Connected, Session, Target, describe};
@@ -15,67 +15,71 @@ use crate::Error;
 const PUSH_PAUSES: [u64; 4] = [0, 2, 5, 10];
 
 impl Session<'_> {
-    /// `None` if there is no such state.
+    /// Gives the state, unless it is lost, and what became of it.
     pub(super) async fn rescue_state(
         &self,
         target: &Target<'_>,
         stack: &mut Connected,
+        stranded: Stranded,
         aftercare: &Aftercare,
-    ) -> Option<Problem> {
-        let path = stack.workspace.stranded_state()?;
-        let text = std::fs::read(&path).unwrap_or_default();
-        let state: Value = serde_json::from_slice(&text).unwrap_or_default();
-        stack.secrets.learn_state(&state);
-        for pause in PUSH_PAUSES {
-            tokio::time::sleep(Duration::from_secs(pause)).await;
-            self.say(target.id(), "saving the state again");
-            if stack.workspace.push_state(&path).await.is_ok() {
-                let _ = std::fs::remove_file(&path);
-                return Some(Problem::new(
-                    "The engine could not write its state, but a later try saved it.",
-                    "Nothing is lost. Run again.",
-                ));
-            }
+    ) -> (Option<State>, Problem) {
+        let Stranded::Whole { bytes, path } = stranded else {
+            let message = "The state could not be saved, and the engine left no whole copy of it.";
+            return (None, Problem::new(message, "Give each resource that this apply made an `import_id`."));
+        };
+        let state = State(serde_json::from_slice(&bytes).unwrap_or_default());
+        stack.secrets.learn_state(&state.0);
+        if let Some(path) = &path
+            && self.push_again(target, stack, path).await
+        {
+            stack.workspace.discard_stranded_state();
+            let _ = std::fs::remove_file(path);
+            let message = "The engine could not write its state, but a later try saved it.";
+            return (Some(state), Problem::new(message, "Nothing is lost. Run again."));
         }
         let push = format!("`yiac run {} -- state push FILE`", target.id());
         let key = target.resolved().ok().and_then(|resolved| resolved.settings.recovery_key.as_deref());
-        let help = match aftercare
-            .rescue_dir
-            .as_deref()
-            .zip(key)
-            .map(|(dir, key)| encrypt(&text, key, dir, target.id()))
-        {
-            Some(Ok(name)) => {
-                let _ = std::fs::remove_file(&path);
+        let encrypted =
+            aftercare.rescue_dir.as_deref().zip(key).map(|(dir, key)| encrypt(&bytes, key, dir, target.id()));
+        let import = "give each resource above an `import_id`";
+        let help = match (encrypted, path) {
+            (Some(Ok(name)), path) => {
+                stack.workspace.discard_stranded_state();
+                path.into_iter().for_each(|path| drop(std::fs::remove_file(path)));
                 format!("Take `{name}` from this job's artifact, decrypt it with `age`, and save it with {push}.")
             }
-            _ => format!(
-                "It is in {}; save it with {push}. If that machine is gone, give each resource above an `import_id`.",
-                path.display()
-            ),
+            (_, Some(path)) => {
+                let otherwise = match target.resolved().is_ok_and(|it| it.backend.is_local()) {
+                    true => "If the local state's own file was cut short, delete it first".to_owned(),
+                    false => format!("If that machine is gone, {import}"),
+                };
+                format!("It is in {}; save it with {push}. {otherwise}.", path.display())
+            }
+            (_, None) => format!("No disk here had room for it. Free some space, and {import}."),
         };
-        let known: HashSet<_> = instances(&stack.state.0).collect();
-        let new: Vec<_> = instances(&state).filter(|instance| !known.contains(instance)).collect();
-        let detail = stack.secrets.redactor().text(&new.join("\n"));
-        Some(Problem {
-            detail,
-            ..Problem::new("The state could not be saved, so the backend does not know of these resources.", help)
-        })
+        let redactor = stack.redactor();
+        let known: HashSet<_> = instances(&stack.state, &redactor).collect();
+        let new: Vec<_> = instances(&state, &redactor).filter(|instance| !known.contains(instance)).collect();
+        let message = "The state could not be saved, so the backend does not know of these resources.";
+        (Some(state), Problem { detail: redactor.text(&new.join("\n")), ..Problem::new(message, help) })
+    }
+
+    async fn push_again(&self, target: &Target<'_>, stack: &Connected, path: &Path) -> bool {
+        for pause in PUSH_PAUSES {
+            tokio::time::sleep(Duration::from_secs(pause)).await;
+            self.say(target.id(), "saving the state again");
+            if stack.workspace.push_state(path).await.is_ok() {
+                return true;
+            }
+        }
+        false
     }
 }
 
 /// Each managed resource of a state, as its name and its ID in the cloud.
-fn instances(state: &Value) -> impl Iterator<Item = String> {
-    let resources =
-        state["resources"].as_array().into_iter().flatten().filter(|resource| resource["mode"] == "managed");
-    resources.flat_map(|resource| {
-        let address: Vec<_> = ["module", "type", "name"].iter().filter_map(|part| resource[part].as_str()).collect();
-        let label = describe::label(&address.join("."));
-        resource["instances"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .map(move |it| format!("{label} is {}", it["attributes"]["id"]))
+fn instances(state: &State, redactor: &Redactor) -> impl Iterator<Item = String> {
+    state.instances().map(|it| {
+        format!("{} is {}", describe::label(&it.address.redact_address(redactor)), it.fields["attributes"]["id"])
     })
 }
 
@@ -84,5 +88,7 @@ fn encrypt(state: &[u8], key: &str, dir: &Path, stack: &str) -> Result<String, E
     let recipient: age::x25519::Recipient = key.parse().map_err(|why| Error::failed(why, ""))?;
     let name = format!("{}.tfstate.age", stack.replace('/', "--"));
     let encrypted = age::encrypt(&recipient, state).map_err(|error| Error::failed(error, ""))?;
-    std::fs::write(dir.join(&name), encrypted).map(|()| name).map_err(|error| Error::file(dir, &error))
+    yiac_engine::write_whole(&dir.join(&name), &encrypted, 0o644)
+        .map(|()| name)
+        .map_err(|error| Error::failed(error, ""))
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use yiac_config::{Disk, EngineName, Pin, Tree};
-use yiac_engine::{Engine, Flavor};
-use yiac_plan::Safe;
+use yiac_engine::{Engine, Flavor, Version};
+use yiac_plan::{Redactor, Safe};
 use yiac_stack::{Schema, Schemas};
 
 use super::Session;
@@ -21,7 +21,8 @@ pub(crate) async fn engine(
     let (store, env) = (host.store(), host.engine_env(&[]));
     let tool = flavor.tool(wanted.version.as_deref().unwrap_or_default());
     let binary = tool.locate(&store, host.var("YIAC_ENGINE_MIRROR"), &env).await?;
-    Ok(Engine { flavor, binary, store, terragrunt: None, cwd: Some(cwd.to_owned()), env })
+    let version = Version::of(wanted.version.as_deref().unwrap_or_default());
+    Ok(Engine { flavor, version, binary, store, terragrunt: None, cwd: Some(cwd.to_owned()), env })
 }
 
 /// A registry or git module's package, and the module's folder in it.
@@ -37,7 +38,10 @@ pub(crate) fn module(
         Some(found) => found,
         None => tokio::task::block_in_place(|| tokio::runtime::Handle::current().block_on(fetch)).map_err(|error| {
             match error {
-                yiac_engine::Error::Engine(messages) => format!("{}. {}", messages[0].summary, messages[0].detail),
+                yiac_engine::Error::Engine(messages) => {
+                    let redactor = Redactor::default();
+                    format!("{}. {}", messages[0].summary.redact(&redactor), messages[0].detail.redact(&redactor))
+                }
                 other => other.to_string(),
             }
         })?,
@@ -79,8 +83,7 @@ impl Session<'_> {
             let stored = async {
                 let engine = self.engine().await?;
                 let announce = || self.say(&pin.source, &format!("verifying {} {}", pin.source, pin.version));
-                let provider =
-                    engine.provider(&pin.source, &pin.version, locked.map_or(&[], |it| &it.hashes), &announce);
+                let provider = engine.provider(&pin.source, &pin.version, locked.map(|it| &it.hashes), &announce);
                 let index = Schema::index(&engine.schema(&provider.await?).await?);
                 let index = index.map_err(|error| yiac_engine::Error::Install {
                     what: pin.source.clone(),

@@ -7,9 +7,8 @@ use super::{Connected, prepare};
 
 /// Whether a backend was refused the lock under which it writes a first state. Reading takes no other lock.
 pub fn is_first_write(message: &Message) -> bool {
-    let text = format!("{} {}", message.summary, message.detail).split_whitespace().collect::<Vec<_>>().join(" ");
-    (text.contains("failed to lock azure state") && text.contains("AuthorizationPermissionMismatch"))
-        || text.contains("default.tflock\" failed: googleapi: Error 403")
+    (message.mentions("failed to lock azure state") && message.mentions("AuthorizationPermissionMismatch"))
+        || message.mentions("default.tflock\" failed: googleapi: Error 403")
 }
 
 impl Connected {

@@ -97,7 +97,7 @@ impl<'a> Library<'a> {
         let workspace = Workspace::open(engine.clone(), copy.path().join(&module.dir))?;
         let mut providers = Vec::new();
         for pin in module.providers.iter().filter_map(|(name, source)| estate.pin(name, source.as_deref())) {
-            providers.push(engine.provider(&pin.source, &pin.version, &[], &|| {}).await?);
+            providers.push(engine.provider(&pin.source, &pin.version, None, &|| {}).await?);
         }
         workspace.link(&providers)?;
 
@@ -120,7 +120,7 @@ impl<'a> Library<'a> {
             let complaint = workspace.complaint(program, args).await?;
             let help = if step == "format" { "Run `tofu fmt` on these files." } else { "" };
             checked.errors.extend(complaint.map(|text| Problem {
-                detail: Safe::new(text),
+                detail: text.redact(&Default::default()),
                 ..Problem::new(format!("the {step} step failed"), help)
             }));
         }
