@@ -143,10 +143,8 @@ fn each_backend_is_reached_and_its_versioning_read_without_a_write() {
     assert!(aws.all("requests")[before..].iter().all(|request| request["write"] == false));
 }
 
-/// Runs doctor with no engine to be found, so that it reaches no storage.
-fn offline_doctor(repo: &Sandbox) -> Outcome {
-    let mut command = repo.command(yiac_test::binary());
-    Outcome::of(command.args(["doctor", "--format", "json"]).env("PATH", "").env("YIAC_CACHE_DIR", "/dev/null"))
+fn doctor(repo: &Sandbox) -> Outcome {
+    repo.yiac("doctor --format json")
 }
 
 #[test]
@@ -156,10 +154,11 @@ fn production_that_shares_state_storage_or_a_hub_is_warned_of() {
     let accounts =
         format!("hub: {}}}, dev: {}, via: hub}}, live: {}, via: hub}}", account("1"), account("2"), account("3"));
     repo.write("config.yaml", format!("backend: {{type: s3, key: k, bucket: shared}}\naws_accounts: {{{accounts}}}"));
-    repo.stack("aws/dev/a", "").settings("aws/dev", "default_aws_account: dev");
-    repo.stack("aws/prod/a", "").settings("aws/prod", "default_aws_account: live");
+    // Doctor reaches no storage for a stack whose entries have errors.
+    repo.stack("aws/dev/a", "unknown: {a: {}}").settings("aws/dev", "default_aws_account: dev");
+    repo.stack("aws/prod/a", "unknown: {a: {}}").settings("aws/prod", "default_aws_account: live");
     finds(
-        &offline_doctor(&repo),
+        &doctor(&repo),
         &[
             ("state isolation aws/prod", "warning", "it shares s3://shared with aws/dev"),
             ("isolation aws/prod", "warning", "apply and plan with aws/dev"),
@@ -173,6 +172,9 @@ fn an_apply_identity_is_bound_for_every_release_and_doctor_says_when_it_is_not()
     let start = |flags: &str| {
         let repo = Sandbox::empty();
         repo.yiac(&format!("init --repository team/infra --owner-id 7 --repository-id 8 --cloud {flags}")).exits(0);
+        // What is left is on local state, so doctor reaches no storage.
+        let cloud = flags.split(' ').next().unwrap();
+        std::fs::remove_dir_all(repo.root.join(format!("environments/{cloud}/dev/network"))).unwrap();
         repo
     };
     let (aws, gcp, azure) = ("binding aws_accounts.dev", "binding gcp_projects.dev", "binding subscriptions.dev");
@@ -183,35 +185,29 @@ fn an_apply_identity_is_bound_for_every_release_and_doctor_says_when_it_is_not()
         [("v9.0.0", "ok", "only the platform's"), (COMMIT, "failure", "refuses"), ("v9.1.0-rc.1", "ok", "")]
     {
         repo.yiac(&format!("pin {reference}")).exits(0);
-        finds(&offline_doctor(&repo), &[(aws, status, text)]);
+        finds(&doctor(&repo), &[(aws, status, text)]);
     }
-    finds(&offline_doctor(repo.edit(&bootstrap("aws"), "@refs/tags/v*", "@*")), &[(aws, "warning", "is not bound")]);
-    finds(
-        &offline_doctor(repo.edit(&bootstrap("aws"), "job_workflow_ref", "actor")),
-        &[(aws, "warning", "is not bound")],
-    );
-    finds(&offline_doctor(repo.write(&bootstrap("aws"), "")), &[(aws, "warning", "not checked")]);
-    finds(&offline_doctor(&start(&format!("aws --account 123456789012 --ref {COMMIT}"))), &[(aws, "ok", "")]);
+    finds(&doctor(repo.edit(&bootstrap("aws"), "@refs/tags/v*", "@*")), &[(aws, "warning", "is not bound")]);
+    finds(&doctor(repo.edit(&bootstrap("aws"), "job_workflow_ref", "actor")), &[(aws, "warning", "is not bound")]);
+    finds(&doctor(repo.edit(&bootstrap("aws"), "iac-infra-apply", "another")), &[(aws, "warning", "not checked")]);
+    finds(&doctor(&start(&format!("aws --account 123456789012 --ref {COMMIT}"))), &[(aws, "ok", "")]);
 
     let repo = start("gcp --project shop --ref main");
     let bound = "(!assertion.sub.contains(':environment:') || (assertion.job_workflow_ref.startsWith('team/y-iac/.github/workflows/') \
                  && (assertion.job_workflow_ref.split('@')[1].startsWith('refs/tags/v') \
                  || assertion.job_workflow_ref.split('@')[1] == 'refs/heads/main')))";
     repo.yiac("render gcp/dev/bootstrap").exits(0).says(bound);
-    finds(&offline_doctor(&repo), &[(gcp, "ok", "")]);
+    finds(&doctor(&repo), &[(gcp, "ok", "")]);
     repo.yiac("pin v2.0.0").exits(0);
-    finds(&offline_doctor(&repo), &[(gcp, "ok", "")]);
+    finds(&doctor(&repo), &[(gcp, "ok", "")]);
     repo.yiac("pin next").exits(0);
-    finds(&offline_doctor(&repo), &[(gcp, "warning", "not checked")]);
-    finds(
-        &offline_doctor(repo.edit(&bootstrap("gcp"), "job_workflow_ref", "actor")),
-        &[(gcp, "warning", "is not bound")],
-    );
+    finds(&doctor(&repo), &[(gcp, "warning", "not checked")]);
+    finds(&doctor(repo.edit(&bootstrap("gcp"), "job_workflow_ref", "actor")), &[(gcp, "warning", "is not bound")]);
 
     let repo = start("azure --ref v1.0.0");
-    finds(&offline_doctor(&repo), &[(azure, "warning", "is not bound")]);
+    finds(&doctor(&repo), &[(azure, "warning", "is not bound")]);
     let subject = ":environment:azure-dev:job_workflow_ref:team/y-iac/.github/workflows/wave.yml@refs/tags/v1.0.0";
-    finds(&offline_doctor(repo.edit(&bootstrap("azure"), ":environment:azure-dev", subject)), &[(azure, "ok", "")]);
+    finds(&doctor(repo.edit(&bootstrap("azure"), ":environment:azure-dev", subject)), &[(azure, "ok", "")]);
     repo.yiac("pin v2.0.0").exits(0);
-    finds(&offline_doctor(&repo), &[(azure, "failure", "refuses")]);
+    finds(&doctor(&repo), &[(azure, "failure", "refuses")]);
 }

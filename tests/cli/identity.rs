@@ -405,3 +405,32 @@ fn an_azure_plan_registers_nothing_whichever_setting_the_code_uses() {
     ci.run(&format!("plan {APP}")).exits(1).says("Add `Microsoft.ServiceBus/namespaces/*/listKeys/action`");
     assert!(azure.all("requests").iter().all(|it| !it["path"].as_str().unwrap().ends_with("/register")));
 }
+
+#[test]
+fn azurerm_3_is_given_the_only_variable_that_it_reads_and_azurerm_4_the_one_that_it_does_not_warn_of() {
+    const OLDER: &str = "ARM_SKIP_PROVIDER_REGISTRATION=true";
+    const NEWER: &str = "ARM_RESOURCE_PROVIDER_REGISTRATIONS=none";
+    let mut repo = Sandbox::empty();
+    // The mirror has no azurerm 3, so the engine stops as soon as it has shown its environment.
+    let seen = repo.beside("seen");
+    repo.wrap(
+        "tofu",
+        &format!("case \"$*\" in *version*) ;; *) env | grep _REGISTRATION >{}; exit 1 ;; esac", seen.display()),
+    );
+    repo.write("config.yaml", format!("{}stacks: [{{path: infra, environment: dev}}]", subscriptions(&[("dev", "a")])));
+    let block = "provider \"azurerm\" {\nfeatures {}\n}\n";
+    let lock = "provider \"registry.opentofu.org/hashicorp/azurerm\" {\nversion = \"3.117.1\"\n}\n";
+    for (constraint, provider, lock, expected) in [
+        ("~> 3.100", block, "", OLDER),
+        (">= 3.0, < 4.0.0", block, "", OLDER),
+        (">= 3.0", block, lock, OLDER),
+        (">= 3.0, < 4.9", block, "", NEWER),
+        ("~> 4.3", block, "", NEWER),
+        ("~> 4.3", "", "", ""),
+    ] {
+        let required = format!("azurerm = {{\nsource = \"hashicorp/azurerm\"\nversion = \"{constraint}\"\n}}");
+        repo.write("infra/main.tf", format!("terraform {{\nrequired_providers {{\n{required}\n}}\n}}\n{provider}"));
+        repo.write("infra/.terraform.lock.hcl", lock).yiac("plan").exits(1);
+        assert_eq!(repo.read(&seen).trim(), expected, "{constraint}");
+    }
+}

@@ -46,10 +46,23 @@ impl Binding {
 
     /// The same as a condition of a Google workload identity pool.
     pub fn condition(&self) -> String {
-        let mut refs = format!("{REF_IN_CEL}.startsWith('{RELEASE_TAGS}')");
-        if !self.is_on_release_tag() {
-            refs = format!("({refs} || {REF_IN_CEL} == '{}')", self.reference);
+        let [in_platform, at_own_ref] = self.clauses();
+        match self.is_on_release_tag() {
+            true => format!("{in_platform} && {at_own_ref}"),
+            false => format!("{in_platform} && ({} || {at_own_ref})", at_release_tag()),
         }
-        format!("assertion.job_workflow_ref.startsWith('{}') && {refs}", self.folder)
     }
+
+    /// The parts of such a condition that admit the platform's workflows, and the ref that the consumer calls.
+    pub fn clauses(&self) -> [String; 2] {
+        let at_own_ref = match self.is_on_release_tag() {
+            true => at_release_tag(),
+            false => format!("{REF_IN_CEL} == '{}'", self.reference),
+        };
+        [format!("assertion.job_workflow_ref.startsWith('{}')", self.folder), at_own_ref]
+    }
+}
+
+fn at_release_tag() -> String {
+    format!("{REF_IN_CEL}.startsWith('{RELEASE_TAGS}')")
 }

@@ -132,7 +132,8 @@ fn gcp(pools: &[Value], project: &Gcp, binding: &Binding) -> Trust {
     let [.., pool, _, provider] = path.split('/').collect::<Vec<_>>()[..] else { return Trust::NotDeclared };
     let pool = pools.iter().find(|it| it["name"] == pool);
     let Some(provider) = pool.and_then(|it| it["oidc_providers"].get(provider)) else { return Trust::NotDeclared };
-    if provider["attribute_condition"].as_str().is_some_and(|it| it.contains(&binding.condition())) {
+    let condition = provider["attribute_condition"].as_str().unwrap_or_default();
+    if binding.clauses().iter().all(|clause| condition.contains(clause)) {
         Trust::Bound
     } else if provider.to_string().contains(CLAIM) {
         Trust::Unread
