@@ -85,3 +85,21 @@ fn a_module_cannot_read_a_file_behind_the_fingerprints_back() {
     repo.edit("shared/inner/main.tf", "path.module}/..", "path.cwd}/shared");
     repo.yiac("validate").exits(2).says("read through `path.cwd`").says("shared/inner/main.tf:1");
 }
+
+#[test]
+fn a_file_counts_however_a_module_joins_its_path() {
+    let repo = crate::app("reader: {a: {}}");
+    repo.write("modules/reader/paths.tf", "locals { here = path.module }").write("shared/word.txt", "one");
+    let reading = |path: &str| format!("output \"word\" {{ value = file({path}) }}");
+    for path in [
+        r#"format("%s/../../shared/word.txt", path.module)"#,
+        r#"format("%s/../../shared/%s.txt", path.module, "word")"#,
+        r#""${local.here}/../../shared/word.txt""#,
+    ] {
+        repo.write("modules/reader/main.tf", reading(path)).write("shared/word.txt", "one").commit();
+        repo.write("shared/word.txt", "two").yiac("list --changed-since HEAD").exits(0).says(crate::APP);
+    }
+    repo.yiac("plan").exits(0).says("\"two\"");
+    repo.write("modules/reader/main.tf", reading(r#""${dirname(path.module)}/word.txt""#));
+    repo.yiac("validate").exits(2).says("would affect no stack").says("modules/reader/main.tf:1");
+}

@@ -116,3 +116,12 @@ fn a_consumers_module_comes_before_the_catalogs_and_may_take_lists_of_names() {
     let expected = json!({"peers": [{"vpc_ids": ["${module.aws_vpc__a.id}"]}], "source": "./consumer/modules/aws_vpc"});
     assert_eq!(render(&repo)["module"]["aws_vpc__b"], expected);
 }
+
+#[test]
+fn a_document_holds_decimals_as_numbers_and_a_key_may_be_null() {
+    let repo = app("\
+resource.terraform_data:
+  a: {input: !json {null: [1.0, 99.90, 1e3, '1.0', 01.5, 1.2.3, 012345678901, 0.12345678901234567891]}}");
+    let encoded = r#"${jsonencode({"null" = [1.0, 99.9, 1000.0, "1.0", "01.5", "1.2.3", "012345678901", "0.12345678901234567891"]})}"#;
+    assert_eq!(render(&repo)["resource"]["terraform_data"]["a"]["input"], encoded);
+}

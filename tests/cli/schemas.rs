@@ -57,3 +57,16 @@ fn validate_says_when_it_could_not_get_a_schema() {
     repo.yiac("validate").exits(0).says("were not checked");
     repo.yiac("plan").exits(1).says("Check the provider's `source`");
 }
+
+#[test]
+fn a_stored_schema_that_was_cut_short_is_read_again() {
+    let mut repo = app("resource.random_uuid: {a: {}}");
+    repo.set("YIAC_CACHE_DIR", repo.beside("store"));
+    repo.yiac("validate").exits(0);
+    let stored = yiac_test::files(&repo.beside("store/schemas")).remove(0);
+    let first_line = repo.read(&stored).split_inclusive('\n').next().unwrap().to_owned();
+    std::fs::remove_file(&stored).unwrap();
+    std::fs::write(&stored, first_line).unwrap();
+    repo.yiac("validate").exits(0);
+    assert!(repo.read(&stored).contains("resource.random_uuid "));
+}

@@ -26,7 +26,7 @@ impl Rules {
         let item = |shape| Self { is_whole: true, ..self }.schema(shape);
         let structure = |kind| if self.has_tags { json!([kind, "string", "null"]) } else { json!([kind, "null"]) };
         match shape {
-            Shape::Any | Shape::Json | Shape::Blocks(_) => json!({}),
+            Shape::Any | Shape::Json | Shape::Document | Shape::Blocks(_) => json!({}),
             Shape::Bool if self.has_tags => json!({ "type": ["boolean", "string", "array", "object", "null"] }),
             Shape::Text | Shape::Number | Shape::OneOf(_) if self.has_tags => json!({}),
             Shape::Text | Shape::Name(_) => json!({ "type": ["string", "number", "boolean", "null"] }),

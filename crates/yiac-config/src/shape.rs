@@ -13,6 +13,8 @@ pub enum Shape {
     Any,
     /// Like `Any`, where no engine will convert `True` to what is wanted.
     Json,
+    /// Like `Json`, inside a document that will be encoded, where `1.0` must be a number.
+    Document,
     Text,
     Number,
     Bool,
@@ -98,10 +100,15 @@ pub fn conform(node: &Node, shape: &Shape, owner: &str, cx: &mut dyn Conform) ->
     match (&node.kind, shape) {
         (Kind::Tagged(tag, inner), _) => cx.tagged(*tag, &node.span, inner, shape),
         (Kind::Map(_) | Kind::Null, Shape::Object(fields)) => object(node, fields, owner, cx),
-        (Kind::Null, Shape::Any | Shape::Json) => Data::Null,
+        (Kind::Null, Shape::Any | Shape::Json | Shape::Document) => Data::Null,
         (Kind::Scalar { text, plain: true }, Shape::Json) => boolean(text).map_or_else(|| untyped(text), Data::Bool),
+        (Kind::Scalar { text, plain: true }, Shape::Document) => {
+            decimal(text).map_or_else(|| conform(node, &Shape::Json, owner, cx), Data::Number)
+        }
         (Kind::Scalar { text, plain: true }, Shape::Any) => untyped(text),
-        (Kind::Scalar { text, .. }, Shape::Any | Shape::Json | Shape::Text) => Data::Text(text.clone()),
+        (Kind::Scalar { text, .. }, Shape::Any | Shape::Json | Shape::Document | Shape::Text) => {
+            Data::Text(text.clone())
+        }
         (Kind::Scalar { text, .. }, Shape::Number) => number(text).map_or_else(|| mismatch(cx), Data::Number),
         (Kind::Scalar { text, .. }, Shape::Bool) => boolean(text).map_or_else(|| mismatch(cx), Data::Bool),
         (Kind::Scalar { text, .. }, Shape::OneOf(allowed)) => {
@@ -113,13 +120,13 @@ pub fn conform(node: &Node, shape: &Shape, owner: &str, cx: &mut dyn Conform) ->
         }
         (Kind::Scalar { .. }, Shape::Name(link)) => cx.named(link, node),
         (Kind::Map(_), Shape::Blocks(block)) => conform(node, block, owner, cx),
-        (Kind::List(items), Shape::List(_) | Shape::Blocks(_) | Shape::Any | Shape::Json) => {
+        (Kind::List(items), Shape::List(_) | Shape::Blocks(_) | Shape::Any | Shape::Json | Shape::Document) => {
             Data::List(items.iter().map(|item| conform(item, shape.element(), owner, cx)).collect())
         }
         (Kind::List(items), Shape::Tuple(shapes)) if items.len() == shapes.len() => {
             Data::List(items.iter().zip(shapes).map(|(item, shape)| conform(item, shape, owner, cx)).collect())
         }
-        (Kind::Map(pairs), Shape::Map(_) | Shape::Any | Shape::Json) => Data::Map(
+        (Kind::Map(pairs), Shape::Map(_) | Shape::Any | Shape::Json | Shape::Document) => Data::Map(
             pairs
                 .iter()
                 .map(|(key, value)| (key.key().to_owned(), conform(value, shape.element(), key.key(), cx)))
@@ -169,6 +176,13 @@ fn untyped(text: &str) -> Data {
     }
 }
 
+/// A number with a point or an exponent, as JSON writes it, whose digits a float can hold.
+fn decimal(text: &str) -> Option<Number> {
+    let mantissa = text.split(['e', 'E']).next()?;
+    let digits = mantissa.trim_start_matches(['-', '0', '.']).bytes().filter(u8::is_ascii_digit).count();
+    text.parse().ok().filter(|_| text.contains(['.', 'e', 'E']) && digits <= f64::DIGITS as usize)
+}
+
 pub fn boolean(text: &str) -> Option<bool> {
     match text {
         "true" | "True" | "TRUE" => Some(true),
@@ -196,7 +210,7 @@ impl Shape {
     /// What it is called, and how to write one.
     pub fn describe(&self) -> (&'static str, &'static str) {
         match self {
-            Self::Any | Self::Json => ("any value", "a value"),
+            Self::Any | Self::Json | Self::Document => ("any value", "a value"),
             Self::Text | Self::OneOf(_) => ("text", "one piece of text"),
             Self::Name(_) => ("the name of an entry", "one name"),
             Self::Number => ("a number", "a number such as 443"),

@@ -252,7 +252,12 @@ impl<'a, I: Iterator<Item = Parsed<'a>>> Reader<'a, I> {
         let mut pairs = Vec::with_capacity(children.len() / 2);
         let mut merged = Vec::new();
         let mut children = children.into_iter();
-        while let (Some(key), Some(value)) = (children.next(), children.next()) {
+        while let (Some(mut key), Some(value)) = (children.next(), children.next()) {
+            // Keys are always text, and `null` is the name of a provider.
+            let written = self.source.text.get(key.span.bytes()).unwrap_or_default();
+            if key.is_null() && written.eq_ignore_ascii_case("null") {
+                key.kind = Kind::Scalar { text: written.to_owned(), plain: false };
+            }
             match &key.kind {
                 Kind::Scalar { text, plain: true } if text == "<<" => {
                     for base in value.items() {

@@ -1,6 +1,7 @@
 //! What `yiac` has the engine fetch outside any stack: the engine itself, provider schemas and remote modules.
 
 use std::collections::BTreeSet;
+use std::io::{Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use yiac_config::{Disk, EngineName, Pin, Tree};
@@ -53,13 +54,28 @@ fn schema_path(host: &Host, pin: &Pin) -> PathBuf {
     host.store().join("schemas").join(&pin.source).join(&pin.version)
 }
 
+/// Ends a stored schema, so that one which was cut short is told from a whole one.
+const LAST_LINE: &str = "end\n";
+
+fn is_whole(path: &Path) -> bool {
+    let ending = || {
+        let mut file = std::fs::File::open(path)?;
+        file.seek(SeekFrom::End(-(LAST_LINE.len() as i64)))?;
+        std::io::read_to_string(file)
+    };
+    ending().is_ok_and(|ending| ending == LAST_LINE)
+}
+
 fn schemas_for<'a>(consumer: &'a Consumer, stacks: &[usize]) -> BTreeSet<&'a Pin> {
     stacks.iter().flat_map(|&at| consumer.estate.schemas_for(at)).collect()
 }
 
 /// The schemas that these stacks need, as far as they are stored. Starts no process.
 pub(crate) fn stored_schemas(consumer: &Consumer, stacks: &[usize], host: &Host) -> Schemas {
-    let read = |pin: &Pin| Some((pin.clone(), Schema::new(std::fs::read_to_string(schema_path(host, pin)).ok()?)));
+    let read = |pin: &Pin| {
+        let path = Some(schema_path(host, pin)).filter(|path| is_whole(path))?;
+        Some((pin.clone(), Schema::new(std::fs::read_to_string(path).ok()?)))
+    };
     Schemas(schemas_for(consumer, stacks).into_iter().filter_map(read).collect())
 }
 
@@ -75,7 +91,7 @@ impl Session<'_> {
     pub(crate) async fn fetch_schemas(&self, consumer: &Consumer, stacks: &[usize]) -> Result<(), Error> {
         for pin in schemas_for(consumer, stacks) {
             let (path, _alone) = (schema_path(self.host, pin), self.fetching.lock().await);
-            if path.exists() {
+            if is_whole(&path) {
                 continue;
             }
             self.say(&pin.source, &format!("reading the schema of {}, once", pin.version));
@@ -89,7 +105,7 @@ impl Session<'_> {
                     what: pin.source.clone(),
                     why: error.to_string(),
                 })?;
-                yiac_engine::write_whole(&path, index.as_bytes(), 0o400)
+                yiac_engine::write_whole(&path, (index + LAST_LINE).as_bytes(), 0o400)
             };
             let stored = stored.await;
             self.progress.finish(&pin.source, &Safe::default());

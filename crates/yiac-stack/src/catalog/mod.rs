@@ -4,6 +4,7 @@ mod editor;
 pub(crate) mod guard;
 pub(crate) mod imports;
 pub(crate) mod manual;
+mod mentions;
 pub(crate) mod module;
 mod rules;
 

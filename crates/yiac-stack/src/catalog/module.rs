@@ -9,6 +9,8 @@ use hcl_edit::structure::{Block, Body};
 use sha2::{Digest, Sha256};
 use yiac_config::{Diagnostic, Entry, Field, Memory, Shape, Source, Span, Tree, is_hcl_module, join_path, walk};
 
+use crate::catalog::mentions;
+
 #[derive(Debug)]
 pub struct File {
     pub bytes: Vec<u8>,
@@ -137,7 +139,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     /// Reads one folder of HCL, and gives the local modules that it calls.
     fn folder(&mut self, dir: &str, is_top: bool) -> Result<Vec<String>, Diagnostic> {
-        let mut calls = Vec::new();
+        let (mut calls, mut sources) = (Vec::new(), Vec::new());
         let mut files = self.include_folder(dir)?;
         files.retain(|path| is_hcl_module(path) && path.rsplit_once('/').map_or("", |(at, _)| at) == dir);
         files.sort_by_key(|path| ["/override.", "_override."].iter().any(|name| path[dir.len()..].contains(name)));
@@ -170,11 +172,20 @@ impl Reader<'_> {
                     _ => self.block(block, is_top, &span)?,
                 }
             }
-            if let Some(at) = reads_cwd(&source.text).filter(|_| self.mount == "consumer") {
+            if let Some(at) = mentions::reads_cwd(&source.text).filter(|_| self.mount == "consumer") {
                 let message = "a change to a file that is read through `path.cwd` would affect no stack";
                 return Err(Diagnostic::new(&source.span(at..at), message, "start the path with `${path.module}/`"));
             }
-            self.include_mentioned(dir, &source.text)?;
+            if let Some(at) = mentions::climbs_unseen(&source.text).filter(|_| self.mount == "consumer") {
+                let message = "a change to a file that is reached in this way would affect no stack";
+                return Err(Diagnostic::new(&source.span(at..at), message, "write `${path.module}/../FOLDER`"));
+            }
+            sources.push(source);
+        }
+        let is_handed_on = sources.iter().any(|it| mentions::hands_on_own_folder(&it.text));
+        for code in sources.iter().map(|it| &it.text) {
+            let climbing = mentions::climbing(code).filter(|_| is_handed_on);
+            mentions::below_own_folder(code).chain(climbing).try_for_each(|path| self.include_mentioned(dir, path))?;
         }
         Ok(calls)
     }
@@ -256,31 +267,14 @@ impl Reader<'_> {
         Ok(files)
     }
 
-    /// Includes each file named as `${path.module}/...`; where the name is computed, the folder that holds it.
-    fn include_mentioned(&mut self, dir: &str, code: &str) -> Result<(), Diagnostic> {
-        for rest in code.split("${path.module}/").skip(1) {
-            let written = rest.split(['"', '\n']).next().unwrap_or_default();
-            let fixed =
-                written.split_once("${").map_or(written, |(head, _)| head.rsplit_once('/').map_or("", |it| it.0));
-            match join_path(dir, fixed) {
-                Some(path) if self.tree.read(&path).is_ok() => self.include(&path)?,
-                Some(path) if path != dir && !path.is_empty() => drop(self.include_folder(&path)?),
-                _ => {}
-            }
+    /// Includes the file at a path from `dir`; where the name is computed, the folder that holds it.
+    fn include_mentioned(&mut self, dir: &str, written: &str) -> Result<(), Diagnostic> {
+        match join_path(dir, mentions::fixed_part(written)) {
+            Some(path) if self.tree.read(&path).is_ok() => self.include(&path),
+            Some(path) if path != dir && !path.is_empty() => self.include_folder(&path).map(drop),
+            _ => Ok(()),
         }
-        Ok(())
     }
-}
-
-/// Where a function such as `file` or `templatefile` is given a path that starts with `path.cwd`.
-fn reads_cwd(code: &str) -> Option<usize> {
-    code.match_indices("path.cwd").map(|(at, _)| at).find(|&at| {
-        let call = code[..at].trim_end_matches(['{', '$', '"']).trim_end().strip_suffix('(').unwrap_or_default();
-        let line = code[..at].rsplit('\n').next().unwrap_or_default();
-        !line.contains("# ")
-            && !line.trim_start().starts_with(['#', '/', '*'])
-            && call.rsplit(|c: char| !c.is_ascii_alphanumeric()).next().is_some_and(|name| name.contains("file"))
-    })
 }
 
 pub(crate) fn key_name(key: &ObjectKey) -> Option<&str> {

@@ -320,7 +320,7 @@ impl Conform for Lower<'_> {
             (Tag::Join, _) => self.join(inner),
             (Tag::Json | Tag::Yaml, _) => {
                 let function = if tag == Tag::Json { "jsonencode" } else { "yamlencode" };
-                Some(Data::Code(format!("{function}({})", conform(inner, &Shape::Json, function, self).to_hcl())))
+                Some(Data::Code(format!("{function}({})", conform(inner, &Shape::Document, function, self).to_hcl())))
             }
         };
         lowered.unwrap_or(Data::Null)
