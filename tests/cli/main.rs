@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod accounts;
+mod additions;
 mod affected;
 mod base;
 mod bootstrap;
@@ -21,11 +22,14 @@ mod foundation;
 mod gates;
 mod graph;
 mod identity;
+mod imports;
 mod lifecycle;
 mod limits;
+mod local_aws;
 mod manual;
 mod mistakes;
 mod modules;
+mod moves;
 mod names;
 mod ordering;
 mod parity;
@@ -33,6 +37,7 @@ mod partial;
 mod paths;
 mod policies;
 mod properties;
+mod provider_versions;
 mod quota;
 mod release;
 mod render;
@@ -45,6 +50,7 @@ mod secrets;
 mod self_test;
 mod settings;
 mod terragrunt;
+mod unique_names;
 mod warnings;
 mod workflows;
 

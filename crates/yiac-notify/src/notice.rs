@@ -36,14 +36,22 @@ impl Notice {
         let mut lines: Vec<_> =
             report.errors.iter().map(|error| format!("The scan stopped: {}", error.message)).collect();
         lines.extend(stacks.iter().map(|stack| {
-            let names: Vec<_> = stack.in_reading_order().iter().take(NAMED).map(|change| &*change.label).collect();
+            let changed = stack.in_reading_order().into_iter().map(|change| &*change.label);
+            let mut names: Vec<_> = changed.chain(stack.additions.iter().map(|it| &*it.label)).collect();
+            names.dedup();
+            names.truncate(NAMED);
             let names = if names.is_empty() { String::new() } else { format!(" ({})", names.join(", ")) };
             format!("{}: {}, {}{names}", stack.id, stack.drift().word(), stack.summary())
         }));
         let more = lines.split_off(lines.len().min(MAX_LINES)).len();
         lines.extend((more > 0).then(|| format!("and {more} more")));
         // An error's text is left out, since it may hold a request's ID or the time.
-        let found: Vec<_> = stacks.iter().map(|stack| (&stack.id, stack.drift().word(), &stack.digest)).collect();
+        let summarise = |stack: &&yiac_plan::StackReport| {
+            let added = stack.additions.iter().map(|it| serde_json::json!([it.address, it.what]));
+            let planned = [serde_json::json!(stack.id), stack.drift().word().into(), serde_json::json!(stack.digest)];
+            planned.into_iter().chain(added).collect::<Vec<_>>()
+        };
+        let found: Vec<_> = stacks.iter().map(summarise).collect();
         let is_grave = |stack: &&yiac_plan::StackReport| {
             stack.drift() == Drift::Failed || stack.changes.iter().any(|it| it.destroys())
         };

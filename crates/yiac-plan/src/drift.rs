@@ -55,7 +55,7 @@ impl StackReport {
         match self.status {
             Status::Failed | Status::Blocked => Drift::Failed,
             Status::Unchanged | Status::Applied => Drift::Clean,
-            _ if self.changes.iter().any(|change| change.is_outside) => Drift::Drifted,
+            _ if !self.additions.is_empty() || self.changes.iter().any(|change| change.is_outside) => Drift::Drifted,
             Status::Changes | Status::Waiting => Drift::Pending,
         }
     }

@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Change, Cost, Counts, Diagram, Finding, IdleWaiver, Place, Safe, Warning, digest};
+use crate::{
+    Action, Addition, Attachments, Change, Cost, Counts, Diagram, Finding, IdleWaiver, Objects, Place, Safe, Warning,
+    digest,
+};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -87,6 +90,13 @@ pub struct StackReport {
     pub state: String,
     pub fingerprint: String,
     pub reads: Vec<Read>,
+    #[serde(default, skip_serializing_if = "Objects::is_empty")]
+    pub objects: Objects,
+    /// Its part of a drift scan, until `settle_additions` has compared all the parts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attachments: Option<Attachments>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub additions: Vec<Addition>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -249,7 +259,10 @@ impl StackReport {
     }
 
     pub fn summary(&self) -> String {
+        let added = format!("{} added outside the code", self.additions.len());
         match self.digest {
+            Some(_) if !self.additions.is_empty() && self.changes.is_empty() => added,
+            Some(_) if !self.additions.is_empty() => format!("{}, {added}", self.counts.sentence(false)),
             Some(_) if !self.finished.is_empty() => {
                 let left = self.left().next().map(|_| format!("; still {}", Counts::of(self.left()).sentence(false)));
                 Counts::of(self.made()).sentence(true) + &left.unwrap_or_default()
@@ -263,7 +276,9 @@ impl StackReport {
 
 impl Report {
     /// Marks as waiting each plan that read a value which another stack here is about to change.
+    /// Also blocks the plans that import and delete one object.
     pub fn settle(&mut self) {
+        crate::refuse_contested(&mut self.stacks);
         let places: HashMap<_, _> = self.stacks.iter().enumerate().map(|(at, stack)| (stack.id.clone(), at)).collect();
         loop {
             let stale = |(at, stack): (usize, &StackReport)| {

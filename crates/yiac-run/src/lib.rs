@@ -7,6 +7,7 @@ mod error;
 pub mod fleet;
 mod host;
 pub mod local;
+mod ownership;
 mod parallel;
 mod repo;
 mod session;

@@ -106,6 +106,11 @@ fn stack(stack: &StackReport, stage: Stage, with_changes: bool) -> String {
     text.extend(
         stack.loosened.iter().map(|how| format!("  {} {}\n", paint(YELLOW.bold(), "loosens a gate:"), printable(how))),
     );
+    for it in &stack.additions {
+        let heading = printable(&format!("added to {}: {}", it.label, it.what).replace('\n', " "));
+        text += &format!("  {}{}\n", paint(YELLOW.bold(), &heading), at(&it.place));
+        text += &indented(yiac_plan::Addition::REMEDY, "    ");
+    }
     for finding in &stack.findings {
         let (style, verdict) = match (finding.blocking, &finding.waiver) {
             (true, _) => (RED, "blocked by"),

@@ -6,7 +6,9 @@ mod warnings;
 use escape::{code, fenced, html_code, prose};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::{Action, Change, Drift, Finding, Place, Problem, Report, StackReport, Stage, Status, plural, printable};
+use crate::{
+    Action, Addition, Change, Drift, Finding, Place, Problem, Report, StackReport, Stage, Status, plural, printable,
+};
 
 /// In bytes, which are never fewer than the characters that GitHub counts.
 pub const COMMENT_LIMIT: usize = 65_000;
@@ -134,6 +136,7 @@ impl Page<'_> {
             self.problems(&stacks),
             self.cautions(&stacks),
             self.differences(&stacks, "WARNING", "Changed outside the code", true),
+            self.additions(&stacks),
             self.differences(&stacks, "NOTE", "Pending: in the code, and not applied yet", false),
             self.findings(&stacks, "WARNING", "Blocked by a gate", |it| it.blocking),
             self.findings(&stacks, "IMPORTANT", "Waived", |it| it.waiver.is_some()),
@@ -245,6 +248,16 @@ impl Page<'_> {
             )
         };
         alert(kind, title, &list(changes.iter().map(item), self.budget.items))
+    }
+
+    fn additions(&self, stacks: &[&StackReport]) -> String {
+        let all: Vec<_> = stacks.iter().flat_map(|stack| stack.additions.iter().map(move |it| (stack, it))).collect();
+        let item = |(stack, it): &(&&StackReport, &Addition)| {
+            let (what, label) = (code(&clipped(&it.what)), code(&clipped(&it.label)));
+            format!("{what} on {label} in {}{}", code(&stack.id), self.link(&it.place))
+        };
+        let title = format!("Added outside the code: {}", Addition::REMEDY);
+        alert("WARNING", &title, &list(all.iter().map(item), self.budget.items))
     }
 
     fn problems(&self, stacks: &[&StackReport]) -> String {

@@ -76,6 +76,8 @@ impl<'a> Rollout<'a> {
                 let outlives = |it: &Target| turn == Foundation::Identity && targets.iter().any(|own| own.at == it.at);
                 self.protect_tenants(planned, |it| outlives(it) && !self.is_unsettled[it.at]).await;
             }
+            let coming = targets.iter().filter(|target| waves[target.at] > wave).cloned();
+            self.session.refuse_contested(&mut due, &self.outcomes, coming).await;
             for (at, outcome) in self.apply_wave(due, confirm).await {
                 self.is_unsettled[at] = !outcome.status.is_settled();
                 holds[at] = self.is_unsettled[at].then_some(at);
