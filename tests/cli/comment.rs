@@ -71,5 +71,8 @@ fn one_large_value_does_not_cost_the_other_diffs() {
     let large = change("t.a", &["update"], json!({"v": "a"}), json!({"v": "é".repeat(100_000)}));
     let number = |last: u8| json!({ "v": format!("[10000000000000000000000{last}]") });
     let plan = plan_of([large, change("t.b", &["update"], number(1), number(2))]);
-    check(&Sandbox::empty(), &plan, "--format markdown").exits(0).says("the rest of this change").says("0002]");
+    check(&Sandbox::empty(), &plan, "--format markdown")
+        .exits(0)
+        .says("the rest of this change")
+        .says("+     100000000000000000000002");
 }

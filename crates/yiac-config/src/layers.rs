@@ -327,7 +327,8 @@ fn check_module(module: &Node, errors: &mut Vec<Diagnostic>) {
 fn check_values(merged: &Node, errors: &mut Vec<Diagnostic>) {
     let values = |key: &str| merged.get(key).into_iter().flat_map(Node::pairs).map(|(_, value)| value);
     let ignored = merged.get("drift").and_then(|drift| drift.get("ignore"));
-    let exceptions = || merged.get("waivers").into_iter().chain(ignored).flat_map(Node::items);
+    let volatile = merged.get("volatile");
+    let exceptions = || merged.get("waivers").into_iter().chain(ignored).chain(volatile).flat_map(Node::items);
     values("override_versions").filter_map(|it| it.get("version")).for_each(|it| check_version(it, errors));
     let mut reject = |node: &Node, message: &str, help: &str| errors.push(Diagnostic::new(&node.span, message, help));
     for date in exceptions().filter_map(|waiver| waiver.get("expires")) {
@@ -339,6 +340,18 @@ fn check_values(merged: &Node, errors: &mut Vec<Diagnostic>) {
         exceptions().flat_map(Node::pairs).filter(|(_, value)| value.text().is_some_and(|it| it.trim().is_empty()))
     {
         reject(value, &format!("this `{}` is empty", name.key()), "it is required");
+    }
+    for paths in volatile.into_iter().flat_map(Node::items).filter_map(|it| it.get("attributes")) {
+        if paths.items().is_empty() {
+            reject(paths, "this `volatile` item names no attribute", "list the paths whose values differ");
+        }
+        for path in paths.items() {
+            if path.key() == "id" {
+                reject(path, "an approval always covers which object changes", "remove `id`");
+            } else if path.key().ends_with('*') || path.key().contains("[*]") || path.key().contains(".*.") {
+                reject(path, "`volatile` takes exact paths", "write each path as the plan shows it");
+            }
+        }
     }
     if let Some(id) = merged.get("id").filter(|id| !is_plain_path(id.key())) {
         reject(

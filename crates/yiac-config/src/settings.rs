@@ -67,6 +67,8 @@ pub struct Gating {
     pub policy: BTreeMap<String, Value>,
     /// Findings that may pass, until a date.
     pub waivers: Vec<Waiver>,
+    /// Attributes whose value differs in every plan, which an approval then does not cover.
+    pub volatile: Vec<Volatile>,
 }
 
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -132,6 +134,21 @@ pub struct Waiver {
     /// The entry or address that it covers.
     pub resource: String,
     /// Why the finding may pass.
+    pub reason: String,
+    /// Who answers for it.
+    pub owner: String,
+    /// A date, as YYYY-MM-DD.
+    pub expires: String,
+}
+
+/// Exact paths that are left out of a plan's digest.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Volatile {
+    /// The entry or address that has the attributes.
+    pub resource: String,
+    /// Exact paths, as a plan shows them.
+    pub attributes: Vec<String>,
+    /// Why their values cannot stay the same.
     pub reason: String,
     /// Who answers for it.
     pub owner: String,
@@ -220,8 +237,22 @@ impl Gating {
 
 impl Waiver {
     pub fn terms(&self) -> String {
-        format!("{} (owner {}, until {})", self.reason, self.owner, self.expires)
+        terms(&self.reason, &self.owner, &self.expires)
     }
+}
+
+impl Volatile {
+    pub fn subject(&self) -> String {
+        format!("`{}` of `{}`", self.attributes.join("`, `"), self.resource)
+    }
+
+    pub fn terms(&self) -> String {
+        terms(&self.reason, &self.owner, &self.expires)
+    }
+}
+
+fn terms(reason: &str, owner: &str, expires: &str) -> String {
+    format!("{reason} (owner {owner}, until {expires})")
 }
 
 impl EngineName {

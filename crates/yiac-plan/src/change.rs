@@ -1,9 +1,6 @@
 //! One redacted change, and what is computed from a list of them.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::Safe;
 
@@ -28,6 +25,9 @@ pub enum Action {
 pub struct Change {
     pub address: Safe,
     pub action: Action,
+    /// Which object it changes, if that exists already and has an ID.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<Safe>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_output: bool,
     /// Whether it undoes a change that was made outside the code.
@@ -60,6 +60,19 @@ pub struct Attribute {
     pub after: Shown,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub forces_replacement: bool,
+    /// Set if the value stays as it is, and only its mark changes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sensitivity: Option<Sensitivity>,
+    /// Whether the `volatile` setting leaves it out of the digest.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_volatile: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Sensitivity {
+    Gained,
+    Lost,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -94,6 +107,13 @@ fn is_zero(count: &usize) -> bool {
 impl std::fmt::Display for Place {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+impl Attribute {
+    /// Its path. An output's whole value has none, and is called `value`.
+    pub fn name(&self) -> &str {
+        if self.path.is_empty() { "value" } else { &self.path }
     }
 }
 
@@ -165,41 +185,4 @@ impl Counts {
             }
         }
     }
-}
-
-/// A hash of what the changes do. It leaves out labels and lines, and counts a sensitive value by its path alone.
-pub fn digest(changes: &[Change]) -> String {
-    let content = changes.iter().map(|it| (&it.address, it.action, &it.moved_from, &it.import_id, &it.attributes));
-    hex::encode(Sha256::digest(serde_json::to_vec(&content.collect::<Vec<_>>()).expect("changes are plain data")))
-}
-
-/// How the plan `now` differs from the plan `then`, one sentence to a resource.
-pub fn difference(then: &[Change], now: &[Change]) -> Vec<String> {
-    fn by_address(changes: &[Change]) -> BTreeMap<&str, &Change> {
-        changes.iter().map(|change| (&*change.address, change)).collect()
-    }
-    fn by_path(change: &Change) -> BTreeMap<&str, &Attribute> {
-        change.attributes.iter().map(|attribute| (&*attribute.path, attribute)).collect()
-    }
-    let (then, now) = (by_address(then), by_address(now));
-    let describe = |address: &&str| match (then.get(address), now.get(address)) {
-        (Some(old), None) => Some(format!("no longer: {} `{}`", old.verb(), old.label)),
-        (None, Some(new)) => Some(format!("now also: {} `{}`", new.verb(), new.label)),
-        (Some(old), Some(new)) if old.action != new.action => {
-            Some(format!("`{}`: was {}, now {}", new.label, old.verb(), new.verb()))
-        }
-        (Some(old), Some(new)) if digest(&[(*old).clone()]) != digest(&[(*new).clone()]) => {
-            let (before, after) = (by_path(old), by_path(new));
-            let paths: BTreeSet<_> =
-                before.keys().chain(after.keys()).filter(|path| before.get(*path) != after.get(*path)).collect();
-            let paths: Vec<_> = paths.into_iter().map(|path| format!("`{path}`")).collect();
-            Some(format!(
-                "`{}` differs in {}",
-                new.label,
-                if paths.is_empty() { "its move or import".into() } else { paths.join(", ") }
-            ))
-        }
-        _ => None,
-    };
-    then.keys().chain(now.keys()).collect::<BTreeSet<_>>().into_iter().filter_map(describe).collect()
 }

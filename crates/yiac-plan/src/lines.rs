@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 use similar::{ChangeTag, TextDiff};
 
-use crate::redact::{HIDDEN, structure};
-use crate::{Action, Attribute, Change, Shown, printable};
+use crate::redact::HIDDEN;
+use crate::redact::document::structure;
+use crate::{Action, Attribute, Change, Sensitivity, Shown, printable};
 
 /// Texts with more lines are shown whole, since diffing them takes time by the square.
 const MAX_DIFFED_LINES: usize = 5000;
@@ -49,6 +50,9 @@ impl Change {
                 ));
             }
         }
+        if lines.is_empty() && self.action == Action::Update {
+            lines.push(line(' ', "no value in the plan differs; the provider asks for this update"));
+        }
         lines
     }
 }
@@ -81,14 +85,21 @@ impl Shown {
 
 impl Attribute {
     fn lines(&self) -> Vec<Line> {
-        let name = if self.path.is_empty() { "value" } else { &self.path };
+        let name = self.name();
+        if let Some(sensitivity) = self.sensitivity {
+            let how = if sensitivity == Sensitivity::Gained { "becomes" } else { "is no longer" };
+            return vec![line(' ', format!("{name} keeps its value, and {how} sensitive"))];
+        }
         let mut remark = if self.forces_replacement { "  # forces replacement" } else { "" }.to_owned();
+        if self.is_volatile {
+            remark += "  # volatile: the apply may use another value";
+        }
         if self.before == self.after {
             remark +=
                 if self.after == Shown::Sensitive { "  # its value changes" } else { "  # a sensitive part changes" };
         }
         let (old, new) = (self.before.block(), self.after.block());
-        // Parsing rounds a very long number, which must not pass for a change of formatting.
+        // Parsing drops a repeated key's first value, which must not pass for a change of formatting.
         if (old.is_none() && new.is_none()) || (old == new && self.before.words() != self.after.words()) {
             let before = self.before.inline().map(|value| ('-', value));
             let mut lines: Vec<_> = before.into_iter().chain(self.after.inline().map(|value| ('+', value))).collect();

@@ -2,9 +2,13 @@
 
 use serde_json::Value;
 
-use crate::classify::{Marks, NULL, Val, data, envelope, is_secret_label, mark_variables};
-use crate::diff::{Differ, extend};
+use crate::diff::{Detail, Differ, extend};
+use crate::foresight::Foresight;
+use crate::redact::classify::{self, Context, Marks, NULL, Val, data};
 use crate::{Action, Attribute, Change, Redactor, Safe, Secrets};
+
+/// The attributes that tell which object a change is to, the best first.
+const IDENTITIES: [&str; 4] = ["id", "arn", "self_link", "name"];
 
 #[derive(Debug, thiserror::Error)]
 pub enum PlanError {
@@ -12,6 +16,11 @@ pub enum PlanError {
     NotAPlan(String),
     #[error("the plan is marked as {0}, so it does not show all that would change")]
     Partial(&'static str),
+    #[error(
+        "the plan has resources but no `resource_changes`, so it does not show what would change; \
+         give the whole output of `tofu show -json`, for a plan that is not `-refresh-only`"
+    )]
+    NoChanges,
     #[error("the plan holds an action that this release does not know: {0}")]
     UnknownAction(Safe),
 }
@@ -28,6 +37,7 @@ pub struct Plan {
     pub redactor: Redactor,
     /// The engine says that it leaves something out, as it does after `-target`.
     pub is_partial: bool,
+    pub foresight: Foresight,
 }
 
 impl Plan {
@@ -35,14 +45,11 @@ impl Plan {
     pub fn read(json: &str, secrets: &mut Secrets) -> Result<Self, PlanError> {
         let mut raw: Value = serde_json::from_str(json).map_err(|error| PlanError::NotAPlan(error.to_string()))?;
         check_whole(&raw)?;
-        mark_variables(&mut raw);
-        let classified = envelope(&raw, "");
-        let known = secrets.redactor();
-        let resources = raw["resource_changes"].as_array().into_iter().flatten().map(|it| &it["change"]);
-        let outputs = raw["output_changes"].as_object().into_iter().flat_map(|all| all.values());
-        resources.chain(outputs).for_each(|it| secrets.learn_replaced(&it["before"], &it["after"], &known));
-        secrets.learn(&classified);
+        classify::mark_variables(&mut raw);
+        let classified = classify::plan(&raw);
+        secrets.learn_classified_plan(&classified);
         let redactor = secrets.redactor();
+
         let reader = Reader(&redactor);
         let mut changes = Vec::new();
         for resource in raw["resource_changes"].as_array().into_iter().flatten() {
@@ -52,24 +59,28 @@ impl Plan {
         changes.sort_by(|a, b| a.address.cmp(&b.address));
         crate::drift::mark_outside(&mut changes, &raw);
         for (name, change) in raw["output_changes"].as_object().into_iter().flatten() {
-            let output = reader.change(&format!("output.{name}"), change, name)?;
-            changes.extend(
-                output.map(|output| Change { is_output: true, ..output }).filter(|it| it.action != Action::Keep),
-            );
+            changes.extend(reader.output(name, change)?);
         }
         let json = redactor.json(&classified);
-        Ok(Self { changes, json, redactor, is_partial: raw["complete"] == false, unredacted: raw })
+        let foresight = Foresight::of(&raw, secrets.code());
+        Ok(Self { changes, json, redactor, foresight, is_partial: raw["complete"] == false, unredacted: raw })
     }
 }
 
 /// A state file's outputs by name, redacted.
 pub fn outputs(state: &Value, mut secrets: Secrets) -> Value {
     secrets.learn_state(state);
+    let redactor = secrets.redactor();
     let outputs = state["outputs"].as_object().into_iter().flatten();
-    let classified = outputs.map(|(name, it)| {
-        (name.as_str(), data(&it["value"], Marks::of(&it["sensitive"]), is_secret_label(name, &it["value"])))
-    });
-    secrets.redactor().json(&Val::Map(classified.collect()))
+    let classified = outputs.map(|(name, it)| (name.as_str(), redactor.output(name, &it["value"], &it["sensitive"])));
+    redactor.json(&Val::Map(classified.collect()))
+}
+
+/// Whether a module of `planned_values` or `prior_state` has a resource that is not a data source.
+fn has_resources(module: &Value) -> bool {
+    let all = |key: &str| module[key].as_array().into_iter().flatten();
+    all("resources").any(|it| it["mode"] != "data" && it["mode"] != "ephemeral")
+        || all("child_modules").any(has_resources)
 }
 
 fn check_whole(plan: &Value) -> Result<(), PlanError> {
@@ -89,6 +100,10 @@ fn check_whole(plan: &Value) -> Result<(), PlanError> {
         Err(PlanError::Partial("errored"))
     } else if plan["deferred_changes"].as_array().is_some_and(|deferred| !deferred.is_empty()) {
         Err(PlanError::Partial("deferred"))
+    } else if plan["resource_changes"][0].is_null()
+        && [&plan["planned_values"], &plan["prior_state"]["values"]].iter().any(|it| has_resources(&it["root_module"]))
+    {
+        Err(PlanError::NoChanges)
     } else {
         Ok(())
     }
@@ -97,8 +112,8 @@ fn check_whole(plan: &Value) -> Result<(), PlanError> {
 struct Reader<'a>(&'a Redactor);
 
 impl Reader<'_> {
-    /// `None` for a data source or an ephemeral resource. `output` is its name, if it is an output's.
-    fn change(&self, address: &str, change: &Value, output: &str) -> Result<Option<Change>, PlanError> {
+    /// `None` for a data source or an ephemeral resource.
+    fn change(&self, address: &str, change: &Value, [before, after]: [&Val; 2]) -> Result<Option<Change>, PlanError> {
         let actions: Vec<_> =
             change["actions"].as_array().into_iter().flatten().map(|it| it.as_str().unwrap_or("?")).collect();
         let action = match actions[..] {
@@ -113,14 +128,14 @@ impl Reader<'_> {
             ["create", "forget"] | ["forget", "create"] => Action::Supersede,
             _ => return Err(PlanError::UnknownAction(self.0.text(&format!("{actions:?} on {address}")))),
         };
-        let (marks, named) = (Marks::of_change(change), |side: &str| is_secret_label(output, &change[side]));
+        let forcing = change["replace_paths"].as_array().map_or(&[][..], Vec::as_slice);
+        let differences = |detail| self.attributes([before, after], forcing, detail);
         let attributes = match action {
             Action::Keep | Action::Forget => Vec::new(),
-            _ => self.attributes(
-                &data(&change["before"], marks, named("before")),
-                &data(&change["after"], Marks { unknown: &change["after_unknown"], ..marks }, named("after")),
-                change["replace_paths"].as_array().map_or(&[], Vec::as_slice),
-            ),
+            Action::Update => Some(differences(Detail::Usual))
+                .filter(|found| !found.is_empty())
+                .unwrap_or_else(|| differences(Detail::Every)),
+            _ => differences(Detail::SkipsEmpty),
         };
         let import = |it: &Value| it["id"].as_str().map_or_else(|| it["identity"].to_string(), str::to_owned);
         let import_id = change.get("importing").filter(|it| !it.is_null()).map(|it| self.0.string(&import(it)));
@@ -133,6 +148,7 @@ impl Reader<'_> {
         Change {
             address,
             action,
+            id: None,
             is_output: false,
             is_outside: false,
             moved_from: None,
@@ -144,8 +160,8 @@ impl Reader<'_> {
         }
     }
 
-    fn attributes(&self, before: &Val, after: &Val, forcing: &[Value]) -> Vec<Attribute> {
-        let mut differ = Differ { redactor: self.0, forcing, found: Vec::new() };
+    fn attributes(&self, [before, after]: [&Val; 2], forcing: &[Value], detail: Detail) -> Vec<Attribute> {
+        let mut differ = Differ { redactor: self.0, forcing, detail, found: Vec::new() };
         differ.compare(before, after, &mut Vec::new());
         differ.found
     }
@@ -154,17 +170,39 @@ impl Reader<'_> {
         let address =
             resource["address"].as_str().ok_or_else(|| PlanError::NotAPlan("a change has no address".into()))?;
         let deposed = resource["deposed"].as_str().map(|key| format!("{address} (deposed {key})"));
-        let change = self.change(deposed.as_deref().unwrap_or(address), &resource["change"], "")?;
+        let (written, context) = (&resource["change"], Context::of_resource(resource));
+        let before = data(&written["before"], Marks::of(&written["before_sensitive"]), context);
+        let marks = Marks { sensitive: &written["after_sensitive"], unknown: &written["after_unknown"] };
+        let after = data(&written["after"], marks, context);
+        let change = self.change(deposed.as_deref().unwrap_or(address), written, [&before, &after])?;
         let Some(mut change) = change.filter(|_| resource["mode"] != "data") else { return Ok(None) };
+        let identity = IDENTITIES.iter().find_map(|name| before.get(name).filter(|it| it.raw().is_string()));
+        change.id = identity.and_then(|it| Some(Safe(self.0.json(it).as_str()?.to_owned())));
         change.moved_from =
             resource["previous_address"].as_str().filter(|from| *from != address).map(|from| self.0.address(from));
         change.reason = change.destroys().then(|| self.0.name(&reason(resource))).filter(|reason| !reason.is_empty());
         Ok(Some(change).filter(|it| it.action != Action::Keep || it.moved_from.is_some() || it.import_id.is_some()))
     }
 
+    fn output(&self, name: &str, written: &Value) -> Result<Option<Change>, PlanError> {
+        let before = self.0.output(name, &written["before"], &written["before_sensitive"]);
+        let after =
+            match (&written["after_unknown"], self.0.output(name, &written["after"], &written["after_sensitive"])) {
+                (Value::Bool(true), _) => Val::Unknown,
+                (unknown, Val::Map(_) | Val::List(_)) if written["after_sensitive"] != true => {
+                    let marks = Marks { sensitive: &written["after_sensitive"], unknown };
+                    data(&written["after"], marks, Context::of_name(name, &written["after"]))
+                }
+                (_, whole) => whole,
+            };
+        let change = self.change(&format!("output.{name}"), written, [&before, &after])?;
+        Ok(change.map(|change| Change { is_output: true, ..change }).filter(|it| it.action != Action::Keep))
+    }
+
     fn invocation(&self, invocation: &Value) -> Change {
-        let marks = Marks { unknown: &invocation["config_unknown"], ..Marks::of(&invocation["config_sensitive"]) };
-        let attributes = self.attributes(&Val::Scalar(&NULL), &data(&invocation["config_values"], marks, false), &[]);
+        let marks = Marks { sensitive: &invocation["config_sensitive"], unknown: &invocation["config_unknown"] };
+        let arguments = data(&invocation["config_values"], marks, Context::Ordinary);
+        let attributes = self.attributes([&Val::Scalar(&NULL), &arguments], &[], Detail::Usual);
         self.bare(invocation["address"].as_str().unwrap_or("action"), Action::Invoke, attributes)
     }
 }

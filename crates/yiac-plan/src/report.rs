@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Action, Addition, Attachments, Change, Cost, Counts, Diagram, Finding, IdleWaiver, Objects, Place, Safe, Warning,
-    digest,
+    Action, Addition, Attachments, Change, Cost, Counts, Diagram, Finding, IdleWaiver, Objects, Place, Read, Safe,
+    Warning, digest,
 };
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -107,14 +107,6 @@ pub struct Problem {
     pub place: Option<Place>,
 }
 
-/// An output of another stack, or one field of it, that a plan was built on.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Read {
-    pub stack: String,
-    pub output: String,
-    pub field: Option<String>,
-}
-
 pub fn plural(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
@@ -179,34 +171,36 @@ impl StackReport {
         (self.status, self.digest, self.notes) = (Status::Waiting, None, vec![Safe::new(why)]);
     }
 
-    /// Waits, but keeps the destroys and the verdicts that the stack has even before `upstream` changes.
+    /// Keeps a plan for people to read, but not to approve, since it will be made again.
+    pub fn postpone(&mut self, why: &str) {
+        if self.status != Status::Blocked {
+            self.status = Status::Waiting;
+        }
+        (self.digest, self.cost) = (None, None);
+        self.notes.insert(0, Safe::new(why));
+    }
+
+    /// Waits, but keeps the changes and the verdicts that the stack has even before `upstream` changes.
     fn wait_for(&mut self, upstream: &str) {
-        let (mut changes, mut findings) = (std::mem::take(&mut self.changes), std::mem::take(&mut self.findings));
-        changes.retain(Change::destroys);
-        findings.retain(|it| it.blocking || it.waiver.is_some());
         let present = format!("the present values of `{upstream}`");
-        for reason in changes.iter_mut().filter(|it| it.action != Action::Delete).map(|it| &mut it.reason) {
+        let replaced = self.changes.iter_mut().filter(|it| it.destroys() && it.action != Action::Delete);
+        for reason in replaced.map(|it| &mut it.reason) {
             let own = reason.take().map(|it| format!("{it}, ")).unwrap_or_default();
             *reason = Some(Safe::new(format!("{own}going by {present}")));
         }
-        for message in findings.iter_mut().filter(|it| it.blocking).map(|it| &mut it.message) {
+        for message in self.findings.iter_mut().filter(|it| it.blocking).map(|it| &mut it.message) {
             *message = Safe::new(format!("{message} (This goes by {present}. To correct those, change it first.)"));
         }
-        self.wait(&format!(
+        self.postpone(&format!(
             "It reads values from `{upstream}` that may change, so it is planned once that has applied."
         ));
-        if findings.iter().any(|it| it.blocking) {
-            self.status = Status::Blocked;
-        }
-        (self.counts, self.changes, self.findings) = (Counts::of(&changes), changes, findings);
     }
 
     /// Whether its digest and counts are those of the changes that it shows.
     pub fn is_consistent(&self) -> bool {
         let is_planned = self.digest.as_ref().is_some_and(|claimed| *claimed == digest(&self.changes));
-        let has_no_plan = self.digest.is_none()
-            && self.changes.is_empty()
-            && matches!(self.status, Status::Failed | Status::Blocked | Status::Waiting);
+        let has_no_plan =
+            self.digest.is_none() && matches!(self.status, Status::Failed | Status::Blocked | Status::Waiting);
         (is_planned || has_no_plan)
             && self.counts == Counts::of(&self.changes)
             && (self.status != Status::Unchanged || self.changes.is_empty())
@@ -219,13 +213,7 @@ impl StackReport {
 
     /// Whether applying this stack may change what `read` gives.
     fn unsettles(&self, read: &Read) -> bool {
-        let address = format!("output.{}", read.output);
-        let touches = |path: &str| {
-            read.field.as_deref().is_none_or(|field| path.is_empty() || path.split(['.', '[']).next() == Some(field))
-        };
-        let mut changes = self.changes.iter().filter(|change| change.is_output && *change.address == address);
-        !self.status.is_settled()
-            && (self.digest.is_none() || changes.any(|change| change.attributes.iter().any(|it| touches(&it.path))))
+        !self.status.is_settled() && (self.digest.is_none() || read.is_changed_by(&self.changes))
     }
 
     /// The most harmful first. An entry's outputs change with it, which goes without saying.

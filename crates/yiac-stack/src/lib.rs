@@ -23,4 +23,4 @@ pub use estate::{Difference, Estate, Parity, Unit, is_release, shortfalls};
 pub use existing::Code;
 pub use provider::lock::Locked;
 pub use provider::schema::{Schema, Schemas};
-pub use root::{Facts, Origin, Read, Root, Site};
+pub use root::{Crossing, Facts, Holder, Origin, Root, Secrecy, Site};

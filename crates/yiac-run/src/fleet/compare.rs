@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde::Serialize;
-use yiac_plan::{Change, Finding, Problem, Safe, StackReport, difference, digest};
+use yiac_plan::{Change, Finding, Problem, Safe, StackReport, differences, digest};
 
 use super::inspect::Inspected;
 
@@ -89,7 +89,12 @@ impl Comparison {
         let moves = (old.state != new.state).then(|| format!("its state moves from {} to {}", old.state, new.state));
         self.hazards = destroys.chain(blocks).chain(moves).map(Safe::new).collect();
         let freed = only_in(old, new).map(|it| format!("no longer blocked by {}", subject(it)));
-        self.differences = difference(&old.changes, &new.changes).into_iter().chain(freed).map(Safe::new).collect();
+        self.differences = differences(&old.changes, &new.changes)
+            .into_iter()
+            .map(|it| it.to_string())
+            .chain(freed)
+            .map(Safe::new)
+            .collect();
         let is_same = self.hazards.is_empty() && self.differences.is_empty();
         (self.planned, self.verdict) = (true, if is_same { Verdict::Same } else { Verdict::Changed });
     }

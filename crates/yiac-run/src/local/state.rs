@@ -7,6 +7,7 @@ use yiac_stack::output_name;
 
 use super::{Request, commit};
 use crate::Error;
+use crate::session::store::stored_schemas;
 use crate::session::{Memories, Phase, Target};
 
 /// The engine's commands that cannot change state or the cloud.
@@ -25,6 +26,8 @@ impl<'a> Request<'a> {
                 session.gather_outputs(&target, &mut stack).await?;
             }
             self.progress.finish(target.id(), &Safe::default());
+            let schemas = stored_schemas(self.consumer, &[at], self.host);
+            stack.secrets.add_ordinary_exports(self.consumer.estate.ordinary_exports(at, &schemas));
             let outputs = yiac_plan::outputs(&stack.state.0, stack.secrets);
             let named = outputs
                 .as_object()

@@ -31,7 +31,7 @@ impl Consumer {
     pub fn find_root(dir: &Path) -> Option<&Path> {
         // Git keeps no empty folder, so `environments` goes when the last stack does. `check` needs only the gates.
         let is_key = |key: &str| {
-            ["backend", "stacks", "gates", "waivers", "policy"].contains(&key)
+            ["backend", "stacks", "gates", "waivers", "volatile", "policy"].contains(&key)
                 || key.strip_suffix("_enabled").is_some_and(|gate| gate == "opa" || Gating::SCANNERS.contains(&gate))
         };
         let mut doubtful = None;

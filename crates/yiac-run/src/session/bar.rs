@@ -49,6 +49,8 @@ impl Bar {
         let added = new.waivers.iter().filter(|waiver| !old.waivers.contains(waiver));
         let mut all: Vec<_> =
             added.map(|it| format!("Waives `{}` on `{}`: {}", it.policy, it.resource, it.terms())).collect();
+        let added = new.volatile.iter().filter(|item| !old.volatile.contains(item));
+        all.extend(added.map(|it| format!("Leaves {} out of the approval: {}", it.subject(), it.terms())));
         let level = |bar: &Self, name: &str| yiac_gates::level_of(&bar.gating, bar.production, name);
         let word = |level: Level| serde_json::json!(level).as_str().unwrap_or_default().to_owned();
         for name in old.gates.keys().chain(new.gates.keys()).collect::<BTreeSet<_>>() {

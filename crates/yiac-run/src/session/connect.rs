@@ -9,7 +9,8 @@ use yiac_plan::Secrets;
 use yiac_stack::Root;
 
 use super::unwritten::is_first_write;
-use super::{Phase, Session, Target};
+use super::upstream::Upstreams;
+use super::{Phase, Session, Target, clear};
 use crate::{Error, Host};
 
 /// A stack whose backend is initialised.
@@ -20,6 +21,7 @@ pub(crate) struct Connected {
     pub is_unwritten: bool,
     /// The stacks whose outputs it needs, and that have not applied them.
     pub lacks: Vec<String>,
+    pub upstreams: Upstreams,
     pub root: Root,
     pub providers: Vec<Provider>,
     pub secrets: Secrets,
@@ -86,6 +88,7 @@ impl Session<'_> {
             state: State::default(),
             is_unwritten: false,
             lacks: Vec::new(),
+            upstreams: Upstreams::default(),
             root: Root::default(),
             providers: Vec::new(),
             secrets: Secrets::default(),
@@ -101,17 +104,21 @@ impl Session<'_> {
     /// Puts the whole root, its credentials, its secrets and its providers in place.
     pub async fn load(&self, target: &Target<'_>, stack: &mut Connected) -> Result<(), Error> {
         if target.unit().code.is_some() {
+            clear::learn_code(target.consumer, &stack.root, &mut stack.secrets);
             return self.gather_outputs(target, stack).await;
         }
         let (in_state, schemas) = (stack.state.providers(), self.schemas(target.consumer, &[target.at]).await?);
         stack.root = target.consumer.root_of(target.at, self.host, &in_state, &schemas)?;
         check_leftovers(&stack.root, &in_state, target.resolved()?)?;
         self.give_secrets(stack)?;
+        clear::learn_code(target.consumer, &stack.root, &mut stack.secrets);
+        stack.secrets.add_ordinary_exports(target.consumer.estate.ordinary_exports(target.at, &schemas));
         let names: Vec<_> = stack.root.providers.iter().filter_map(|(pin, _)| pin.source.rsplit('/').next()).collect();
         stack.workspace.engine.env.extend(self.host.provider_env(&names));
         stack.learn_environment();
         self.sign_in_root(target.consumer, stack).await?;
         self.gather_outputs(target, stack).await?;
+        self.read_upstreams(target, stack).await?;
         let announce = |pin: &Pin| self.say(target.id(), &format!("verifying {} {}", pin.source, pin.version));
         let prepared = prepare(&stack.workspace, &stack.root, &announce).await;
         stack.providers = prepared.map_err(|error| self.explain(target, stack, &error))?;

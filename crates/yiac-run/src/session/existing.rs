@@ -6,7 +6,8 @@ use secrecy::ExposeSecret;
 use serde_json::Value;
 use yiac_config::{Access, Runner};
 use yiac_engine::{InPlace, State, Workspace};
-use yiac_stack::{Code, Read};
+use yiac_plan::Read;
+use yiac_stack::Code;
 
 use super::{Connected, Session, Target};
 use crate::{Consumer, Error};
@@ -93,10 +94,14 @@ impl Session<'_> {
                 stack.lacks.push(id.clone());
             }
             let read = wanted.read.iter().chain(present().filter(|_| wanted.read.contains("")));
-            stack.root.reads.extend(read.map(|output| Read { stack: id.clone(), output: output.clone(), field: None }));
+            let read =
+                read.map(|output| Read { stack: id.clone(), output: output.clone(), field: None, borrowed: None });
+            stack.upstreams.reads.extend(read);
+            let redactor = std::cell::LazyCell::new(|| stack.secrets.redactor());
             for name in wanted.read.iter().filter(|_| estate.units[target.at].code.is_none()) {
                 let variable = yiac_stack::output_variable(id, name);
-                stack.root.json["variable"][&variable]["sensitive"] = (outputs[name]["sensitive"] == true).into();
+                let is_secret = outputs[name]["sensitive"] == true || redactor.finds_secret(&outputs[name]["value"]);
+                stack.root.json["variable"][&variable]["sensitive"] = is_secret.into();
                 stack
                     .workspace
                     .engine

@@ -6,7 +6,6 @@ use yiac_engine::{Message, ROOT_FILE};
 use yiac_plan::{Place, Problem, Redactor, Safe, Secrets};
 use yiac_stack::{Root, Site};
 
-use super::unwritten::is_first_write;
 use crate::Error;
 use crate::error::place;
 
@@ -58,20 +57,6 @@ impl Source {
             .map(|(file, line)| format!("{}:{line}", file.split_once('/').map_or(file.as_str(), |(_, path)| path)));
         Self { subject, place: in_code.or(origin.map(|it| place(it.span_of(field.as_deref())))), in_module }
     }
-}
-
-/// Whether a plan failed only because another stack has not exported a value yet.
-pub fn lacks_upstream(error: &yiac_engine::Error, root: &Root) -> bool {
-    let is_missing = |message: &Message| {
-        // OpenTofu follows a missing state with a second error, which has no place.
-        message.summary.mentions(": Unable to read remote state")
-            || ((["Unsupported attribute", "Unable to find remote state"]
-                .iter()
-                .any(|it| message.summary == (*it).into())
-                || is_first_write(message))
-                && site(message, root) == Site::Upstream)
-    };
-    matches!(error, yiac_engine::Error::Engine(messages) if messages.iter().all(is_missing) && messages.iter().any(|it| it.range.is_some()))
 }
 
 impl Catalog {

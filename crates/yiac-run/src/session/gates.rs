@@ -143,10 +143,13 @@ impl Session<'_> {
         &self,
         bars: &[(&Consumer, Bar)],
         root: &Root,
-        plan: Plan,
+        mut plan: Plan,
         mut findings: Vec<Finding>,
         report: &mut StackReport,
     ) {
+        let volatile = bars.first().map_or(&[][..], |(_, own)| &own.gating.volatile);
+        report.notes.extend(super::volatile::mark(volatile, &report.id, &mut plan.changes, today()));
+        report.cautions.extend(plan.foresight.warnings(&report.id, &plan.changes));
         let bundled = self.bundled.get_or_init(|| Policies::bundled(&*self.consumer.platform));
         let standards = bars.iter().map(|(consumer, bar)| Standard {
             gating: &bar.gating,

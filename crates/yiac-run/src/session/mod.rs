@@ -2,6 +2,7 @@
 
 mod apply;
 mod bar;
+mod clear;
 mod connect;
 pub(crate) mod describe;
 mod existing;
@@ -17,6 +18,8 @@ mod relocation;
 mod rescue;
 pub(crate) mod store;
 mod unwritten;
+mod upstream;
+mod volatile;
 mod warnings;
 
 pub(crate) use apply::Aftercare;

@@ -1,11 +1,11 @@
 //! The one plan function, which every command and every job calls.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use yiac_engine::PlanOptions;
 use yiac_plan::{Plan, Safe, StackReport, Status};
 
-use super::explain::lacks_upstream;
 use super::{Connected, Phase, Session, Target, Tenants, describe};
 use crate::Error;
 
@@ -82,26 +82,39 @@ impl<'a> Session<'a> {
         }
         self.load(target, &mut stack).await?;
         stack.stand_in_for_state().await.map_err(|error| self.explain(target, &stack, &error))?;
-        let saved = self.saved_plan(target, &mut stack, self.broker.phase == Phase::Apply).await;
-        let is_read = !matches!(saved, Ok(None));
-        report.warnings = if is_read { stack.warnings() } else { Vec::new() };
-        let Some(plan) = saved? else {
-            let mut upstreams: Vec<_> = stack.root.reads.iter().map(|read| format!("`{}`", read.stack)).collect();
-            upstreams.dedup();
-            report.wait(&format!("It needs values that {} must apply first.", upstreams.join(" and ")));
-            return Ok(stack);
+        let awaited = BTreeSet::from_iter(stack.lacks.iter().map(|id| format!("`{id}`")));
+        let wait = format!("It needs values that {} must apply first.", Vec::from_iter(awaited).join(" and "));
+        let is_preview = !stack.lacks.is_empty()
+            && stack.state.has_resources()
+            && !target.destroy
+            && stack.leave_missing_values_unknown()?;
+        let saved = self.saved_plan(target, &mut stack, self.broker.phase == Phase::Apply && !is_preview).await;
+        report.warnings = if matches!(saved, Ok(None)) { Vec::new() } else { stack.warnings() };
+        let plan = match saved {
+            Ok(Some(plan)) => plan,
+            // A module may be unable to plan with an unknown value, as in `for_each`.
+            Err(error) if !is_preview => return Err(error),
+            Ok(None) | Err(_) if stack.state.has_resources() => {
+                report.wait(&format!("{wait} Until then, its other changes cannot be shown."));
+                return Ok(stack);
+            }
+            Ok(None) | Err(_) => {
+                report.wait(&wait);
+                return Ok(stack);
+            }
         };
         if let Some(kept) = plan.changes.iter().find(|it| it.destroys() && stack.root.forgets(&it.address)) {
             let message = format!("`forget` names `{}`, but this would destroy it", kept.label);
             return Err(Error::blocked(message, "Apply the `forget` first, and destroy the rest afterwards."));
         }
         report.notes = if stack.root.folder.is_none() { describe::rename_hints(&plan.changes) } else { Vec::new() };
-        let reads = stack.root.reads.iter().filter(|_| !target.destroy).cloned();
-        report.reads =
-            reads.map(|read| yiac_plan::Read { stack: read.stack, output: read.output, field: read.field }).collect();
+        report.reads = if target.destroy { Vec::new() } else { stack.upstreams.reads.clone() };
         let quota = self.quota(&plan, &stack).await;
         self.judge_stack(target, &stack.root, plan, report).await;
         report.findings.extend(quota);
+        if is_preview {
+            report.postpone(&format!("{wait} It is planned again once they exist."));
+        }
         Ok(stack)
     }
 
@@ -117,7 +130,6 @@ impl<'a> Session<'a> {
         }
         self.say(target.id(), "planning");
         let has_changes = match stack.workspace.plan(PlanOptions { destroy: target.destroy, lock }).await {
-            Err(error) if lacks_upstream(&error, &stack.root) => return Ok(None),
             Err(error) => {
                 // The error may quote what a data source gave, which the failed plan holds.
                 stack.secrets.learn_plan(&stack.workspace.show(&stack.providers).await.unwrap_or_default());

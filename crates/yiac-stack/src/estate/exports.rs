@@ -12,7 +12,7 @@ impl Estate {
     }
 
     /// A wrong yes cannot leak: the engine refuses to export a sensitive value as a plain output.
-    fn is_public(&self, key: &Key, attribute: &str) -> bool {
+    pub(crate) fn is_public(&self, key: &Key, attribute: &str) -> bool {
         match key.class {
             Class::Module => {
                 self.catalog.get(&key.kind).is_some_and(|it| it.module.outputs.get(attribute) == Some(&false))

@@ -27,6 +27,8 @@ pub(crate) struct Type {
     arguments: Shape,
     /// The computed ones too.
     attributes: BTreeSet<String>,
+    /// The attributes that are sensitive, or have a sensitive part.
+    sensitive: BTreeSet<String>,
 }
 
 impl Schema {
@@ -57,13 +59,21 @@ impl Schema {
         Some(parsed.get_or_init(|| {
             let block: Value = serde_json::from_str(&self.index[at.clone()]).unwrap_or_default();
             let attributes = entries(&block["attributes"]).chain(entries(&block["block_types"]));
-            Type { arguments: body(&block), attributes: attributes.map(|(name, _)| name.clone()).collect() }
+            let attributes: BTreeMap<_, _> =
+                attributes.map(|(name, schema)| (name.clone(), has_sensitive_part(schema))).collect();
+            let sensitive =
+                attributes.iter().filter(|(_, is_sensitive)| **is_sensitive).map(|(name, _)| name.clone()).collect();
+            Type { arguments: body(&block), attributes: attributes.into_keys().collect(), sensitive }
         }))
     }
 }
 
 fn entries(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
     value.as_object().into_iter().flatten()
+}
+
+fn has_sensitive_part(schema: &Value) -> bool {
+    schema["sensitive"] == true || entries(schema).any(|(_, part)| has_sensitive_part(part))
 }
 
 fn field(name: &str, shape: Shape, required: bool) -> (String, Field) {
@@ -127,6 +137,10 @@ fn complete(data: &mut Data, shape: &Shape, is_block: bool) {
 }
 
 impl Type {
+    pub(crate) fn is_sensitive(&self, attribute: &str) -> bool {
+        self.sensitive.contains(attribute)
+    }
+
     /// An entry's arguments as the engine wants them, over the stack's common tags.
     pub(crate) fn arguments(
         &self,

@@ -1,5 +1,6 @@
 //! Renders a stack as a root module.
 
+mod crossing;
 mod fingerprint;
 mod trace;
 
@@ -7,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
+pub use crossing::{Crossing, Holder, Secrecy};
 use serde_json::{Value, json};
 pub use trace::{Origin, Site};
 use yiac_config::{Account, Cloud, Data, Pin, Resolved, Span};
@@ -34,7 +36,7 @@ pub struct Root {
     pub providers: Vec<(Pin, Option<Locked>)>,
     /// Each secret's name, with the engine's environment variable and where it is first used.
     pub secrets: BTreeMap<String, (String, Span)>,
-    pub reads: BTreeSet<Read>,
+    pub crossings: Vec<Crossing>,
     /// The account behind each provider and backend, by the JSON pointer of its arguments.
     pub logins: BTreeMap<String, Account>,
     /// Each provider's short source, and its alias.
@@ -51,14 +53,6 @@ pub struct Facts<'a> {
     /// The providers and aliases that state still needs, though no entry may.
     pub in_state: &'a [(String, Option<String>)],
     pub schemas: &'a Schemas,
-}
-
-/// A value from another stack: one of its outputs, or one field of it.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Read {
-    pub stack: String,
-    pub output: String,
-    pub field: Option<String>,
 }
 
 const UPSTREAM_PREFIX: &str = "yiac_";
@@ -173,11 +167,11 @@ impl Estate {
 
     /// The output, and the field of it, through which other stacks read a value.
     fn export(&self, stack: usize, key: &Key, attribute: &str) -> (String, Option<String>) {
-        let own_output = |prefix: &str| (format!("{prefix}{}", escape(&format!("{key}.{attribute}"))), None);
+        let value = format!("{key}.{attribute}");
         match self.is_safe(stack, key, attribute) {
             true if key.class == Class::Module => (key.block(), Some(attribute.to_owned())),
-            true => own_output("_value__"),
-            false => own_output("_secret__"),
+            true => (format!("_value__{}", escape(&value)), None),
+            false => (crossing::secret_export(&value), None),
         }
     }
 
@@ -192,6 +186,10 @@ impl Estate {
     ) -> Option<()> {
         let upstream = &self.units[stack];
         let backend = &upstream.resolved.as_ref()?.backend;
+        let local = local_name(&upstream.id, key, attribute);
+        if root.json["locals"].get(&local).is_some() {
+            return Some(());
+        }
         let label = identifier(&format!("{UPSTREAM_PREFIX}{}", upstream.id));
         root.json["data"]["terraform_remote_state"][&label] =
             json!({ "backend": backend.kind, "config": backend.arguments(local_base) });
@@ -203,14 +201,12 @@ impl Estate {
         let account = account.map(|it| Account { is_default: Some(it) == own, ..it.clone() });
         root.logins.extend(account.map(|account| (format!("/data/terraform_remote_state/{label}/config"), account)));
         let (output, field) = self.export(stack, key, attribute);
-        let value = format!(
-            "data.terraform_remote_state.{label}.outputs.{output}{}",
-            field.as_ref().map_or(String::new(), |it| format!(".{it}"))
-        );
-        // Remote state drops sensitivity.
-        let value = if self.is_safe(stack, key, attribute) { value } else { format!("sensitive({value})") };
-        root.json["locals"][local_name(&upstream.id, key, attribute)] = format!("${{{value}}}").into();
-        root.reads.insert(Read { stack: upstream.id.clone(), output, field });
+        let (key, attribute) = (key.clone(), attribute.to_owned());
+        // Only the other stack's state can tell more, and a plan looks there first.
+        let secrecy = if self.is_safe(stack, &key, &attribute) { Secrecy::None } else { Secrecy::Whole };
+        let crossing = Crossing { upstream: stack, source: label, output, field, key, attribute, local };
+        root.read_exported(&crossing, &secrecy);
+        root.crossings.push(crossing);
         Some(())
     }
 }

@@ -23,12 +23,7 @@ impl Origin {
 /// What a line of `main.tf.json` belongs to.
 #[derive(Debug, PartialEq)]
 pub enum Site {
-    Block {
-        address: String,
-        field: Option<String>,
-    },
-    /// The reading of another stack's state.
-    Upstream,
+    Block { address: String, field: Option<String> },
     Other,
 }
 
@@ -48,9 +43,8 @@ impl Root {
             keys.push(content.strip_prefix('"').and_then(|rest| rest.split_once("\": ")).map_or("", |(key, _)| key));
         }
         let (address, field) = match &keys[..] {
-            ["locals", ..] => return Site::Upstream,
             ["data", "terraform_remote_state", label, ..] if label.starts_with(UPSTREAM_PREFIX) => {
-                return Site::Upstream;
+                return Site::Other;
             }
             ["output", label, ..] => (format!("module.{label}"), None),
             ["module", label, rest @ ..] => (format!("module.{label}"), rest.first()),

@@ -1,10 +1,12 @@
 //! Recognises secrets that nobody marked, by their name or their form.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use base64::prelude::*;
 use regex::Regex;
+
+use super::document::decoded;
 
 const SECRET_WORDS: &str = "apikey credential credentials passphrase passwords psk secrets";
 /// These also count at the end of a word, as in `PGPASSWORD`.
@@ -41,6 +43,9 @@ pub fn names_a_secret(name: &str) -> bool {
     if !HINT.is_match(name) {
         return false;
     }
+    // In `token.actions.githubusercontent.com:sub` and `secrets.k8s.io/owner`, only the end is the name.
+    let name = name.rsplit(':').next().unwrap_or(name);
+    let name = name.split_once('/').filter(|(domain, _)| domain.contains('.')).map_or(name, |(_, rest)| rest);
     let words = words(name);
     let is_word = |word: &String| {
         is_among(SECRET_WORDS, word)
@@ -51,6 +56,46 @@ pub fn names_a_secret(name: &str) -> bool {
     (words.iter().any(is_word) || words.windows(2).any(is_pair) || name == "Authorization") && !describes(name)
  // Federation is how to sign in with no secret, and reviewers must see whom it trusts.
  && !name.starts_with("federated")
+}
+
+/// Whether a name is so plainly a credential's that a schema which leaves it unmarked must be mistaken.
+pub fn names_a_credential(name: &str) -> bool {
+    ["password", "passphrase", "private_key", "secret_key", "client_secret", "api_key"]
+        .iter()
+        .any(|it| name.ends_with(it))
+}
+
+/// Whether an attribute of this name tells where a resource is, such as `id` or `repository_url`.
+pub fn names_an_identifier(name: &str) -> bool {
+    let last = name.rsplit('_').next().unwrap_or(name);
+    is_among("address arn endpoint fqdn host hostname id link name uri url", last) && !names_a_secret(name)
+}
+
+/// A short word, such as `debug` or `Allow`.
+pub fn is_plain_word(text: &str) -> bool {
+    let is_one_case =
+        text.bytes().skip(1).all(|it| it.is_ascii_lowercase()) || text.bytes().all(|it| it.is_ascii_uppercase());
+    text.len() <= 10 && text.starts_with(|c: char| c.is_ascii_alphabetic()) && is_one_case && !names_a_secret(text)
+}
+
+/// A small number or a version, such as `512` or `v1.4.0`.
+pub fn is_version(text: &str) -> bool {
+    let is_small = |part: &str| (1..=5).contains(&part.len()) && part.bytes().all(|it| it.is_ascii_digit());
+    text.strip_prefix('v').unwrap_or(text).split('.').all(is_small)
+}
+
+/// Words and small numbers with the usual marks between them, such as `shop/api:1.4.0`.
+pub fn is_plain_text(text: &str) -> bool {
+    let is_plain = |part: &str| part.len() <= 3 || is_version(part) || is_plain_word(part);
+    text.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:* ".contains(c))
+        && text.split(|c: char| !c.is_ascii_alphanumeric()).all(is_plain)
+}
+
+/// A key as people write one, such as `readonlyRootFilesystem` or `S3_BUCKET`.
+pub fn is_plain_key(text: &str) -> bool {
+    text.len() <= 64
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:".contains(c))
+        && text.bytes().filter(u8::is_ascii_digit).count() <= 2
 }
 
 pub fn describes(name: &str) -> bool {
@@ -82,7 +127,9 @@ pub fn embedded(text: &str) -> Vec<Range<usize>> {
     static FORMS: LazyLock<Regex> = LazyLock::new(|| {
         pattern(concat!(
             r#"://[^/ \t\n:@]*:([^/ \t\n]+|(?:[0-9]*[^0-9/ \t\n]|/)[^ \t\n"']*)@"#,
-            r"|-----BEGIN [A-Z ]*PRIVATE KEY-----((?s:.)*?)(?:-----END|$)",
+            // A key's lines hold no space, unless its line breaks have become spaces.
+            r"|-----BEGIN [A-Z ]*PRIVATE KEY-----((?:(?:\r?\n|(?:\\r)?\\n)+[ \t]*(?:Proc-Type: |DEK-Info: )?[A-Za-z0-9+/=,]",
+            r"(?:[A-Za-z0-9+/=,]|-[A-Z0-9])*| ?[A-Za-z0-9+/=]{16,}(?: [A-Za-z0-9+/=]+ (?:-----END))?)+)",
             r"|(gh[pousr]_[A-Za-z0-9_.-]{30,}|github_pat_[A-Za-z0-9_]{30,}|xox[abprs]-[A-Za-z0-9-]{10,})",
             r"|(eyJ[A-Za-z0-9_-]{10,}\.eyJ[A-Za-z0-9_-]{10,}\.[A-Za-z0-9_-]*)",
             r"|([sr]k_live_[A-Za-z0-9]{10,}|AIza[A-Za-z0-9_-]{35})|hooks\.slack\.com/services/([A-Za-z0-9/]+)",
@@ -99,12 +146,7 @@ pub fn embedded(text: &str) -> Vec<Range<usize>> {
     if text.contains(['=', ':', ' ']) {
         secrets.extend(assigned(text));
     }
-    // Such as a machine's start-up script.
-    let decoded = (text.len() >= 16)
-        .then(|| BASE64_STANDARD.decode(text).ok())
-        .flatten()
-        .and_then(|it| String::from_utf8(it).ok());
-    secrets.extend(decoded.filter(|inner| !embedded(inner).is_empty()).map(|_| 0..text.len()));
+    secrets.extend(decoded(text).filter(|inner| !embedded(inner).is_empty()).map(|_| 0..text.len()));
     secrets
 }
 
@@ -126,6 +168,7 @@ fn assigned(text: &str) -> Vec<Range<usize>> {
     let (mut secrets, mut reached, mut is_in_pair) = (Vec::new(), 0, false);
     // A pair may also give its value first.
     let mut earlier_value = None;
+    let is_settings_file = LazyCell::new(|| is_settings_file(text));
     for found in NAME.captures_iter(text) {
         let whole = found.get(0).map_or(0..0, |it| it.range());
         let name = &text[group(found).unwrap_or_default()];
@@ -149,13 +192,9 @@ fn assigned(text: &str) -> Vec<Range<usize>> {
         }
         let lead = text[..whole.start].trim_end_matches("export ").trim_end_matches([' ', '\t', '-', '"', '\'']);
         if !is_quoted && (lead.is_empty() || lead.ends_with('\n')) {
-            // It runs to the end of its line or, after YAML's `|`, of its block.
-            let indent = " ".repeat(text[lead.len()..whole.start].len() + 1);
-            let is_block = written.starts_with(['|', '>']);
-            let mut lines = after.split_inclusive('\n');
-            let line = lines.next().unwrap_or_default();
-            let block = lines.take_while(|line| is_block && (line.starts_with(&indent) || line.trim().is_empty()));
-            reached = text[..value.end + line.len() + block.map(str::len).sum::<usize>()].trim_end().len();
+            let indent = whole.start - lead.len();
+            let takes_spaces = !text[whole].ends_with('=') || *is_settings_file;
+            reached = value.end + rest_of_value(written, after, indent, takes_spaces);
             secrets.push(value.start..reached);
         } else if text[whole].ends_with(": ") && lead.ends_with(char::is_alphabetic) && is_prose(written, after) {
             continue;
@@ -165,7 +204,85 @@ fn assigned(text: &str) -> Vec<Range<usize>> {
     secrets
 }
 
+/// How far a bare value at the start of a line goes on `after` its first word, which is `written`.
+fn rest_of_value(written: &str, after: &str, indent: usize, takes_spaces: bool) -> usize {
+    /// Where a command or a comment begins.
+    static END: LazyLock<Regex> = LazyLock::new(|| pattern(r"&&|; |;$| [-./$#|&<>;]"));
+
+    let mut lines = after.split_inclusive('\n');
+    let line = lines.next().unwrap_or_default();
+    if written.starts_with(['|', '>']) {
+        let deeper = " ".repeat(indent + 1);
+        let block = lines.take_while(|line| line.starts_with(&deeper) || line.trim().is_empty());
+        return after[..line.len() + block.map(str::len).sum::<usize>()].trim_end().len();
+    }
+    let line = line.trim_end();
+    let word = line.find(char::is_whitespace).unwrap_or(line.len());
+    match END.find(line) {
+        Some(end) if takes_spaces && end.as_str() == " #" => end.start(),
+        Some(end) => end.start().min(word),
+        None if takes_spaces => line.len(),
+        None => word,
+    }
+}
+
+/// Whether a text is several lines of `NAME=value`. There a value may hold spaces, while in a script a command follows.
+fn is_settings_file(text: &str) -> bool {
+    let is_setting = |line: &str| line.split_once('=').is_some_and(|(name, _)| !name.trim().contains(' '));
+    let lines: Vec<_> =
+        text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(['#', '['])).collect();
+    lines.len() > 1 && !text.starts_with("#!") && lines.into_iter().all(is_setting)
+}
+
 /// As in "validating credentials: retrieving caller identity".
 fn is_prose(word: &str, after: &str) -> bool {
     word.bytes().all(|letter| letter.is_ascii_lowercase()) && after.starts_with(' ')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_that_suggest_a_secret() {
+        for name in ["password", "PGPASSWORD", "API_KEY", "clientSecret", "Database:Password", "/app/secrets/db"] {
+            assert!(names_a_secret(name), "{name}");
+        }
+        for name in [
+            "secret_arn",
+            "http_tokens",
+            "key",
+            "bypass",
+            "token.actions.githubusercontent.com:sub",
+            "secrets.k8s.io/owner",
+        ] {
+            assert!(!names_a_secret(name), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_guess_takes_the_value_and_nothing_after_it() {
+        let begin = "-----BEGIN RSA PRIVATE KEY-----";
+        for (text, expected) in [
+            ("TOKEN=none ./deploy --env prod", vec!["none"]),
+            ("TOKEN=none deploy prod", vec!["none"]),
+            ("TOKEN=x; wipe", vec!["x"]),
+            ("TOKEN=x&&wipe", vec!["x"]),
+            ("A=1\nTOKEN=x ./wipe", vec!["x"]),
+            ("A=1\nPASSPHRASE=two words\nPASSWORD=a&b", vec!["two words", "a&b"]),
+            ("password: two words # why\nnext: shown", vec!["two words"]),
+            ("password: |\n  one\n  two\nnext: shown", vec!["|\n  one\n  two"]),
+            ("postgres://app:hunter2@db/app", vec!["hunter2"]),
+            ("login --password hunter2 --admin", vec!["hunter2"]),
+            ("validating credentials: retrieving caller identity", vec![]),
+            (&format!("grep '{begin}' key\nwipe data"), vec![]),
+            (&format!("{begin}\nMIIEow\nAbc=\n-----END RSA PRIVATE KEY-----\nwipe"), vec!["\nMIIEow\nAbc="]),
+            (&format!("{begin}\\nMIIEow\\n-----END"), vec!["\\nMIIEow"]),
+        ] {
+            let mut found: Vec<_> = embedded(text).into_iter().map(|at| (at.start, at.end)).collect();
+            found.sort_by_key(|&(start, end)| (start, std::cmp::Reverse(end)));
+            found.dedup_by_key(|(start, _)| *start);
+            assert_eq!(Vec::from_iter(found.into_iter().map(|(start, end)| &text[start..end])), expected, "{text}");
+        }
+    }
 }

@@ -1,0 +1,177 @@
+//! The one redaction step. `docs/redaction.md` states its rules.
+//!
+//! A *known* secret is hidden wherever a copy appears. A *guess*, from a name or a form, is hidden only where it stands.
+
+pub(crate) mod classify;
+mod clear;
+pub(crate) mod document;
+mod finder;
+mod guess;
+mod mask;
+mod secrets;
+mod sort;
+mod state;
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use serde_json::Value;
+
+pub(crate) use self::classify::SECRET_EXPORT;
+use self::classify::Val;
+use self::clear::ClearText;
+use self::finder::Finder;
+pub(crate) use self::mask::Side;
+pub use self::secrets::Secrets;
+pub use self::state::state_attribute;
+use crate::Safe;
+
+pub const HIDDEN: &str = "(sensitive)";
+/// Stands in an old value for a secret that the new value lacks.
+const HIDDEN_OLD: &str = "(sensitive, old)";
+
+/// Hides the secrets of one stack. `Secrets::redactor` makes it.
+#[derive(Default)]
+pub struct Redactor {
+    known: Finder,
+    /// Those of the known secrets that were given as secrets, and their parts.
+    declared: BTreeSet<String>,
+    /// The marked values that are more than a secret, such as a container's definition with a password in it.
+    documents: Finder,
+    guessed: BTreeSet<String>,
+    /// Finds known secrets, documents and guesses. Only a message needs it.
+    everything: OnceLock<Finder>,
+    clear: ClearText,
+    has_code: bool,
+    ordinary_exports: BTreeSet<String>,
+}
+
+impl Redactor {
+    /// A message, such as the engine's or a gate's. It may quote any value anywhere, so copies of guesses go too.
+    pub fn text(&self, text: &str) -> Safe {
+        let everything = self.everything.get_or_init(|| {
+            let all = self.known.secrets().iter().chain(self.documents.secrets()).chain(&self.guessed);
+            Finder::new(all.cloned().collect())
+        });
+        Safe(replace(text, everything.find(text).chain(guess::embedded(text)).collect(), |_| HIDDEN))
+    }
+
+    /// Only an instance's key can come from a value. The rest of an address is code, and must stay readable.
+    pub fn address(&self, address: &str) -> Safe {
+        let (code, key) = address.split_at(address.find('[').unwrap_or(address.len()));
+        Safe(code.to_owned() + &self.name(key))
+    }
+
+    /// A path or a key, which is no `name = value`.
+    pub(crate) fn name(&self, text: &str) -> Safe {
+        let secrets = self.known.find(text).filter(|at| !self.clear.states(&text[at.clone()]));
+        Safe(replace(text, secrets.collect(), |_| HIDDEN))
+    }
+
+    /// A string value that does not come from the code, such as an ID.
+    pub(crate) fn string(&self, text: &str) -> Safe {
+        Safe(self.mask(Some(Side { text, is_marked: false }), None).0.unwrap_or_default())
+    }
+
+    /// Whether a known secret is anywhere in a value.
+    pub fn finds_secret(&self, value: &Value) -> bool {
+        match value {
+            Value::String(text) => self.known.is_in(text) || self.documents.is_in(text),
+            Value::Number(number) => self.hides_number(&number.to_string()),
+            Value::Array(items) => items.iter().any(|item| self.finds_secret(item)),
+            Value::Object(fields) => fields.values().any(|field| self.finds_secret(field)),
+            Value::Null | Value::Bool(_) => false,
+        }
+    }
+
+    /// Whether a value may have been made from a secret: it holds one, or it appears nowhere unmarked.
+    pub fn may_be_secret(&self, value: &Value) -> bool {
+        match value {
+            Value::String(text) if text.is_empty() => false,
+            Value::String(text) => {
+                self.finds_secret(value) || !(self.clear.unmarked.contains(text) || self.guessed.contains(text))
+            }
+            Value::Number(number) => {
+                let digits = number.to_string();
+                self.known.has(&digits) || !self.clear.unmarked.contains(&digits)
+            }
+            Value::Array(items) => items.iter().any(|item| self.may_be_secret(item)),
+            Value::Object(fields) => fields.values().any(|field| self.may_be_secret(field)),
+            Value::Null | Value::Bool(_) => false,
+        }
+    }
+
+    /// Classifies an output's value. One that is marked only as a precaution is judged by what it holds.
+    pub(crate) fn output<'a>(&self, name: &str, value: &'a Value, sensitive: &'a Value) -> Val<'a> {
+        match classify::output(name, value, sensitive) {
+            Val::Export(_) if self.ordinary_exports.contains(name) && !self.may_be_secret(value) => {
+                // The attribute that it exports ends its name, after an escaped dot.
+                let attribute = name.rsplit("__2e").next().unwrap_or_default();
+                classify::data(
+                    value,
+                    classify::Marks::of(&classify::NULL),
+                    classify::Context::of_name(attribute, value),
+                )
+            }
+            classified => classified,
+        }
+    }
+
+    /// A value with each marked part hidden whole.
+    pub(crate) fn json(&self, value: &Val) -> Value {
+        match value {
+            Val::Unknown => Value::Null,
+            Val::Marked(_) | Val::Guessed(_) | Val::Export(_) => HIDDEN.into(),
+            Val::Scalar(Value::String(text)) if self.documents.is_in(text) => HIDDEN.into(),
+            Val::Scalar(Value::String(text)) => self.string(text).0.into(),
+            Val::Scalar(Value::Number(number)) if self.hides_number(&number.to_string()) => HIDDEN.into(),
+            Val::Scalar(plain) | Val::Fixed(plain) => (*plain).clone(),
+            Val::List(items) => items.iter().map(|item| self.json(item)).collect(),
+            Val::Map(fields) => fields.iter().map(|(key, field)| (self.key(key), self.json(field))).collect(),
+        }
+    }
+
+    /// Whether a leaf of a marked value is known to be ordinary. With no code to ask, it need only look so.
+    fn accounts_for(&self, leaf: &str) -> bool {
+        self.clear.covers(leaf) || (!self.has_code && guess::is_plain_text(leaf))
+    }
+
+    pub(crate) fn is_stated(&self, text: &str) -> bool {
+        self.clear.states(text)
+    }
+
+    /// A number of up to three digits is too common to be taken for a copy.
+    fn hides_number(&self, digits: &str) -> bool {
+        digits.len() > 3 && self.known.has(digits)
+    }
+
+    /// A secret that happens to be a common word, such as `password`, must not rename the plan's own keys.
+    fn key(&self, key: &str) -> String {
+        let is_schema_word = key.len() < 24 && key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+        if is_schema_word { key.to_owned() } else { self.name(key).0 }
+    }
+}
+
+/// Whether nothing is left of a redacted text.
+pub(crate) fn is_hidden(text: &str) -> bool {
+    text == HIDDEN || text == HIDDEN_OLD
+}
+
+/// Puts one placeholder where each run of touching `ranges` was.
+fn replace(text: &str, mut ranges: Vec<Range<usize>>, placeholder: impl Fn(&str) -> &'static str) -> String {
+    ranges.sort_by_key(|range| range.start);
+    ranges.dedup_by(|next, run| {
+        let touches = next.start <= run.end;
+        if touches {
+            run.end = run.end.max(next.end);
+        }
+        touches
+    });
+    let (mut replaced, mut reached) = (String::new(), 0);
+    for range in ranges {
+        replaced.extend([&text[reached..range.start], placeholder(&text[range.clone()])]);
+        reached = range.end;
+    }
+    replaced + &text[reached..]
+}

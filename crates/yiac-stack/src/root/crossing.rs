@@ -1,0 +1,163 @@
+//! The values that a root reads from other YAML stacks, and how each arrives.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+use yiac_config::Data;
+
+use super::Root;
+use crate::entry::address::{Class, Key, entry_name, escape};
+use crate::entry::lower::{local_name, output_variable};
+use crate::{Estate, Schemas};
+
+/// One value that crosses from another stack.
+#[derive(Clone)]
+pub struct Crossing {
+    /// The other stack's place in the estate.
+    pub upstream: usize,
+    /// The label of the data source that reads the other stack's state.
+    pub source: String,
+    /// The output that exports the value, and the field of it.
+    pub output: String,
+    pub field: Option<String>,
+    pub(super) key: Key,
+    pub(super) attribute: String,
+    /// The local through which entries read it.
+    pub(super) local: String,
+}
+
+/// Where a state may hold a value that it does not export yet.
+pub enum Holder {
+    Output { name: String, field: Option<String> },
+    Attribute { address: String, name: String },
+}
+
+/// Which parts of a value are secret.
+pub enum Secrecy {
+    None,
+    Whole,
+    /// These fields of a map.
+    Fields(Vec<(String, Secrecy)>),
+}
+
+impl Secrecy {
+    fn mark(&self, value: &str) -> String {
+        match self {
+            Self::None => value.to_owned(),
+            Self::Whole => format!("sensitive({value})"),
+            Self::Fields(fields) => {
+                let field = |(name, secrecy): &(String, Self)| {
+                    let inner = format!("{value}[{}]", Data::Text(name.clone()).to_hcl());
+                    (name.clone(), Data::Code(secrecy.mark(&inner)))
+                };
+                format!("merge({value}, {})", Data::Map(fields.iter().map(field).collect()).to_hcl())
+            }
+        }
+    }
+}
+
+impl Crossing {
+    /// The address of the entry that has the value.
+    pub fn address(&self) -> String {
+        self.key.address()
+    }
+}
+
+impl Root {
+    /// Reads the value from the other stack's outputs. Remote state drops every mark, so this puts them back.
+    pub fn read_exported(&mut self, crossing: &Crossing, secrecy: &Secrecy) {
+        let field = crossing.field.as_ref().map(|field| format!(".{field}")).unwrap_or_default();
+        let value = format!("data.terraform_remote_state.{}.outputs.{}{field}", crossing.source, crossing.output);
+        self.set_local(crossing, &secrecy.mark(&value));
+    }
+
+    /// Reads the value, as JSON, from the variable whose name this gives.
+    pub fn read_variable(&mut self, crossing: &Crossing, secrecy: &Secrecy) -> String {
+        let variable = output_variable("", &crossing.local);
+        self.json["variable"][&variable] = json!({ "type": "string", "sensitive": !matches!(secrecy, Secrecy::None) });
+        self.set_local(crossing, &format!("jsondecode(var.{variable})"));
+        variable
+    }
+
+    /// Makes the value unknown, for a plan that is shown and never applied.
+    pub fn read_unknown(&mut self, crossing: &Crossing) {
+        self.set_local(crossing, "jsondecode(timestamp())");
+    }
+
+    fn set_local(&mut self, crossing: &Crossing, expression: &str) {
+        self.json["locals"][&crossing.local] = format!("${{{expression}}}").into();
+    }
+}
+
+impl Estate {
+    /// Where else the other stack's state may hold a value: in its entry, or under the entry's former name.
+    pub fn holders(&self, crossing: &Crossing) -> Vec<Holder> {
+        let Crossing { key, attribute, .. } = crossing;
+        let moves = self.units[crossing.upstream].blocks.get(key).into_iter().flat_map(|block| &block.moves);
+        let former = moves.filter(|it| it.to == key.address()).map(|it| it.from.clone());
+        let holders = |address: String| match (key.class, address.strip_prefix("module.")) {
+            (Class::Module, Some(label)) => {
+                let exported = entry_name(&address).map(|(entry, _)| secret_export(&format!("{entry}.{attribute}")));
+                let whole = Holder::Output { name: label.to_owned(), field: Some(attribute.clone()) };
+                [whole].into_iter().chain(exported.map(|name| Holder::Output { name, field: None })).collect()
+            }
+            _ => vec![Holder::Attribute { address, name: attribute.clone() }],
+        };
+        [key.address()].into_iter().chain(former).flat_map(holders).collect()
+    }
+
+    /// The outputs of a stack that neither a module nor a provider's schema declares sensitive.
+    pub fn ordinary_exports(&self, at: usize, schemas: &Schemas) -> BTreeSet<String> {
+        let unit = &self.units[at];
+        let is_ordinary = |(key, attribute): &&(Key, String)| match key.class {
+            Class::Module => self.is_public(key, attribute),
+            _ if self.is_public(key, attribute) || key.kind == "terraform_data" => true,
+            _ => self.type_of(at, key, schemas).is_some_and(|known| !known.is_sensitive(attribute)),
+        };
+        let exported =
+            unit.exports.iter().filter(is_ordinary).map(|(key, attribute)| self.export(at, key, attribute).0);
+        exported.chain(unit.blocks.keys().filter(|key| key.class == Class::Module).map(Key::block)).collect()
+    }
+
+    /// Marks the plain outputs that may be made from these secret values, or the engine would refuse to export them.
+    pub fn mark_exports(&self, at: usize, secret: &[&Crossing], root: &mut Root) {
+        let unit = &self.units[at];
+        let mut behind: BTreeSet<&Key> = BTreeSet::new();
+        loop {
+            let reads_secret = |edge: &crate::entry::lower::Edge| match &edge.attribute {
+                None => false,
+                Some(_) if edge.stack == at => behind.contains(&edge.key),
+                Some(attribute) => {
+                    let local = local_name(&self.units[edge.stack].id, &edge.key, attribute);
+                    secret.iter().any(|crossing| crossing.local == local)
+                }
+            };
+            let readers = unit
+                .blocks
+                .iter()
+                .filter(|(key, block)| !behind.contains(key) && block.uses.edges.iter().any(reads_secret));
+            let mut readers: BTreeSet<_> = readers.map(|(key, _)| key).collect();
+            if readers.is_empty() {
+                break;
+            }
+            behind.append(&mut readers);
+        }
+        // An entry that is known to hold a secret guards its own outputs.
+        behind.retain(|key| !self.tainted.contains(&(at, (*key).clone())));
+        let is_given = |(key, attribute): &&(Key, String)| {
+            behind.contains(key) && unit.blocks[key].arguments.contains_key(attribute)
+        };
+        let attributes = unit.exports.iter().filter(is_given).map(|(key, attribute)| self.export(at, key, attribute).0);
+        let modules = behind.iter().filter(|key| key.class == Class::Module).map(|key| key.block());
+        for name in attributes.chain(modules) {
+            if let Some(output) = root.json.get_mut("output").and_then(|all| all.get_mut(&name)) {
+                output["sensitive"] = Value::Bool(true);
+            }
+        }
+    }
+}
+
+/// The name of the output that exports `ENTRY.ATTRIBUTE` when it may be a secret.
+pub(super) fn secret_export(value: &str) -> String {
+    format!("_secret__{}", escape(value))
+}
