@@ -65,6 +65,7 @@ fn a_state_goes_wherever_there_is_room() {
     let work = repo.root.join(".yiac/stacks/app");
     repo.wrap("tofu", &format!("[ \"$2\" = apply ] && {{ rmdir {0}; touch {0}; {FULL_DISK}; }}", work.display()));
     let failed = repo.yiac("apply --yes").exits(1).says("terraform_data.a is \"").never_says("\"lineage\"");
+    let failed = failed.never_says("printed above");
     let is_state = |path: &std::path::PathBuf| path.extension().is_some_and(|it| it == "tfstate");
     let kept = yiac_test::files(&repo.beside("home")).into_iter().find(is_state).unwrap();
     failed.says(&format!("It is in {}", kept.display())).says("cut short, delete it first");

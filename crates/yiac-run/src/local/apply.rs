@@ -14,6 +14,8 @@ struct Rollout<'a> {
     needs: Vec<Vec<usize>>,
     /// For each stack, whether it was tried and is not as the code says.
     is_unsettled: Vec<bool>,
+    /// For each stack, what a plan has shown it to hold for others.
+    foundations: Vec<Foundation>,
     is_declined: bool,
     outcomes: Vec<StackReport>,
 }
@@ -29,8 +31,9 @@ impl<'a> Request<'a> {
         {
             if destroy { needs[need].push(at) } else { needs[at].push(need) }
         }
-        let is_unsettled = vec![false; units.len()];
-        let mut rollout = Rollout { session, needs, is_unsettled, is_declined: false, outcomes: Vec::new() };
+        let (is_unsettled, foundations) = (vec![false; units.len()], vec![Foundation::Nothing; units.len()]);
+        let mut rollout =
+            Rollout { session, needs, is_unsettled, foundations, is_declined: false, outcomes: Vec::new() };
         // A destroy puts off the stacks that others run on, so it may take three turns.
         let turns = [Foundation::Nothing, Foundation::Identity].into_iter().filter(|_| destroy);
         for turn in turns.chain([Foundation::Storage]) {
@@ -55,7 +58,7 @@ impl<'a> Rollout<'a> {
         for wave in 0..=waves.iter().copied().max().unwrap_or(0) {
             for at in (0..waves.len()).filter(|&at| waves[at] == wave) {
                 let inherited = self.needs[at].iter().find_map(|&need| holds[need]);
-                holds[at] = self.is_unsettled[at].then_some(at).or(inherited);
+                holds[at] = (self.is_unsettled[at] || self.foundations[at] > turn).then_some(at).or(inherited);
             }
             let in_wave = targets.iter().filter(|target| waves[target.at] == wave).cloned();
             let (held, ready): (Vec<_>, Vec<_>) = in_wave.partition(|it| holds[it.at].is_some() || self.is_declined);
@@ -64,8 +67,10 @@ impl<'a> Rollout<'a> {
             }
             let mut due = Vec::new();
             for planned in self.session.each(ready, async |target| self.session.plan(target).await).await {
-                if self.tenants(&planned).is_some_and(|tenants| tenants.greatest_need() > turn) {
-                    holds[planned.target.at] = Some(planned.target.at);
+                let at = planned.target.at;
+                self.foundations[at] = self.tenants(&planned).map_or(Foundation::Nothing, |it| it.greatest_need());
+                if self.foundations[at] > turn {
+                    holds[at] = Some(at);
                     later.push(planned.target);
                 } else {
                     due.push(planned);

@@ -7,7 +7,7 @@ use yiac_engine::{Event, FailedApply, State};
 use yiac_plan::{Safe, StackReport, Status, Warning};
 
 use super::plan::{Planned, stop};
-use super::{Connected, Session, Target, describe, partial};
+use super::{Connected, Session, Target, partial};
 
 /// What an apply job does beyond an apply on a laptop.
 #[derive(Default)]
@@ -15,6 +15,13 @@ pub(crate) struct Aftercare {
     pub plans_again: bool,
     /// Where to leave an encrypted copy of a state that cannot be saved.
     pub rescue_dir: Option<PathBuf>,
+}
+
+impl Connected {
+    /// What the plan calls the resource at an address.
+    pub(super) fn label(&self, address: &str) -> String {
+        if self.root.folder.is_some() { address.to_owned() } else { super::describe::label(address) }
+    }
 }
 
 impl Session<'_> {
@@ -29,7 +36,7 @@ impl Session<'_> {
                 (false, 0) => String::new(),
                 (false, seconds) => format!(", {seconds}s so far"),
             };
-            let label = describe::label(&event.address.redact_address(&redactor));
+            let label = stack.label(&event.address.redact_address(&redactor));
             self.progress.step(target.id(), &redactor.text(&format!("{} {label}{progress}", event.operation.word())));
             events.borrow_mut().push(event);
         };
@@ -58,6 +65,7 @@ impl Session<'_> {
             Err(FailedApply { mut error, stranded }) => {
                 let (saved, rescue) = match stranded {
                     Some(stranded) => {
+                        drop_recovery_advice(&mut error);
                         let (state, problem) = self.rescue_state(&target, &mut stack, stranded, aftercare).await;
                         (state, Some(problem))
                     }
@@ -103,6 +111,15 @@ impl Session<'_> {
 /// A provider's words may quote a secret that this very apply made, and only the new state says which those are.
 async fn learn_new_secrets(stack: &mut Connected) -> Option<State> {
     stack.workspace.pull().await.ok().inspect(|state| stack.secrets.learn_state(&state.0))
+}
+
+/// The engine says to push a file that has since moved, or to copy a state that it printed and that no log shows.
+fn drop_recovery_advice(error: &mut yiac_engine::Error) {
+    let yiac_engine::Error::Engine(messages) = error else { return };
+    let is_advice = |message: &yiac_engine::Message| message.mentions("state push errored.tfstate");
+    if !messages.iter().all(is_advice) {
+        messages.retain(|message| !is_advice(message));
+    }
 }
 
 /// For when the new state could not be read.

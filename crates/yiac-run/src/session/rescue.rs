@@ -8,7 +8,7 @@ use yiac_engine::{State, Stranded};
 use yiac_plan::{Problem, Redactor};
 
 use super::apply::Aftercare;
-use super::{Connected, Session, Target, describe};
+use super::{Connected, Session, Target};
 use crate::Error;
 
 /// The pauses, in seconds, before each try at saving a state that the engine could not.
@@ -58,8 +58,8 @@ impl Session<'_> {
             (_, None) => format!("No disk here had room for it. Free some space, and {import}."),
         };
         let redactor = stack.redactor();
-        let known: HashSet<_> = instances(&stack.state, &redactor).collect();
-        let new: Vec<_> = instances(&state, &redactor).filter(|instance| !known.contains(instance)).collect();
+        let known: HashSet<_> = instances(stack, &stack.state, &redactor).collect();
+        let new: Vec<_> = instances(stack, &state, &redactor).filter(|instance| !known.contains(instance)).collect();
         let message = "The state could not be saved, so the backend does not know of these resources.";
         (Some(state), Problem { detail: redactor.text(&new.join("\n")), ..Problem::new(message, help) })
     }
@@ -77,10 +77,10 @@ impl Session<'_> {
 }
 
 /// Each managed resource of a state, as its name and its ID in the cloud.
-fn instances(state: &State, redactor: &Redactor) -> impl Iterator<Item = String> {
-    state.instances().map(|it| {
-        format!("{} is {}", describe::label(&it.address.redact_address(redactor)), it.fields["attributes"]["id"])
-    })
+fn instances(stack: &Connected, state: &State, redactor: &Redactor) -> impl Iterator<Item = String> {
+    state
+        .instances()
+        .map(|it| format!("{} is {}", stack.label(&it.address.redact_address(redactor)), it.fields["attributes"]["id"]))
 }
 
 /// Writes `state` to `dir`, readable only with the private half of `key`, and gives the file's name.
