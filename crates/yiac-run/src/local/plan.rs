@@ -34,6 +34,7 @@ impl<'a> Request<'a> {
             (self.targets(false).await?, self.session(Phase::Plan)?, &self.consumer.estate);
         let stacks = session.each(targets, async |target| session.scan(target, false).await).await;
         let mut report = Report { stage: Stage::Drift, stacks, ..Report::default() };
+        report.settle_additions(session.unscanned(&report.stacks).await);
         if self.stacks.is_empty()
             || (self.stacks.len() < estate.units.len() && !dry_run)
             || yiac_engine::is_interrupted()

@@ -103,6 +103,7 @@ impl<'a> Session<'a> {
                 return Ok(stack);
             }
         };
+        let plan = self.import_the_rest(target, &mut stack, plan).await?;
         if let Some(kept) = plan.changes.iter().find(|it| it.destroys() && stack.root.forgets(&it.address)) {
             let message = format!("`forget` names `{}`, but this would destroy it", kept.label);
             return Err(Error::blocked(message, "Apply the `forget` first, and destroy the rest afterwards."));
@@ -110,7 +111,10 @@ impl<'a> Session<'a> {
         report.notes = if stack.root.folder.is_none() { describe::rename_hints(&plan.changes) } else { Vec::new() };
         report.reads = if target.destroy { Vec::new() } else { stack.upstreams.reads.clone() };
         let quota = self.quota(&plan, &stack).await;
+        report.attachments = (!target.is_judged).then(|| crate::drift::attachments(target, &stack, &plan));
+        let refusals = target.is_judged.then(|| self.check_ownership(target, &stack, &plan, report));
         self.judge_stack(target, &stack.root, plan, report).await;
+        refusals.into_iter().for_each(|it| it.add_to(report));
         report.findings.extend(quota);
         if is_preview {
             report.postpone(&format!("{wait} It is planned again once they exist."));
@@ -137,7 +141,9 @@ impl<'a> Session<'a> {
             }
             Ok(has_changes) => has_changes,
         };
-        if !has_changes && !self.reads_unchanged_plans(target) {
+        // A scan looks for additions to catalog entries, which are no change.
+        let is_scanned = !target.is_judged && target.unit().modules().next().is_some();
+        if !has_changes && !is_scanned && !self.reads_unchanged_plans(target) {
             return Ok(Some(Plan::default()));
         }
         let json = stack.workspace.show(&stack.providers).await.map_err(|error| self.explain(target, stack, &error))?;
