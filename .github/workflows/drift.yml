@@ -12,6 +12,18 @@ on:
         description: The runner for jobs that do not plan. The IAC_RUNNER variable overrides it.
         type: string
         default: ubuntu-latest
+      working-directory:
+        description: The folder that holds config.yaml, if that is not the repository's top.
+        type: string
+        default: ""
+      timeout-minutes:
+        description: The time limit of each job that does not plan.
+        type: number
+        default: 60
+      plan-timeout-minutes:
+        description: The time limit of each plan job.
+        type: number
+        default: 120
     secrets:
       # The first four are as in pipeline.yml.
       stack-secrets: {required: false}
@@ -28,16 +40,19 @@ permissions: {}
 
 # Two scans at once could each open a ticket.
 concurrency:
-  group: yiac-drift
+  group: yiac-drift-${{ inputs.working-directory }}
 
 jobs:
   discover:
     runs-on: ${{ vars.IAC_RUNNER || inputs.runner }}
+    timeout-minutes: ${{ inputs.timeout-minutes }}
     permissions:
       actions: read
       contents: read
       deployments: read
     outputs:
+      artifacts: ${{ steps.yiac.outputs.artifacts }}
+      manifest: ${{ steps.yiac.outputs.manifest }}
       waves: ${{ steps.yiac.outputs.waves }}
     steps:
       - &consumer
@@ -60,19 +75,20 @@ jobs:
         uses: ./platform
         with:
           args: ci discover
-          working-directory: consumer
+          working-directory: consumer/${{ inputs.working-directory }}
           cache: false
           repository: ${{ job.workflow_repository }}
           token: ${{ secrets.platform-token }}
         env:
           YIAC_GITHUB_TOKEN: ${{ github.token }}
+          YIAC_FOLDER: ${{ inputs.working-directory }}
           YIAC_MODE: drift
           IAC_RUNNER: ${{ vars.IAC_RUNNER }}
       - name: Upload the results
         if: always()
         uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
-          name: yiac-manifest
+          name: ${{ steps.yiac.outputs.artifacts }}-manifest
           path: ${{ runner.temp }}/yiac/out
           if-no-files-found: ignore
           overwrite: true
@@ -87,6 +103,7 @@ jobs:
       matrix:
         job: ${{ fromJSON(needs.discover.outputs.waves)[0] }}
     runs-on: ${{ matrix.job.runner }}
+    timeout-minutes: ${{ inputs.plan-timeout-minutes }}
     permissions:
       contents: read
       id-token: write
@@ -97,18 +114,20 @@ jobs:
         name: Download the results
         uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
-          pattern: yiac-*
+          pattern: ${{ needs.discover.outputs.artifacts || 'yiac' }}-*
           merge-multiple: true
           path: ${{ runner.temp }}/yiac/in
       - name: Plan
         uses: ./platform
         with:
           args: ci plan
-          working-directory: consumer
+          working-directory: consumer/${{ inputs.working-directory }}
           repository: ${{ job.workflow_repository }}
           token: ${{ secrets.platform-token }}
         env:
           YIAC_GITHUB_TOKEN: ${{ github.token }}
+          YIAC_FOLDER: ${{ inputs.working-directory }}
+          YIAC_MANIFEST: ${{ needs.discover.outputs.manifest }}
           YIAC_JOB: ${{ toJSON(matrix.job) }}
           YIAC_SECRETS: ${{ secrets.stack-secrets }}
           YIAC_ARM_CLIENT_SECRET: ${{ secrets.ARM_CLIENT_SECRET }}
@@ -117,7 +136,7 @@ jobs:
         if: always()
         uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
-          name: yiac-plan-${{ matrix.job.key }}
+          name: ${{ needs.discover.outputs.artifacts || 'yiac' }}-plan-${{ matrix.job.key }}
           path: ${{ runner.temp }}/yiac/out
           if-no-files-found: ignore
           overwrite: true
@@ -127,6 +146,7 @@ jobs:
     needs: [discover, plan]
     if: ${{ !cancelled() }}
     runs-on: ${{ vars.IAC_RUNNER || inputs.runner }}
+    timeout-minutes: ${{ inputs.timeout-minutes }}
     permissions:
       contents: read
       issues: write
@@ -143,6 +163,8 @@ jobs:
           token: ${{ secrets.platform-token }}
         env:
           YIAC_GITHUB_TOKEN: ${{ github.token }}
+          YIAC_FOLDER: ${{ inputs.working-directory }}
+          YIAC_MANIFEST: ${{ needs.discover.outputs.manifest }}
           TEAMS_WEBHOOK_URL: ${{ secrets.TEAMS_WEBHOOK_URL }}
           SLACK_WEBHOOK_URL: ${{ secrets.SLACK_WEBHOOK_URL }}
           JIRA_URL: ${{ secrets.JIRA_URL }}
@@ -152,7 +174,7 @@ jobs:
         if: always()
         uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
-          name: yiac-report
+          name: ${{ needs.discover.outputs.artifacts || 'yiac' }}-report
           path: ${{ runner.temp }}/yiac/out
           if-no-files-found: ignore
           overwrite: true

@@ -22,6 +22,22 @@ on:
         description: The runner for jobs that neither plan nor apply. The IAC_RUNNER variable overrides it.
         type: string
         default: ubuntu-latest
+      working-directory:
+        description: The folder that holds config.yaml, if that is not the repository's top.
+        type: string
+        default: ""
+      timeout-minutes:
+        description: The time limit of each job that neither plans nor applies.
+        type: number
+        default: 60
+      plan-timeout-minutes:
+        description: The time limit of each plan job.
+        type: number
+        default: 120
+      apply-timeout-minutes:
+        description: The time limit of each apply job. Waiting for reviewers does not count.
+        type: number
+        default: 360
       serial-apply:
         description: Queue all applies in one line, instead of one line per GitHub environment.
         type: boolean
@@ -58,18 +74,21 @@ permissions: {}
 # A push to a pull request cancels its older run, which only plans and holds no lock.
 # Any other run is alone in its group, so nothing cancels it.
 concurrency:
-  group: yiac-${{ github.workflow }}-${{ github.event_name == 'pull_request' && github.ref || github.run_id }}
+  group: yiac-${{ github.workflow }}-${{ inputs.working-directory }}-${{ github.event_name == 'pull_request' && github.ref || github.run_id }}
   cancel-in-progress: true
 
 jobs:
   discover:
     runs-on: ${{ vars.IAC_RUNNER || inputs.runner }}
+    timeout-minutes: ${{ inputs.timeout-minutes }}
     permissions:
       actions: read
       contents: read
       deployments: read
     outputs:
       apply: ${{ steps.yiac.outputs.apply }}
+      artifacts: ${{ steps.yiac.outputs.artifacts }}
+      manifest: ${{ steps.yiac.outputs.manifest }}
       waves: ${{ steps.yiac.outputs.waves }}
     steps:
       - name: Check out the consumer
@@ -92,12 +111,13 @@ jobs:
         uses: ./platform
         with:
           args: ci discover
-          working-directory: consumer
+          working-directory: consumer/${{ inputs.working-directory }}
           cache: false
           repository: ${{ job.workflow_repository }}
           token: ${{ secrets.platform-token }}
         env:
           YIAC_GITHUB_TOKEN: ${{ github.token }}
+          YIAC_FOLDER: ${{ inputs.working-directory }}
           YIAC_SELECT: ${{ inputs.select }}
           YIAC_MODE: ${{ inputs.mode }}
           IAC_RUNNER: ${{ vars.IAC_RUNNER }}
@@ -105,7 +125,7 @@ jobs:
         if: always()
         uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
-          name: yiac-manifest
+          name: ${{ steps.yiac.outputs.artifacts }}-manifest
           path: ${{ runner.temp }}/yiac/out
           if-no-files-found: ignore
           overwrite: true
@@ -123,6 +143,12 @@ jobs:
       max-parallel: ${{ inputs.max-parallel }}
       runner: ${{ inputs.runner }}
       serial-apply: ${{ inputs.serial-apply }}
+      artifacts: ${{ needs.discover.outputs.artifacts }}
+      manifest: ${{ needs.discover.outputs.manifest }}
+      working-directory: ${{ inputs.working-directory }}
+      timeout-minutes: ${{ inputs.timeout-minutes }}
+      plan-timeout-minutes: ${{ inputs.plan-timeout-minutes }}
+      apply-timeout-minutes: ${{ inputs.apply-timeout-minutes }}
     permissions: &wave-permissions
       actions: read
       contents: read
@@ -146,6 +172,12 @@ jobs:
       max-parallel: ${{ inputs.max-parallel }}
       runner: ${{ inputs.runner }}
       serial-apply: ${{ inputs.serial-apply }}
+      artifacts: ${{ needs.discover.outputs.artifacts }}
+      manifest: ${{ needs.discover.outputs.manifest }}
+      working-directory: ${{ inputs.working-directory }}
+      timeout-minutes: ${{ inputs.timeout-minutes }}
+      plan-timeout-minutes: ${{ inputs.plan-timeout-minutes }}
+      apply-timeout-minutes: ${{ inputs.apply-timeout-minutes }}
     permissions: *wave-permissions
     secrets: *wave-secrets
 
@@ -160,6 +192,12 @@ jobs:
       max-parallel: ${{ inputs.max-parallel }}
       runner: ${{ inputs.runner }}
       serial-apply: ${{ inputs.serial-apply }}
+      artifacts: ${{ needs.discover.outputs.artifacts }}
+      manifest: ${{ needs.discover.outputs.manifest }}
+      working-directory: ${{ inputs.working-directory }}
+      timeout-minutes: ${{ inputs.timeout-minutes }}
+      plan-timeout-minutes: ${{ inputs.plan-timeout-minutes }}
+      apply-timeout-minutes: ${{ inputs.apply-timeout-minutes }}
     permissions: *wave-permissions
     secrets: *wave-secrets
 
@@ -174,6 +212,12 @@ jobs:
       max-parallel: ${{ inputs.max-parallel }}
       runner: ${{ inputs.runner }}
       serial-apply: ${{ inputs.serial-apply }}
+      artifacts: ${{ needs.discover.outputs.artifacts }}
+      manifest: ${{ needs.discover.outputs.manifest }}
+      working-directory: ${{ inputs.working-directory }}
+      timeout-minutes: ${{ inputs.timeout-minutes }}
+      plan-timeout-minutes: ${{ inputs.plan-timeout-minutes }}
+      apply-timeout-minutes: ${{ inputs.apply-timeout-minutes }}
     permissions: *wave-permissions
     secrets: *wave-secrets
 
@@ -188,6 +232,12 @@ jobs:
       max-parallel: ${{ inputs.max-parallel }}
       runner: ${{ inputs.runner }}
       serial-apply: ${{ inputs.serial-apply }}
+      artifacts: ${{ needs.discover.outputs.artifacts }}
+      manifest: ${{ needs.discover.outputs.manifest }}
+      working-directory: ${{ inputs.working-directory }}
+      timeout-minutes: ${{ inputs.timeout-minutes }}
+      plan-timeout-minutes: ${{ inputs.plan-timeout-minutes }}
+      apply-timeout-minutes: ${{ inputs.apply-timeout-minutes }}
     permissions: *wave-permissions
     secrets: *wave-secrets
 
@@ -202,6 +252,12 @@ jobs:
       max-parallel: ${{ inputs.max-parallel }}
       runner: ${{ inputs.runner }}
       serial-apply: ${{ inputs.serial-apply }}
+      artifacts: ${{ needs.discover.outputs.artifacts }}
+      manifest: ${{ needs.discover.outputs.manifest }}
+      working-directory: ${{ inputs.working-directory }}
+      timeout-minutes: ${{ inputs.timeout-minutes }}
+      plan-timeout-minutes: ${{ inputs.plan-timeout-minutes }}
+      apply-timeout-minutes: ${{ inputs.apply-timeout-minutes }}
     permissions: *wave-permissions
     secrets: *wave-secrets
 
@@ -216,6 +272,12 @@ jobs:
       max-parallel: ${{ inputs.max-parallel }}
       runner: ${{ inputs.runner }}
       serial-apply: ${{ inputs.serial-apply }}
+      artifacts: ${{ needs.discover.outputs.artifacts }}
+      manifest: ${{ needs.discover.outputs.manifest }}
+      working-directory: ${{ inputs.working-directory }}
+      timeout-minutes: ${{ inputs.timeout-minutes }}
+      plan-timeout-minutes: ${{ inputs.plan-timeout-minutes }}
+      apply-timeout-minutes: ${{ inputs.apply-timeout-minutes }}
     permissions: *wave-permissions
     secrets: *wave-secrets
 
@@ -230,6 +292,12 @@ jobs:
       max-parallel: ${{ inputs.max-parallel }}
       runner: ${{ inputs.runner }}
       serial-apply: ${{ inputs.serial-apply }}
+      artifacts: ${{ needs.discover.outputs.artifacts }}
+      manifest: ${{ needs.discover.outputs.manifest }}
+      working-directory: ${{ inputs.working-directory }}
+      timeout-minutes: ${{ inputs.timeout-minutes }}
+      plan-timeout-minutes: ${{ inputs.plan-timeout-minutes }}
+      apply-timeout-minutes: ${{ inputs.apply-timeout-minutes }}
     permissions: *wave-permissions
     secrets: *wave-secrets
 
@@ -239,6 +307,7 @@ jobs:
     needs: [discover, wave-1, wave-2, wave-3, wave-4, wave-5, wave-6, wave-7, wave-8]
     if: always() && needs.discover.outputs.apply != 'true'
     runs-on: ${{ vars.IAC_RUNNER || inputs.runner }}
+    timeout-minutes: ${{ inputs.timeout-minutes }}
     permissions:
       actions: read
       contents: read
@@ -249,7 +318,7 @@ jobs:
         name: Download all results
         uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
-          pattern: yiac-*
+          pattern: ${{ needs.discover.outputs.artifacts || 'yiac' }}-*
           merge-multiple: true
           path: ${{ runner.temp }}/yiac/in
       - name: Report
@@ -262,15 +331,17 @@ jobs:
           token: ${{ secrets.platform-token }}
         env:
           YIAC_GITHUB_TOKEN: ${{ github.token }}
+          YIAC_FOLDER: ${{ inputs.working-directory }}
+          YIAC_MANIFEST: ${{ needs.discover.outputs.manifest }}
           YIAC_LABELS: ${{ inputs.labels }}
           YIAC_APP_ID: ${{ inputs.app-id }}
           YIAC_APP_PRIVATE_KEY: ${{ secrets.app-private-key }}
-      - &upload-report
-        name: Upload the results
+      # A re-run does not replace the report that a reviewer may have approved.
+      - name: Upload the results
         if: always()
         uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
-          name: yiac-report
+          name: ${{ needs.discover.outputs.artifacts || 'yiac' }}-report${{ github.run_attempt != '1' && format('-{0}', github.run_attempt) || '' }}
           path: ${{ runner.temp }}/yiac/out
           if-no-files-found: ignore
           overwrite: true
@@ -279,6 +350,7 @@ jobs:
     needs: [discover, wave-1, wave-2, wave-3, wave-4, wave-5, wave-6, wave-7, wave-8]
     if: always() && needs.discover.outputs.apply == 'true'
     runs-on: ${{ vars.IAC_RUNNER || inputs.runner }}
+    timeout-minutes: ${{ inputs.timeout-minutes }}
     permissions:
       actions: read
       contents: read
@@ -297,6 +369,24 @@ jobs:
           token: ${{ secrets.platform-token }}
         env:
           YIAC_GITHUB_TOKEN: ${{ github.token }}
+          YIAC_FOLDER: ${{ inputs.working-directory }}
+          YIAC_MANIFEST: ${{ needs.discover.outputs.manifest }}
           YIAC_APP_ID: ${{ inputs.app-id }}
           YIAC_APP_PRIVATE_KEY: ${{ secrets.app-private-key }}
-      - *upload-report
+      # Vouches to later runs for the records that this job stored.
+      - name: Upload the proof
+        if: always()
+        uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
+        with:
+          name: proof-${{ needs.discover.outputs.artifacts }}-end-${{ github.run_attempt }}
+          path: ${{ runner.temp }}/yiac/proof
+          if-no-files-found: ignore
+          overwrite: true
+      - name: Upload the results
+        if: always()
+        uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
+        with:
+          name: ${{ needs.discover.outputs.artifacts || 'yiac' }}-report
+          path: ${{ runner.temp }}/yiac/out
+          if-no-files-found: ignore
+          overwrite: true

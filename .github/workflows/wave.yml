@@ -10,6 +10,12 @@ on:
       max-parallel: {type: number, required: true}
       runner: {type: string, required: true}
       serial-apply: {type: boolean, required: true}
+      artifacts: {type: string, required: true}
+      manifest: {type: string, required: true}
+      working-directory: {type: string, required: false}
+      timeout-minutes: {type: number, required: true}
+      plan-timeout-minutes: {type: number, required: true}
+      apply-timeout-minutes: {type: number, required: true}
     secrets:
       stack-secrets: {required: false}
       platform-token: {required: false}
@@ -28,6 +34,7 @@ jobs:
       matrix:
         job: ${{ fromJSON(inputs.plans) }}
     runs-on: ${{ matrix.job.runner }}
+    timeout-minutes: ${{ inputs.plan-timeout-minutes }}
     permissions:
       contents: read
       id-token: write
@@ -51,17 +58,19 @@ jobs:
         name: Download the manifest
         uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
-          name: yiac-manifest
+          name: ${{ inputs.artifacts }}-manifest
           path: ${{ runner.temp }}/yiac/in
       - name: Plan
         uses: ./platform
         with:
           args: ci plan
-          working-directory: consumer
+          working-directory: consumer/${{ inputs.working-directory }}
           repository: ${{ job.workflow_repository }}
           token: ${{ secrets.platform-token }}
         env:
           YIAC_GITHUB_TOKEN: ${{ github.token }}
+          YIAC_FOLDER: ${{ inputs.working-directory }}
+          YIAC_MANIFEST: ${{ inputs.manifest }}
           YIAC_JOB: ${{ toJSON(matrix.job) }}
           YIAC_SECRETS: ${{ secrets.stack-secrets }}
           YIAC_ARM_CLIENT_SECRET: ${{ secrets.ARM_CLIENT_SECRET }}
@@ -70,7 +79,7 @@ jobs:
         if: always()
         uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
-          name: yiac-plan-${{ matrix.job.key }}
+          name: ${{ inputs.artifacts }}-plan-${{ matrix.job.key }}
           path: ${{ runner.temp }}/yiac/out
           if-no-files-found: ignore
           overwrite: true
@@ -79,6 +88,7 @@ jobs:
     needs: plan
     if: ${{ !cancelled() && inputs.apply }}
     runs-on: ${{ vars.IAC_RUNNER || inputs.runner }}
+    timeout-minutes: ${{ inputs.timeout-minutes }}
     permissions:
       actions: read
       contents: read
@@ -91,7 +101,7 @@ jobs:
       - name: Download all results
         uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
-          pattern: yiac-*
+          pattern: ${{ inputs.artifacts }}-*
           merge-multiple: true
           path: ${{ runner.temp }}/yiac/in
       - name: Review
@@ -104,12 +114,23 @@ jobs:
           token: ${{ secrets.platform-token }}
         env:
           YIAC_GITHUB_TOKEN: ${{ github.token }}
+          YIAC_FOLDER: ${{ inputs.working-directory }}
+          YIAC_MANIFEST: ${{ inputs.manifest }}
           YIAC_WAVE: ${{ inputs.wave }}
+      # Vouches to later runs for the records that this job stored.
+      - name: Upload the proof
+        if: always()
+        uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
+        with:
+          name: proof-${{ inputs.artifacts }}-${{ inputs.wave }}-${{ github.run_attempt }}
+          path: ${{ runner.temp }}/yiac/proof
+          if-no-files-found: ignore
+          overwrite: true
       - name: Upload the results
         if: always()
         uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
-          name: yiac-ticket-${{ inputs.wave }}
+          name: ${{ inputs.artifacts }}-ticket-${{ inputs.wave }}
           path: ${{ runner.temp }}/yiac/out
           if-no-files-found: ignore
           overwrite: true
@@ -124,6 +145,7 @@ jobs:
       matrix:
         job: ${{ fromJSON(needs.review.outputs.jobs) }}
     runs-on: ${{ matrix.job.runner }}
+    timeout-minutes: ${{ inputs.apply-timeout-minutes }}
     environment: ${{ matrix.job.environment }}
     concurrency:
       group: ${{ inputs.serial-apply && 'yiac-apply' || format('yiac-apply-{0}', matrix.job.environment) }}
@@ -140,18 +162,20 @@ jobs:
       - name: Download the ticket
         uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
-          name: yiac-ticket-${{ inputs.wave }}
+          name: ${{ inputs.artifacts }}-ticket-${{ inputs.wave }}
           path: ${{ runner.temp }}/yiac/in
       - name: Apply
         uses: ./platform
         with:
           args: ci apply
-          working-directory: consumer
+          working-directory: consumer/${{ inputs.working-directory }}
           cache: false
           repository: ${{ job.workflow_repository }}
           token: ${{ secrets.platform-token }}
         env:
           YIAC_GITHUB_TOKEN: ${{ github.token }}
+          YIAC_FOLDER: ${{ inputs.working-directory }}
+          YIAC_MANIFEST: ${{ inputs.manifest }}
           YIAC_JOB: ${{ toJSON(matrix.job) }}
           YIAC_SECRETS: ${{ secrets.stack-secrets }}
           YIAC_ARM_CLIENT_SECRET: ${{ secrets.ARM_CLIENT_SECRET }}
@@ -160,7 +184,7 @@ jobs:
         if: always()
         uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
-          name: yiac-apply-${{ matrix.job.key }}
+          name: ${{ inputs.artifacts }}-apply-${{ matrix.job.key }}
           path: ${{ runner.temp }}/yiac/out
           if-no-files-found: ignore
           overwrite: true

@@ -16,6 +16,8 @@ fn plan(action: &str) -> String {
 /// Runs the action's last step in a run of pull request 1, and gives its outputs too.
 fn step(repo: &Repo, run: u64, inputs: &[(&str, &str)]) -> (Outcome, BTreeMap<String, String>) {
     let head = json!({ "sha": "abc", "repo": { "full_name": "acme/infra" } });
+    let described = json!({ "id": run, "event": "pull_request", "head_sha": "abc", "head_branch": "change-1" });
+    repo.github.seed(json!({ "runs": [described] }));
     repo.write("../event.json", json!({ "pull_request": { "number": 1, "head": head } }).to_string());
     repo.write("../outputs", "").write("../yiac-action/bin/keep", "");
     let _ = std::os::unix::fs::symlink(binary(), repo.beside("yiac-action/bin/yiac"));
@@ -66,6 +68,14 @@ fn each_plan_keeps_a_comment_of_its_own_beside_the_pipelines() {
     step(&repo, 2, &dev).0.exits(0);
     assert_has(&comments(&repo)[0], "**delete** `t.a` in `plan.json, dev`");
     assert_eq!(comments(&repo)[1..], before[1..]);
+
+    // A job that may not read runs keeps the newer comment only if the pull request has a newer commit.
+    for (head, shown) in [("newer", "**delete**"), ("abc", "1 to create")] {
+        repo.github.seed(json!({ "pulls": [{ "number": 1, "head_sha": head }] }));
+        repo.fault(json!({ "path": "/actions/runs/", "status": 403 }));
+        step(&repo, 2, &dev).0.exits(0);
+        assert_has(&comments(&repo)[0], shown);
+    }
 }
 
 #[test]

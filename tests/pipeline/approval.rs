@@ -26,12 +26,12 @@ fn an_environment_that_is_not_protected_says_what_to_set() {
 }
 
 #[test]
-fn protected_branches_serve_only_while_the_default_branch_is_the_only_one() {
+fn protected_branches_only_is_refused_since_with_a_ruleset_it_admits_every_branch() {
     let repo = Repo::new();
-    repo.github.seed(json!({ "environments": [{ "name": "lab-dev", "branches": "protected" }] }));
     let mut run = repo.holds("dev/a", "one").push().until_approval();
-    repo.github.seed(json!({ "branches": [{ "name": "release", "protected": true }] }));
-    run.approve().apply().ends(3, "dev/a blocked").says("does not admit `main` alone");
+    let environment = json!({ "name": "lab-dev", "branches": "protected" });
+    repo.github.seed(json!({ "environments": [environment], "rulesets": [{ "branch": "main" }] }));
+    run.approve().apply().ends(3, "dev/a blocked").says("does not admit `main` alone, by name");
     assert_eq!(repo.applied("dev/a"), "");
 }
 
@@ -103,7 +103,7 @@ fn a_ticket_that_is_missing_altered_or_another_runs_is_refused() {
     run.ends(1, "dev/a failed");
 
     std::fs::write(&path, others).unwrap();
-    run.outputs = other.outputs.clone();
+    run.outputs["jobs"] = other.outputs["jobs"].clone();
     assert_has(&run.apply().log, "belongs to another commit, run or attempt");
     assert_eq!(repo.applied("dev/a"), "");
 }
@@ -187,4 +187,16 @@ fn a_revert_that_merges_during_the_apply_is_not_left_green() {
     let mut run = repo.push().until_approval();
     repo.stack("lab/dev/a", "").commit();
     run.approve().apply().ends(1, "dev/a applied").says("while it was being applied");
+}
+
+#[test]
+fn an_apply_job_that_got_the_plan_identitys_secret_says_so_when_it_fails() {
+    let repo = Repo::new();
+    let mut run = repo.holds("dev/a", "!secret TOKEN").push();
+    run.set("TOKEN", "present").set("YIAC_ARM_CLIENT_SECRET", "the-plan-secret");
+    let mut run = run.until_approval();
+    assert!(!repo.read(run.artifact("yiac-ticket-1/ticket-1.json")).contains("the-plan-secret"));
+    // Any failure to plan will do in place of a refused sign-in.
+    run.set("TOKEN", "").approve().apply().ends(1, "dev/a failed").says("`lab-dev` did not replace it");
+    run.set("YIAC_ARM_CLIENT_SECRET", "the-apply-secret").apply().ends(1, "dev/a failed").never_says("did not replace");
 }

@@ -126,3 +126,15 @@ fn an_app_comments_with_a_narrow_masked_token() {
     assert_has(&repo.comment(1), "run=1.2");
     assert_eq!(repo.github.all("comments")[0]["user"], "iac-app[bot]");
 }
+
+#[test]
+fn a_run_that_a_newer_push_cancelled_fails_and_leaves_the_comment_alone() {
+    let repo = Repo::new();
+    repo.holds("dev/a", "one").pull(1).play().ends(0, PLANNED);
+    let before = repo.comment(1);
+    let mut cancelled = repo.holds("dev/b", "one").pull(1);
+    cancelled.discover().exits(0);
+    repo.holds("dev/b", "two").pull(1);
+    cancelled.ends(1, "").says("A newer push to this pull request replaced this run").never_says("2 stacks failed");
+    assert_eq!(repo.comment(1), before);
+}

@@ -1,6 +1,9 @@
 //! What each kind of event plans, and which may apply.
 
+use std::os::unix::fs::PermissionsExt;
+
 use serde_json::json;
+use yiac_test::project;
 
 use crate::repo::{Repo, assert_has};
 
@@ -69,7 +72,10 @@ fn a_manual_run_takes_a_selector_and_leaves_the_rest_for_later() {
 
     repo.holds("dev/a", "two").pull(1);
     repo.manual("apply", "").play().ends(1, "").says("Only the default branch applies");
-    repo.manual("plan", "lab/dev").play().ends(0, "dev/a changes, dev/b unchanged");
+    repo.manual("plan", "lab/dev")
+        .play()
+        .ends(1, "")
+        .says("the plan identity trusts only pull requests and the default");
 }
 
 #[test]
@@ -90,4 +96,29 @@ fn a_fork_and_dependabot_get_validation_and_a_reason_but_no_green_plan() {
     run.payload = fork.payload.clone();
     run.play().ends(1, "").says("contnet").never_says("The YAML is valid");
     assert_eq!(repo.github.all("requests"), [] as [serde_json::Value; 0]);
+}
+
+#[test]
+fn git_failing_to_tell_ancestry_is_an_error() {
+    let repo = Repo::new();
+    let path = repo.command("sh").args(["-c", "printf %s \"$PATH\""]).output().unwrap().stdout;
+    let path = String::from_utf8(path).unwrap();
+    let script = format!(
+        "#!/bin/sh\n[ \"$1\" = merge-base ] && echo 'fatal: out of memory' >&2 && exit 128\nPATH='{path}' exec git \"$@\"\n"
+    );
+    repo.write("../broken/git", script);
+    std::fs::set_permissions(repo.beside("broken/git"), PermissionsExt::from_mode(0o755)).unwrap();
+    for mut run in [repo.holds("dev/a", "one").push(), repo.holds("dev/a", "two").pull(1)] {
+        run.set("PATH", &format!("{}:{path}", repo.beside("broken").display()));
+        run.play().ends(1, "").says("git merge-base failed: fatal: out of memory").never_says("superseded");
+    }
+}
+
+#[test]
+fn every_job_has_a_time_limit_that_the_caller_sets() {
+    for name in ["pipeline", "wave", "drift"] {
+        let text = std::fs::read_to_string(project().join(format!(".github/workflows/{name}.yml"))).unwrap();
+        let limits = text.matches("\n    timeout-minutes: ${{ inputs.").count();
+        assert_eq!((name, limits), (name, text.matches("\n    runs-on: ").count()));
+    }
 }

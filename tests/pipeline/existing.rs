@@ -31,8 +31,21 @@ fn a_deleted_unit_and_root_are_destroyed_as_they_were() {
 #[test]
 fn a_stack_that_was_let_go_survives_its_folder_though_no_run_came_between() {
     let (repo, config) = applied();
-    repo.write("config.yaml", config).commit();
+    repo.write("config.yaml", config);
+    repo.push();
     repo.git("rm -r --quiet root unit module");
+    repo.push();
     repo.push().play().ends(0, "");
     assert!(repo.read("../root.tfstate").contains("terraform_data"));
+}
+
+#[test]
+fn a_rebase_that_removes_the_entry_and_then_the_folder_does_what_its_comment_showed() {
+    let (repo, config) = applied();
+    repo.git("checkout --quiet -b change-1");
+    repo.write("config.yaml", config).commit();
+    repo.git("rm -r --quiet root unit module");
+    repo.pull(1).play().ends(0, "root changes, unit changes");
+    repo.rebase(1).play().ends(0, "root applied, unit applied");
+    assert!(!repo.read("../root.tfstate").contains("terraform_data"));
 }

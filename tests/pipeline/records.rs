@@ -4,10 +4,6 @@ use serde_json::{Value, json};
 
 use crate::repo::Repo;
 
-fn record(payload: Value) -> Value {
-    json!({ "task": "yiac", "environment": "yiac-records", "sha": "0".repeat(40), "payload": payload })
-}
-
 #[test]
 fn an_apply_stores_exactly_these_payloads() {
     let repo = Repo::new();
@@ -19,25 +15,31 @@ fn an_apply_stores_exactly_these_payloads() {
     run.play().ends(0, "dev/a applied");
 
     let (stored, commit) = (repo.github.all("deployments"), &run.sha);
-    let platform = stored[2]["payload"]["bases"]["lab/dev"]["platform"].as_str().unwrap();
+    let platform = stored[3]["payload"]["bases"]["lab/dev"]["platform"].as_str().unwrap();
     assert_eq!(platform.strip_prefix(concat!(env!("CARGO_PKG_VERSION"), "+")).map(str::len), Some(12));
+    let counts = |create: u8| {
+        json!({
+            "create": create, "update": 0, "replace": 0, "delete": 0, "import": 0, "move": 0, "forget": 0, "output": 0,
+        })
+    };
+    let job = json!({ "run": 2, "attempt": 1, "key": "1-1" });
     let evidence = json!({
         "stack": "lab/dev/a", "status": "applied", "commit": commit, "run": 2, "attempt": 1,
         "platform_ref": "v1.0.0", "pull_request": 7, "approval": "reviewers", "approver": "reviewer",
         "digest": repo.read(run.artifact("yiac-report/report.json")).parse::<Value>().unwrap()["stacks"][0]["digest"],
-        "counts": {
-            "create": 1, "update": 0, "replace": 0, "delete": 0, "import": 0, "move": 0, "forget": 0, "output": 0,
-        },
+        "counts": counts(1), "made": counts(1), "left": counts(0),
         "gates": { "opa_enabled": true, "levels": { "no": "soft-mandatory" }, "findings": 1 },
         "waivers": ["no: needed (owner team, until 2999-01-01)"],
     });
     let expected = json!([
         ["yiac", {
-            "format": 1, "kind": "started", "run": 2, "commit": commit, "environment": "lab/dev", "stacks": ["lab/dev/a"],
+            "format": 2, "kind": "started", "run": 2, "commit": commit, "environment": "lab/dev", "stacks": ["lab/dev/a"],
         }],
-        ["yiac:evidence", { "format": 1, "kind": "evidence", "applies": [evidence] }],
+        ["yiac:evidence", { "format": 2, "kind": "applying", "job": job, "stacks": ["lab/dev/a"] }],
+        ["yiac:evidence", { "format": 2, "kind": "evidence", "job": job, "applies": [evidence] }],
         ["yiac", {
-            "format": 1, "kind": "complete", "seen": 0, "open": [], "closed": [stored[0]["id"]],
+            "format": 2, "kind": "complete", "run": 2, "commit": commit, "seen": 0, "open": [],
+            "closed": [stored[0]["id"]], "unconfirmed": [], "vanished": [], "settled": [],
             "bases": { "lab/dev": { "commit": commit, "platform": platform } },
         }],
     ]);
@@ -48,15 +50,14 @@ fn an_apply_stores_exactly_these_payloads() {
 #[test]
 fn a_base_is_found_behind_many_records_and_a_new_platform_affects_every_stack() {
     let repo = Repo::new();
-    let commit = repo.holds("dev/a", "one").push().sha;
-    let bases = json!({ "lab/dev": { "commit": commit, "platform": "0.0.1+000000000000" } });
-    let complete = json!({ "format": 1, "kind": "complete", "bases": bases, "seen": 0, "open": [], "closed": [] });
-    repo.github.seed(json!({ "deployments": [record(complete)] }));
-    repo.github.seed(json!({ "deployments": vec![record(json!("not ours")); 120] }));
+    let mut first = repo.holds("dev/a", "one").push();
+    first.play().ends(0, "dev/a applied");
+    let mut older = repo.github.all("deployments").pop().unwrap()["payload"].clone();
+    older["bases"]["lab/dev"]["platform"] = "0.0.1+000000000000".into();
+    crate::forged::forge_with_proof(&repo, older);
+    let junk = json!({ "task": "yiac", "environment": "yiac-records", "sha": first.sha, "payload": "not ours" });
+    repo.github.seed(json!({ "deployments": vec![junk; 120] }));
     repo.push().discover().exits(0).says("the platform changed");
-
-    repo.github.seed(json!({ "deployments": [record(json!({ "format": 2 }))] }));
-    repo.push().play().ends(1, "").says("A newer platform wrote this repository's records");
 }
 
 #[test]
@@ -67,6 +68,9 @@ fn nothing_is_applied_unless_the_records_can_be_read_and_the_start_stored() {
     repo.holds("dev/a", "one").push().play().ends(1, "").says("GitHub answered 403");
     refuse("POST");
     repo.push().play().ends(1, "dev/a failed");
+    let mut run = repo.push().until_approval();
+    refuse("POST");
+    run.approve().apply().ends(1, "dev/a failed");
     assert_eq!(repo.applied("dev/a"), "");
 }
 
@@ -83,6 +87,6 @@ fn a_record_that_a_retry_stored_twice_does_no_harm() {
 fn an_apply_whose_evidence_was_not_stored_fails_the_run() {
     let repo = Repo::new();
     let mut run = repo.holds("dev/a", "one").push().until_approval();
-    repo.fault(json!({ "method": "POST", "path": "/deployments", "status": 403 }));
+    repo.fault(json!({ "method": "POST", "path": "/deployments", "status": 403, "skip": 1 }));
     run.approve().apply().ends(1, "dev/a applied").says("The evidence of this apply was not stored");
 }

@@ -83,9 +83,12 @@ impl Repo {
         self.publish()
     }
 
-    fn publish(&self) -> Run<'_> {
+    /// Makes the commit that is checked out `main`, in one push.
+    pub fn publish(&self) -> Run<'_> {
+        let (before, after) = (self.git("-C ../remote.git rev-parse main"), self.git("rev-parse HEAD"));
         self.git("push --quiet --force origin HEAD:main");
-        self.event("push", "refs/heads/main", &self.git("rev-parse HEAD"), json!({ "ref": "refs/heads/main" }))
+        self.github.seed(json!({ "pushes": [{ "before": before, "after": after }] }));
+        self.event("push", "refs/heads/main", &after, json!({ "ref": "refs/heads/main", "before": before }))
     }
 
     /// Commits the working tree to the pull request's branch, which stays checked out.
@@ -96,16 +99,29 @@ impl Repo {
         let sha = self.git(&format!("commit-tree {tree} -p main -p HEAD -m trial"));
         let reference = format!("refs/pull/{number}/merge");
         self.git(&format!("push --quiet --force origin HEAD {sha}:{reference}"));
-        self.github.seed(json!({ "pulls": [{ "number": number, "head_sha": head }] }));
-        let head = json!({ "sha": head, "repo": { "full_name": "acme/infra" } });
+        let branch = format!("change-{number}");
+        self.github.seed(json!({ "pulls": [{ "number": number, "head_sha": head, "head_ref": branch }] }));
+        let head = json!({ "sha": head, "ref": branch, "repo": { "full_name": "acme/infra" } });
         let pull = json!({ "number": number, "head": head, "base": { "ref": "main" } });
         self.event("pull_request", &reference, &sha, json!({ "pull_request": pull }))
     }
 
+    /// Squashes the pull request.
     pub fn merge(&self, number: u64) -> Run<'_> {
         self.git("checkout --quiet main");
         self.git(&format!("merge --quiet --squash change-{number}"));
         self.git("commit --quiet --message merge");
+        self.merged(number)
+    }
+
+    /// Puts each commit of the pull request on `main`, which must not have moved.
+    pub fn rebase(&self, number: u64) -> Run<'_> {
+        self.git("checkout --quiet main");
+        self.git(&format!("merge --quiet --ff-only change-{number}"));
+        self.merged(number)
+    }
+
+    fn merged(&self, number: u64) -> Run<'_> {
         let run = self.publish();
         self.github.seed(json!({ "pulls": [{ "number": number, "merge_commit_sha": run.sha }] }));
         run
@@ -126,6 +142,20 @@ impl Repo {
         comments.retain(|it| it["issue"] == number && it["user"].as_str().unwrap().ends_with("[bot]"));
         assert_eq!(comments.len(), 1, "{comments:#?}");
         comments[0]["body"].as_str().unwrap().to_owned()
+    }
+
+    /// Stores a record as any workflow of any branch can, and gives its deployment's ID.
+    pub fn forge(&self, payload: Value) -> u64 {
+        let record =
+            json!({ "task": "yiac", "environment": "yiac-records", "sha": "0".repeat(40), "payload": payload });
+        self.github.seed(json!({ "deployments": [record] }));
+        self.github.all("deployments").last().unwrap()["id"].as_u64().unwrap()
+    }
+
+    /// Lets every artifact so far expire.
+    pub fn expire(&self) {
+        let expired = |it: &Value| json!({ "run_id": it["run_id"], "name": it["name"], "expired": true });
+        self.github.seed(json!({ "artifacts": self.github.all("artifacts").iter().map(expired).collect::<Value>() }));
     }
 
     pub fn fault(&self, fault: Value) {

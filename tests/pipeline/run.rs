@@ -19,6 +19,8 @@ pub struct Run<'a> {
     pub payload: Value,
     /// Whether `discover` gets one commit, where the workflow gives it all history.
     pub is_shallow: bool,
+    /// The workflow's `working-directory`.
+    pub folder: &'static str,
     env: BTreeMap<String, String>,
     /// The latest value of each job output.
     pub outputs: Value,
@@ -41,7 +43,21 @@ impl<'a> Run<'a> {
     pub fn new(repo: &'a Repo, id: u64, event: &'static str, reference: &str, sha: &str, payload: Value) -> Self {
         let (reference, sha) = (reference.into(), sha.into());
         let (env, outputs, summary, log) = Default::default();
-        Self { repo, id, attempt: 1, event, reference, sha, payload, is_shallow: false, env, outputs, summary, log }
+        Self {
+            repo,
+            id,
+            attempt: 1,
+            event,
+            reference,
+            sha,
+            payload,
+            is_shallow: false,
+            folder: "",
+            env,
+            outputs,
+            summary,
+            log,
+        }
     }
 
     /// Sets a variable for the jobs that follow.
@@ -56,8 +72,15 @@ impl<'a> Run<'a> {
 
     /// Tells GitHub how far the run has come.
     pub fn is(&mut self, status: &str) -> &mut Self {
-        let head = self.payload["pull_request"]["head"]["sha"].as_str().unwrap_or(&self.sha);
-        let run = json!({ "id": self.id, "event": self.event, "head_sha": head, "status": status });
+        let pull = &self.payload["pull_request"]["head"];
+        let head = pull["sha"].as_str().unwrap_or(&self.sha);
+        let branch = pull["ref"].as_str().unwrap_or(self.reference.trim_start_matches("refs/heads/"));
+        let (workflow, file) = if self.event == "schedule" { (2, "drift.yml") } else { (1, "pipeline.yml") };
+        let run = json!({
+            "id": self.id, "run_attempt": self.attempt, "event": self.event, "status": status, "conclusion": null,
+            "head_sha": head, "head_branch": branch, "workflow_id": workflow,
+            "referenced_workflows": [{ "path": format!("acme/y-iac/.github/workflows/{file}@v0.1.0") }],
+        });
         self.repo.github.seed(json!({ "runs": [run] }));
         self
     }
@@ -75,11 +98,13 @@ impl<'a> Run<'a> {
     #[expect(clippy::print_stdout, reason = "a failing test shows every job's log")]
     fn job(&mut self, step: &str, name: &str, entry: &Value) -> Outcome {
         let (repo, temp) = (self.repo, self.repo.beside("job"));
-        let (work, inbox, artifact) = (temp.join("work"), temp.join("yiac/in"), self.artifact(&format!("yiac-{name}")));
+        let (work, inbox) = (temp.join("work"), temp.join("yiac/in"));
         let _ = fs::remove_dir_all(&temp);
         [&work, &inbox, &self.artifact("")].iter().for_each(|dir| fs::create_dir_all(dir).unwrap());
+        let mut cwd = work.clone();
         if matches!(step, "discover" | "plan" | "apply") {
             self.check_out(&work, step == "discover" && !self.is_shallow);
+            cwd.push(self.folder);
         }
         for file in files(&self.artifact("")) {
             fs::copy(&file, inbox.join(file.file_name().unwrap())).unwrap();
@@ -91,15 +116,15 @@ impl<'a> Run<'a> {
         repo.github.seed(json!({ "tokens": [{ "token": token, "permissions": permissions(step), "claims": claims }] }));
         let environment = entry["environment"].as_str().unwrap_or_default();
         let mut command = repo.command(binary());
-        command.args(["--verbose", "ci", step]).current_dir(&work).env("RUNNER_TEMP", &temp).envs([
+        for (name, file) in [("EVENT_PATH", "event.json"), ("OUTPUT", "outputs"), ("STEP_SUMMARY", "summary")] {
+            command.env(format!("GITHUB_{name}"), temp.join(file));
+        }
+        command.args(["--verbose", "ci", step]).current_dir(&cwd).env("RUNNER_TEMP", &temp).envs([
             ("GITHUB_ACTIONS", "true"),
             ("GITHUB_API_URL", url),
             ("GITHUB_SERVER_URL", url),
             ("GITHUB_REPOSITORY", "acme/infra"),
             ("GITHUB_EVENT_NAME", self.event),
-            ("GITHUB_EVENT_PATH", "../event.json"),
-            ("GITHUB_OUTPUT", "../outputs"),
-            ("GITHUB_STEP_SUMMARY", "../summary"),
             ("GITHUB_REF", &self.reference),
             ("GITHUB_SHA", &self.sha),
             ("GITHUB_RUN_ID", &self.id.to_string()),
@@ -107,6 +132,8 @@ impl<'a> Run<'a> {
             ("ACTIONS_ID_TOKEN_REQUEST_URL", &format!("{url}/_oidc?environment={environment}")),
             ("ACTIONS_ID_TOKEN_REQUEST_TOKEN", &token),
             ("YIAC_GITHUB_TOKEN", &token),
+            ("YIAC_FOLDER", self.folder),
+            ("YIAC_MANIFEST", self.outputs["manifest"].as_str().unwrap_or_default()),
             ("YIAC_JOB", &entry.to_string()),
         ]);
         let outcome = Outcome::of(command.envs(&self.env));
@@ -114,18 +141,39 @@ impl<'a> Run<'a> {
 
         let read = |name| fs::read_to_string(temp.join(name)).unwrap_or_default();
         for (name, value) in read("outputs").lines().filter_map(|line| line.split_once('=')) {
-            self.outputs[name] = serde_json::from_str(value).unwrap();
+            self.outputs[name] = serde_json::from_str(value).unwrap_or(value.into());
         }
         self.summary = read("summary");
         self.log += &format!("{outcome}{}", self.summary);
         println!("=== run {}, {step} {entry}: {outcome}", self.id);
-        if !files(&temp.join("yiac/out")).is_empty() {
-            let _ = fs::remove_dir_all(&artifact);
-            fs::rename(temp.join("yiac/out"), &artifact).unwrap();
-            let stored = json!({ "run_id": self.id, "name": format!("yiac-{name}"), "folder": artifact });
-            repo.github.seed(json!({ "artifacts": [stored] }));
-        }
+        // Unlike a real run, a test may repeat a job within one attempt, so each proof gets a name of its own.
+        let proof = format!("proof-{}-{}", self.prefix(), self.log.len());
+        self.upload(&temp.join("yiac/proof"), &proof);
+        self.upload(&temp.join("yiac/out"), &format!("{}-{name}", self.prefix()));
         outcome
+    }
+
+    fn prefix(&self) -> &str {
+        self.outputs["artifacts"].as_str().unwrap_or("yiac")
+    }
+
+    fn upload(&self, folder: &Path, name: &str) {
+        if !files(folder).is_empty() {
+            let _ = fs::remove_dir_all(self.artifact(name));
+            fs::rename(folder, self.artifact(name)).unwrap();
+            let stored = json!({ "run_id": self.id, "name": name, "folder": self.artifact(name) });
+            self.repo.github.seed(json!({ "artifacts": [stored] }));
+        }
+    }
+
+    /// "Re-run all jobs", for which GitHub drops the artifacts of the earlier attempts.
+    pub fn rerun(&mut self) -> &mut Self {
+        let own = self.repo.github.all("artifacts").into_iter().filter(|it| it["run_id"] == self.id);
+        let removed: Value = own.map(|it| json!({ "run_id": self.id, "name": it["name"], "remove": true })).collect();
+        self.repo.github.seed(json!({ "artifacts": removed }));
+        fs::remove_dir_all(self.artifact("")).unwrap();
+        self.attempt += 1;
+        self
     }
 
     fn matrix(&mut self, step: &str, entries: Value) -> &mut Self {
@@ -185,9 +233,13 @@ impl<'a> Run<'a> {
     #[track_caller]
     pub fn ends(&mut self, code: i32, statuses: &str) -> Outcome {
         let last = if self.outputs["apply"] == true { "record" } else { "report" };
-        let outcome = self.job(if self.event == "schedule" { "notify" } else { last }, "report", &Value::Null);
-        self.is("completed");
-        let report: Value = serde_json::from_str(&self.repo.read(self.artifact("yiac-report/report.json"))).unwrap();
+        let name =
+            if last == "report" && self.attempt > 1 { format!("report-{}", self.attempt) } else { "report".into() };
+        let outcome = self.job(if self.event == "schedule" { "notify" } else { last }, &name, &Value::Null);
+        let conclusion = if code == 0 { "success" } else { "failure" };
+        self.is("completed").repo.github.seed(json!({ "runs": [{ "id": self.id, "conclusion": conclusion }] }));
+        let report = self.repo.read(self.artifact(&format!("{}-{name}/report.json", self.prefix())));
+        let report: Value = serde_json::from_str(&report).unwrap();
         let status = |stack: &Value| format!("{} {}", stack["id"], stack["status"]).replace("\"lab/", "");
         let found: Vec<_> = report["stacks"].as_array().unwrap().iter().map(status).collect();
         assert_eq!(found.join(", ").replace('"', ""), statuses);

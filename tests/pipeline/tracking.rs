@@ -133,3 +133,35 @@ fn a_state_that_cannot_be_saved_leaves_the_runner_encrypted() {
     repo.yiac(&format!("run lab/dev/a -- state push {}", repo.beside("rescued").display())).exits(0);
     assert_eq!(repo.applied("dev/a"), "two");
 }
+
+#[test]
+fn a_revert_after_a_killed_apply_never_reads_as_no_changes() {
+    let repo = applied();
+    // The step kills its own job's `yiac` and engine, which are its two parents, before any state is saved.
+    let kill = "engine=$PPID; kill -9 $(ps -o ppid= -p $engine) $engine";
+    let step = format!("provisioner \"local-exec\" {{ command = {} }}", json!(kill));
+    repo.write("modules/fatal/main.tf", format!("resource \"terraform_data\" \"this\" {{\n{step}\n}}"));
+    repo.write("environments/lab/dev/a/more.yaml", "fatal: {a: {}}");
+    let mut run = repo.push().until_approval();
+    // What it cannot tidy up goes with its runner.
+    run.set("TMPDIR", repo.beside("job").to_str().unwrap()).approve().apply();
+    run.ends(1, "dev/a failed").says("cancelled or killed");
+
+    repo.git("rm -r --quiet modules environments/lab/dev/a/more.yaml");
+    repo.pull(1).play().ends(0, "dev/a unchanged").never_says("Plan: no changes");
+    assert_has(&repo.comment(1), "### ⚠️ Plan: 1 warning");
+    let outcome = repo.merge(1).play().ends(1, "dev/a unchanged").says("things may have been made");
+    outcome.says("the lock on local:").says("`yiac unlock lab/dev/a`").says(&format!("/actions/runs/{}", run.id));
+    repo.push().play().ends(0, "");
+}
+
+#[test]
+fn a_deleted_stack_whose_state_is_missing_gets_a_warning() {
+    let repo = applied();
+    fs::remove_dir_all(repo.beside("state/lab/lab/dev/a")).unwrap();
+    repo.remove("lab/dev/a").pull(1).play().ends(0, "dev/a unchanged");
+    assert_has(&repo.comment(1), "### ⚠️ Plan: 1 warning");
+    repo.merge(1).play().ends(0, "dev/a unchanged");
+    assert_has(&repo.comment(1), "### ⚠️ Apply: 1 warning");
+    assert_has(&repo.comment(1), "There is no state at");
+}

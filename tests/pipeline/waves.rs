@@ -15,7 +15,9 @@ fn a_reader_waits_for_real_values_and_for_an_approval_of_its_own() {
         .review(2)
         .apply()
         .ends(3, "dev/a applied, dev/b blocked")
-        .says("No reviewer approved");
+        .says("No reviewer approved")
+        .says("GitHub has not listed that second approval")
+        .says("Start a new run");
     assert_eq!(repo.applied("dev/b"), "");
     repo.push().play().ends(0, "dev/a unchanged, dev/b applied");
 
@@ -77,4 +79,24 @@ fn a_reader_in_another_environment_stays_affected_until_it_has_the_new_value() {
     repo.push().play().ends(0, "dev/a unchanged, live/b applied");
     assert_eq!(repo.applied("live/b"), "two");
     repo.push().play().ends(0, "");
+}
+
+#[test]
+fn a_chain_deeper_than_a_run_fails_saying_what_is_left_and_the_next_run_goes_on() {
+    let workflow = std::fs::read_to_string(yiac_test::project().join(".github/workflows/pipeline.yml")).unwrap();
+    let waves = workflow.matches("uses: ./.github/workflows/wave.yml").count();
+    let repo = Repo::new();
+    repo.holds("dev/s10", "one");
+    (11..12 + waves).for_each(|n| _ = repo.reads(&format!("dev/s{n}"), &format!("s{}", n - 1)));
+    let statuses = |first: &str, rest: &str| {
+        let status = |n: usize| format!("dev/s{} {}", 10 + n, if n < waves { first } else { rest });
+        (0..waves + 2).map(status).collect::<Vec<_>>().join(", ")
+    };
+    let left = format!("leaves 2 stacks: `lab/dev/s{}`, `lab/dev/s{}`.", 10 + waves, 11 + waves);
+    repo.push().play().ends(1, &statuses("applied", "waiting")).says(&left);
+
+    let mut next = repo.push();
+    next.play().ends(0, &statuses("unchanged", "applied"));
+    assert_eq!(next.outputs["waves"].as_array().unwrap().len(), 2);
+    assert_eq!(repo.applied(&format!("dev/s{}", 11 + waves)), "one");
 }

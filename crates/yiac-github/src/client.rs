@@ -167,10 +167,7 @@ impl Client {
         let (headers, bytes) = self.send(Method::GET, &route, None).await?;
         let body: Value = parse(&bytes)?;
         let items = Vec::deserialize(field.map_or(&body, |field| &body[field])).map_err(invalid)?;
-        Ok((
-            items,
-            headers.get("link").and_then(|link| link.to_str().ok()).is_some_and(|link| link.contains("rel=\"next\"")),
-        ))
+        Ok((items, next_page(&headers).is_some()))
     }
 
     pub(crate) async fn list<T: DeserializeOwned>(&self, path: &str, field: Option<&str>) -> Result<Vec<T>, Error> {
@@ -226,6 +223,12 @@ pub async fn repository_token(
 ) -> Result<SecretString, Error> {
     let scope = json!({ "repositories": [repository.rsplit('/').next()], "permissions": permissions });
     Ok(installation_token(api_url, &format!("/repos/{repository}"), app_id, private_key, &scope).await?.0)
+}
+
+/// The address of a list's next page.
+pub(crate) fn next_page(headers: &HeaderMap) -> Option<&str> {
+    let link = headers.get("link")?.to_str().ok()?.split(',').find(|link| link.contains("rel=\"next\""))?;
+    Some(link.split_once('<')?.1.split_once('>')?.0)
 }
 
 pub(crate) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {

@@ -8,6 +8,9 @@ use yiac_plan::{run_of, topic_of};
 use crate::client::{ATTEMPTS, back_off};
 use crate::{Account, Client, Error};
 
+/// How the topics of single plans start. Unlike the pipeline's own, two steps of a run may claim one of these.
+pub const PLAN_TOPIC: &str = "-plan-";
+
 #[derive(Deserialize)]
 struct Comment {
     id: u64,
@@ -27,17 +30,31 @@ pub enum Posted {
 
 impl Client {
     /// Creates our comment or edits it, unless a newer run wrote it. With `only_edit`, none is created.
-    pub async fn upsert_comment(&self, pull: u64, body: &str, only_edit: bool) -> Result<Posted, Error> {
+    ///
+    /// Anyone with write access can edit the comment, so `is_genuine` judges the newer run and attempt that it names.
+    pub async fn upsert_comment(
+        &self,
+        pull: u64,
+        body: &str,
+        only_edit: bool,
+        is_genuine: impl AsyncFn(u64, u64) -> Result<bool, Error>,
+    ) -> Result<Posted, Error> {
         let (path, content) = (format!("/issues/{pull}/comments"), json!({ "body": body }));
         let (topic, mut attempt) = (topic_of(body), 1);
         loop {
             let comments: Vec<Comment> = self.list(&path, None).await?;
             let mut ours = comments.iter().filter(|it| it.user.as_ref().is_some_and(|user| user.login == self.login));
             let found = ours.find_map(|it| Some((it.id, it.body.as_deref().filter(|old| topic_of(old) == topic)?)));
+            if let Some((run, attempt)) = found.and_then(|(_, old)| run_of(old)).filter(|it| Some(*it) > run_of(body))
+                && is_genuine(run, attempt).await?
+            {
+                return Ok(Posted::Skipped);
+            }
             let sent = match found {
                 Some((_, old)) if old == body => return Ok(Posted::Current),
-                Some((_, old)) if run_of(old) > run_of(body) => return Ok(Posted::Skipped),
-                Some((_, old)) if run_of(old) == run_of(body) && topic != Some("") => return Ok(Posted::Taken),
+                Some((_, old)) if run_of(old) == run_of(body) && topic.is_some_and(|it| it.starts_with(PLAN_TOPIC)) => {
+                    return Ok(Posted::Taken);
+                }
                 Some((id, _)) => {
                     self.send(Method::PATCH, &format!("{}/issues/comments/{id}", self.repo), Some(&content)).await
                 }

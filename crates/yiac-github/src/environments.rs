@@ -9,7 +9,8 @@ use crate::{Account, Client, Error};
 #[derive(Debug, Clone, Default)]
 pub struct Protection {
     pub reviewers: usize,
-    /// The branches, and `tag:` patterns, that may deploy. `None` if any may.
+    /// The branches, and `tag:` patterns, that may deploy. `None` unless the environment names them: "protected
+    /// branches only" admits every branch when rulesets alone protect them, and a job's token cannot tell.
     pub admits: Option<Vec<String>>,
     /// These two are `None` where GitHub does not say.
     pub allows_self_review: Option<bool>,
@@ -48,9 +49,6 @@ impl Client {
         let policy = &found["deployment_branch_policy"];
         let admitted: Option<Vec<Named>> = if policy["custom_branch_policies"] == true {
             Some(self.list(&format!("{path}/deployment-branch-policies"), Some("branch_policies")).await?)
-        } else if policy["protected_branches"] == true {
-            // With no protected branch, this setting admits them all.
-            Some(self.list("/branches?protected=true", None).await?).filter(|protected| !protected.is_empty())
         } else {
             None
         };

@@ -1,10 +1,12 @@
 //! The GitHub Actions runtime, and the few REST endpoints that the pipeline calls.
 
 pub mod actions;
+mod branches;
 mod client;
 mod comment;
 mod deployments;
 mod environments;
+mod event;
 mod issues;
 mod labels;
 mod pulls;
@@ -12,14 +14,17 @@ mod releases;
 mod repository;
 mod runs;
 
+pub use branches::{Cursor, Push};
 pub use client::{Client, Error, organisation_token, repository_token};
-pub use comment::Posted;
+pub use comment::{PLAN_TOPIC, Posted};
 pub use deployments::Deployment;
 pub use environments::Protection;
+pub use event::{Event, Payload};
 pub use issues::Issue;
-pub use pulls::Pull;
+pub use pulls::{Pull, PullApproval};
 pub use releases::{CalledRun, Proposal, Release};
 pub use repository::{Owner, Repository};
+pub use runs::{Artifact, WorkflowRun};
 
 /// A user or a bot.
 #[derive(Debug, Clone, Default, serde::Deserialize)]

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::client::encode;
+use crate::client::{encode, invalid};
 use crate::{Account, Client, Error};
 
 #[derive(Debug, Clone)]
@@ -13,7 +14,28 @@ pub struct Pull {
     pub number: u64,
     /// Its last commit.
     pub head: String,
-    author: String,
+    pub branch: String,
+    pub is_merged: bool,
+    pub author: String,
+}
+
+#[derive(Debug, Clone)]
+pub struct PullApproval {
+    pub login: String,
+    pub given_at: Timestamp,
+}
+
+impl Pull {
+    fn read(pull: &Value) -> Option<Self> {
+        let text = |value: &Value| value.as_str().map(str::to_owned);
+        Some(Self {
+            number: pull["number"].as_u64()?,
+            head: text(&pull["head"]["sha"])?,
+            branch: text(&pull["head"]["ref"])?,
+            is_merged: pull["merged_at"].is_string(),
+            author: text(&pull["user"]["login"])?,
+        })
+    }
 }
 
 #[derive(Deserialize)]
@@ -21,34 +43,39 @@ struct Review {
     user: Option<Account>,
     state: String,
     commit_id: Option<String>,
+    submitted_at: Option<Timestamp>,
 }
 
 impl Client {
     /// The pull request whose merge brought `commit` to `branch`.
     pub async fn merged_pull(&self, commit: &str, branch: &str) -> Result<Option<Pull>, Error> {
         let pulls: Vec<Value> = self.list(&format!("/commits/{commit}/pulls"), None).await?;
-        let mut merged = pulls.iter().filter(|pull| pull["merged_at"].is_string() && pull["base"]["ref"] == branch);
-        Ok(merged.find_map(|pull| {
-            let author = pull["user"]["login"].as_str()?.to_owned();
-            Some(Pull { number: pull["number"].as_u64()?, head: pull["head"]["sha"].as_str()?.to_owned(), author })
-        }))
+        let into_branch = pulls.iter().filter(|pull| pull["base"]["ref"] == branch);
+        Ok(into_branch.filter_map(Pull::read).find(|pull| pull.is_merged))
     }
 
-    /// Someone with write access, other than the author, whose latest verdict approves the last commit.
-    pub async fn pull_approver(&self, pull: &Pull) -> Result<Option<String>, Error> {
+    pub async fn pull(&self, number: u64) -> Result<Pull, Error> {
+        Pull::read(&self.get(&format!("/pulls/{number}")).await?)
+            .ok_or_else(|| invalid("a pull request lacks its head"))
+    }
+
+    /// From each person with write access, other than the author, whose latest verdict approves the last commit.
+    pub async fn pull_approvals(&self, pull: &Pull) -> Result<Vec<PullApproval>, Error> {
         let reviews: Vec<Review> = self.list(&format!("/pulls/{}/reviews", pull.number), None).await?;
         let verdicts = reviews.iter().filter(|review| !["COMMENTED", "PENDING"].contains(&review.state.as_str()));
         let latest: BTreeMap<_, _> =
             verdicts.filter_map(|review| Some((&review.user.as_ref()?.login, review))).collect();
+        let mut approvals = Vec::new();
         for (login, review) in latest {
             let is_other_person = *login != pull.author && !login.ends_with("[bot]");
             if is_other_person && review.state == "APPROVED" && review.commit_id.as_ref() == Some(&pull.head) {
                 let access: Value = self.get(&format!("/collaborators/{}/permission", encode(login))).await?;
                 if matches!(access["permission"].as_str(), Some("admin" | "write")) {
-                    return Ok(Some(login.clone()));
+                    approvals
+                        .extend(review.submitted_at.map(|given_at| PullApproval { login: login.clone(), given_at }));
                 }
             }
         }
-        Ok(None)
+        Ok(approvals)
     }
 }

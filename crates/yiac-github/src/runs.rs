@@ -1,49 +1,108 @@
-//! Other workflow runs, and their artifacts.
+//! Workflow runs, and their artifacts.
 
 use std::io::{Cursor, Read};
 
 use http::Method;
-use serde_json::Value;
+use jiff::Timestamp;
+use serde::Deserialize;
 
-use crate::client::invalid;
-use crate::{Client, Error, Pull};
+use crate::client::{encode, invalid};
+use crate::event::EventRepository;
+use crate::{Client, Error, Event, Pull};
 
 /// An artifact's file is read up to this size.
 const MAX_FILE_BYTES: u64 = 512 << 20;
 
+#[derive(Debug, Clone, Deserialize)]
+pub struct WorkflowRun {
+    pub id: u64,
+    pub workflow_id: u64,
+    pub event: Event,
+    /// A tag's name appears here too, so this alone does not prove that a branch's code ran.
+    pub head_branch: Option<String>,
+    pub head_sha: String,
+    pub run_attempt: Option<u64>,
+    pub created_at: Timestamp,
+    pub updated_at: Timestamp,
+    status: Option<String>,
+    conclusion: Option<String>,
+    head_repository: Option<EventRepository>,
+    referenced_workflows: Option<Vec<Referenced>>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+struct Referenced {
+    path: String,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Artifact {
+    id: u64,
+    pub name: String,
+    pub created_at: Option<Timestamp>,
+    expired: bool,
+}
+
+impl WorkflowRun {
+    pub fn is_running(&self) -> bool {
+        self.status.as_deref() != Some("completed")
+    }
+
+    pub fn has_passed(&self) -> bool {
+        self.conclusion.as_deref() == Some("success")
+    }
+
+    /// Whether it calls a reusable workflow with this file name.
+    pub fn calls(&self, workflow: &str) -> bool {
+        let part = format!("/.github/workflows/{workflow}@");
+        self.referenced_workflows.iter().flatten().any(|called| called.path.contains(&part))
+    }
+}
+
 impl Client {
-    /// A run that is gone has finished.
-    pub async fn is_running(&self, run: u64) -> Result<bool, Error> {
-        match self.get::<Value>(&format!("/actions/runs/{run}")).await {
-            Err(error) if error.status() == Some(404) => Ok(false),
-            found => Ok(found?["status"] != "completed"),
+    /// `None` if there is no such run, or no longer.
+    pub async fn run(&self, id: u64) -> Result<Option<WorkflowRun>, Error> {
+        match self.get(&format!("/actions/runs/{id}")).await {
+            Err(error) if error.status() == Some(404) => Ok(None),
+            found => found,
         }
     }
 
-    /// A file from the artifact of the latest run, on the pull request's last commit, of the same workflow as `own_run`.
-    pub async fn pull_artifact(
-        &self,
-        pull: &Pull,
-        own_run: u64,
-        artifact: &str,
-        file: &str,
-    ) -> Result<Option<Vec<u8>>, Error> {
-        let own: Value = self.get(&format!("/actions/runs/{own_run}")).await?;
-        let runs: Vec<Value> = self
-            .list(&format!("/actions/runs?event=pull_request&head_sha={}", pull.head), Some("workflow_runs"))
-            .await?;
-        let ours = runs.iter().filter(|run| run["workflow_id"] == own["workflow_id"]);
-        let Some(run) = ours.filter_map(|run| run["id"].as_u64()).max() else { return Ok(None) };
-        let artifacts: Vec<Value> =
-            self.list(&format!("/actions/runs/{run}/artifacts?name={artifact}"), Some("artifacts")).await?;
-        let Some(id) = artifacts.iter().filter(|it| it["expired"] == false).filter_map(|it| it["id"].as_u64()).max()
-        else {
-            return Ok(None);
+    /// The latest hundred runs of a workflow on a branch, newest first.
+    pub async fn latest_runs(&self, workflow: u64, branch: &str) -> Result<Vec<WorkflowRun>, Error> {
+        let path = format!("/actions/workflows/{workflow}/runs?branch={}", encode(branch));
+        Ok(self.page(&path, Some("workflow_runs"), 1).await?.0)
+    }
+
+    /// The runs of a workflow for the pull request's last commit, from its own branch. Once it is merged, GitHub no
+    /// longer says which pull request a run was for.
+    pub async fn pull_runs(&self, workflow: u64, pull: &Pull) -> Result<Vec<WorkflowRun>, Error> {
+        let path = format!("/actions/workflows/{workflow}/runs?event=pull_request&head_sha={}", pull.head);
+        let mut runs: Vec<WorkflowRun> = self.list(&path, Some("workflow_runs")).await?;
+        let is_here = |it: &EventRepository| self.repo.eq_ignore_ascii_case(&format!("/repos/{}", it.full_name));
+        runs.retain(|run| {
+            run.head_branch.as_ref() == Some(&pull.branch) && run.head_repository.as_ref().is_some_and(is_here)
+        });
+        Ok(runs)
+    }
+
+    /// Those that have not expired.
+    pub async fn artifacts(&self, run: u64) -> Result<Vec<Artifact>, Error> {
+        let all: Vec<Artifact> = self.list(&format!("/actions/runs/{run}/artifacts"), Some("artifacts")).await?;
+        Ok(all.into_iter().filter(|artifact| !artifact.expired).collect())
+    }
+
+    /// `None` if the artifact has just gone, or holds no such file.
+    pub async fn artifact_file(&self, artifact: &Artifact, file: &str) -> Result<Option<Vec<u8>>, Error> {
+        let route = format!("{}/actions/artifacts/{}/zip", self.repo, artifact.id);
+        let archive = match self.send(Method::GET, &route, None).await {
+            Err(error) if matches!(error.status(), Some(404 | 410)) => return Ok(None),
+            answer => answer?.1,
         };
-        let (_, archive) = self.send(Method::GET, &format!("{}/actions/artifacts/{id}/zip", self.repo), None).await?;
-        let mut archive = zip::ZipArchive::new(Cursor::new(archive)).map_err(invalid)?;
+        let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(archive)) else { return Ok(None) };
+        let Ok(found) = archive.by_name(file) else { return Ok(None) };
         let mut content = Vec::new();
-        archive.by_name(file).map_err(invalid)?.take(MAX_FILE_BYTES).read_to_end(&mut content).map_err(invalid)?;
+        found.take(MAX_FILE_BYTES).read_to_end(&mut content).map_err(invalid)?;
         Ok(Some(content))
     }
 }

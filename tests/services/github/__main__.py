@@ -10,6 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+import branches  # noqa: F401
 import identity
 import issues  # noqa: F401
 import openapi
@@ -97,6 +98,9 @@ def answer(request: Request) -> Response:
     for fault in store["faults"]:
         method = fault.get("method", request.method)
         if fault["times"] and method == request.method and fault.get("path", "") in request.path:
+            if fault["skip"]:
+                fault["skip"] -= 1
+                continue
             fault["times"] -= 1
             if fault["after"]:
                 attempt(request)

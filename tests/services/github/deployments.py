@@ -52,13 +52,6 @@ def list_branch_policies(request: Request) -> Response:
     return page(request, policies, "branch_policies")
 
 
-@route("repos/list-branches", "contents", "protected")
-def list_branches(request: Request) -> Response:
-    protected = {"true": True, "false": False}.get(request.query.get("protected", ""))
-    found = where(store["branches"], protected=protected)
-    return page(request, [show(b, "sha") | {"commit": {"sha": b.get("sha", "")}} for b in found])
-
-
 @route("repos/list-deployments", "deployments", "sha", "task", "environment")
 def list_deployments(request: Request) -> Response:
     filters = {name: request.query.get(name) for name in ("sha", "task", "environment")}

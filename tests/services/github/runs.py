@@ -26,11 +26,13 @@ def get_run(request: Request) -> Response:
     return Response(run(request, one(store["runs"], id=request.params["run_id"])))
 
 
+@route("actions/list-workflow-runs", "actions", "head_sha", "event", "branch", "status")
 @route("actions/list-workflow-runs-for-repo", "actions", "head_sha", "event", "branch", "status")
 def list_runs(request: Request) -> Response:
     get = request.query.get
     found = where(
         reversed(store["runs"]),
+        workflow_id=request.params.get("workflow_id"),
         head_sha=get("head_sha"),
         event=get("event"),
         head_branch=get("branch"),

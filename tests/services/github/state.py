@@ -2,6 +2,7 @@
 
 import itertools
 import zlib
+from datetime import UTC, datetime
 from typing import Any
 
 from openapi import Json, now
@@ -15,7 +16,6 @@ settings: Json = {"repository": "acme/infra", "oidc_lifetime": 300, "static": No
 KINDS: dict[str, tuple[tuple[str, ...], Json]] = {
     "approvals": (("id",), {"user": "reviewer", "state": "approved", "comment": ""}),
     "artifacts": (("run_id", "name"), {"expired": False}),
-    "branches": (("name",), {"protected": False}),
     "collaborators": (("login",), {"permission": "write"}),
     "comments": (("id",), {"issue": 1, "user": "author", "author_association": "NONE"}),
     "deployments": (
@@ -23,17 +23,25 @@ KINDS: dict[str, tuple[tuple[str, ...], Json]] = {
         {"task": "deploy", "environment": "production", "payload": {}, "creator": BOT},
     ),
     "environments": (("name",), {"reviewers": [], "branches": None, "can_admins_bypass": True}),
-    "faults": (("id",), {"times": 1, "status": 502, "headers": {}, "after": False}),
+    "faults": (("id",), {"times": 1, "skip": 0, "status": 502, "headers": {}, "after": False}),
     "issues": (("number",), {"state": "open", "labels": [], "user": "author"}),
     "pulls": (
         ("number",),
         {"user": "author", "base_ref": "main", "head_ref": "change", "labels": []},
     ),
+    "pushes": (("id",), {"ref": "refs/heads/main", "activity_type": "push"}),
     "releases": (("repository", "tag"), {"private": False}),
     "reviews": (("id",), {"user": "reviewer", "state": "APPROVED"}),
+    "rulesets": (("branch",), {"approvals": 1}),
     "runs": (
         ("id",),
-        {"run_attempt": 1, "event": "push", "status": "completed", "head_branch": "main"},
+        {
+            "workflow_id": 1,
+            "run_attempt": 1,
+            "event": "push",
+            "status": "completed",
+            "head_branch": "main",
+        },
     ),
     "statuses": (("id",), {"state": "success", "creator": BOT}),
     "tokens": (("token",), {"user": BOT, "permissions": "write-all", "claims": {}}),
@@ -48,13 +56,16 @@ ids = itertools.count(1_000_001)
 def put(kind: str, item: Json) -> Json:
     """Adds an item, or updates the one with the same identity."""
     identity, defaults = KINDS[kind]
+    # Tests are quick, so these need finer times than GitHub gives to keep their order.
+    is_ordered = kind in ("artifacts", "reviews", "runs")
+    time = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ") if is_ordered else now()
     if all(name in item for name in identity):
         for known in where(store[kind], **{name: item[name] for name in identity}):
-            known.update({"updated_at": now(), **item})
+            # Uploading an artifact again makes a new one.
+            is_new = kind == "artifacts" and not {"files", "folder"}.isdisjoint(item)
+            known.update({"updated_at": time} | ({"created_at": time} if is_new else {}) | item)
             return known
-    store[kind].append(
-        {"id": next(ids), "created_at": now(), "updated_at": now()} | defaults | item
-    )
+    store[kind].append({"id": next(ids), "created_at": time, "updated_at": time} | defaults | item)
     return store[kind][-1]
 
 
@@ -85,4 +96,3 @@ def show(item: Json, *private: str) -> Json:
 
 
 put("tokens", {"token": "ghs_test"})
-put("branches", {"name": "main", "protected": True})

@@ -3,34 +3,40 @@
 use std::cell::RefCell;
 
 use serde_json::json;
-use yiac_config::Approval;
+use tokio::sync::OnceCell;
 use yiac_engine::Machine;
 use yiac_github::Client;
-use yiac_plan::{Problem, Report, Safe, StackReport, Stage, Status};
+use yiac_plan::{Counts, Problem, Report, Safe, StackReport, Stage, Status};
 
 use super::context::Job;
 use super::plan::Sources;
 use super::records::{self, Evidence};
-use super::review::{ticket_file, unconfirmed};
-use crate::decide::{Pass, Sheet, Snapshot, Step, Work, check_environment, check_head, check_plan};
-use crate::session::{Aftercare, Phase, Session, Target, stop};
+use super::review::ticket_file;
+use super::safeguards;
+use crate::decide::{
+    ApplyJob, Applying, Safeguards, Sheet, Snapshot, Step, Work, check_head, check_plan, open_ticket, overtaken,
+    unreplaced_secrets,
+};
+use crate::session::{Aftercare, Phase, Session, stop};
 use crate::{Consumer, Error, Progress};
 
 /// What was true when the job began.
 struct Facts {
-    protection: Option<yiac_github::Protection>,
-    approvals: Vec<String>,
+    safeguards: Safeguards,
     own: Snapshot,
     head: Snapshot,
 }
 
 pub async fn apply(job: &Job<'_>, consumer: &Consumer, progress: &dyn Progress) -> Result<Report, Error> {
     let (manifest, github, key) = (job.manifest()?, job.github()?, job.matrix("key")?);
-    let (ticket, pass) = ticket(job, &key)?;
+    let wave = key.split('-').next().and_then(|wave| wave.parse::<usize>().ok()).unwrap_or(1).saturating_sub(1);
     // With no sheet from this attempt, an earlier one's account of what it applied stands.
-    Pass::check_run(&ticket.run, &job.run)?;
+    let (ticket, pass) = open_ticket(job.read(&ticket_file(wave)).as_deref(), &job.matrix("ticket")?, &key, &job.run)?;
     let works: Vec<_> = manifest.works.iter().filter(|work| pass.stacks.contains_key(&work.id)).collect();
-    let facts = facts(job, &github, consumer, &pass).await;
+    let facts = facts(job, &github, consumer, &works).await;
+    let name = ApplyJob { run: job.run.id, attempt: job.run.attempt, key: key.clone() };
+    let (applying, announced) =
+        (Applying { job: name, stacks: pass.stacks.keys().cloned().collect() }, OnceCell::new());
     let sources = Sources::load(consumer, job.host, &works)?;
     let session = Session::new(consumer, job.host, progress, Phase::Apply, Machine::measure(works.len(), None));
     let aftercare = Aftercare { plans_again: true, rescue_dir: Some(job.out_dir()?) };
@@ -38,12 +44,22 @@ pub async fn apply(job: &Job<'_>, consumer: &Consumer, progress: &dyn Progress) 
 
     let attempt = async |work: &Work, approved: &StackReport| {
         let target = sources.target(work)?;
-        let approver = permit(job, facts.as_ref().map_err(Error::clone)?, &pass, work, &target)?;
-        let planned = session.plan(target).await;
+        let facts = facts.as_ref().map_err(Error::clone)?;
+        let approver = facts.safeguards.permit(work, &pass)?;
+        check_head(work, &target.resolved()?.backend.location(), &facts.own, &facts.head)?;
+        let mut planned = session.plan(target).await;
+        if planned.report.status == Status::Failed {
+            planned.report.errors.extend(unreplaced_secrets(
+                &ticket.secret_tags,
+                &job.secret_tags(),
+                &pass.environment,
+            ));
+        }
         if planned.report.status != Status::Changes {
             return Ok((planned.report, None));
         }
         check_plan(approved, &planned.report)?;
+        announced.get_or_try_init(|| records::store_applying(job, &github, &applying)).await?;
         Ok::<_, Error>((session.apply(planned, &aftercare).await, Some(approver)))
     };
     let approved =
@@ -78,9 +94,7 @@ pub async fn apply(job: &Job<'_>, consumer: &Consumer, progress: &dyn Progress) 
     for (work, report, approver) in &outcomes {
         let Some(approver) = approver else { continue };
         let gating = &sources.target(work)?.resolved()?.settings.gating;
-        if heads.as_ref().is_some_and(|(facts, head)| check_head(work, &report.state, &facts.own, head).is_err()) {
-            sheet.errors.push(overtaken(&work.id));
-        }
+        sheet.errors.extend(heads.as_ref().and_then(|(facts, head)| overtaken(work, &report.state, &facts.own, head)));
         evidence.push(Evidence {
             stack: &work.id,
             status: report.status,
@@ -91,13 +105,15 @@ pub async fn apply(job: &Job<'_>, consumer: &Consumer, progress: &dyn Progress) 
             pull_request: pass.stacks[&work.id].0,
             digest: report.digest.as_deref(),
             counts: report.counts,
+            made: Counts::of(report.made()),
+            left: Counts::of(report.left()),
             gates: json!({ "opa_enabled": gating.opa_enabled, "levels": gating.gates, "findings": report.findings.len() }),
             waivers: report.waivers(),
-            approval: work.approval,
+            approval: work.guard.approval,
             approver: approver.as_deref(),
         });
     }
-    if let Err(error) = records::store_evidence(&github, &job.run.commit, &evidence).await {
+    if let Err(error) = records::store_evidence(job, &github, &applying.job, &evidence).await {
         let message = format!("The evidence of this apply was not stored. {}", error.problems()[0].message);
         sheet.errors.push(Problem::new(message, "Keep this run's `yiac-report` artifact in its place."));
     }
@@ -105,58 +121,19 @@ pub async fn apply(job: &Job<'_>, consumer: &Consumer, progress: &dyn Progress) 
     Ok(Report { stage: Stage::Apply, stacks: sheet.stacks, errors: sheet.errors, ..Report::default() })
 }
 
-/// The ticket that this job's matrix entry names, and this job's pass in it.
-fn ticket(job: &Job, key: &str) -> Result<(Sheet, Pass), Error> {
-    let wave = key.split('-').next().and_then(|wave| wave.parse::<usize>().ok()).unwrap_or(1).saturating_sub(1);
-    let expected = job.matrix("ticket")?;
-    let ticket =
-        job.read::<Sheet>(&ticket_file(wave)).ok().filter(|(_, hash)| *hash == expected).map(|(ticket, _)| ticket);
-    let pass = ticket.as_ref().and_then(|ticket| ticket.passes.iter().find(|pass| pass.key == key)).cloned();
-    ticket.zip(pass).ok_or_else(|| {
-        Error::blocked("The approved report is missing, or is not the one that was shown.", "Re-run all jobs.")
-    })
-}
-
-async fn facts(job: &Job<'_>, github: &Client, consumer: &Consumer, pass: &Pass) -> Result<Facts, Error> {
-    let git = consumer.git(job.host);
-    if !job.is_on_default_branch()? || git.commit("HEAD").as_ref() != Some(&job.run.commit) {
+async fn facts(job: &Job<'_>, github: &Client, consumer: &Consumer, works: &[&Work]) -> Result<Facts, Error> {
+    let is_checked_out = consumer.git(job.host).commit("HEAD").as_ref() == Some(&job.run.commit);
+    if !is_checked_out || !job.trigger.is_on_default_branch()? {
         return Err(Error::blocked("This job is not running the default branch's code.", ""));
     }
-    let lookup = async {
-        Ok((github.protection(&pass.environment).await?, github.approvers(job.run.id, &pass.environment).await?))
-    };
-    let (protection, approvals) = lookup.await.map_err(|error| unconfirmed(&pass.environment, &error))?;
+    let safeguards = safeguards::read(job, github, works).await?;
     let own = consumer.at_commit(&job.run.commit, job.host)?.snapshot();
     let head = newer_head(job, consumer)?.unwrap_or_else(|| own.clone());
-    Ok(Facts { protection, approvals, own, head })
+    Ok(Facts { safeguards, own, head })
 }
 
 /// The default branch's stacks, if it has moved past this run's commit.
 fn newer_head(job: &Job, consumer: &Consumer) -> Result<Option<Snapshot>, Error> {
-    let tip = consumer.git(job.host).fetch(&format!("refs/heads/{}", job.default_branch()?))?;
+    let tip = consumer.git(job.host).fetch(&format!("refs/heads/{}", job.trigger.default_branch()?))?;
     (tip != job.run.commit).then(|| Ok(consumer.at_commit(&tip, job.host)?.snapshot())).transpose()
-}
-
-/// A run that planned while this apply was under way may have found nothing to do, as a revert's would.
-fn overtaken(id: &str) -> Problem {
-    Problem::new(
-        format!("A newer commit changed `{id}` while it was being applied, so that commit's plan may be out of date."),
-        "Re-run all jobs of the newest run.",
-    )
-}
-
-/// Who approved the work, if anyone had to. The mode and the environment come from the code, not from an artifact.
-fn permit(job: &Job, facts: &Facts, pass: &Pass, work: &Work, target: &Target) -> Result<Option<String>, Error> {
-    let resolved = target.resolved()?;
-    if resolved.github_environment != pass.environment || resolved.settings.approval != work.approval {
-        return Err(Error::blocked("The manifest does not agree with this stack's settings.", "Re-run all jobs."));
-    }
-    check_environment(&pass.environment, facts.protection.as_ref(), work.approval, job.default_branch()?)?;
-    let approver = match work.approval {
-        Approval::Reviewers => Some(pass.approver(facts.approvals.clone())?),
-        Approval::PullRequest => pass.stacks[&work.id].1.clone(),
-        Approval::None => None,
-    };
-    check_head(work, &resolved.backend.location(), &facts.own, &facts.head)?;
-    Ok(approver)
 }

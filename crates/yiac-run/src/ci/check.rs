@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use yiac_github::{Client, Posted, actions};
-use yiac_plan::{COMMENT_LIMIT, Report, Safe, markdown};
+use yiac_github::{Client, PLAN_TOPIC, Posted, actions};
+use yiac_plan::{Report, Safe};
 
 use super::context::Job;
 use crate::{Error, Host};
@@ -51,7 +51,7 @@ impl CheckInputs {
             stack: input("STACK").map(str::to_owned),
             policy_dirs: dirs.map(PathBuf::from).collect(),
             name: Safe::new(name).to_string(),
-            topic: format!("-plan-{:.16}", hex::encode(Sha256::digest(identity.to_string()))),
+            topic: format!("{PLAN_TOPIC}{:.16}", hex::encode(Sha256::digest(identity.to_string()))),
             comments,
         })
     }
@@ -82,17 +82,18 @@ pub async fn publish_check(job: &Job<'_>, inputs: &CheckInputs, checked: &Result
     }
     actions::annotate(&report);
     job.summarise(&report)?;
-    match job.pull_to_comment_on().filter(|_| inputs.comments) {
-        Some(pull) => comment(job.host, pull, &report).await,
+    match job.trigger.pull_to_comment_on().filter(|_| inputs.comments) {
+        Some(pull) => comment(job, pull, &report).await,
         None => Ok(()),
     }
 }
 
-async fn comment(host: &Host, pull: u64, report: &Report) -> Result<(), Error> {
+async fn comment(job: &Job<'_>, pull: u64, report: &Report) -> Result<(), Error> {
+    let host = job.host;
     let help = "Give the job `pull-requests: write`, or set `comment: false`.";
     let token = host.required("YIAC_CHECK_TOKEN")?;
     let github = Client::new(host.required("GITHUB_API_URL")?, host.required("GITHUB_REPOSITORY")?, token.into())?;
-    match github.upsert_comment(pull, &markdown(report, COMMENT_LIMIT), false).await {
+    match super::comment::post(job, [&github, &github], pull, report).await {
         Ok(Posted::Taken) => Err(Error::usage(
             format!("Another plan of this run has the comment for `{}`.", report.stacks[0].id),
             "Give each plan its own `name`.",

@@ -1,107 +1,77 @@
 //! A job's place in its run, and the files that jobs hand to each other.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::Value;
-use sha2::{Digest, Sha256};
-use yiac_github::{Client, actions};
-use yiac_plan::{Diagram, Problem, Report, Run, SUMMARY_LIMIT, Safe, markdown};
+use yiac_github::{Client, WorkflowRun, actions};
+use yiac_plan::{Report, Run, SUMMARY_LIMIT, markdown};
 
-use crate::decide::{Batch, Ledger, Sheet, Work};
+use super::scope::Scope;
+use crate::decide::{Manifest, Mode, SecretTags, Sheet, Trigger, hash_of, secret_tag};
 use crate::{Error, Host};
 
 pub(super) const MANIFEST: &str = "manifest.json";
 pub(super) const REPORT: &str = "report.json";
+pub(super) const PROOF: &str = "proof.json";
 
-/// The reasons for work on a stack whose code is applied.
-pub(super) const SCAN: &str = "a drift scan";
-pub(super) const MANUAL: &str = "a manual run";
-
-/// What `discover` decided.
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct Manifest {
-    pub run: Run,
-    pub applies: bool,
-    /// For a drift scan, where it is tracked.
-    pub scan: Option<yiac_config::Tracking>,
-    pub works: Vec<Work>,
-    pub batches: Vec<Batch>,
-    pub order: Option<Diagram>,
-    pub default_runner: String,
-    /// Why nothing is planned.
-    pub errors: Vec<Problem>,
-    pub notes: Vec<Safe>,
-    /// The merges that this run is the first to cover, newest first.
-    pub commits: Vec<String>,
-    /// Absent if this run may not move any environment's base.
-    pub ledger: Option<Ledger>,
-    pub environments: BTreeSet<String>,
-    pub platform: String,
-}
+/// The secrets that a GitHub environment replaces in an apply job: the workflow's name for each, and our variable.
+const IDENTITY_SECRETS: [(&str, &str); 2] =
+    [("ARM_CLIENT_SECRET", "YIAC_ARM_CLIENT_SECRET"), ("IAC_GITHUB_APP_KEY", "YIAC_GITHUB_APP_KEY")];
 
 pub struct Job<'a> {
     pub(super) host: &'a Host,
     pub(super) run: Run,
-    pub(super) event: Value,
+    pub(super) trigger: Trigger,
+    pub(super) scope: Scope,
     exchange: PathBuf,
+}
+
+fn read_trigger(host: &Host) -> Result<Trigger, Error> {
+    let path = Path::new(host.required("GITHUB_EVENT_PATH")?);
+    let read = || Ok(serde_json::from_slice(&std::fs::read(path)?)?);
+    let text = |name: &str| host.var(name).unwrap_or_default().to_owned();
+    Ok(Trigger {
+        event: text("GITHUB_EVENT_NAME").into(),
+        payload: read().map_err(|error| Error::file(path, &error))?,
+        reference: text("GITHUB_REF"),
+        repository: host.required("GITHUB_REPOSITORY")?.to_owned(),
+        actor: text("GITHUB_ACTOR"),
+        mode: match host.var("YIAC_MODE") {
+            Some("apply") => Mode::Apply,
+            Some("drift") => Mode::Drift,
+            _ => Mode::Plan,
+        },
+        selectors: text("YIAC_SELECT").split_whitespace().map(str::to_owned).collect(),
+    })
 }
 
 impl<'a> Job<'a> {
     pub fn new(host: &'a Host) -> Result<Self, Error> {
         let number =
             |name: &str| host.required(name)?.parse().map_err(|_| Error::usage(format!("{name} is not a number"), ""));
+        let server = host.required("GITHUB_SERVER_URL")?;
+        let trigger = read_trigger(host)?;
         let run = Run {
-            repository_url: format!("{}/{}", host.required("GITHUB_SERVER_URL")?, host.required("GITHUB_REPOSITORY")?),
+            repository_url: format!("{server}/{}", trigger.repository),
             commit: host.required("GITHUB_SHA")?.to_owned(),
             id: number("GITHUB_RUN_ID")?,
             attempt: number("GITHUB_RUN_ATTEMPT")?,
-            head: None,
+            head: trigger.payload.pull_request.as_ref().map(|pull| pull.head.sha.clone()),
         };
-        let event: Value = read_json(host.required("GITHUB_EVENT_PATH")?.into())?.0;
-        let head = event["pull_request"]["head"]["sha"].as_str().map(str::to_owned);
-        Ok(Self {
-            host,
-            run: Run { head, ..run },
-            event,
-            exchange: PathBuf::from(host.required("RUNNER_TEMP")?).join("yiac"),
-        })
+        let exchange = PathBuf::from(host.required("RUNNER_TEMP")?).join("yiac");
+        Ok(Self { host, run, trigger, scope: Scope::read(host)?, exchange })
     }
 
     pub(super) fn github(&self) -> Result<Client, Error> {
-        let host = self.host;
-        Ok(Client::new(
-            host.required("GITHUB_API_URL")?,
-            host.required("GITHUB_REPOSITORY")?,
-            host.required("YIAC_GITHUB_TOKEN")?.into(),
-        )?)
+        let token = self.host.required("YIAC_GITHUB_TOKEN")?;
+        Ok(Client::new(self.host.required("GITHUB_API_URL")?, &self.trigger.repository, token.into())?)
     }
 
-    pub(super) fn default_branch(&self) -> Result<&str, Error> {
-        self.event["repository"]["default_branch"]
-            .as_str()
-            .ok_or_else(|| Error::failed("the event does not name the default branch", ""))
-    }
-
-    /// Whether this run's code is the default branch's, which alone may apply.
-    pub(super) fn is_on_default_branch(&self) -> Result<bool, Error> {
-        let is_trusted_event = matches!(self.host.required("GITHUB_EVENT_NAME")?, "push" | "workflow_dispatch");
-        Ok(is_trusted_event && self.host.required("GITHUB_REF")? == format!("refs/heads/{}", self.default_branch()?))
-    }
-
-    /// Why this pull request's jobs get no OIDC token, secrets or right to comment, if they do not.
-    pub(super) fn restriction(&self) -> Option<&'static str> {
-        let pull = self.event.get("pull_request")?;
-        if pull["head"]["repo"]["full_name"].as_str() != self.host.var("GITHUB_REPOSITORY") {
-            return Some("a fork");
-        }
-        (self.host.var("GITHUB_ACTOR") == Some("dependabot[bot]")).then_some("Dependabot")
-    }
-
-    pub(super) fn pull_to_comment_on(&self) -> Option<u64> {
-        self.event["pull_request"]["number"].as_u64().filter(|_| self.restriction().is_none())
+    /// This run, as GitHub describes it.
+    pub(super) async fn own_run(&self, github: &Client) -> Result<WorkflowRun, Error> {
+        let help = "Give the job that calls the pipeline `actions: read`.";
+        github.run(self.run.id).await?.ok_or_else(|| Error::failed("GitHub does not know this run.", help))
     }
 
     /// A field of this job's matrix entry.
@@ -110,31 +80,39 @@ impl<'a> Job<'a> {
         entry[field].as_str().map(str::to_owned).ok_or_else(|| Error::usage(format!("YIAC_JOB has no `{field}`"), ""))
     }
 
-    pub(super) fn out_dir(&self) -> Result<PathBuf, Error> {
-        let dir = self.exchange.join("out");
+    pub(super) fn secret_tags(&self) -> SecretTags {
+        let tag =
+            |(name, variable): (&str, &str)| Some((name.into(), secret_tag(self.run.id, self.host.var(variable)?)));
+        IDENTITY_SECRETS.into_iter().filter_map(tag).collect()
+    }
+
+    fn dir(&self, name: &str) -> Result<PathBuf, Error> {
+        let dir = self.exchange.join(name);
         std::fs::create_dir_all(&dir).map_err(|error| Error::file(&dir, &error))?;
         Ok(dir)
     }
 
-    /// Leaves a file for later jobs, and gives its hash.
-    pub(super) fn write(&self, name: &str, content: &impl Serialize) -> Result<String, Error> {
-        let path = self.out_dir()?.join(name);
-        let bytes = serde_json::to_vec(content).map_err(|error| Error::failed(error, ""))?;
-        std::fs::write(&path, &bytes).map_err(|error| Error::file(&path, &error))?;
-        Ok(hex::encode(Sha256::digest(bytes)))
+    pub(super) fn out_dir(&self) -> Result<PathBuf, Error> {
+        self.dir("out")
     }
 
-    /// A file from an earlier job, and its hash.
-    pub(super) fn read<T: DeserializeOwned>(&self, name: &str) -> Result<(T, String), Error> {
-        read_json(self.exchange.join("in").join(name))
+    /// Leaves a file for later jobs, and gives its hash.
+    pub(super) fn write(&self, name: &str, content: &impl Serialize) -> Result<String, Error> {
+        write_json(&self.out_dir()?.join(name), content)
+    }
+
+    /// Leaves the proofs of this job's records for later runs. They get a small artifact of their own.
+    pub(super) fn write_proofs(&self, proofs: &[String]) -> Result<(), Error> {
+        write_json(&self.dir("proof")?.join(PROOF), &proofs).map(drop)
+    }
+
+    /// A file from an earlier job, if it arrived.
+    pub(super) fn read(&self, name: &str) -> Option<Vec<u8>> {
+        std::fs::read(self.exchange.join("in").join(name)).ok()
     }
 
     pub(super) fn manifest(&self) -> Result<Manifest, Error> {
-        let found = self.read::<Manifest>(MANIFEST).ok().map(|(manifest, _)| manifest);
-        let is_ours = |manifest: &Manifest| (manifest.run.id, &manifest.run.commit) == (self.run.id, &self.run.commit);
-        found.filter(is_ours).ok_or_else(|| {
-            Error::failed("No report came from the `discover` job.", "See its log, and re-run all jobs.")
-        })
+        Manifest::open(self.read(MANIFEST).as_deref(), self.host.var("YIAC_MANIFEST"), &self.run)
     }
 
     /// Every sheet that arrived whole, less the file called `except`.
@@ -143,7 +121,7 @@ impl<'a> Job<'a> {
         let names = files
             .map(|file| file.file_name().to_string_lossy().into_owned())
             .filter(|name| ![MANIFEST, REPORT, except].contains(&&**name));
-        names.filter_map(|name| Some(self.read(&name).ok()?.0)).collect()
+        names.filter_map(|name| serde_json::from_slice(&self.read(&name)?).ok()).collect()
     }
 
     pub(super) fn output(&self, name: &str, value: Value) -> Result<(), Error> {
@@ -151,14 +129,13 @@ impl<'a> Job<'a> {
     }
 
     pub(super) fn summarise(&self, report: &Report) -> Result<(), Error> {
-        actions::add_summary(&markdown(report, SUMMARY_LIMIT)).map_err(|error| Error::failed(error, ""))
+        let text = markdown(&self.scope.locate(report), SUMMARY_LIMIT);
+        actions::add_summary(&text).map_err(|error| Error::failed(error, ""))
     }
 }
 
-fn read_json<T: DeserializeOwned>(path: PathBuf) -> Result<(T, String), Error> {
-    let read = || {
-        let bytes = std::fs::read(&path)?;
-        Ok((serde_json::from_slice(&bytes)?, hex::encode(Sha256::digest(&bytes))))
-    };
-    read().map_err(|error| Error::file(&path, &error))
+fn write_json(path: &Path, content: &impl Serialize) -> Result<String, Error> {
+    let bytes = serde_json::to_vec(content).map_err(|error| Error::failed(error, ""))?;
+    std::fs::write(path, &bytes).map_err(|error| Error::file(path, &error))?;
+    Ok(hash_of(&bytes))
 }

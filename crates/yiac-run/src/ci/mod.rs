@@ -2,13 +2,17 @@
 
 mod apply;
 mod check;
+mod comment;
 mod context;
 mod discover;
 mod labels;
+mod ledger;
 mod plan;
 pub(crate) mod records;
 mod report;
 mod review;
+mod safeguards;
+mod scope;
 
 pub use apply::apply;
 pub use check::{CheckInputs, publish_check};

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use yiac_engine::Machine;
-use yiac_plan::{Report, Safe};
+use yiac_plan::Report;
 
-use super::context::{Job, SCAN};
-use crate::decide::{Sheet, Step, Work};
+use super::context::Job;
+use crate::decide::{Purpose, Reason, Sheet, Step, Work};
 use crate::session::{Phase, Session, Target};
 use crate::{Consumer, Error, Host, Progress};
 
@@ -53,17 +53,12 @@ pub async fn plan(job: &Job<'_>, consumer: &Consumer, progress: &dyn Progress) -
     let sources = Sources::load(consumer, job.host, &works)?;
     let targets = works.iter().map(|work| sources.target(work)).collect::<Result<Vec<_>, _>>()?;
     let session = Session::new(consumer, job.host, progress, Phase::Plan, Machine::measure(targets.len(), None));
-    let plan = async |(target, work): (Target, &&Work)| match manifest.scan {
-        Some(_) => session.scan(target, work.reason == SCAN).await,
-        None => session.plan(target).await.report,
+    let plan = async |(target, work): (Target, &&Work)| match manifest.purpose {
+        Purpose::Scan => session.scan(target, work.reason == Reason::Scan).await,
+        _ => session.plan(target).await.report,
     };
-    let mut stacks = session.each(targets.into_iter().zip(&works), plan).await;
-    for (stack, work) in stacks.iter_mut().zip(works) {
-        stack.notes.extend(work.deleted_at.as_ref().map(|commit| {
-            Safe::new(format!("Its folder is gone, so this destroys the stack as it was at {commit:.7}."))
-        }));
-    }
-    let sheet = Sheet::new(&job.run, Step::Plan, stacks);
+    let stacks = session.each(targets.into_iter().zip(&works), plan).await;
+    let sheet = Sheet { secret_tags: job.secret_tags(), ..Sheet::new(&job.run, Step::Plan, stacks) };
     job.write(&format!("plan-{key}.json"), &sheet)?;
     Ok(Report { stacks: sheet.stacks, ..Report::default() })
 }

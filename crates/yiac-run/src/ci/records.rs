@@ -1,17 +1,15 @@
-//! Stores records as GitHub deployments, and reads them back.
-
-use std::collections::BTreeMap;
+//! Stores records as GitHub deployments.
 
 use serde::Serialize;
 use serde_json::json;
 use yiac_github::Client;
 
+use super::context::Job;
 use crate::Error;
-use crate::decide::{Ledger, Record};
+use crate::decide::{ApplyJob, Applying, FORMAT, Record, Stored, unfinished};
 
-const LEDGER_TASK: &str = "yiac";
+pub(super) const LEDGER_TASK: &str = "yiac";
 pub(crate) const EVIDENCE_TASK: &str = "yiac:evidence";
-const FORMAT: u64 = 1;
 const EVIDENCE_PER_RECORD: usize = 40;
 
 /// What one apply leaves behind.
@@ -26,59 +24,47 @@ pub(super) struct Evidence<'a> {
     pub pull_request: Option<u64>,
     pub digest: Option<&'a str>,
     pub counts: yiac_plan::Counts,
+    pub made: yiac_plan::Counts,
+    pub left: yiac_plan::Counts,
     pub gates: serde_json::Value,
     pub waivers: Vec<String>,
     pub approval: yiac_config::Approval,
     pub approver: Option<&'a str>,
 }
 
-pub(super) async fn store(github: &Client, commit: &str, record: &Record) -> Result<u64, Error> {
+pub(super) async fn store(job: &Job<'_>, github: &Client, record: &Record) -> Result<Stored, Error> {
     let description = match record {
-        Record::Started { environment, .. } => format!("Started on {environment}"),
-        Record::Complete { .. } => "Run ended".to_owned(),
+        Record::Started(started) => format!("Started on {}", started.environment),
+        Record::Complete(_) => "Run ended".to_owned(),
     };
-    let mut payload = json!(record);
-    payload["format"] = FORMAT.into();
-    Ok(github.add_record(LEDGER_TASK, commit, &description, payload).await?)
+    let id = github.add_record(&job.scope.below(LEDGER_TASK), &job.run.commit, &description, record.payload()).await?;
+    Ok(Stored::new(id, record.payload()))
 }
 
-pub(super) async fn store_evidence(github: &Client, commit: &str, applies: &[Evidence<'_>]) -> Result<(), Error> {
+pub(super) async fn store_applying(job: &Job<'_>, github: &Client, applying: &Applying) -> Result<(), Error> {
+    let payload = json!({ "format": FORMAT, "kind": "applying", "job": applying.job, "stacks": applying.stacks });
+    let description = format!("Applying {}", applying.stacks.join(", "));
+    github.add_record(&job.scope.below(EVIDENCE_TASK), &job.run.commit, &description, payload).await?;
+    Ok(())
+}
+
+pub(super) async fn store_evidence(
+    job: &Job<'_>,
+    github: &Client,
+    name: &ApplyJob,
+    applies: &[Evidence<'_>],
+) -> Result<(), Error> {
     for some in applies.chunks(EVIDENCE_PER_RECORD) {
         let stacks: Vec<_> = some.iter().map(|evidence| evidence.stack).collect();
-        let payload = json!({ "format": FORMAT, "kind": "evidence", "applies": some });
-        github.add_record(EVIDENCE_TASK, commit, &format!("Evidence for {}", stacks.join(", ")), payload).await?;
+        let payload = json!({ "format": FORMAT, "kind": "evidence", "job": name, "applies": some });
+        let description = format!("Evidence for {}", stacks.join(", "));
+        github.add_record(&job.scope.below(EVIDENCE_TASK), &job.run.commit, &description, payload).await?;
     }
     Ok(())
 }
 
-pub(super) async fn ledger(github: &Client, own_run: u64) -> Result<Ledger, Error> {
-    let mut records = Vec::new();
-    let mut ledger = Ledger::default();
-    for page in 1.. {
-        let (deployments, has_older) = github.records(LEDGER_TASK, page).await?;
-        for deployment in deployments {
-            if deployment.payload["format"].as_u64().is_some_and(|format| format > FORMAT) {
-                return Err(Error::failed(
-                    "A newer platform wrote this repository's records.",
-                    "Pin that platform release again.",
-                ));
-            }
-            records.extend(serde_json::from_value(deployment.payload).ok().map(|record| (deployment.id, record)));
-        }
-        records.sort_by_key(|(id, _)| std::cmp::Reverse(*id));
-        let is_enough;
-        (ledger, is_enough) = Ledger::read(&records);
-        if is_enough || !has_older {
-            break;
-        }
-    }
-    let mut running = BTreeMap::from([(own_run, false)]);
-    for open in &mut ledger.open {
-        open.is_running = match running.get(&open.run) {
-            Some(known) => *known,
-            None => github.is_running(open.run).await?,
-        };
-        running.insert(open.run, open.is_running);
-    }
-    Ok(ledger)
+/// The recent apply jobs that have stored no evidence.
+pub(super) async fn unfinished_jobs(job: &Job<'_>, github: &Client) -> Result<Vec<Applying>, Error> {
+    let (deployments, _) = github.records(&job.scope.below(EVIDENCE_TASK), 1).await?;
+    Ok(unfinished(&deployments.into_iter().map(|deployment| deployment.payload).collect::<Vec<_>>()))
 }

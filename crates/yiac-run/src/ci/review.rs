@@ -1,19 +1,22 @@
 //! Between a wave's plans and its applies: shows the approver the plan, and writes the ticket that the applies act on.
 
-use std::collections::BTreeMap;
-
+use serde::Deserialize;
 use serde_json::json;
 use yiac_config::Approval;
-use yiac_github::Client;
-use yiac_plan::{Report, Safe, StackReport, Stage, Status};
+use yiac_github::{Client, Pull};
+use yiac_plan::{Report, Safe, StackReport, Stage};
 
-use super::context::{Job, Manifest, REPORT};
-use super::records;
+use super::context::{Job, REPORT};
+use super::{records, safeguards};
 use crate::Error;
-use crate::decide::{
-    Pass, Reviewed, Sheet, Step, Work, check_environment, compare_with_reviews, gather, hold_back, started_records,
-};
-use crate::session::stop;
+use crate::decide::{Manifest, Pass, Reviewed, Shown, Wave, Work, started_records};
+
+/// What we read back of a pull request's `report.json`.
+#[derive(Deserialize)]
+struct Published {
+    pull_request: Option<u64>,
+    stacks: Vec<StackReport>,
+}
 
 pub(super) fn ticket_file(wave: usize) -> String {
     format!("ticket-{}.json", wave + 1)
@@ -21,60 +24,26 @@ pub(super) fn ticket_file(wave: usize) -> String {
 
 pub async fn review(job: &Job<'_>) -> Result<Report, Error> {
     let (manifest, github) = (job.manifest()?, job.github()?);
-    let wave = job.host.required("YIAC_WAVE")?.parse::<usize>().unwrap_or(1).saturating_sub(1);
-    let mut reports = gather(&manifest.works, &job.sheets(&ticket_file(wave)), &manifest.run);
-    hold_back(&manifest.works, &mut reports, wave);
-    let mut stacks: Vec<_> = manifest.works.iter().zip(reports).filter(|(work, _)| work.wave == wave).collect();
-    let mut notes = manifest.notes.clone();
-
-    let mut changing: Vec<_> = stacks.iter_mut().filter(|(_, report)| report.status == Status::Changes).collect();
+    let number = job.host.required("YIAC_WAVE")?.parse::<usize>().unwrap_or(1).saturating_sub(1);
+    let sheets = job.sheets(&ticket_file(number));
+    let mut wave = Wave::new(&manifest, &sheets, number);
+    let (changing, mut notes) = (wave.changing(), manifest.notes.clone());
     let reviews = reviews(job, &github, &manifest, &changing).await.unwrap_or_else(|error| {
         notes.push(Safe::new(format!("The merged pull request could not be read. {}", error.problems()[0].message)));
         Vec::new()
     });
-    let mut environments = BTreeMap::new();
-    let mut passes: BTreeMap<(&str, &str), Pass> = BTreeMap::new();
-    for (work, report) in changing.iter_mut().map(|it| (it.0, &mut it.1)) {
-        let name = work.github_environment.as_str();
-        if !environments.contains_key(name) {
-            let found =
-                async { Ok::<_, Error>((github.protection(name).await?, github.approvers(job.run.id, name).await?)) };
-            environments.insert(name, found.await);
-        }
-        let admitted = environments[name].as_ref().map_err(|error| unconfirmed(name, error)).and_then(
-            |(protection, approvals)| {
-                check_environment(name, protection.as_ref(), work.approval, job.default_branch()?)?;
-                Ok((approvals, compare_with_reviews(work, report, &reviews)?))
-            },
-        );
-        let Ok((approvals, review)) = admitted.map_err(|error| stop(report, &error)) else { continue };
-        let runner = work.runner.as_deref().unwrap_or(&manifest.default_runner);
-        let key = format!("{}-{}", wave + 1, passes.len() + 1);
-        let new = || Pass {
-            key,
-            environment: name.into(),
-            runner: runner.into(),
-            earlier_approvals: approvals.clone(),
-            stacks: BTreeMap::new(),
-        };
-        let showed = reviews.iter().find(|review| review.shows(&work.id));
-        let pull = review.or(showed).or(reviews.first()).map(|review| review.number);
-        passes
-            .entry((name, runner))
-            .or_insert_with(new)
-            .stacks
-            .insert(work.id.clone(), (pull, review.and_then(|it| it.approver.clone())));
-    }
+    let mut ticket = wave.issue_ticket(&job.run, &safeguards::read(job, &github, &changing).await?, &reviews);
+    ticket.secret_tags = sheets.into_iter().flat_map(|sheet| sheet.secret_tags).collect();
 
-    let admitted: Vec<_> =
-        stacks.iter().filter(|(_, report)| report.status == Status::Changes).map(|(work, _)| *work).collect();
-    let mut ticket = Sheet::new(&job.run, Step::Review, stacks.into_iter().map(|(_, report)| report).collect());
-    ticket.passes = passes.into_values().collect();
-    for (environment, record) in started_records(job.run.id, &job.run.commit, &admitted) {
-        ticket.started.push((records::store(&github, &job.run.commit, &record).await?, environment));
+    let mut proofs = Vec::new();
+    for (environment, record) in started_records(job.run.id, &job.run.commit, &wave.changing()) {
+        let stored = records::store(job, &github, &record).await?;
+        proofs.push(stored.proof());
+        job.write_proofs(&proofs)?;
+        ticket.started.push((stored.id, environment));
     }
     // The hash travels as a job output, which no other job can alter.
-    let hash = job.write(&ticket_file(wave), &ticket)?;
+    let hash = job.write(&ticket_file(number), &ticket)?;
     let entry = |pass: &Pass| json!({ "key": pass.key, "name": pass.environment, "environment": pass.environment, "runner": pass.runner, "ticket": hash });
     let jobs = ticket.passes.iter().map(entry).collect();
     let report =
@@ -84,36 +53,41 @@ pub async fn review(job: &Job<'_>) -> Result<Report, Error> {
     Ok(report)
 }
 
-pub(super) fn unconfirmed(environment: &str, error: &Error) -> Error {
-    let help = "Give the job that calls the pipeline `actions: read`, then re-run all jobs.";
-    Error::blocked(format!("Cannot confirm the protection of `{environment}`. {}", error.problems()[0].message), help)
-}
-
 /// The merged pull requests, newest first, until each changing stack has appeared in one.
 async fn reviews(
     job: &Job<'_>,
     github: &Client,
     manifest: &Manifest,
-    changing: &[&mut (&Work, StackReport)],
+    changing: &[&Work],
 ) -> Result<Vec<Reviewed>, Error> {
-    let needs_approver = changing.iter().any(|(work, _)| work.approval == Approval::PullRequest);
+    let needs_approver = changing.iter().any(|work| work.guard.approval == Approval::PullRequest);
     let mut reviews: Vec<Reviewed> = Vec::new();
     for commit in &manifest.commits {
-        if changing.iter().all(|(work, _)| reviews.iter().any(|review| review.shows(&work.id))) {
+        if changing.iter().all(|work| reviews.iter().any(|review| review.shows(&work.id))) {
             break;
         }
-        let pull = github.merged_pull(commit, job.default_branch()?).await?;
+        let pull = github.merged_pull(commit, job.trigger.default_branch()?).await?;
         let Some(pull) = pull.filter(|pull| reviews.iter().all(|review| review.number != pull.number)) else {
             continue;
         };
-        let artifact = github.pull_artifact(&pull, job.run.id, "yiac-report", REPORT).await?;
-        let shown = artifact.and_then(|bytes| serde_json::from_slice::<Report>(&bytes).ok());
-        let approver = if needs_approver { github.pull_approver(&pull).await? } else { None };
-        reviews.push(Reviewed {
-            number: pull.number,
-            approver,
-            stacks: shown.map(|report| report.stacks).unwrap_or_default(),
-        });
+        let approvals = if needs_approver { github.pull_approvals(&pull).await? } else { Vec::new() };
+        reviews.push(Reviewed::new(pull.number, approvals, reports(job, github, &pull).await?));
     }
     Ok(reviews)
+}
+
+/// What each run and attempt of this workflow reported for the pull request's last commit.
+async fn reports(job: &Job<'_>, github: &Client, pull: &Pull) -> Result<Vec<Shown>, Error> {
+    let (name, mut found) = (format!("{}-report", job.scope.artifacts()), Vec::new());
+    for run in github.pull_runs(job.own_run(github).await?.workflow_id, pull).await? {
+        for artifact in github.artifacts(run.id).await?.iter().filter(|artifact| artifact.name.starts_with(&name)) {
+            let bytes = github.artifact_file(artifact, REPORT).await?.unwrap_or_default();
+            if let (Ok(Published { pull_request, stacks }), Some(at)) =
+                (serde_json::from_slice(&bytes), artifact.created_at)
+            {
+                found.push(Shown { pull_request, at, stacks });
+            }
+        }
+    }
+    Ok(found)
 }

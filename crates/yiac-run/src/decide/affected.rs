@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::{Base, Former, Ledger, Snapshot, Summary, Work};
+use super::{Base, Former, Ledger, Reason, Snapshot, Summary, Work};
 
 /// What the head is compared with.
 #[derive(Default)]
@@ -15,7 +15,11 @@ pub struct History {
     pub snapshots: BTreeMap<String, Snapshot>,
     pub platform: String,
     /// The reason to give for an environment that has no base.
-    pub without_base: String,
+    pub without_base: Reason,
+    /// The environments whose stacks are all affected, because their records are not confirmed.
+    pub doubted: BTreeSet<String>,
+    /// The stacks that the last run settled, if it had too few waves.
+    pub settled: BTreeSet<String>,
 }
 
 /// Whether two stacks share most of their entries.
@@ -25,15 +29,16 @@ pub fn are_alike(a: &BTreeSet<String>, b: &BTreeSet<String>) -> bool {
 
 impl History {
     pub fn of(ledger: &Ledger, snapshots: BTreeMap<String, Snapshot>, platform: &str) -> Self {
-        let started =
-            ledger.open.iter().flat_map(|open| open.stacks.iter().map(|id| (id.clone(), open.commit.clone())));
-        let without_base = "its environment has no complete apply yet".into();
+        let open = ledger.open.iter().map(|open| &open.started);
+        let bases = ledger.bases();
         Self {
-            bases: ledger.bases.clone(),
-            started: started.collect(),
+            started: open.flat_map(|it| it.stacks.iter().map(|id| (id.clone(), it.commit.clone()))).collect(),
             snapshots,
             platform: platform.to_owned(),
-            without_base,
+            without_base: if ledger.passed_over.is_empty() { Reason::NeverApplied } else { Reason::UnconfirmedRecords },
+            doubted: bases.keys().filter(|environment| ledger.doubts(environment)).cloned().collect(),
+            settled: ledger.last.as_ref().map(|last| last.settled.clone()).unwrap_or_default(),
+            bases,
         }
     }
 
@@ -53,35 +58,34 @@ impl History {
         started.chain(based.filter(|(_, commit, stack)| is_base(commit, stack))).collect()
     }
 
-    fn reason(&self, id: &str, stack: &Summary) -> Option<String> {
+    fn reason(&self, id: &str, stack: &Summary) -> Option<Reason> {
         let Some(base) = self.bases.get(&stack.environment) else { return Some(self.without_base.clone()) };
         let Some(snapshot) = self.snapshots.get(&base.commit) else {
-            return Some(format!("the last applied commit, {:.7}, is no longer in the branch's history", base.commit));
+            return Some(Reason::BaseIsGone(base.commit.clone()));
         };
-        let Some(old) = snapshot.get(id) else { return Some("new stack".into()) };
-        let reason = if old.state() != stack.state() && old.backend.is_some() {
-            "its state's location changed"
+        let Some(old) = snapshot.get(id) else { return Some(Reason::New) };
+        if old.state() != stack.state() && old.backend.is_some() {
+            Some(Reason::StateMoved)
         } else if old.entries != stack.entries {
-            "entries were added or removed"
+            Some(Reason::EntriesChanged)
         } else if old.fingerprint != stack.fingerprint || stack.fingerprint.is_none() {
-            "its values, settings, modules or files changed"
+            Some(Reason::CodeChanged)
         } else if base.platform != self.platform {
-            "the platform changed"
+            Some(Reason::PlatformChanged)
+        } else if self.doubted.contains(&stack.environment) {
+            Some(Reason::UnconfirmedRecords)
         } else {
-            return stack.unknown_path.as_ref().map(|place| format!("{place} reads a path that cannot be worked out"));
-        };
-        Some(reason.into())
+            stack.unknown_path.clone().map(Reason::UnknownPath)
+        }
     }
 }
 
-fn work(id: &str, stack: &Summary, reason: String) -> Work {
+fn work(id: &str, stack: &Summary, reason: Reason) -> Work {
     Work {
         id: id.to_owned(),
         reason,
         environments: vec![stack.environment.clone()],
-        github_environment: stack.github_environment.clone(),
-        approval: stack.approval,
-        production: stack.production,
+        guard: stack.guard.clone(),
         runner: stack.runner.clone(),
         weight: 1 + stack.entries.len(),
         ..Work::default()
@@ -89,21 +93,21 @@ fn work(id: &str, stack: &Summary, reason: String) -> Work {
 }
 
 /// The affected stacks in order of ID, deleted ones included. With `all`, the rest are affected for that reason.
-pub fn affected(head: &Snapshot, history: &History, all: Option<&str>) -> Vec<Work> {
+pub fn affected(head: &Snapshot, history: &History, all: Option<&Reason>) -> Vec<Work> {
     let owners: HashMap<_, _> = head.iter().filter_map(|(id, stack)| Some((stack.state()?, id.as_str()))).collect();
-    let mut reasons: BTreeMap<&str, String> =
+    let mut reasons: BTreeMap<&str, Reason> =
         head.iter().filter_map(|(id, stack)| Some((id.as_str(), history.reason(id, stack)?))).collect();
     for (id, commit) in &history.started {
         let state = history.snapshots.get(commit).and_then(|snapshot| snapshot.get(id)?.state());
         let heirs =
             [head.get_key_value(id).map(|(id, _)| id.as_str()), state.and_then(|state| owners.get(&state).copied())];
         for heir in heirs.into_iter().flatten() {
-            reasons.entry(heir).or_insert_with(|| format!("an apply of {commit:.7} began, and no run has settled it"));
+            reasons.entry(heir).or_insert_with(|| Reason::ApplyBegan(commit.clone()));
         }
     }
     spread_to_readers(head, &mut reasons);
     for (id, reason) in head.keys().filter_map(|id| Some((id, all?))) {
-        reasons.entry(id).or_insert_with(|| reason.into());
+        reasons.entry(id).or_insert_with(|| reason.clone());
     }
     let mut works: BTreeMap<_, _> = reasons.into_iter().map(|(id, reason)| (id, work(id, &head[id], reason))).collect();
     hold_upstream_environments(head, &mut works);
@@ -122,10 +126,10 @@ pub fn affected(head: &Snapshot, history: &History, all: Option<&str>) -> Vec<Wo
             let moved = works.get_mut(owner).filter(|work| !work.environments.contains(&old.environment));
             moved.into_iter().for_each(|work| work.environments.push(old.environment.clone()));
         } else if let Some(stack) = head.get(id) {
-            let work = works.entry(id).or_insert_with(|| work(id, stack, "its state's location changed".into()));
+            let work = works.entry(id).or_insert_with(|| work(id, stack, Reason::StateMoved));
             work.former = work.former.take().or_else(|| former(id, old));
         } else if !works.contains_key(id) {
-            let mut deleted = Work { deleted_at: Some(commit.to_owned()), ..work(id, old, "deleted".into()) };
+            let mut deleted = Work { deleted_at: Some(commit.to_owned()), ..work(id, old, Reason::Deleted) };
             let name = |id: &str| id.rsplit('/').next().map(str::to_owned);
             let alike = newcomers.iter().filter(|(_, new)| are_alike(&new.entries, &old.entries));
             if let Some((new_id, new)) =
@@ -140,7 +144,7 @@ pub fn affected(head: &Snapshot, history: &History, all: Option<&str>) -> Vec<Wo
     works.into_values().collect()
 }
 
-fn spread_to_readers<'a>(head: &'a Snapshot, reasons: &mut BTreeMap<&'a str, String>) {
+fn spread_to_readers<'a>(head: &'a Snapshot, reasons: &mut BTreeMap<&'a str, Reason>) {
     let mut readers: HashMap<&str, Vec<&str>> = HashMap::new();
     for (id, stack) in head {
         stack.upstreams.iter().for_each(|upstream| readers.entry(upstream).or_default().push(id));
@@ -148,7 +152,7 @@ fn spread_to_readers<'a>(head: &'a Snapshot, reasons: &mut BTreeMap<&'a str, Str
     let mut pending: Vec<_> = reasons.keys().copied().collect();
     while let Some(upstream) = pending.pop() {
         for reader in readers.remove(upstream).unwrap_or_default() {
-            reasons.entry(reader).or_insert_with(|| format!("it reads from {upstream}"));
+            reasons.entry(reader).or_insert_with(|| Reason::ReadsFrom(upstream.to_owned()));
             pending.push(reader);
         }
     }

@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use yiac_config::Approval;
+use yiac_config::{Approval, Resolved};
 use yiac_github::Protection;
-use yiac_plan::{Run, Safe, StackReport};
+use yiac_plan::Problem;
 
-use super::same_plan::differences;
 use super::{Snapshot, Work};
 use crate::Error;
 
@@ -25,17 +24,90 @@ pub struct Pass {
     pub stacks: BTreeMap<String, (Option<u64>, Option<String>)>,
 }
 
-/// A merged pull request, and the plans that its last run showed.
-pub struct Reviewed {
-    pub number: u64,
-    pub approver: Option<String>,
-    pub stacks: Vec<StackReport>,
+/// The settings that decide who must approve a stack's apply.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Guard {
+    pub github_environment: String,
+    pub approval: Approval,
+    pub production: bool,
 }
 
-impl Reviewed {
-    pub fn shows(&self, id: &str) -> bool {
-        self.stacks.iter().any(|stack| stack.id == id)
+/// A GitHub environment, as it is now.
+pub struct Environment {
+    /// `None` if it does not exist.
+    pub protection: Option<Protection>,
+    /// One login for each approval that it has had in this run.
+    pub approvals: Vec<String>,
+}
+
+/// What GitHub says of the protections that some work relies on, or why it did not say.
+pub struct Safeguards {
+    pub default_branch: String,
+    pub environments: BTreeMap<String, Result<Environment, Error>>,
+    /// Whether the default branch demands a review. It is asked only for `approval: pull-request`.
+    pub requires_review: Result<bool, Error>,
+}
+
+impl Guard {
+    pub fn of(resolved: &Resolved) -> Self {
+        let (github_environment, approval) = (resolved.github_environment.clone(), resolved.settings.approval);
+        Self { github_environment, approval, production: resolved.production }
     }
+
+    /// For a deleted stack: its old settings, or `today`'s where those ask more. Unknown settings ask the most.
+    pub fn or_stricter(&self, today: Option<Self>) -> Self {
+        let today = today.unwrap_or_else(|| Self { approval: Approval::Reviewers, ..self.clone() });
+        let asks_more = today.approval < self.approval || (today.production && !self.production);
+        Self {
+            approval: self.approval.min(today.approval),
+            production: self.production || today.production,
+            github_environment: if asks_more { today.github_environment } else { self.github_environment.clone() },
+        }
+    }
+}
+
+impl Safeguards {
+    /// Gives the approvals of the guard's environment so far, if GitHub enforces what the guard asks.
+    pub fn check(&self, guard: &Guard) -> Result<&[String], Error> {
+        let (name, branch) = (&guard.github_environment, &self.default_branch);
+        let unconfirmed = |what: &str, error: &Error| {
+            Error::blocked(
+                format!("Cannot confirm the protection of `{what}`. {}", error.problems()[0].message),
+                "Give the job that calls the pipeline `actions: read`, then re-run all jobs.",
+            )
+        };
+        let found = self.environments[name].as_ref().map_err(|error| unconfirmed(name, error))?;
+        check_environment(name, found.protection.as_ref(), guard.approval, branch)?;
+        if guard.approval == Approval::PullRequest {
+            check_review_rule(branch, *self.requires_review.as_ref().map_err(|error| unconfirmed(branch, error))?)?;
+        }
+        Ok(&found.approvals)
+    }
+
+    /// The last check before an apply job signs in. Gives who approved the work, if anyone had to.
+    pub fn permit(&self, work: &Work, pass: &Pass) -> Result<Option<String>, Error> {
+        let approvals = self.check(&work.guard)?;
+        match work.guard.approval {
+            Approval::Reviewers => pass.approver(approvals.to_vec()).map(Some),
+            Approval::PullRequest => Ok(pass.stacks[&work.id].1.clone()),
+            Approval::None => Ok(None),
+        }
+    }
+}
+
+/// With `approval: pull-request`, only the branch's rules keep unreviewed code away from the apply identity.
+pub fn check_review_rule(branch: &str, requires_review: bool) -> Result<(), Error> {
+    if requires_review {
+        return Ok(());
+    }
+    Err(Error::blocked(
+        format!(
+            "No ruleset requires a review on `{branch}`, so with `approval: pull-request` anyone could merge a workflow that applies."
+        ),
+        format!(
+            "A job cannot read a classic branch protection rule. In the repository's Settings > Rules, give `{branch}` a ruleset that requires a pull request with at least one approval, then re-run all jobs."
+        ),
+    ))
 }
 
 /// GitHub creates a missing environment unprotected, and its OIDC subject names no branch, so both are checked here.
@@ -62,7 +134,7 @@ pub fn check_environment(
             "add some (or, if your GitHub plan has none, set `approval: pull-request`)".into(),
         ),
         Some(found) if found.admits.as_deref() != Some(&[branch.to_owned()]) => {
-            refuse(&format!("does not admit `{branch}` alone"), only_branch)
+            refuse(&format!("does not admit `{branch}` alone, by name"), only_branch)
         }
         Some(_) => Ok(()),
     }
@@ -70,26 +142,27 @@ pub fn check_environment(
 
 impl Pass {
     /// Who approved this wave. Approvals carry no time, so only one more than the ticket counted is for this wave.
-    pub fn approver(&self, mut approvals: Vec<String>) -> Result<String, Error> {
+    fn approver(&self, mut approvals: Vec<String>) -> Result<String, Error> {
         let has_grown = approvals.len() > self.earlier_approvals.len();
         for earlier in &self.earlier_approvals {
             approvals.iter().position(|login| login == earlier).map(|at| approvals.remove(at));
         }
-        let message = || {
-            format!(
-                "No reviewer approved `{}` for this plan. A bypass, or an approval of an earlier wave or attempt, does not count.",
-                self.environment
-            )
-        };
-        approvals.pop().filter(|_| has_grown).ok_or_else(|| Error::blocked(message(), RERUN))
+        approvals.pop().filter(|_| has_grown).ok_or_else(|| self.unapproved())
     }
 
-    /// Approvals do not say which attempt they were for, so a ticket serves only the attempt that made it.
-    pub fn check_run(ticket: &Run, now: &Run) -> Result<(), Error> {
-        if ticket == now {
-            Ok(())
-        } else {
-            Err(Error::blocked("The approved plan belongs to another commit, run or attempt.", RERUN))
+    fn unapproved(&self) -> Error {
+        let message = format!(
+            "No reviewer approved `{}` for this plan. A bypass, or an approval of an earlier wave or attempt, does not count.",
+            self.environment
+        );
+        match self.earlier_approvals.first() {
+            None => Error::blocked(message, RERUN),
+            Some(login) => Error::blocked(
+                format!(
+                    "{message} If `{login}` did approve again, GitHub has not listed that second approval in this run."
+                ),
+                "Start a new run by hand with `mode: apply`, which goes on from here and counts approvals afresh. Or re-run all jobs, and have another reviewer approve.",
+            ),
         }
     }
 }
@@ -113,44 +186,15 @@ pub fn check_head(work: &Work, state: &str, own: &Snapshot, head: &Snapshot) -> 
     }
 }
 
-/// Notes on `report` how it compares with `reviews`, newest first, and gives the one that showed this very plan.
-pub fn compare_with_reviews<'a>(
-    work: &Work,
-    report: &mut StackReport,
-    reviews: &'a [Reviewed],
-) -> Result<Option<&'a Reviewed>, Error> {
-    let shown: Vec<_> = (reviews.iter())
-        .filter_map(|review| {
-            Some((
-                review,
-                review.stacks.iter().find(|it| it.id == work.id && it.digest.is_some() && it.is_consistent())?,
-            ))
-        })
-        .collect();
-    let same = shown
-        .iter()
-        .filter(|(_, stack)| stack.seal() == report.seal())
-        .map(|(review, _)| *review)
-        .min_by_key(|it| it.approver.is_none());
-    let note = match (same, shown.first()) {
-        (Some(review), _) => format!("Same as reviewed in pull request {}.", review.number),
-        (None, Some((review, then))) => {
-            format!("Differs from pull request {}: {}.", review.number, differences(then, report).join("; "))
-        }
-        (None, None) => "No merged pull request showed this plan.".to_owned(),
-    };
-    report.notes.push(Safe::new(note));
-    let help = "The next pull request plans it again. Have someone else approve that one's last commit, and merge it.";
-    match same {
-        _ if work.approval != Approval::PullRequest => Ok(same),
-        Some(review) if review.approver.is_some() => Ok(same),
-        Some(review) => Err(Error::blocked(
+/// After an apply: a run that planned meanwhile may have found nothing to do, as a revert's would.
+pub fn overtaken(work: &Work, state: &str, own: &Snapshot, head: &Snapshot) -> Option<Problem> {
+    check_head(work, state, own, head).err().map(|_| {
+        Problem::new(
             format!(
-                "Nobody with write access but its author approved the last commit of pull request {}.",
-                review.number
+                "A newer commit changed `{}` while it was being applied, so that commit's plan may be out of date.",
+                work.id
             ),
-            help,
-        )),
-        None => Err(Error::blocked("No approved pull request showed this plan.", help)),
-    }
+            "Re-run all jobs of the newest run.",
+        )
+    })
 }

@@ -1,128 +1,198 @@
-//! The records of what was applied. They are stored data: `docs/records.md` gives their format.
+//! What the records say when a run begins.
 //!
-//! They keep one thing true: a stack's cloud is as its environment's base commit says, unless an open `started`
-//! record names it.
+//! The confirmed records keep one thing true: a stack's cloud is as its environment's base commit says, unless an open
+//! `started` record names it. Any other record is a hint, which can only make a run plan more or ask a person.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
+use yiac_github::{Event, WorkflowRun};
 
-use super::Work;
-
-/// Keeps a record's payload small.
-const STACKS_PER_RECORD: usize = 500;
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "lowercase")]
-pub enum Record {
-    /// Precedes every apply.
-    Started { run: u64, commit: String, environment: String, stacks: Vec<String> },
-    /// Ends a run. Only the newest counts.
-    Complete {
-        bases: BTreeMap<String, Base>,
-        /// The newest record when the run began. Later `started` ones are open unless `closed`; the rest, if `open`.
-        seen: u64,
-        open: BTreeSet<u64>,
-        closed: BTreeSet<u64>,
-    },
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Base {
-    pub commit: String,
-    pub platform: String,
-}
+use super::{Base, Complete, Lead, Record, Started, Stored, Trust};
+use crate::Error;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Open {
     pub id: u64,
-    pub run: u64,
-    pub commit: String,
-    pub environment: String,
-    pub stacks: Vec<String>,
+    pub started: Started,
     /// A run that is still going may apply after this one has planned.
     pub is_running: bool,
 }
 
-/// What the records said when a run began.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Ledger {
-    pub bases: BTreeMap<String, Base>,
+    /// The newest `complete` record that is confirmed.
+    pub last: Option<Complete>,
+    /// The newest record of all.
     pub seen: u64,
-    /// Newest first.
+    /// The open `started` records that are confirmed, newest first.
     pub open: Vec<Open>,
+    /// Those that are not.
+    pub hinted: Vec<Open>,
+    /// The unconfirmed deployments that would have mattered. If there is one, every stack is planned.
+    pub passed_over: Vec<u64>,
+    /// Where to look for stacks that have vanished.
+    pub leads: Vec<Lead>,
+    /// Whether any record says that a run has ended.
+    pub has_history: bool,
+}
+
+/// How far a list of records reaches.
+#[derive(PartialEq)]
+pub enum Reach {
+    /// Older records cannot matter.
+    Whole,
+    /// Nor can they, if the newest `complete` record is true. None is confirmed.
+    WholeByHints,
+    Partial,
+}
+
+pub struct Reading {
+    pub ledger: Ledger,
+    pub reach: Reach,
+    /// The first run that a record which matters names, and that `Trust` knows nothing of yet.
+    pub unasked: Option<u64>,
 }
 
 impl Ledger {
-    /// Reads records, newest first. The flag says that older ones cannot matter.
-    pub fn read(records: &[(u64, Record)]) -> (Self, bool) {
-        let complete = records.iter().find_map(|(_, record)| match record {
-            Record::Complete { bases, seen, open, closed } => Some((bases, *seen, open, closed)),
-            Record::Started { .. } => None,
-        });
-        let is_open = |id: u64| {
-            complete.is_none_or(
-                |(_, seen, open, closed)| if id > seen { !closed.contains(&id) } else { open.contains(&id) },
-            )
+    /// Reads records, newest first.
+    pub fn read(records: &[Stored], trust: &Trust) -> Result<Reading, Error> {
+        let completes = || {
+            records.iter().filter_map(|stored| match &stored.record {
+                Some(Record::Complete(complete)) => Some((stored, complete)),
+                _ => None,
+            })
         };
-        let open = records.iter().filter(|(id, _)| is_open(*id)).filter_map(|(id, record)| match record.clone() {
-            Record::Started { run, commit, environment, stacks } => {
-                Some(Open { id: *id, run, commit, environment, stacks, is_running: true })
+        let confirmed = completes().find(|(stored, _)| trust.confirms(stored));
+        let guide = confirmed.or(completes().next());
+        let mut ledger = Self {
+            last: confirmed.map(|(_, complete)| complete.clone()),
+            seen: records.first().map_or(0, |stored| stored.id),
+            has_history: guide.is_some(),
+            ..Self::default()
+        };
+        let mut unasked = None;
+        for stored in records {
+            // Going by the guide, which is only a hint if no `complete` record is confirmed.
+            let is_current = guide.is_none_or(|(newest, complete)| match stored.record {
+                Some(Record::Started(_)) => complete.leaves_open(stored.id),
+                _ => stored.id >= newest.id,
+            });
+            if confirmed.is_some() && !is_current {
+                continue;
             }
-            Record::Complete { .. } => None,
-        });
-        let bases = complete.map(|(bases, ..)| bases.clone()).unwrap_or_default();
-        let oldest_needed = complete.map(|(_, seen, open, _)| open.first().map_or(seen, |first| seen.min(*first)));
-        let is_enough = oldest_needed.zip(records.last()).is_some_and(|(needed, (oldest, _))| *oldest <= needed);
-        (Self { bases, seen: records.first().map_or(0, |(id, _)| *id), open: open.collect() }, is_enough)
+            let writer = stored.writer().map(|(run, _)| run);
+            unasked = unasked.or(writer.filter(|run| !trust.witnesses.contains_key(run)));
+            if trust.confirms(stored) {
+                ledger.believe(stored, trust)?;
+            } else if is_current {
+                ledger.take_hint(stored, trust);
+            }
+        }
+        let is_reached = |complete: &Complete| records.last().is_some_and(|it| it.id <= complete.oldest_needed());
+        let reach = match guide.filter(|(_, complete)| is_reached(complete)) {
+            Some(_) if confirmed.is_some() => Reach::Whole,
+            Some(_) => Reach::WholeByHints,
+            None => Reach::Partial,
+        };
+        Ok(Reading { ledger, reach, unasked })
     }
 
+    fn believe(&mut self, stored: &Stored, trust: &Trust) -> Result<(), Error> {
+        match &stored.record {
+            Some(Record::Started(started)) => self.open.push(Open::new(stored.id, started, trust)),
+            Some(Record::Complete(complete)) => self.leads.extend(complete.vanished.iter().map(Lead::from)),
+            None if stored.is_from_newer_platform() => {
+                let message = format!("A newer platform wrote this repository's records, as deployment {}.", stored.id);
+                return Err(Error::failed(message, "Pin that platform release again."));
+            }
+            None => self.passed_over.push(stored.id),
+        }
+        Ok(())
+    }
+
+    fn take_hint(&mut self, stored: &Stored, trust: &Trust) {
+        let is_own = trust.is_own(stored);
+        match &stored.record {
+            // True or not, this only has its stacks planned, at the run's own commit.
+            Some(Record::Started(started)) if is_own => self.open.push(Open::new(stored.id, started, trust)),
+            Some(Record::Started(started)) => {
+                let lead = |stack: &String| Lead::Stack { stack: stack.clone(), commit: Some(started.commit.clone()) };
+                self.leads.extend(started.stacks.iter().map(lead));
+                self.hinted.push(Open::new(stored.id, started, trust));
+            }
+            Some(Record::Complete(complete)) => {
+                for (environment, base) in &complete.bases {
+                    self.leads
+                        .push(Lead::Environment { environment: environment.clone(), commit: base.commit.clone() });
+                }
+                self.leads.extend(complete.vanished.iter().map(Lead::from));
+            }
+            None => {}
+        }
+        if !is_own {
+            self.passed_over.push(stored.id);
+        }
+    }
+
+    /// For when no `complete` record is confirmed. The newest hint may be false, or the true ones deleted, so the
+    /// workflow's latest `runs` say where else to look for stacks that have vanished.
+    pub fn follow_runs(&mut self, runs: &[WorkflowRun], trust: &Trust) {
+        let has_passed = |run: &WorkflowRun| trust.is_ours(run) && run.event == Event::Push && run.has_passed();
+        if self.has_history || runs.iter().any(has_passed) {
+            self.leads.splice(0..0, trust.commits_since_in_sync(runs).into_iter().map(Lead::Commit));
+        }
+    }
+
+    pub fn bases(&self) -> BTreeMap<String, Base> {
+        self.last.as_ref().map(|last| last.bases.clone()).unwrap_or_default()
+    }
+
+    /// The commits that the confirmed records name.
     pub fn commits(&self) -> BTreeSet<&str> {
-        self.bases.values().map(|base| &*base.commit).chain(self.open.iter().map(|open| &*open.commit)).collect()
+        let bases = self.last.iter().flat_map(|last| last.bases.values()).map(|base| base.commit.as_str());
+        bases.chain(self.open.iter().map(|open| open.started.commit.as_str())).collect()
     }
 
-    /// The record that ends an unselected run. `environments` are those of its commit, `unsettled` is the work that it
-    /// neither applied nor found unchanged, and `own` are its `started` records with their environments.
+    /// The only earlier commits that a run may load.
+    pub fn loadable<'a>(&'a self, trust: &Trust) -> BTreeSet<&'a str> {
+        let named = self.commits().into_iter().chain(self.leads.iter().filter_map(Lead::commit));
+        named.filter(|commit| trust.was_tip(commit)).collect()
+    }
+
+    /// Whether the environment's stacks may have been applied in ways that no confirmed record tells.
+    pub fn doubts(&self, environment: &str) -> bool {
+        !self.passed_over.is_empty() || self.last.as_ref().is_some_and(|last| last.unconfirmed.contains(environment))
+    }
+
+    /// The record that ends a run. `environments` are those of its commit, `held` are those with work that it did not
+    /// settle, and `own` are its `started` records with their environments.
     pub fn complete(
         &self,
         base: &Base,
         environments: &BTreeSet<String>,
-        unsettled: &[&Work],
+        held: &BTreeSet<String>,
         own: &[(u64, String)],
-    ) -> Record {
-        let held: BTreeSet<_> = unsettled.iter().flat_map(|work| &work.environments).collect();
-        let kept = self.bases.iter().filter(|(environment, _)| held.contains(environment));
-        let advanced = environments
-            .iter()
-            .filter(|environment| !held.contains(environment))
-            .map(|environment| (environment, base));
-        Record::Complete {
-            bases: kept.chain(advanced).map(|(environment, base)| (environment.clone(), base.clone())).collect(),
+    ) -> Complete {
+        let mut bases = self.bases();
+        bases.retain(|environment, _| held.contains(environment));
+        bases.extend(environments.difference(held).map(|environment| (environment.clone(), base.clone())));
+        let still_open = self.open.iter().filter(|open| open.is_running || held.contains(&open.started.environment));
+        // A run stores its record a moment before its proof.
+        let awaiting_proof = self.hinted.iter().filter(|open| open.is_running);
+        Complete {
+            bases,
             seen: self.seen,
-            open: self
-                .open
-                .iter()
-                .filter(|open| open.is_running || held.contains(&open.environment))
-                .map(|open| open.id)
-                .collect(),
+            open: still_open.chain(awaiting_proof).map(|open| open.id).collect(),
             closed: own.iter().filter(|(_, environment)| !held.contains(environment)).map(|(id, _)| *id).collect(),
+            unconfirmed: held.iter().filter(|environment| self.doubts(environment)).cloned().collect(),
+            ..Complete::default()
         }
     }
 }
 
-/// The records that must be stored before `works` may apply.
-pub fn started_records(run: u64, commit: &str, works: &[&Work]) -> Vec<(String, Record)> {
-    let mut by_environment: BTreeMap<&String, Vec<String>> = BTreeMap::new();
-    works.iter().for_each(|work| by_environment.entry(&work.environments[0]).or_default().push(work.id.clone()));
-    let mut records = Vec::new();
-    for (environment, stacks) in by_environment {
-        let record = |stacks: &[String]| Record::Started {
-            run,
-            commit: commit.into(),
-            environment: environment.clone(),
-            stacks: stacks.to_vec(),
-        };
-        records.extend(stacks.chunks(STACKS_PER_RECORD).map(|stacks| (environment.clone(), record(stacks))));
+impl Open {
+    fn new(id: u64, started: &Started, trust: &Trust) -> Self {
+        Self { id, started: started.clone(), is_running: trust.is_running(started.run) }
     }
-    records
 }

@@ -2,23 +2,54 @@
 
 mod affected;
 mod approval;
+mod conclusion;
+mod credentials;
+mod discovery;
+mod killed;
 mod ledger;
+mod manifest;
+mod reason;
+mod record;
 mod results;
+mod reviews;
 mod same_plan;
 mod schedule;
+mod selector;
 #[cfg(test)]
 mod simulation;
+mod ticket;
+mod trigger;
+mod trust;
+mod vanished;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use affected::{History, affected, are_alike};
-pub use approval::{Pass, Reviewed, check_environment, check_head, compare_with_reviews};
-pub use ledger::{Base, Ledger, Record, started_records};
+pub use approval::{Environment, Guard, Pass, Safeguards, check_environment, check_head, check_review_rule, overtaken};
+pub use conclusion::{Conclusion, cancelled, labels};
+pub use credentials::{SecretTags, secret_tag, unreplaced_secrets};
+pub use discovery::{Comparison, Discovery, Recorded, Standing};
+pub use killed::{ApplyJob, Applying, killed, unfinished};
+pub use ledger::{Ledger, Reach};
+pub use manifest::Manifest;
+pub use reason::Reason;
+pub use record::{Base, Complete, FORMAT, Record, Started, Stored, started_records};
 pub use results::{Sheet, Step, gather, hold_back};
+pub use reviews::{Reviewed, Shown, compare_with_reviews};
 pub use same_plan::check_plan;
-pub use schedule::{Batch, MAX_WAVES, batches, order};
+pub use schedule::{Batch, MAX_WAVES, batches, fit_waves, order};
+pub use selector::matching;
 use serde::{Deserialize, Serialize};
-use yiac_config::{Approval, Backend};
+use sha2::{Digest, Sha256};
+pub use ticket::{Wave, open_ticket};
+pub use trigger::{Mode, Purpose, Restriction, Trigger};
+pub use trust::{Trust, Witness, could_have_commented};
+pub use vanished::{Lead, Vanished, vanished};
+use yiac_config::Backend;
+
+pub fn hash_of(bytes: &[u8]) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
 
 /// Every stack of one commit, by ID.
 pub type Snapshot = BTreeMap<String, Summary>;
@@ -37,9 +68,7 @@ pub struct Summary {
     pub upstreams: Vec<String>,
     pub entries: BTreeSet<String>,
     pub runner: Option<String>,
-    pub github_environment: String,
-    pub approval: Approval,
-    pub production: bool,
+    pub guard: Guard,
 }
 
 impl Summary {
@@ -59,7 +88,7 @@ pub struct Former {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Work {
     pub id: String,
-    pub reason: String,
+    pub reason: Reason,
     /// For a deleted stack, the last commit that had it.
     pub deleted_at: Option<String>,
     /// Where its state was, if it seems to have moved. For a deleted stack, what it seems to have become.
@@ -68,12 +97,14 @@ pub struct Work {
     pub base: Option<String>,
     /// The environments whose base cannot advance until it is settled. Its own comes first.
     pub environments: Vec<String>,
-    pub github_environment: String,
-    pub approval: Approval,
-    pub production: bool,
+    pub guard: Guard,
     pub runner: Option<String>,
     pub weight: usize,
-    /// Counted from 0.
+    /// The run whose apply job was killed while it had this stack.
+    pub killed_in: Option<u64>,
+    /// The length of the longest chain of work that it needs.
+    pub depth: usize,
+    /// Counted from 0. It is the depth, unless the run has too few waves for that.
     pub wave: usize,
     /// The work that must be settled first, by its place in the run's list.
     pub needs: Vec<usize>,

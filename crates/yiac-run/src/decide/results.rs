@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
-use yiac_plan::{Problem, Run, StackReport, Status};
+use yiac_plan::{Problem, Run, Safe, StackReport, Status};
 
-use super::{Pass, Work};
+use super::schedule::shallowest_first;
+use super::{Pass, SecretTags, Work};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -29,11 +30,15 @@ pub struct Sheet {
     /// What went wrong beyond any one stack.
     #[serde(default)]
     pub errors: Vec<Problem>,
+    /// Of the plan identity's secrets.
+    #[serde(default)]
+    pub secret_tags: SecretTags,
 }
 
 impl Sheet {
     pub fn new(run: &Run, step: Step, stacks: Vec<StackReport>) -> Self {
-        Self { run: run.clone(), step, stacks, passes: Vec::new(), started: Vec::new(), errors: Vec::new() }
+        let (passes, started, errors, secret_tags) = Default::default();
+        Self { run: run.clone(), step, stacks, passes, started, errors, secret_tags }
     }
 
     /// Whether it belongs to the run that `discovered` the work, or to a partial re-run of it.
@@ -54,15 +59,43 @@ pub fn gather(works: &[Work], sheets: &[Sheet], discovered: &Run) -> Vec<StackRe
     let silent = |work: &Work| {
         let problem =
             Problem::new("No usable report came from its plan job.", "See that job's log, and re-run all jobs.");
-        StackReport { production: work.production, ..StackReport::new(&work.id) }.stopped(Status::Failed, problem)
+        StackReport::new(&work.id).stopped(Status::Failed, problem)
     };
-    works.iter().map(|work| latest.get(&work.id).map_or_else(|| silent(work), |stack| (*stack).clone())).collect()
+    let report = |work: &Work| {
+        let mut report = latest.get(&work.id).map_or_else(|| silent(work), |stack| (*stack).clone());
+        add_history(work, &mut report, discovered);
+        report
+    };
+    works.iter().map(report).collect()
+}
+
+/// Adds what the manifest knows of a stack and its own job does not, unless a ticket has passed that on already.
+fn add_history(work: &Work, report: &mut StackReport, run: &Run) {
+    let add = |list: &mut Vec<Safe>, text: String| {
+        let text = Safe::new(text);
+        if !list.contains(&text) {
+            list.push(text);
+        }
+    };
+    report.production |= work.guard.production;
+    if let Some(commit) = &work.deleted_at {
+        add(&mut report.notes, format!("Its folder is gone, so this destroys the stack as it was at {commit:.7}."));
+    }
+    if let Some(id) = work.killed_in {
+        let caution = format!(
+            "An apply job was killed before it reported, so things may have been made that the state does not know of: {} It may also still hold the lock on {}, which `yiac unlock {}` shows and releases.",
+            Run { id, ..run.clone() }.url(),
+            report.state,
+            work.id
+        );
+        add(&mut report.cautions, caution);
+    }
 }
 
 /// Makes each stack of `wave` wait if something that it needs is not settled.
 pub fn hold_back(works: &[Work], reports: &mut [StackReport], wave: usize) {
-    for (at, work) in works.iter().enumerate().filter(|(_, work)| work.wave == wave) {
-        if let Some(need) = work.needs.iter().find(|need| !reports[**need].status.is_settled()) {
+    for at in shallowest_first(works).into_iter().filter(|at| works[*at].wave == wave) {
+        if let Some(need) = works[at].needs.iter().find(|need| !reports[**need].status.is_settled()) {
             reports[at].wait(&format!("It comes after `{}`, which has not applied.", works[*need].id));
             reports[at].errors.clear();
         }

@@ -45,13 +45,35 @@ pub fn order(works: &mut [Work], head: &Snapshot, history: &History) {
         let waves = waves(&option);
         let is_acyclic = option.iter().enumerate().all(|(at, needs)| needs.iter().all(|need| waves[*need] < waves[at]));
         for (at, needs) in option.into_iter().enumerate() {
-            works[at].wave = waves[at];
+            (works[at].depth, works[at].wave) = (waves[at], waves[at]);
             works[at].needs = needs.into_iter().filter(|need| waves[*need] < waves[at]).collect();
         }
         if is_acyclic {
             break;
         }
     }
+}
+
+/// If the work is deeper than a run has waves, lets a stack share the wave of those that should have nothing to apply:
+/// the ones that the last run `settled`, or else those planned only as a precaution. Where that guess is wrong,
+/// `hold_back` makes the stack wait.
+pub fn fit_waves(works: &mut [Work], settled: &BTreeSet<String>) {
+    if works.iter().all(|work| work.depth < MAX_WAVES) {
+        return;
+    }
+    let is_quiet =
+        |work: &Work| if settled.is_empty() { work.reason.is_precaution() } else { settled.contains(&work.id) };
+    for at in shallowest_first(works) {
+        let after = works[at].needs.iter().map(|need| works[*need].wave + usize::from(!is_quiet(&works[*need])));
+        works[at].wave = after.max().unwrap_or(0);
+    }
+}
+
+/// The places of `works`, each after those that it needs.
+pub(super) fn shallowest_first(works: &[Work]) -> Vec<usize> {
+    let mut places: Vec<_> = (0..works.len()).collect();
+    places.sort_by_key(|at| works[*at].depth);
+    places
 }
 
 /// The work that `id` needs, looking through the stacks that have none.

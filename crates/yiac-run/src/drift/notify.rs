@@ -12,7 +12,6 @@ use yiac_plan::{COMMENT_LIMIT, Problem, Report, markdown};
 
 use crate::{Error, Host};
 
-const MARKER: &str = "<!-- yiac-drift ";
 const MEMORY_BYTES: usize = 400;
 
 /// What the GitHub issue remembers, on its first line.
@@ -60,6 +59,8 @@ pub async fn notify(
     host: &Host,
     dry_run: bool,
 ) -> (Vec<Problem>, Vec<Message>) {
+    // Each consumer of a repository has its own topic, and so its own issue.
+    let marker = format!("<!-- yiac-drift{} ", report.topic);
     let notice = Notice::of(report, repository);
     let (github, jira) = (github(host, settings), jira(host, settings));
     let chats: Vec<(Chat, SecretString)> =
@@ -84,7 +85,7 @@ pub async fn notify(
 
     let find = async |client: Result<Client, _>| {
         let client = client?;
-        Ok::<_, Error>((client.drift_issue(MARKER).await?, client))
+        Ok::<_, Error>((client.drift_issue(&marker).await?, client))
     };
     let tracker = match github {
         Some(client) => {
@@ -93,7 +94,7 @@ pub async fn notify(
         None => None,
     };
     let recall =
-        |issue: &Issue| serde_json::from_str(issue.body.as_ref()?.strip_prefix(MARKER)?.split(" -->").next()?).ok();
+        |issue: &Issue| serde_json::from_str(issue.body.as_ref()?.strip_prefix(&marker)?.split(" -->").next()?).ok();
     let mut memory: Memory = tracker.as_ref().and_then(|(issue, _)| recall(issue.as_ref()?)).unwrap_or_default();
     let is_new = std::mem::replace(&mut memory.digest, notice.digest.clone()) != notice.digest;
     memory.told.retain(|_| !is_new);
@@ -109,7 +110,7 @@ pub async fn notify(
         memory.jira =
             jira.track(&notice, memory.jira.as_deref()).await.map_err(|why| failed("Jira", why)).unwrap_or(memory.jira);
     }
-    let body = format!("{MARKER}{} -->\n{body}", json!(memory));
+    let body = format!("{marker}{} -->\n{body}", json!(memory));
     let changed = format!("This has changed. {}", report.verdict());
     let kept = match &tracker {
         Some((Some(issue), client)) if notice.is_clean() => {
@@ -118,7 +119,7 @@ pub async fn notify(
         Some((Some(issue), client)) => {
             client.edit_issue(issue, json!({ "title": notice.title, "body": body }), is_new.then_some(&changed)).await
         }
-        Some((None, client)) if !notice.is_clean() => client.open_drift_issue(MARKER, &notice.title, &body).await,
+        Some((None, client)) if !notice.is_clean() => client.open_drift_issue(&marker, &notice.title, &body).await,
         _ => Ok(()),
     };
     kept.unwrap_or_else(|error| failed("GitHub", error.to_string()));

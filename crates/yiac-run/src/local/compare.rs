@@ -33,7 +33,7 @@ pub fn changed_since(
     Ok(works
         .iter()
         .filter(|work| chosen.contains(&*work.id))
-        .map(|work| (work.id.clone(), work.reason.clone()))
+        .map(|work| (work.id.clone(), work.reason.to_string()))
         .collect())
 }
 

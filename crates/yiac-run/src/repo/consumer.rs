@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use yiac_config::{Diagnostic, Disk, Gating, Memory, Node, Repo, Resolved, Span, Tree, in_scope, load_yaml};
 use yiac_stack::{Catalog, Estate, Facts, Root, Schemas};
 
-use crate::decide::{Snapshot, Summary};
+use crate::decide::{Guard, Snapshot, Summary};
 use crate::repo::Git;
 use crate::{Error, Host};
 use unpacked::Unpacked;
@@ -150,9 +150,7 @@ impl Consumer {
                 upstreams: unit.upstreams.iter().map(|&other| units[other].id.clone()).collect(),
                 entries: unit.entries().collect(),
                 runner: resolved.and_then(|it| it.settings.runner.clone()),
-                github_environment: resolved.map(|it| it.github_environment.clone()).unwrap_or_default(),
-                approval: resolved.map(|it| it.settings.approval).unwrap_or_default(),
-                production: resolved.is_some_and(|it| it.production),
+                guard: resolved.map(Guard::of).unwrap_or_default(),
             };
             (unit.id.clone(), summary)
         };

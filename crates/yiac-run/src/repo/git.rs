@@ -28,21 +28,31 @@ impl Git<'_> {
     }
 
     pub fn run(&self, args: &[&str]) -> Result<String, Error> {
+        self.answer(args, None).map(Option::unwrap_or_default)
+    }
+
+    /// What git printed, or `None` if it exited with the code that means `no`. Any other failure is an error.
+    fn answer(&self, args: &[&str], no: Option<i32>) -> Result<Option<String>, Error> {
         let output = self
             .command(args)
             .output()
             .map_err(|error| Error::failed(format!("cannot run git: {error}"), "Install git."))?;
-        match output.status.success() {
-            true => Ok(String::from_utf8_lossy(&output.stdout).trim_end().to_owned()),
-            false => Err(Error::failed(
-                format!("git {} failed: {}", args[0], String::from_utf8_lossy(&output.stderr).trim()),
-                "",
-            )),
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        match output.status.code() {
+            Some(0) => Ok(Some(String::from_utf8_lossy(&output.stdout).trim_end().to_owned())),
+            // Git also exits with 1 when it cannot read a commit on the way, and then says so.
+            Some(code) if Some(code) == no && !complaint.contains("error:") => Ok(None),
+            _ => Err(Error::failed(format!("git {} failed: {}", args[0], complaint.trim()), "")),
         }
     }
 
+    fn find_commit(&self, reference: &str) -> Result<Option<String>, Error> {
+        let commit = format!("{reference}^{{commit}}");
+        self.answer(&["rev-parse", "--verify", "--quiet", "--end-of-options", &commit], Some(1))
+    }
+
     pub fn commit(&self, reference: &str) -> Option<String> {
-        self.run(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{reference}^{{commit}}")]).ok()
+        self.find_commit(reference).ok().flatten()
     }
 
     /// `owner/name` on GitHub.
@@ -93,11 +103,16 @@ impl Git<'_> {
 
     /// `None` if the two share no history.
     pub fn merge_base(&self, commit: &str) -> Result<Option<String>, Error> {
-        let find = || self.run(&["merge-base", "--end-of-options", commit, "HEAD"]).ok();
-        find().map_or_else(|| self.deepen().map(|()| find()), |found| Ok(Some(found)))
+        let find = || self.answer(&["merge-base", "--end-of-options", commit, "HEAD"], Some(1));
+        match find()? {
+            None => self.deepen().and_then(|()| find()),
+            found => Ok(found),
+        }
     }
 
-    pub fn is_ancestor(&self, older: &str, newer: &str) -> bool {
-        self.run(&["merge-base", "--is-ancestor", "--end-of-options", older, newer]).is_ok()
+    /// A commit that this clone lacks is no ancestor.
+    pub fn is_ancestor(&self, older: &str, newer: &str) -> Result<bool, Error> {
+        let question = ["merge-base", "--is-ancestor", "--end-of-options", older, newer];
+        Ok(self.find_commit(older)?.is_some() && self.answer(&question, Some(1))?.is_some())
     }
 }

@@ -1,9 +1,8 @@
 //! Gathers, from git and from the records, what the head is compared with.
 
-use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use crate::decide::{Base, History, Ledger, Snapshot};
+use crate::decide::{Base, History, Ledger, Reason, Snapshot, Trust};
 use crate::{Consumer, Error, Host};
 
 /// A commit's stacks. One that has left `stacks:` with its code in place is let go, not destroyed.
@@ -17,25 +16,25 @@ fn earlier(consumer: &Consumer, host: &Host, commit: &str) -> Result<Snapshot, E
     Ok(snapshot)
 }
 
-/// Drops each stack that had already left `stacks:` when, after `commit`, its code was deleted.
-fn drop_let_go(consumer: &Consumer, host: &Host, commit: &str, snapshot: &mut Snapshot) -> Result<(), Error> {
+/// Drops each stack that left `stacks:` in one merge, and lost its code in a later one. Only whole merges count, as in
+/// a pull request's comment. `tips` are the default branch's commits since the snapshot's, newest first.
+fn drop_let_go(consumer: &Consumer, host: &Host, tips: &[String], snapshot: &mut Snapshot) -> Result<(), Error> {
+    let git = consumer.git(host);
     let gone = snapshot.iter().filter(|(id, _)| consumer.estate.find(id).is_none());
-    let gone: Vec<_> = gone.filter_map(|(id, stack)| Some((id.clone(), stack.folder.clone()?))).collect();
-    // One commit may delete many stacks.
-    let mut parents = BTreeMap::new();
-    for (id, folder) in gone {
-        let (range, path) = (format!("{commit}..HEAD"), format!("./{folder}"));
-        for change in consumer.git(host).run(&["rev-list", "--first-parent", &range, "--", &path])?.lines() {
-            let before = match parents.entry(change.to_owned()) {
-                Entry::Occupied(loaded) => loaded.into_mut(),
-                Entry::Vacant(slot) => slot.insert(consumer.at_commit(&format!("{change}^"), host)?),
-            };
-            if yiac_config::has_code(&*before.tree, &folder).is_some() {
-                if before.estate.find(&id).is_none() {
-                    snapshot.remove(&id);
-                }
-                break;
-            }
+    let mut gone: Vec<_> = gone.filter_map(|(id, stack)| Some((id.clone(), stack.folder.clone()?))).collect();
+    for tip in tips {
+        if gone.is_empty() || !git.is_ancestor(tip, "HEAD")? {
+            continue;
+        }
+        let tree = git.tree(tip)?;
+        let with_code: Vec<_> =
+            gone.extract_if(.., |(_, folder)| yiac_config::has_code(&tree, folder).is_some()).collect();
+        if !with_code.is_empty() {
+            let then = consumer.at_commit(tip, host)?;
+            with_code
+                .iter()
+                .filter(|(id, _)| then.estate.find(id).is_none())
+                .for_each(|(id, _)| _ = snapshot.remove(id));
         }
     }
     Ok(())
@@ -45,7 +44,7 @@ fn drop_let_go(consumer: &Consumer, host: &Host, commit: &str, snapshot: &mut Sn
 pub(crate) fn since(consumer: &Consumer, host: &Host, commit: Option<&str>, head: &Snapshot) -> Result<History, Error> {
     let base = commit.map(|commit| consumer.git(host).merge_base(commit)).transpose()?.flatten();
     let Some(base) = base else {
-        return Ok(History { without_base: "there is no common commit to compare with".into(), ..History::default() });
+        return Ok(History { without_base: Reason::NoCommonCommit, ..History::default() });
     };
     let snapshot = earlier(consumer, host, &base)?;
     let environments = snapshot.values().chain(head.values()).map(|stack| stack.environment.clone());
@@ -54,17 +53,25 @@ pub(crate) fn since(consumer: &Consumer, host: &Host, commit: Option<&str>, head
     Ok(History { bases, snapshots: [(base, snapshot)].into(), ..History::default() })
 }
 
-/// Compares each environment with its last complete apply. A commit that HEAD does not descend from is never loaded,
-/// since anyone who can write a record could name unreviewed code in it.
-pub(crate) fn applied(consumer: &Consumer, host: &Host, ledger: &Ledger, platform: &str) -> Result<History, Error> {
+/// Compares each environment with its last complete apply. It loads only commits that the default branch pointed at,
+/// and that HEAD descends from.
+pub(crate) fn applied(
+    consumer: &Consumer,
+    host: &Host,
+    ledger: &Ledger,
+    trust: &Trust,
+    platform: &str,
+) -> Result<History, Error> {
     let git = consumer.git(host);
     git.deepen()?;
-    let trusted: BTreeSet<_> = ledger.commits().into_iter().filter(|commit| git.is_ancestor(commit, "HEAD")).collect();
     let mut snapshots = BTreeMap::new();
-    for commit in trusted {
-        let mut snapshot = earlier(consumer, host, commit)?;
-        drop_let_go(consumer, host, commit, &mut snapshot)?;
-        snapshots.insert(commit.to_owned(), snapshot);
+    for commit in ledger.loadable(trust) {
+        if git.is_ancestor(commit, "HEAD")? {
+            let mut snapshot = earlier(consumer, host, commit)?;
+            let since = trust.tips.iter().take_while(|tip| *tip != commit).count();
+            drop_let_go(consumer, host, &trust.tips[..since], &mut snapshot)?;
+            snapshots.insert(commit.to_owned(), snapshot);
+        }
     }
     Ok(History::of(ledger, snapshots, platform))
 }

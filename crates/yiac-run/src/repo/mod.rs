@@ -9,4 +9,3 @@ mod select;
 pub(crate) use commit::unpack;
 pub use consumer::Consumer;
 pub(crate) use git::Git;
-pub(crate) use select::matching;

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use yiac_config::Approval;
-use yiac_github::Protection;
+use yiac_github::{Client, Protection, Repository};
 
 use super::{Check, stacks};
-use crate::decide::check_environment;
+use crate::decide::{check_environment, check_review_rule};
 use crate::host::user;
 use crate::{Consumer, Error, Host};
 
@@ -47,16 +47,40 @@ pub(super) async fn check(consumer: &Consumer, host: &Host) -> Vec<Check> {
                 Check::ok(&name, &format!("it requires reviewers, and admits only `{branch}`"))
             }
             Ok(()) => Check::ok(&name, &format!("it admits only `{branch}`")),
-            Err(error) => {
-                let problem = error.problems().remove(0);
-                Check::failure(&name, &problem.message, &problem.help.replace(", then re-run all jobs", ""))
-            }
+            Err(error) => refusal(&name, &error),
         });
         checks.extend(
             found.filter(|it| guards_production && it.reviewers > 0).iter().flat_map(|it| loopholes(environment, it)),
         );
     }
+    if stacks(consumer).any(|(.., resolved)| resolved.settings.approval == Approval::PullRequest) {
+        checks.push(review_rule(&reached).await);
+    }
     checks
+}
+
+/// What the pipeline would refuse an apply with.
+fn refusal(name: &str, error: &Error) -> Check {
+    let problem = error.problems().remove(0);
+    Check::failure(name, &problem.message, &problem.help.replace(", then re-run all jobs", ""))
+}
+
+async fn review_rule(reached: &Result<(Client, Repository), Error>) -> Check {
+    const NAME: &str = "required review";
+    let found = async {
+        let (client, repository) = reached.as_ref().map_err(Error::clone)?;
+        let is_required = client.requires_review(&repository.default_branch).await;
+        let is_required =
+            is_required.map_err(|error| Error::failed(error, "Use a token that can read the repository."))?;
+        Ok((&repository.default_branch, is_required))
+    };
+    match found.await {
+        Ok((branch, is_required)) => match check_review_rule(branch, is_required) {
+            Ok(()) => Check::ok(NAME, &format!("a ruleset requires a review on `{branch}`")),
+            Err(error) => refusal(NAME, &error),
+        },
+        Err(error) => Check::from_error(Check::unchecked, NAME, &error, ""),
+    }
 }
 
 /// The ways round production's reviewers.

@@ -1,0 +1,60 @@
+//! Why a stack is affected.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    #[default]
+    NeverApplied,
+    NoCommonCommit,
+    /// A force push removed this commit.
+    BaseIsGone(String),
+    New,
+    Deleted,
+    StateMoved,
+    EntriesChanged,
+    CodeChanged,
+    PlatformChanged,
+    /// Its code reads a path that cannot be worked out, at this place.
+    UnknownPath(String),
+    /// An apply of this commit began.
+    ApplyBegan(String),
+    ReadsFrom(String),
+    UnconfirmedRecords,
+    Manual,
+    Scan,
+}
+
+impl Reason {
+    /// Whether the stack is planned though nothing is known to have changed its own code.
+    pub fn is_precaution(&self) -> bool {
+        matches!(self, Self::PlatformChanged | Self::UnconfirmedRecords | Self::Manual)
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NeverApplied => write!(out, "its environment has no complete apply yet"),
+            Self::NoCommonCommit => write!(out, "there is no common commit to compare with"),
+            Self::BaseIsGone(commit) => {
+                write!(out, "the last applied commit, {commit:.7}, is no longer in the branch's history")
+            }
+            Self::New => write!(out, "new stack"),
+            Self::Deleted => write!(out, "deleted"),
+            Self::StateMoved => write!(out, "its state's location changed"),
+            Self::EntriesChanged => write!(out, "entries were added or removed"),
+            Self::CodeChanged => write!(out, "its values, settings, modules or files changed"),
+            Self::PlatformChanged => write!(out, "the platform changed"),
+            Self::UnknownPath(place) => write!(out, "{place} reads a path that cannot be worked out"),
+            Self::ApplyBegan(commit) => write!(out, "an apply of {commit:.7} began, and no run has settled it"),
+            Self::ReadsFrom(upstream) => write!(out, "it reads from {upstream}"),
+            Self::UnconfirmedRecords => write!(out, "the records of what was applied are not confirmed"),
+            Self::Manual => write!(out, "a manual run"),
+            Self::Scan => write!(out, "a drift scan"),
+        }
+    }
+}
