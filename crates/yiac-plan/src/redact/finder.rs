@@ -60,16 +60,17 @@ fn forms(secret: &str) -> Vec<String> {
     if secret.len() < DISTINCT_LENGTH {
         return Vec::from_iter((secret.len() >= WORD_LENGTH).then(|| secret.to_owned()));
     }
-    let quoted = Value::from(secret).to_string();
-    let in_json = &quoted[1..quoted.len() - 1];
-    let mut all = vec![
-        secret.to_owned(),
-        in_json.to_owned(),
-        in_json.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026"),
-        utf8_percent_encode(secret, URL_ESCAPED).to_string(),
-        utf8_percent_encode(secret, URL_ESCAPED).to_string().replace("%20", "+"),
-        BASE64_STANDARD.encode(secret),
-    ];
+    let escape = |text: &str| {
+        let quoted = Value::from(text).to_string();
+        quoted[1..quoted.len() - 1].to_owned()
+    };
+    let in_json = escape(secret);
+    // The engine's `jsonencode` also escapes what is special in HTML.
+    let in_engine_json = in_json.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026");
+    let in_url = utf8_percent_encode(secret, URL_ESCAPED).to_string();
+    // A document may be a string in another one, and so be escaped twice.
+    let mut all = vec![escape(&in_json), escape(&in_engine_json), in_json, in_engine_json];
+    all.extend([secret.to_owned(), in_url.replace("%20", "+"), in_url, BASE64_STANDARD.encode(secret)]);
     all.extend((0..3).map(|offset| base64_core(secret, offset)).filter(|core| core.len() >= 8));
     all
 }
