@@ -26,6 +26,8 @@ pub struct Secrets {
     pub(super) variables: BTreeSet<String>,
     /// What the engine marks, with a list or a map as JSON. Each is a secret, or was made from one.
     pub(super) marked: BTreeSet<String>,
+    /// Unmarked text that repeats a marked value of the same resource, or an item of one.
+    pub(super) copies: BTreeSet<String>,
     pub(super) guessed: BTreeSet<String>,
     pub(super) replacements: Vec<Replacement>,
     /// Resources' IDs and addresses. Storing one in a secret attribute does not make it a secret.
@@ -154,7 +156,7 @@ impl Secrets {
         let is_copy = |value: &Value| !own_secrets.is_empty() && own_secrets.contains(&text_of(value));
         attributes.each_leaf(&mut |leaf| match leaf {
             Val::Export(value) if follows_exports => self.learn(&Val::Marked(value)),
-            Val::Scalar(value) if is_copy(value) => {}
+            Val::Scalar(value) if is_copy(value) => drop(self.copies.insert(text_of(value))),
             other => self.learn(other),
         });
 

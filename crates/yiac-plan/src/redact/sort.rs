@@ -67,6 +67,10 @@ impl Secrets {
         redactor.known = Finder::new(known);
         redactor.guessed.extend(self.marked.iter().flat_map(|text| guesses(text)));
         documents.append(&mut old_documents);
+        // An item of an old list or map may hold a secret that nobody knows any more, so its copy counts as marked.
+        let is_unexplained =
+            |text: &&String| text.len() >= DISTINCT_LENGTH && !redactor.clear.covers(text) && !redactor.known.has(text);
+        documents.extend(self.copies.iter().filter(is_unexplained).cloned());
         redactor.documents = Finder::new(documents);
         redactor
     }
