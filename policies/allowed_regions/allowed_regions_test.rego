@@ -65,9 +65,8 @@ test_what_has_no_region_passes if {
 	_at("azurerm_linux_virtual_machine", "zone", "1") == "quiet"
 }
 
-test_a_hidden_place_is_unchecked if {
+test_an_unknown_place_is_unchecked if {
 	_verdict(fixture.creating("azurerm_resource_group", {}, {"location": true})) == "unchecked"
-	_at("aws_vpc", "region", "(sensitive)") == "unchecked"
 }
 
 test_a_known_region_settles_an_unknown_zone if {

@@ -63,9 +63,8 @@ test_a_size_that_the_cloud_chooses_is_unchecked if {
 	_verdict(fixture.known("aws_launch_template", {"instance_requirements": limited})) == "quiet"
 }
 
-test_a_hidden_size_is_unchecked if {
+test_an_unknown_size_is_unchecked if {
 	_verdict(fixture.creating("aws_instance", {}, {"instance_type": true})) == "unchecked"
-	_verdict(_instance("(sensitive)")) == "unchecked"
 }
 
 test_silent_without_a_list if {

@@ -1,16 +1,17 @@
 # METADATA
 # title: IAM wildcards
-# description: No policy or role grants everything, and none grants anything to everyone.
+# description: No policy or role grants everything or the power to grant it, and none grants anything to everyone.
 package iam_wildcards
 
 import data.lib.iam
 import data.lib.plan
 import data.lib.result
+import data.lib.settings
 
 # METADATA
 # description: Grants of everything, or to everyone.
 # entrypoint: true
-deny := result.denials(_findings)
+deny := result.denials(_findings) | settings.mistakes_in_list("permissions_boundaries", "[developer-boundary]")
 
 # METADATA
 # description: Grants that the plan does not show.
@@ -44,14 +45,20 @@ _trusts := {
 	"aws_sqs_queue_policy": "policy",
 }
 
-_findings contains result.finding(resource, path, [statement.Effect, action, target], msg) if {
+_granting contains [resource, path, statement] if {
 	some type, dotted in plan.rows_in_use(_permissions)
 	path := split(dotted, ".")
 	some resource in plan.writes(type)
 	some document in plan.given(resource, path)
 	some statement in iam.allowing(document)
+}
+
+_findings contains result.finding(resource, path, [statement.Effect, action, target], msg) if {
+	some [resource, path, statement] in _granting
 	some action in _wildcards(statement, "Action", "NotAction")
 	some target in _wildcards(statement, "Resource", "NotResource")
+	not _only_limits(resource)
+	dotted := concat(".", path)
 	msg := sprintf("`%s` allows %s on %s. List the actions and resources that are needed.", [dotted, action, target])
 }
 
@@ -67,7 +74,7 @@ _findings contains result.finding(resource, ["permissions", name], [action], msg
 	some resource in plan.writes("azurerm_role_definition")
 	some name in ["actions", "data_actions"]
 	some action in plan.values_at(resource, ["permissions", name])
-	action in {"*", "*/*", "(unknown)", "(sensitive)"}
+	action in {"*", "*/*", "(unknown)"}
 	msg := sprintf("`permissions.%s` has `%s`, which allows everything. List the actions that are needed.", [name, action])
 }
 
@@ -85,7 +92,7 @@ _findings contains result.finding(resource, [argument], [role], msg) if {
 	some role in roles
 	role in {
 		"roles/owner", "roles/editor", "roles/viewer", "roles/admin", "roles/writer", "roles/reader",
-		"(unknown)", "(sensitive)",
+		"(unknown)",
 	}
 	msg := sprintf("`%s` is a basic role, which covers every service. Grant a predefined or custom role instead.", [role])
 }
@@ -94,7 +101,7 @@ _wildcards(statement, key, inverse) := [sprintf("all but a `%s`", [inverse])] if
 	statement[inverse]
 } else := [shown |
 	some value in iam.listed(statement, key)
-	shown := {"*": "`*`", "*:*": "`*:*`", "(unknown)": "(unknown)", "(sensitive)": "(sensitive)"}[value]
+	shown := {"*": "`*`", "*:*": "`*:*`", "(unknown)": "(unknown)"}[value]
 ]
 
 _google_grants := [[resource, iam.google_grants(resource)] |

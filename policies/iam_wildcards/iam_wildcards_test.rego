@@ -95,10 +95,6 @@ test_what_cannot_be_read_is_unchecked if {
 	_verdict(fixture.creating("aws_iam_policy", {}, {"policy": true})) == "unchecked"
 	_verdict(fixture.known("aws_iam_policy", {"policy": "{"})) == "unchecked"
 	_verdict(fixture.creating("google_project_iam_policy", {}, {"policy_data": true})) == "unchecked"
-	_permits({"Action": "*", "Resource": "(sensitive)"}) == "unchecked"
-	_anyone_if("StringEquals", "aws:PrincipalOrgID", "(sensitive)") == "unchecked"
-	_role({"actions": ["(sensitive)"]}) == "unchecked"
-	_grant("(sensitive)", "group:a@example.com") == "unchecked"
 }
 
 test_an_update_is_not_judged_by_the_old_state_of_separate_policies if {

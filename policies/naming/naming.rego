@@ -120,6 +120,6 @@ _finding(resource, name, pattern, anchored) := result.unchecked(resource, name.p
 }
 
 _matches(anchored, text) if {
-	not plan.is_hidden(text)
+	not plan.is_unknown(text)
 	regex.match(anchored, text)
 }

@@ -42,11 +42,11 @@ test_an_absent_name_is_denied if {
 	_verdict(fixture.left_out("aws_s3_bucket", {}, {"bucket": true})) == "fires"
 }
 
-test_a_hidden_name_is_unchecked if {
+test_an_unknown_name_is_unchecked if {
 	_verdict(fixture.creating("aws_s3_bucket", {}, {"bucket": true})) == "unchecked"
 	_verdict(fixture.left_out("aws_s3_bucket", {"bucket_prefix": "acme-"}, {"bucket": true})) == "unchecked"
 	_verdict(fixture.creating("aws_vpc", {"tags": {}}, {"tags": {"Name": true}})) == "unchecked"
-	_verdict(fixture.known("aws_vpc", {"tags": {"Name": "vpc-(sensitive)"}})) == "unchecked"
+	_verdict(fixture.known("aws_vpc", {"tags": {"Name": "(sensitive)"}})) == "fires"
 }
 
 test_a_type_without_names_is_unchecked if _verdict(fixture.known("aws_route", {})) == "unchecked"

@@ -46,19 +46,19 @@ _named(ports) := concat(", ", names) if {
 	names := [sprintf("%s (%d)", [_services[port], port]) | some port in sort(ports)]
 } else := sprintf("%d admin and database ports", [count(ports)])
 
-# The guarded ports that are certainly in the ranges, and those that a hidden range might add.
+# The guarded ports that are certainly in the ranges, and those that an unknown range might add.
 _exposures(protocol, ranges) := [exposure |
 	guarded := _guarded(protocol)
 	spans := [span | some range in ranges; some text in split(range, ","); span := _span(trim_space(text))]
 	some exposure in [
 		["known", {port | some [low, high] in spans; some port in guarded; low <= port; port <= high}],
-		["(unknown)", {port | some range in ranges; plan.is_hidden(range); some port in guarded}],
+		["(unknown)", {port | some range in ranges; plan.is_unknown(range); some port in guarded}],
 	]
 	count(exposure[1]) > 0
 ]
 
 _guarded(protocol) := object.keys(_services) if {
-	protocol in {"tcp", "6", "-1", "all", "*", "any", "(unknown)", "(sensitive)"}
+	protocol in {"tcp", "6", "-1", "all", "*", "any", "(unknown)"}
 } else := _udp_ports if {
 	protocol in {"udp", "17"}
 }
@@ -83,10 +83,10 @@ _open_sources(block, names, inline) := [[array.concat(inline, [name])[0], source
 _may_be_world(source) if {
 	network.is_world(source)
 } else if {
-	plan.is_hidden(source)
+	plan.is_unknown(source)
 }
 
-_may_be(word, wanted) if word in {wanted, "(unknown)", "(sensitive)"}
+_may_be(word, wanted) if word in {wanted, "(unknown)"}
 
 # Groups that take their rules from other resources have an unknown list of their own, and later an echo of them.
 _inline(resource, name) := [] if {
@@ -163,10 +163,10 @@ _aws_rule(resource, block, protocol_argument, sources, switches) := rule if {
 
 # With every protocol, AWS ignores the ports.
 _aws_range(protocol, low, high) := "*" if {
-	protocol in {"-1", "all", "(unknown)", "(sensitive)"}
+	protocol in {"-1", "all", "(unknown)"}
 } else := "(unknown)" if {
 	some bound in [low, high]
-	plan.is_hidden(bound)
+	plan.is_unknown(bound)
 } else := "*" if {
 	low == "-1"
 } else := concat("-", [low, high])

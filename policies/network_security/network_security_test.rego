@@ -100,22 +100,21 @@ test_google_firewall_policies if {
 	_verdict(fixture.known("google_compute_firewall_policy_rule", {"action": "allow", "match": [inside]})) == "quiet"
 }
 
-test_each_hidden_part_is_unchecked if {
+test_each_unknown_part_is_unchecked if {
 	every name in ["type", "protocol", "from_port", "to_port", "cidr_blocks"] {
 		_verdict(fixture.creating("aws_security_group_rule", object.remove(_ssh, [name]), {name: true})) == "unchecked"
-		_aws({name: "(sensitive)"}) == "unchecked"
 	}
-	_google({"allow": "(sensitive)"}) == "unchecked"
+	_verdict(fixture.creating("google_compute_firewall", {}, {"allow": true})) == "unchecked"
 }
 
-test_a_hidden_part_that_cannot_matter_is_quiet if {
-	_aws({"cidr_blocks": ["(sensitive)"], "from_port": 443, "to_port": 443}) == "quiet"
-	_aws({"cidr_blocks": ["10.0.0.0/8"], "protocol": "(sensitive)"}) == "quiet"
+test_an_unknown_part_that_cannot_matter_is_quiet if {
+	_aws({"cidr_blocks": ["(unknown)"], "from_port": 443, "to_port": 443}) == "quiet"
+	_aws({"cidr_blocks": ["10.0.0.0/8"], "protocol": "(unknown)"}) == "quiet"
 }
 
-test_a_hidden_part_excuses_no_other if {
-	_aws({"cidr_blocks": ["(sensitive)", "0.0.0.0/0"]}) == "fires"
-	_azure({"destination_port_ranges": ["(sensitive)"]}) == "fires"
+test_an_unknown_part_excuses_no_other if {
+	_aws({"cidr_blocks": ["(unknown)", "0.0.0.0/0"]}) == "fires"
+	_azure({"destination_port_ranges": ["(unknown)"]}) == "fires"
 }
 
 test_a_group_without_rules_is_quiet_but_unknown_rules_are_not if {

@@ -123,7 +123,6 @@ _switched_on(resource) := [name | some name in _block_switches; resource.known[n
 _safe_buckets contains bucket if {
 	some item in input.resource_changes
 	bucket := _safe_bucket(item)
-	not plan.is_hidden(bucket)
 }
 
 _safe_bucket(item) := item.change.before.bucket if {
@@ -158,7 +157,7 @@ _may_be_public(kind, value) if {
 	kind == "world"
 	network.is_world(value)
 } else if {
-	plan.is_hidden(value)
+	plan.is_unknown(value)
 }
 
 # Undefined for a range no wider than a /8.
@@ -168,5 +167,5 @@ _admitted(first, last) := "every Azure customer" if {
 	network.ipv4_number(last) - network.ipv4_number(first) >= 16777216
 } else := "unknown addresses" if {
 	some bound in [first, last]
-	plan.is_hidden(bound)
+	plan.is_unknown(bound)
 }

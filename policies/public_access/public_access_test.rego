@@ -44,14 +44,14 @@ test_a_public_access_block_needs_all_four if {
 	three := {"block_public_acls": true, "block_public_policy": true, "ignore_public_acls": true}
 	_of("aws_s3_bucket_public_access_block", object.union(three, {"restrict_public_buckets": true})) == "quiet"
 	_of("aws_s3_bucket_public_access_block", three) == "fires"
-	hidden := object.union(three, {"restrict_public_buckets": "(sensitive)"})
-	_of("aws_s3_bucket_public_access_block", hidden) == "unchecked"
+	unknown := fixture.creating("aws_s3_bucket_public_access_block", three, {"restrict_public_buckets": true})
+	_verdict(unknown) == "unchecked"
 }
 
 test_bucket_policies if {
 	_of("aws_s3_bucket_policy", {"policy": `{"Statement": {"Effect": "Allow", "Principal": "*"}}`}) == "fires"
 	_of("aws_s3_bucket_policy", {"policy": `{"Statement": {"Effect": "Deny", "Principal": "*"}}`}) == "quiet"
-	_of("aws_s3_bucket_policy", {"policy": "(sensitive)"}) == "unchecked"
+	_verdict(fixture.creating("aws_s3_bucket_policy", {}, {"policy": true})) == "unchecked"
 }
 
 test_database_firewalls if {
@@ -60,7 +60,7 @@ test_database_firewalls if {
 	_range("0.0.0.0", "0.0.0.0") == "fires"
 	_range("10.0.0.0", "10.255.255.255") == "quiet"
 	_range("not an address", "10.0.0.1") == "quiet"
-	_range("(sensitive)", "10.0.0.1") == "unchecked"
+	_range("(unknown)", "10.0.0.1") == "unchecked"
 	_of("google_sql_database_instance", _networks([{"value": "0.0.0.0/0"}])) == "fires"
 	_of("google_sql_database_instance", _networks([{"value": "203.0.113.0/24"}])) == "quiet"
 }
@@ -112,12 +112,6 @@ test_a_block_may_go_with_its_bucket if {
 test_a_block_may_go_if_another_covers_its_bucket if {
 	_unblocked_with(fixture.change(_unblocked.type, ["no-op"], _block, {})) == "quiet"
 	_unblocked_with(fixture.change(_unblocked.type, ["no-op"], {"bucket": "other"}, {})) == "fires"
-}
-
-test_a_deleted_block_of_a_hidden_bucket_is_unchecked if {
-	hidden := object.union(_block, {"bucket": "(sensitive)"})
-	items := [fixture.deleted(type, hidden) | some type in [_unblocked.type, "aws_s3_bucket"]]
-	_verdict(fixture.among_others(items)) == "unchecked"
 }
 
 test_destroying_the_stack_only_warns if {

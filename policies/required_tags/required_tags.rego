@@ -27,7 +27,7 @@ warn contains {"address": resource.address, "attribute": resource.attribute, "ms
 	some resource in _resources
 	keys := _keys_that_are("unchecked", resource)
 	msg := sprintf(
-		"Required %s were not checked: %s. The plan does not show them, as `%s` is sensitive or not known until apply.",
+		"Required %s were not checked: %s. The plan does not show them, as `%s` is not known until apply.",
 		[resource.field, keys, resource.field],
 	)
 }
@@ -107,17 +107,17 @@ _can_hold_map(written, name) if {
 	written.known[name] == null
 	regex.match(`^(aws|azurerm|azapi)_`, written.type)
 } else if {
-	_is_hidden(written, name)
+	_is_unknown(written, name)
 }
 
-_is_hidden(written, name) if {
+_is_unknown(written, name) if {
 	written.unknown[name] == true
 } else if {
-	plan.is_hidden(written.known[name])
+	plan.is_unknown(written.known[name])
 }
 
 _attribute(written, name) := {
-	"hidden": count([name | _is_hidden(written, name)]) > 0,
+	"hidden": count([name | _is_unknown(written, name)]) > 0,
 	"values": _map(object.get(written, ["known", name], null)),
 	"unknown": _map(object.get(written, ["unknown", name], null)),
 }

@@ -114,14 +114,6 @@ test_defaults_behind_an_unknown_tags_all_are_unchecked if {
 	_named(_results_for([item]).warn) == ["team"]
 }
 
-test_a_sensitive_map_is_unchecked if {
-	_verdict(_queue({"tags": "(sensitive)", "tags_all": "(sensitive)"}, {})) == [[], ["owner", "team"]]
-}
-
-test_a_sensitive_value_is_present if {
-	_verdict(_queue({"tags": {"owner": "(sensitive)", "team": "web"}}, {})) == [[], []]
-}
-
 test_updates_and_replacements_are_judged if {
 	every actions in [["update"], ["delete", "create"], ["create", "delete"]] {
 		_verdict(object.union(_untagged, {"change": {"actions": actions}})) == [["owner", "team"], []]
@@ -182,7 +174,6 @@ test_cloud_sql_has_labels_in_its_settings if {
 	_verdict(_sql({"user_labels": _complete}, {})) == [[], []]
 	_verdict(_sql({"user_labels": {}}, {"user_labels": {"owner": true}})) == [["team"], ["owner"]]
 	_verdict(_sql({}, {"user_labels": true})) == [[], ["owner", "team"]]
-	_verdict(_sql("(sensitive)", {})) == [[], ["owner", "team"]]
 }
 
 test_cloud_sql_labels_that_are_left_out_are_missing if {

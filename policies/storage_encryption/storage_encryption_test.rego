@@ -61,10 +61,9 @@ test_an_inherited_switch_is_unchecked if {
 	_verdict(fixture.left_out("aws_ebs_volume", {"snapshot_id": "snap-1"}, {"encrypted": true})) == "unchecked"
 }
 
-test_a_hidden_switch_is_unchecked if {
+test_an_unknown_switch_is_unchecked if {
 	_verdict(fixture.creating("aws_ebs_volume", {}, {"encrypted": true})) == "unchecked"
-	_verdict(fixture.known("aws_ebs_volume", {"encrypted": "(sensitive)"})) == "unchecked"
-	_verdict(fixture.known("aws_instance", {"root_block_device": "(sensitive)"})) == "unchecked"
+	_verdict(fixture.creating("aws_instance", {}, {"root_block_device": true})) == "unchecked"
 }
 
 test_deleting_default_encryption_is_denied_unless_the_stack_goes if {

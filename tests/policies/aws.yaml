@@ -157,6 +157,25 @@ resource.aws_iam_policy:
     policy: !json {Version: "2012-10-17", Statement: [{Effect: Allow, Action: "secretsmanager:ListSecrets", Resource: "*"}]}
   iam_wildcards-unchecked-document:
     policy: !json {Statement: [{Effect: Allow, Action: "*", Resource: !ref resource.aws_s3_bucket.naming-quiet-bucket.arn}]}
+  iam_wildcards-fires-administrator:
+    policy: !json {Statement: [{Effect: Allow, Action: ["s3:GetObject", "IAM:Put*"], Resource: "arn:aws:iam::*:role/*"}]}
+  iam_wildcards-quiet-confined:
+    policy: !json
+      Statement: [{Effect: Allow, Action: "iam:*", Resource: "*", Condition: {StringEquals: {"iam:PermissionsBoundary": cap}}}]
+  iam_wildcards-quiet-boundary: {policy: &all !json {Statement: [{Effect: Allow, Action: "*", Resource: "*"}]}}
+  iam_wildcards-quiet-boundary-by-arn: {name: spelt-out, policy: *all}
+  iam_wildcards-fires-attached-boundary: {policy: *all}
+
+resource.aws_iam_user:
+  iam_wildcards-quiet-bounded: {name: a, permissions_boundary: !ref resource.aws_iam_policy.iam_wildcards-quiet-boundary.arn}
+  iam_wildcards-quiet-bounded-by-arn: {name: b, permissions_boundary: "arn:aws:iam::123456789012:policy/spelt-out"}
+  iam_wildcards-quiet-both: {name: c, permissions_boundary: &both !ref resource.aws_iam_policy.iam_wildcards-fires-attached-boundary.arn}
+
+resource.aws_iam_user_policy_attachment:
+  iam_wildcards-quiet-attachment: {user: c, policy_arn: *both}
+
+resource.aws_organizations_policy:
+  iam_wildcards-quiet-service-control: {name: all, content: *all}
 
 resource.aws_iam_role:
   iam_wildcards-fires-trust:

@@ -18,6 +18,7 @@ resource.azurerm_network_security_group:
   network_security-quiet-no-rules: &group {name: nsg, resource_group_name: rg-shop, location: westeurope}
   network_security-fires-inline:
     <<: *group
+    name: nsg2
     security_rule:
       - &inline
         name: rdp
@@ -36,9 +37,10 @@ resource.azurerm_network_security_group:
         destination_address_prefix: "*"
         destination_address_prefixes: []
         destination_application_security_group_ids: []
-  network_security-quiet-inline-deny: {<<: *group, security_rule: [{<<: *inline, access: Deny}]}
+  network_security-quiet-inline-deny: {<<: *group, name: nsg3, security_rule: [{<<: *inline, access: Deny}]}
   network_security-unchecked-inline:
     <<: *group
+    name: nsg4
     security_rule: [{<<: *inline, source_address_prefix: !ref resource.azurerm_resource_group.naming-quiet-prefix.id}]
 
 resource.azurerm_network_security_rule:
@@ -77,7 +79,7 @@ resource.azurerm_windows_virtual_machine:
     network_interface_ids: [!ref resource.azurerm_resource_group.naming-quiet-prefix.id]
     os_disk: {caching: ReadWrite, storage_account_type: Standard_LRS}
     source_image_reference: {publisher: MicrosoftWindowsServer, offer: WindowsServer, sku: 2022-datacenter, version: latest}
-  allowed_vm_skus-fires-machine: {<<: *vm, size: Standard_M128s}
+  allowed_vm_skus-fires-machine: {<<: *vm, name: vm2, size: Standard_M128s}
 
 resource.azurerm_orchestrated_virtual_machine_scale_set:
   allowed_vm_skus-fires-scale-set:
@@ -101,9 +103,9 @@ resource.azurerm_kubernetes_cluster_node_pool:
 resource.azurerm_storage_account:
   public_access-fires-provider-default:
     &account {name: acmedata, resource_group_name: rg-shop, location: westeurope, account_tier: Standard, account_replication_type: LRS}
-  public_access-quiet-account: {<<: *account, allow_nested_items_to_be_public: false}
-  storage_encryption-quiet-account: *account
-  storage_encryption-fires-http: {<<: *account, https_traffic_only_enabled: false}
+  public_access-quiet-account: {<<: *account, name: acmedata2, allow_nested_items_to_be_public: false}
+  storage_encryption-quiet-account: {<<: *account, name: acmedata3}
+  storage_encryption-fires-http: {<<: *account, name: acmedata4, https_traffic_only_enabled: false}
 
 resource.azurerm_storage_container:
   public_access-quiet-container: &container {name: data, storage_account_id: !ref resource.azurerm_resource_group.naming-quiet-prefix.id}
@@ -122,5 +124,7 @@ resource.azurerm_postgresql_flexible_server_firewall_rule:
 
 resource.azurerm_role_definition:
   iam_wildcards-fires-role: &role {name: role, scope: /subscriptions/00000000-0000-0000-0000-000000000001, permissions: [{actions: ["*"]}]}
+  iam_wildcards-fires-grants-roles: {<<: *role, permissions: [{actions: ["Microsoft.Authorization/*"]}]}
+  iam_wildcards-quiet-writer: {<<: *role, permissions: [{actions: ["*/write"], not_actions: ["Microsoft.Authorization/*/Write"]}]}
   iam_wildcards-quiet-reader: {<<: *role, permissions: [{actions: ["*/read"]}]}
   iam_wildcards-unchecked-role: {<<: *role, permissions: [{actions: [!ref resource.azurerm_resource_group.naming-quiet-prefix.id]}]}

@@ -9,16 +9,16 @@ resource.google_service_account:
 resource.google_compute_firewall:
   network_security-fires-range:
     &rule {name: rule, network: main, source_ranges: [0.0.0.0/0], allow: [{protocol: tcp, ports: ["80", 20-30]}]}
-  network_security-fires-no-ports: {<<: *rule, allow: [{protocol: icmp}, {protocol: tcp}]}
-  network_security-fires-all: {<<: *rule, source_ranges: ["::/0"], allow: [{protocol: all}]}
-  network_security-quiet-web: {<<: *rule, allow: [{protocol: icmp}, {protocol: tcp, ports: ["80", "443"]}]}
-  network_security-quiet-tunnel: {<<: *rule, source_ranges: [35.235.240.0/20]}
-  network_security-quiet-disabled: {<<: *rule, disabled: true}
-  network_security-quiet-tags: {name: rule, network: main, source_tags: [web], allow: [{protocol: all}]}
-  network_security-quiet-egress: {name: rule, network: main, direction: EGRESS, allow: [{protocol: all}]}
-  network_security-quiet-deny: {name: rule, network: main, source_ranges: [0.0.0.0/0], deny: [{protocol: all}]}
+  network_security-fires-no-ports: {<<: *rule, name: rule2, allow: [{protocol: icmp}, {protocol: tcp}]}
+  network_security-fires-all: {<<: *rule, name: rule3, source_ranges: ["::/0"], allow: [{protocol: all}]}
+  network_security-quiet-web: {<<: *rule, name: rule4, allow: [{protocol: icmp}, {protocol: tcp, ports: ["80", "443"]}]}
+  network_security-quiet-tunnel: {<<: *rule, name: rule5, source_ranges: [35.235.240.0/20]}
+  network_security-quiet-disabled: {<<: *rule, name: rule6, disabled: true}
+  network_security-quiet-tags: {name: rule7, network: main, source_tags: [web], allow: [{protocol: all}]}
+  network_security-quiet-egress: {name: rule8, network: main, direction: EGRESS, allow: [{protocol: all}]}
+  network_security-quiet-deny: {name: rule9, network: main, source_ranges: [0.0.0.0/0], deny: [{protocol: all}]}
   network_security-unchecked-source:
-    {<<: *rule, source_ranges: [!ref resource.google_compute_network.allowed_regions-quiet-global.id]}
+    {<<: *rule, name: rule10, source_ranges: [!ref resource.google_compute_network.allowed_regions-quiet-global.id]}
 
 resource.google_compute_network_firewall_policy_rule:
   network_security-fires-policy-rule: &policy-rule
@@ -84,15 +84,17 @@ resource.google_bigquery_dataset:
 
 resource.google_sql_database_instance:
   public_access-quiet-database: &db {name: db, database_version: POSTGRES_16, settings: {tier: db-f1-micro}}
-  required_tags-fires-database: *db
-  required_tags-quiet-database: {<<: *db, settings: {tier: db-f1-micro, user_labels: {owner: shop}}}
+  required_tags-fires-database: {<<: *db, name: db2}
+  required_tags-quiet-database: {<<: *db, name: db3, settings: {tier: db-f1-micro, user_labels: {owner: shop}}}
   required_tags-unchecked-database:
     <<: *db
+    name: db4
     settings: {tier: db-f1-micro, user_labels: {owner: !ref resource.google_compute_network.allowed_regions-quiet-global.id}}
   public_access-fires-database:
-    {<<: *db, settings: {tier: db-f1-micro, ip_configuration: {authorized_networks: [{value: 0.0.0.0/0}]}}}
+    {<<: *db, name: db5, settings: {tier: db-f1-micro, ip_configuration: {authorized_networks: [{value: 0.0.0.0/0}]}}}
   public_access-unchecked-database:
     <<: *db
+    name: db6
     settings:
       tier: db-f1-micro
       ip_configuration: {authorized_networks: [{value: !ref resource.google_compute_network.allowed_regions-quiet-global.id}]}
@@ -110,3 +112,7 @@ resource.google_pubsub_topic_iam_policy:
   iam_wildcards-fires-document:
     topic: events
     policy_data: !json {bindings: [{role: roles/pubsub.publisher, members: [allAuthenticatedUsers]}]}
+
+resource.google_project_iam_custom_role:
+  iam_wildcards-fires-grants-roles: {role_id: granter, title: a, permissions: [resourcemanager.projects.setIamPolicy]}
+  iam_wildcards-quiet-reads-roles: {role_id: reader, title: a, permissions: [resourcemanager.projects.getIamPolicy]}

@@ -8,14 +8,13 @@ import data.lib.plan
 
 # METADATA
 # description: |
-#   The statements of an AWS policy document that may allow something. A document that is hidden, or is not JSON, has
-#   one statement in which everything is hidden.
+#   The statements of an AWS policy document that may allow something. A document that is unknown, or is not JSON, has
+#   one statement in which everything is unknown.
 allowing(document) := [statement |
 	some statement in statements
 	statement.Effect != "Deny"
 ] if {
 	statements := listed(_parsed(document), "Statement")
-	not "(sensitive)" in statements
 } else := [{"Effect": "(unknown)", "Action": "(unknown)", "Resource": "(unknown)", "Principal": "(unknown)"}]
 
 _parsed(document) := json.unmarshal(document) if {
@@ -34,13 +33,11 @@ listed(holder, key) := value if {
 
 # METADATA
 # description: The evidence, in lists, that an AWS policy document lets anyone in.
-open_to_anyone(document) := [array.concat([statement.Effect, principal], hidden) |
+open_to_anyone(document) := [[statement.Effect, principal] |
 	some statement in allowing(document)
 	some principal in _principals(statement)
-	_may_be_anyone(principal)
-	limits := _caller_limits(statement)
-	hidden := ["(sensitive)" | some values in limits; "(sensitive)" in values]
-	count(hidden) == count(limits)
+	principal in {"*", "(unknown)"}
+	_caller_limits(statement) == []
 ]
 
 _principals(statement) := ["*"] if {
@@ -48,9 +45,6 @@ _principals(statement) := ["*"] if {
 } else := [principal | some kind, _ in statement.Principal; some principal in listed(statement.Principal, kind)] if {
 	is_object(statement.Principal)
 } else := listed(statement, "Principal")
-
-# A partly redacted ARN is still an ARN.
-_may_be_anyone(principal) if principal in {"*", "(unknown)", "(sensitive)"}
 
 # The values of each condition that keeps strangers out. A negated, `IfExists` or `ForAllValues` test lets them through,
 # and so does a wildcard in place of the account.
@@ -101,4 +95,4 @@ _bound(document, key) := [value | some binding in bindings; some value in listed
 
 # METADATA
 # description: Whether a Google Cloud member is, or could be, everyone.
-may_be_everyone(member) if member in {"allUsers", "allAuthenticatedUsers", "(unknown)", "(sensitive)"}
+may_be_everyone(member) if member in {"allUsers", "allAuthenticatedUsers", "(unknown)"}

@@ -57,13 +57,8 @@ _written[type] contains position if {
 }
 
 # METADATA
-# description: Whether a value is unknown until apply, or redacted in whole or in part.
-is_hidden(value) if {
-	value == "(unknown)"
-} else if {
-	is_string(value)
-	contains(value, "(sensitive)")
-}
+# description: Whether a value is unknown until apply. The embedded engine refuses a function with no body.
+is_unknown(value) if value == "(unknown)" # regal ignore:equals-pattern-matching
 
 # METADATA
 # description: |
@@ -78,8 +73,6 @@ values(block, name) := ["(unknown)"] if {
 	not value in {null, ""}
 } else := ["(unknown)"] if {
 	block.unknown == true
-} else := ["(sensitive)"] if {
-	block.known == "(sensitive)"
 } else := []
 
 _element(block, name, position) := "(unknown)" if {
@@ -97,18 +90,14 @@ word(block, name, fallback) := lower(sprintf("%v", [found[0]])) if {
 } else := fallback
 
 # METADATA
-# description: The nested blocks of a name. Those that the plan hides count as one, whose every argument is hidden.
+# description: The nested blocks of a name. Unknown blocks count as one, whose every argument is unknown.
 blocks(block, name) := [{"known": null, "unknown": true}] if {
 	block.unknown[name] == true
 } else := [{"known": known, "unknown": _marks(block, name, position)} | some position, known in list] if {
 	list := block.known[name]
 	is_array(list)
-} else := [{"known": "(sensitive)", "unknown": {}}] if {
-	block.known[name] == "(sensitive)"
 } else := [block] if {
 	block.unknown == true
-} else := [block] if {
-	block.known == "(sensitive)"
 } else := []
 
 _marks(block, name, position) := marks if {
@@ -228,9 +217,25 @@ _root_declarations[address] := it if {
 	address := it.address
 }
 
-# `module.a.module.b` is declared at `module_calls.a.module.module_calls.b`.
 _call(item) := call if {
-	names := replace(trim_prefix(without_keys(item.module_address), "module."), ".module.", ".module.module_calls.")
-	call := object.get(input.configuration.root_module.module_calls, split(names, "."), {})
+	item.module_address
+	call := object.get(input.configuration.root_module, _call_path(calls_to(item)), {})
 	call.module
 }
+
+# METADATA
+# description: The names of the module calls that lead to a resource, so `a` and `b` for `module.a.module.b`.
+calls_to(item) := split(trim_prefix(without_keys(item.module_address), "module."), ".module.") if {
+	item.module_address
+} else := []
+
+# METADATA
+# description: The configuration of the module that these calls lead to. It is empty if the plan does not have it.
+module_at(calls) := object.get(input, ["configuration", "root_module"], {}) if {
+	calls == []
+} else := object.get(object.get(input, ["configuration", "root_module"], {}), path, {}) if {
+	path := array.concat(_call_path(calls), ["module"])
+}
+
+# `module.a.module.b` is declared at `module_calls.a.module.module_calls.b`.
+_call_path(calls) := split(concat("", ["module_calls.", concat(".module.module_calls.", calls)]), ".")

@@ -25,10 +25,9 @@ test_values_keep_false_and_mark_each_unknown if {
 	[plan.values(block, name) | some name in ["a", "b", "c", "d"]] == [[false], [], ["x", "(unknown)"], []]
 }
 
-test_a_hidden_block_hides_what_is_inside if {
-	block := {"known": {"b": "(sensitive)"}, "unknown": {"a": true}}
+test_what_is_inside_an_unknown_block_is_unknown if {
+	block := {"known": {}, "unknown": {"a": true}}
 	plan.values_at(block, ["a", "x", "y"]) == ["(unknown)"]
-	plan.values_at(block, ["b", "x", "y"]) == ["(sensitive)"]
 }
 
 test_a_variable_that_the_caller_leaves_out_or_writes_plainly_is_left_out if {

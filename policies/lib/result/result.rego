@@ -1,8 +1,8 @@
 # METADATA
 # title: Results
 # description: |
-#   A policy collects findings: whatever breaks its rule, or would if the hidden values were the worst. Those that rest
-#   on a hidden value become warnings, and the rest denials.
+#   A policy collects findings: whatever breaks its rule, or would if the unknown values were the worst. Those that rest
+#   on an unknown value become warnings, and the rest denials.
 #
 #   Bind a finding that may be undefined in a rule's body. In the head, regorus fails or drops the other results.
 package lib.result
@@ -13,8 +13,8 @@ import data.lib.plan
 # description: A finding about the argument at `path`, which rests on the values in `evidence`.
 finding(resource, path, evidence, msg) := unchecked(resource, path, why) if {
 	some value in evidence
-	plan.is_hidden(value)
-	why := "the verdict rests on a value that is sensitive or not known until apply"
+	plan.is_unknown(value)
+	why := "the verdict rests on a value that is not known until apply"
 } else := {"address": resource.address, "attribute": path[0], "msg": msg}
 
 # METADATA
