@@ -97,6 +97,19 @@ fn with_jira_data_center() {
 }
 
 #[test]
+fn an_expired_jira_token_is_an_error_even_when_the_scan_is_clean() {
+    let (mut repo, _github, channels) = watched("cloud");
+    remove_file(repo.root.join("a")).unwrap();
+    repo.yiac("drift").exits(4);
+    repo.yiac("apply --yes").exits(0);
+    repo.set("JIRA_API_TOKEN", "expired");
+    repo.yiac("drift").exits(1).says("Jira was not told").says("JIRA_API_TOKEN, which may have expired");
+    repo.set("JIRA_API_TOKEN", "jira-token");
+    repo.yiac("drift").exits(0);
+    assert_eq!(channels.all("tickets")[0]["fields"]["status"]["name"], "Done");
+}
+
+#[test]
 fn a_channel_that_is_down_is_named_spares_the_others_and_is_told_next_time() {
     let (repo, github, channels) = watched("cloud");
     remove_file(repo.root.join("a")).unwrap();

@@ -67,6 +67,8 @@ def jira(kind: str, method: str, path: list[str], query: dict[str, str], body: A
     tickets = state["tickets"]
     ticket = next((it for it in tickets if it["key"] in path), None)
     match method, path:
+        case "GET", ["myself"]:
+            return 200, {"displayName": "Bot", "active": True}
         case "GET", ["serverInfo"]:
             return 200, {"deploymentType": "Cloud" if kind == "cloud" else "Server"}
         case "GET", ["search", *rest] if rest == (["jql"] if kind == "cloud" else []):
@@ -98,6 +100,18 @@ def jira(kind: str, method: str, path: list[str], query: dict[str, str], body: A
     return 404, {"errorMessages": ["Not found"]}
 
 
+def anonymous(kind: str, path: list[str]) -> Answer:
+    """An expired token is not refused where a visitor needs none. A visitor sees no issue."""
+    match path:
+        case ["serverInfo"]:
+            return jira(kind, "GET", path, {}, None)
+        case ["search", *_]:
+            return 200, {"issues": []}
+        case ["issue", _]:
+            return 404, {"errorMessages": ["Issue does not exist or you do not have permission."]}
+    return 401, "Client must be authenticated to access this resource."
+
+
 class Handler(BaseHTTPRequestHandler):
     def answer(self) -> Answer:
         url = urlsplit(self.path)
@@ -115,7 +129,7 @@ class Handler(BaseHTTPRequestHandler):
                 return slack(body)
             case [kind, "rest", "api", version, *path] if version == "2" or kind == "cloud":
                 if self.headers.get("Authorization") != CREDENTIALS[kind]:
-                    return 401, {"errorMessages": ["Unauthorized"]}
+                    return anonymous(kind, path)
                 return jira(kind, self.command, path, dict(parse_qsl(url.query)), body)
         return 404, None
 

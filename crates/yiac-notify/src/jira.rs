@@ -40,7 +40,9 @@ impl Jira {
     /// Opens, updates or closes the ticket, and gives its key while it is open. Search lags, so a `known` key comes first.
     pub async fn track(&self, notice: &Notice, known: Option<&str>) -> Result<Option<String>, String> {
         let track = async {
-            let info = Site { jira: self, is_cloud: false }.call(Method::GET, "serverInfo", &[], Value::Null).await?;
+            let site = Site { jira: self, is_cloud: false };
+            site.check_token().await?;
+            let info = site.call(Method::GET, "serverInfo", &[], Value::Null).await?;
             Site { jira: self, is_cloud: info["deploymentType"] == "Cloud" }.track(notice, known).await
         };
         track.await.map_err(|failure| failure.why)
@@ -57,6 +59,19 @@ impl Site<'_> {
             None => request.bearer_auth(token.expose_secret()),
         };
         http::send(if body.is_null() { request } else { request.json(&body) }, method != Method::POST).await
+    }
+
+    /// Jira takes an expired token for an anonymous visitor, whose searches succeed and find nothing.
+    async fn check_token(&self) -> Result<(), Failure> {
+        let advice = "it does not accept JIRA_API_TOKEN, which may have expired; renew it, and check JIRA_USERNAME";
+        match self.call(Method::GET, "myself", &[], Value::Null).await {
+            Ok(user) if user.is_object() => Ok(()),
+            Ok(_) => Err(Failure { status: None, why: "its answer is not JSON; check JIRA_URL".into() }),
+            Err(failure) if matches!(failure.status, Some(StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN)) => {
+                Err(Failure { why: format!("{advice} ({})", failure.why), ..failure })
+            }
+            Err(failure) => Err(failure),
+        }
     }
 
     async fn find(&self, notice: &Notice, known: Option<&str>) -> Result<Option<Value>, Failure> {
