@@ -4,6 +4,7 @@ engines:
   terraform: 1.15.5
 tools:
   infracost: 0.10.42
+  opa: 1.17.0
   terragrunt: 1.0.6
   tflint: 0.62.1
   trivy: 0.70.0

@@ -53,48 +53,6 @@ fn levels_decide_what_blocks() {
 }
 
 #[test]
-fn conftest_habits_hold() {
-    let repo = Sandbox::empty();
-    repo.write(
-        "p/old.rego",
-        "package main\nimport data.lib\nviolation[{\"msg\": m}] { lib.is_big(3); m := data.words.old }\n",
-    );
-    repo.write("p/lib.rego", "package lib\nis_big(n) if n > 2\n").write("p/words/data.yaml", "old: from v0");
-    repo.write("p/limits.json", r#"{"most": 10.50}"#)
-        .write("p/number.rego", "package main\ndeny contains \"text\" if data.most > 11\n");
-    repo.write(
-        "p/new.rego",
-        "package other\nwarn contains \"a warning\" if true\ndeny_more[m] if m := \"keyed\"\ndeny if false\n",
-    );
-    let findings =
-        check(&repo, &creates(json!({})), "--policy p --format json").exits(3).stack("plan.json")["findings"].take();
-    let found: Vec<_> =
-        findings.as_array().unwrap().iter().map(|it| json!([it["policy"], it["message"], it["blocking"]])).collect();
-    assert_eq!(
-        json!(found),
-        json!([["main", "from v0", true], ["other", "a warning", false], ["other", "keyed", true]])
-    );
-}
-
-#[test]
-fn a_policy_that_cannot_run_blocks_and_names_its_file() {
-    let repo = Sandbox::empty();
-    for code in [
-        "package main\ndeny contains if {",
-        "package main\ndeny contains \"x\" if {\n  false\n  crypto.sha256(\"a\")\n}\n",
-        "package main\ndeny contains \"x\" if http.send({\"url\": \"x\"})\n",
-        "package main\nf(_) := 1\nf(_) := 2\ndeny contains \"x\" if f(0)\n",
-    ] {
-        check(repo.write("p/bad.rego", code), &creates(json!({})), "--policy p")
-            .exits(3)
-            .says("could not run")
-            .says("p/bad.rego");
-    }
-    check(repo.write("empty/README.md", ""), &creates(json!({})), "--policy empty").exits(3).says("holds no `deny`");
-    check(&repo, &creates(json!({})), "--policy missing").exits(3).says("cannot read the policy folder");
-}
-
-#[test]
 fn required_tags_fires_stays_quiet_and_admits_what_it_cannot_know() {
     let repo = app("");
     repo.write("config.yaml", "backend: {type: local, key: a}\npolicy: {required_tags: [owner]}");
@@ -118,52 +76,31 @@ fn sarif_marks_the_argument_at_fault_and_suppresses_what_is_waived() {
     );
 }
 
-/// Each case is a package of `tests/policies/dialect.txt`, in a form where the embedded engine alone would differ.
 #[test]
-fn consumers_policies_mean_what_they_do_to_opa() {
-    let repo = Sandbox::empty();
-    let plan = plan_of([
-        change("x_a.one", &["create"], json!(null), json!({"size": 5, "name": "é-one", "tags": {"env": "dev"}})),
-        change("x_a.two", &["create"], json!(null), json!({"size": 50, "tags": null})),
-        change("x_b.three", &["delete"], json!({}), json!(null)),
-    ]);
-    let cases = repo.read(yiac_test::project().join("tests/policies/dialect.txt"));
-    for (version, cases) in ["v1", "v0"].into_iter().zip(cases.split("\n# Rego v0\n")) {
-        for (at, case) in cases.split("\n\n").enumerate() {
-            repo.write(&format!("{version}/{at}.rego"), format!("package case{at}\n# é\n{case}\n"));
-        }
-        repo.write(&format!("{version}/data.yaml"), "base: &base {flag: yes, most: 10.50}\nmerged: {<<: *base}");
-        let findings =
-            check(&repo, &plan, &format!("--policy {version} --format json")).exits(3).stack("plan.json")["findings"]
-                .take();
-        let ours = findings.as_array().unwrap().iter().map(|it| json!([it["policy"], it["message"]]).to_string());
-        let query = "[[p, object.get(json.unmarshal(sprintf(`{\"it\": %s}`, [json.marshal(r)])), [\"it\", \"msg\"], r)] | r := data[p].deny[_]]";
-        let mut opa = repo.command("opa");
-        opa.args(["eval", "-f", "raw", "-i", "plan.json", "-d", version, query])
-            .args((version == "v0").then_some("--v0-compatible"));
-        let theirs = yiac_test::Outcome::of(&mut opa).exits(0).json();
-        let theirs: std::collections::BTreeSet<_> = theirs.as_array().unwrap().iter().map(Value::to_string).collect();
-        assert_eq!(ours.collect::<std::collections::BTreeSet<_>>(), theirs);
-    }
+fn a_value_that_is_hidden_from_people_is_still_judged() {
+    let rule =
+        json!({"type": "ingress", "protocol": "tcp", "from_port": 22, "to_port": 22, "cidr_blocks": ["0.0.0.0/0"]});
+    let note = change("terraform_data.note", &["create"], json!(null), json!({"input": {"token": "0.0.0.0/0"}}));
+    let mut plan = plan_of([change("aws_security_group_rule.ssh", &["create"], json!(null), rule), note]);
+    check(&Sandbox::empty(), &plan, "").exits(3).says("blocked by network_security").says("opens SSH");
+
+    let rule = &mut plan["resource_changes"][0]["change"];
+    (rule["after"]["cidr_blocks"], rule["after_sensitive"]) = (json!(["64.0.0.0/2"]), json!({"cidr_blocks": true}));
+    check(&Sandbox::empty(), &plan, "").exits(3).says("opens SSH").never_says("64.0.0.0");
 }
 
 #[test]
-fn the_manuals_policy_runs_and_an_exception_excuses_its_rule() {
-    let (repo, plan) = (Sandbox::empty(), creates(json!({"file_permission": "0777"})));
-    let manual = repo.read(yiac_test::project().join("docs/gates.md"));
-    let example = manual.split("```rego\n").nth(1).unwrap().split("```").next().unwrap();
-    check(repo.write("p/p.rego", example), &plan, "--policy p").exits(3).says("Keep it private.");
-    let miscounted = example.replace("\"Keep it private.\"", "sprintf(\"Too open: %s\", [change.address, 1])");
-    check(repo.write("p/p.rego", miscounted), &plan, "--policy p").exits(3).says("Too open");
-    let excepted = example.replace("deny contains", "exception contains [\"open\"]\n\ndeny_open contains");
-    check(repo.write("p/p.rego", excepted), &plan, "--policy p").exits(0);
-}
-
-#[test]
-fn a_pattern_that_does_not_compile_blocks() {
-    let repo = Sandbox::empty();
-    repo.write("p/p.rego", "package p\ndeny contains \"no\" if regex.match(`(`, \"a\")");
-    check(&repo, &creates(json!({})), "--policy p").exits(3).says("could not run").says("p.rego:2");
+fn a_finding_reaches_its_change_when_the_address_holds_a_secret() {
+    let repo = app("");
+    repo.write("modules/vault/main.tf", "resource \"terraform_data\" \"this\" {}");
+    repo.write("modules/vault/module.yaml", "stateful: true");
+    let address = "module.vault__a.terraform_data.this[\"c0rrect-horse\"]";
+    let mut deleted = change(address, &["delete"], json!({"input": "c0rrect-horse"}), json!(null));
+    (deleted["type"], deleted["change"]["before_sensitive"]) = (json!("terraform_data"), json!({"input": true}));
+    let outcome = check(&repo, &plan_of([deleted]), &format!("--stack {APP} --format json")).exits(3);
+    let stack = outcome.never_says("c0rrect").stack(APP);
+    assert_eq!(stack["findings"][0]["policy"], "stateful");
+    assert_eq!(stack["findings"][0]["address"], stack["changes"][0]["address"]);
 }
 
 #[test]

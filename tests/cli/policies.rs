@@ -70,13 +70,6 @@ fn gcp() {
     each_label_holds_and_opa_agrees(&repo, "gcp", "{google: {project: acme, region: europe-west1}}");
 }
 
-/// Loading the bundled policies skips this, to start faster.
-#[test]
-fn they_call_only_functions_that_the_embedded_engine_has() {
-    let flag = format!("--policy {}", project().join("policies").display());
-    crate::check(&Sandbox::empty(), &crate::plan_of([]), &flag).exits(0);
-}
-
 #[test]
 fn destroying_a_stateful_module_or_type_needs_a_waiver_whatever_the_settings() {
     let repo = app("vault: {a: {}}\nresource.terraform_data: {plain: {}}");

@@ -50,11 +50,10 @@ resource.aws_ebs_volume:
 }
 
 #[test]
-fn trivy_leaves_alone_what_a_plan_does_not_change() {
+fn trivy_leaves_alone_only_what_a_plan_does_not_change() {
     let repo = app("");
-    let volume = |name: &str, action| {
-        change(&format!("aws_ebs_volume.{name}"), &[action], json!({}), json!({"encrypted": false}))
-    };
+    let after = json!({"availability_zone": "a value #trivy:ignore:* silences nothing", "encrypted": false});
+    let volume = |name: &str, action| change(&format!("aws_ebs_volume.{name}"), &[action], json!({}), after.clone());
     let plan = plan_of([volume("old", "no-op"), volume("new", "create")]);
     let judge = |more: &str| {
         check(
@@ -69,6 +68,29 @@ fn trivy_leaves_alone_what_a_plan_does_not_change() {
     judge("waivers: [{policy: trivy, resource: '*.new', reason: r, owner: o, expires: 2999-01-01}]")
         .exits(0)
         .says("waived trivy.AWS-0026");
+}
+
+#[test]
+fn trivy_reads_true_values_from_a_private_file_that_never_stays() {
+    let rule =
+        json!({"type": "ingress", "protocol": "tcp", "from_port": 22, "to_port": 22, "cidr_blocks": ["0.0.0.0/0"]});
+    let mut plan = plan_of([change("aws_security_group_rule.ssh", &["create"], json!(null), rule)]);
+    let secret = &mut plan["resource_changes"][0]["change"];
+    secret["after"]["description"] = json!("c0rrect-horse");
+    secret["after_sensitive"] = json!({"cidr_blocks": true, "description": true});
+    let mut repo = app("");
+    repo.settings(APP, "opa_enabled: false\ntrivy_enabled: true");
+    // `check` also asserts that no private folder is left.
+    let scan = |repo: &Sandbox| check(repo, &plan, &format!("--stack {APP}")).exits(3).never_says("c0rrect");
+    scan(&repo).says("blocked by trivy.AWS-0107");
+
+    repo.script("trivy", "ls -ld . plan/main.tf > \"$HOME/modes\"; grep -B1 description plan/main.tf >&2; exit 1");
+    scan(&repo).says("could not run").says("description");
+    let modes = repo.read("../home/modes");
+    assert_eq!(Vec::from_iter(modes.lines().map(|line| &line[..10])), ["drwx------", "-rw-------"]);
+    repo.script("trivy", "while :; do : > \"$TMPDIR/$((n += 1))\"; done");
+    repo.set("YIAC_SCANNER_SECONDS", "1");
+    scan(&repo).says("no answer in 1 s");
 }
 
 #[test]
@@ -111,7 +133,12 @@ fn a_scanner_that_is_missing_crashes_or_babbles_blocks_unless_it_is_advisory() {
 }
 
 fn infracost() -> String {
-    let answer = json!({"currency": "EUR", "pastTotalMonthlyCost": "100", "totalMonthlyCost": "142.5", "diffTotalMonthlyCost": "42.5", "projects": []});
+    infracost_with(json!([]))
+}
+
+fn infracost_with(resources: Value) -> String {
+    let projects = json!([{"breakdown": {"resources": resources}}]);
+    let answer = json!({"currency": "EUR", "pastTotalMonthlyCost": "100", "totalMonthlyCost": "142.5", "diffTotalMonthlyCost": "42.5", "projects": projects});
     format!(
         "[ \"$1\" = --version ] && echo Infracost v0.10.42 && exit\n{{ cat \"$3\"; env; }} > \"$HOME/seen\"\necho '{answer}'"
     )
@@ -133,6 +160,23 @@ fn infracost_shows_the_change_and_a_budget_blocks() {
     cost("{max_monthly_increase: 40}").exits(3).says("This adds 42.50 EUR");
     cost("{monthly_budget: lots}").exits(3).says("not a number");
     scan(repo.write(".env", ""), "infracost_enabled: true", "").exits(3).says("INFRACOST_API_KEY is not set");
+}
+
+#[test]
+fn a_price_that_infracost_did_not_find_passes_no_budget() {
+    let part = json!({"name": "Storage", "price": "0", "monthlyCost": null, "priceNotFound": true});
+    let cost = |name: &str, settings: &str| {
+        let resource = json!({"name": name, "subresources": [{"name": "root_block_device", "costComponents": [part]}]});
+        let repo = with_script("infracost", &infracost_with(json!([resource])));
+        scan(&repo, &format!("infracost_enabled: true\n{settings}"), "")
+    };
+    let (budget, step) = ("policy: {monthly_budget: 999}", "policy: {max_monthly_increase: 999}");
+    cost("aws_instance.a", step).exits(3).says("infracost.budget on aws_instance.a").says("was not checked");
+    cost("aws_instance.unchanged", budget).exits(3).says("was not checked");
+    cost("aws_instance.unchanged", step).exits(0).says("the estimate is too low");
+    cost("aws_instance.a", "").exits(0).says("the estimate is too low");
+    let waiver = "waivers: [{policy: infracost, resource: aws_instance.a, reason: r, owner: o, expires: 2999-01-01}]";
+    cost("aws_instance.a", &format!("{budget}\n{waiver}")).exits(0).says("was not checked");
 }
 
 #[test]

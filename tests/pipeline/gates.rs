@@ -35,3 +35,18 @@ fn a_deleted_stack_takes_its_waiver_from_the_environment() {
     assert_has(&repo.comment(1), "Waives `stateful`");
     repo.merge(1).play().ends(0, "dev/a applied");
 }
+
+/// The digest holds a secret by its path alone, so only the gates can notice that it changed during the wait.
+#[test]
+fn the_apply_job_judges_a_secrets_present_value() {
+    let repo = Repo::new();
+    let rule = "deny_weak contains \"weak\" if startswith(input.resource_changes[_].change.after.input, \"weak\")";
+    repo.write("policies/strength.rego", format!("package strength\n{rule}\n"));
+    let mut run = repo.holds("dev/a", "!secret TOKEN").push();
+    run.set("YIAC_SECRETS", "TOKEN: \"strong-and-hidden\"");
+    let mut run = run.until_approval();
+    run.approve().set("YIAC_SECRETS", "TOKEN: \"weak-but-hidden\"").apply();
+    run.ends(3, "dev/a blocked").says("`deny_weak` objects");
+    assert_eq!(repo.applied("dev/a"), "");
+    assert!(!run.log.contains("-hidden"), "{}", run.log);
+}

@@ -4,25 +4,20 @@ use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use backon::{ExponentialBuilder, Retryable};
+use reqwest::StatusCode;
 use sha2::{Digest, Sha256};
 
-use crate::{Environment, Error, write_whole};
+use crate::release::{Asset, Platform};
+use crate::{Checksums, Environment, Error, Tool, write_whole};
+
+/// Three more tries, after about half a second, one and two.
+const RETRIES: ExponentialBuilder = ExponentialBuilder::new().with_min_delay(Duration::from_millis(500));
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Flavor {
     OpenTofu,
     Terraform,
-}
-
-/// One version of a program, and how it is released.
-pub struct Tool {
-    program: &'static str,
-    version: String,
-    /// Where its releases are, and this one's folder there.
-    home: &'static str,
-    folder: String,
-    archive: String,
-    sums: String,
 }
 
 impl Flavor {
@@ -32,22 +27,11 @@ impl Flavor {
             Self::Terraform => "registry.terraform.io",
         }
     }
-
-    pub fn tool(self, version: &str) -> Tool {
-        let (program, home, prefix) = match self {
-            Self::OpenTofu => ("tofu", "https://github.com/opentofu/opentofu/releases/download", "v"),
-            Self::Terraform => ("terraform", "https://releases.hashicorp.com/terraform", ""),
-        };
-        let (archive, sums) =
-            (format!("{program}_{version}_{}.zip", platform()), format!("{program}_{version}_SHA256SUMS"));
-        Tool { program, version: version.into(), home, folder: format!("{prefix}{version}"), archive, sums }
-    }
 }
 
 /// This machine, as Go names it.
 pub(crate) fn platform() -> String {
-    let os = if cfg!(target_os = "macos") { "darwin" } else { std::env::consts::OS };
-    format!("{os}_{}", if cfg!(target_arch = "aarch64") { "arm64" } else { "amd64" })
+    Platform::CURRENT.to_string()
 }
 
 /// Every file of this name on PATH.
@@ -58,98 +42,107 @@ pub fn on_path(program: &str, env: &Environment) -> Vec<PathBuf> {
 }
 
 impl Tool {
-    /// Trivy, TFLint, Terragrunt or else Infracost.
-    pub fn scanner(name: &str, version: &str) -> Self {
-        let (program, home, archive, sums) = match name {
-            "trivy" => {
-                let os = if cfg!(target_os = "macos") { "macOS" } else { "Linux" };
-                let archive = format!(
-                    "trivy_{version}_{os}-{}.tar.gz",
-                    if cfg!(target_arch = "aarch64") { "ARM64" } else { "64bit" }
-                );
-                (
-                    "trivy",
-                    "https://github.com/aquasecurity/trivy/releases/download",
-                    archive,
-                    format!("trivy_{version}_checksums.txt"),
-                )
-            }
-            "terragrunt" => {
-                let home = "https://github.com/gruntwork-io/terragrunt/releases/download";
-                ("terragrunt", home, format!("terragrunt_{}", platform()), "SHA256SUMS".into())
-            }
-            "tflint" => {
-                let home = "https://github.com/terraform-linters/tflint/releases/download";
-                ("tflint", home, format!("tflint_{}.zip", platform()), "checksums.txt".into())
-            }
-            _ => {
-                let archive = format!("infracost-{}.tar.gz", platform().replace('_', "-"));
-                (
-                    "infracost",
-                    "https://github.com/infracost/infracost/releases/download",
-                    archive.clone(),
-                    archive + ".sha256",
-                )
-            }
-        };
-        Self { program, version: version.into(), home, folder: format!("v{version}"), archive, sums }
-    }
-
-    /// Its binary. A `mirror` has the layout of the official releases.
-    pub async fn locate(&self, store: &Path, mirror: Option<&str>, env: &Environment) -> Result<PathBuf, Error> {
-        for candidate in on_path(self.program, env) {
-            let output = tokio::process::Command::new(&candidate).arg("--version").env_clear().envs(env).output().await;
+    /// Its binary. A download must match its `recorded` checksum, or else the one that its release publishes.
+    pub async fn locate(
+        &self,
+        store: &Path,
+        mirror: Option<&str>,
+        recorded: &Checksums,
+        env: &Environment,
+    ) -> Result<PathBuf, Error> {
+        for candidate in on_path(self.program(), env) {
+            let mut command = tokio::process::Command::new(&candidate);
+            let output = command.arg(self.version_argument()).env_clear().envs(env).output().await;
             let said = output.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default();
             let mut versions = said.split_whitespace().map(|word| word.trim_start_matches('v'));
             if versions.find(|word| word.starts_with(|c: char| c.is_ascii_digit())) == Some(&self.version) {
                 return Ok(candidate);
             }
         }
-        let binary = store.join("tools").join(format!("{}-{}", self.program, self.version)).join(self.program);
+        let asset = self.asset(Platform::CURRENT);
+        let recorded = recorded.get(&self.record_name(&asset));
+        // With the checksum in its path, what was stored before the record, or under another, is never taken for it.
+        let folder = [self.program(), &self.version].into_iter().chain(recorded).collect::<Vec<_>>().join("-");
+        let binary = store.join("tools").join(folder).join(self.program());
         if !binary.is_file() {
-            let failed = |why: String| Error::Install { what: format!("{} {}", self.program, self.version), why };
+            let failed = |why: String| Error::Install { what: self.to_string(), why };
             let archive = tokio::select! {
-                archive = self.download(mirror) => archive.map_err(failed)?,
+                archive = self.download(&asset, mirror, recorded) => archive.map_err(failed)?,
                 () = crate::interrupted() => return Err(Error::Interrupted),
             };
-            write_whole(&binary, &self.unpack(archive).map_err(|error| failed(error.to_string()))?, 0o500)?;
+            write_whole(&binary, &self.unpack(&asset, archive).map_err(|error| failed(error.to_string()))?, 0o500)?;
         }
         Ok(binary)
     }
 
-    /// The release's archive, which matches the release's checksum.
-    async fn download(&self, mirror: Option<&str>) -> Result<Vec<u8>, String> {
-        let release = format!("{}/{}", mirror.unwrap_or(self.home).trim_end_matches('/'), self.folder);
-        let client =
-            reqwest::Client::builder().connect_timeout(Duration::from_secs(20)).read_timeout(Duration::from_secs(60));
-        let client = client.build().map_err(|error| error.to_string())?;
-        let get = async |name: &str| {
-            let bytes =
-                async { client.get(format!("{release}/{name}")).send().await?.error_for_status()?.bytes().await };
-            bytes.await.map_err(|error| error.to_string())
+    pub fn is_recorded(&self, recorded: &Checksums) -> bool {
+        Platform::ALL.iter().all(|&platform| recorded.get(&self.record_name(&self.asset(platform))).is_some())
+    }
+
+    /// The checksum that its release publishes now for each platform, under its name in a record, or why there is none.
+    pub async fn published(&self, mirror: Option<&str>) -> Vec<Result<(String, String), String>> {
+        let (mut found, mut fetched) = (Vec::new(), std::collections::BTreeMap::new());
+        let others = Platform::ALL.into_iter().filter(|platform| *platform != Platform::CURRENT);
+        for asset in [Platform::CURRENT].into_iter().chain(others).map(|platform| self.asset(platform)) {
+            if !fetched.contains_key(&asset.sums) {
+                fetched.insert(asset.sums.clone(), fetch(&self.url(mirror), &asset.sums).await);
+            }
+            let sum = fetched[&asset.sums].as_ref().map_err(String::clone).and_then(|sums| sum_of(&asset, sums));
+            found.push(sum.map(|sum| (self.record_name(&asset), sum)));
+            // A mirror may lack other platforms. One that lacks this platform is not worth three more waits.
+            if found[0].is_err() {
+                break;
+            }
+        }
+        found
+    }
+
+    async fn download(&self, asset: &Asset, mirror: Option<&str>, recorded: Option<&str>) -> Result<Vec<u8>, String> {
+        let release = self.url(mirror);
+        let (wanted, source) = match recorded {
+            Some(sum) => (sum.to_owned(), "that `yiac pin` recorded, so the release may have been replaced".into()),
+            None => (sum_of(asset, &fetch(&release, &asset.sums).await?)?, format!("in {}", asset.sums)),
         };
-        let (sums, archive) = (get(&self.sums).await?, get(&self.archive).await?);
-        let actual = hex::encode(Sha256::digest(&archive));
-        match String::from_utf8_lossy(&sums).lines().any(|line| line.split_whitespace().eq([&actual, &self.archive])) {
-            true => Ok(archive.into()),
-            false => Err(format!("{} does not match the checksum in {}", self.archive, self.sums)),
+        let archive = fetch(&release, &asset.name).await?;
+        match hex::encode(Sha256::digest(&archive)) == wanted {
+            true => Ok(archive),
+            false => Err(format!("{} does not match the checksum {source}", asset.name)),
         }
     }
 
-    fn unpack(&self, archive: Vec<u8>) -> std::io::Result<Vec<u8>> {
-        if !self.archive.contains('.') {
+    fn unpack(&self, asset: &Asset, archive: Vec<u8>) -> std::io::Result<Vec<u8>> {
+        if !asset.name.contains('.') {
             return Ok(archive);
         }
         let mut binary = Vec::new();
-        let Some(stem) = self.archive.strip_suffix(".tar.gz") else {
-            zip::ZipArchive::new(Cursor::new(archive))?.by_name(self.program)?.read_to_end(&mut binary)?;
+        let Some(stem) = asset.name.strip_suffix(".tar.gz") else {
+            zip::ZipArchive::new(Cursor::new(archive))?.by_name(self.program())?.read_to_end(&mut binary)?;
             return Ok(binary);
         };
         let mut tar = tar::Archive::new(flate2::read::GzDecoder::new(&archive[..]));
         let found = tar
             .entries()?
             .flatten()
-            .find(|file| file.path().is_ok_and(|path| path.ends_with(self.program) || path.ends_with(stem)));
+            .find(|file| file.path().is_ok_and(|path| path.ends_with(self.program()) || path.ends_with(stem)));
         found.ok_or(std::io::ErrorKind::NotFound)?.read_to_end(&mut binary).map(|_| binary)
     }
+}
+
+fn sum_of(asset: &Asset, sums: &[u8]) -> Result<String, String> {
+    let sums = String::from_utf8_lossy(sums);
+    let found = sums.lines().filter_map(Checksums::entry).find(|(name, _)| *name == asset.name);
+    found.map(|(_, sum)| sum).ok_or_else(|| format!("{} has no checksum for {}", asset.sums, asset.name))
+}
+
+/// One file of a release. A broken connection, a limit and a server's error are tried again.
+async fn fetch(release: &str, name: &str) -> Result<Vec<u8>, String> {
+    let client =
+        reqwest::Client::builder().connect_timeout(Duration::from_secs(20)).read_timeout(Duration::from_secs(60));
+    let client = client.build().map_err(|error| error.to_string())?;
+    let get = || async { client.get(format!("{release}/{name}")).send().await?.error_for_status()?.bytes().await };
+    let may_pass = |error: &reqwest::Error| match error.status() {
+        Some(status) => status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS,
+        None => !error.is_builder(),
+    };
+    get.retry(RETRIES).when(may_pass).await.map(Vec::from).map_err(|error| error.to_string())
 }

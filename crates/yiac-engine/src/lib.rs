@@ -3,6 +3,7 @@
 //! Nothing here prints. What the engine wrote leaves as `EngineText`, which only a redactor can show.
 
 mod borrowed;
+mod checksums;
 mod fetched;
 mod in_place;
 mod install;
@@ -12,6 +13,7 @@ mod modules;
 mod output;
 mod process;
 mod providers;
+mod release;
 mod replay;
 mod shared;
 mod signals;
@@ -25,13 +27,15 @@ use std::fs::{File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub use checksums::Checksums;
 pub use in_place::InPlace;
-pub use install::{Flavor, Tool, on_path};
+pub use install::{Flavor, on_path};
 pub use machine::Machine;
 pub use modules::stored_module;
 pub use output::{Event, Message, Operation};
 pub use process::{Engine, Environment};
 pub use providers::{Hashes, Provider};
+pub use release::Tool;
 pub use signals::{catch_interrupts, interrupted, is_interrupted};
 pub use state::{Instance, Lock, State};
 pub use stranded::Stranded;

@@ -8,11 +8,9 @@ use serde_json::json;
 use yiac_config::{Gating, Level, Waiver, suggest};
 use yiac_plan::{Change, Cost, Finding, IdleWaiver, Place, Plan};
 
-use crate::scanners::{self, Toolbox};
 use crate::waivers::Tracked;
-use crate::{Policies, Raised, lineage};
+use crate::{Bundled, OPA, Policies, Raised, Toolbox, items, lineage, results, scanners, text};
 
-const OPA: &str = "opa";
 /// The bundled policy that runs whatever the settings, and can always be waived.
 pub(crate) const STATEFUL: &str = "stateful";
 
@@ -30,7 +28,7 @@ pub struct Subject<'a> {
 pub struct Standard<'a> {
     pub gating: &'a Gating,
     pub production: bool,
-    pub bundled: &'a Policies,
+    pub bundled: &'a Bundled,
     pub own: Option<&'a Policies>,
     /// These run even where `opa_enabled` is off.
     pub asked_for: &'a [Policies],
@@ -47,16 +45,20 @@ pub struct Verdict {
 pub async fn judge(plan: &Plan, subject: &Subject<'_>, standards: &[Standard<'_>]) -> Verdict {
     let enabled = standards.iter().flat_map(|standard| standard.gating.scanners()).filter(|_| !plan.changes.is_empty());
     let scans = join_all(
-        enabled.collect::<BTreeSet<_>>().into_iter().map(async |name| (name, subject.toolbox.scan(name, plan).await)),
+        enabled
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .map(async |name| (name, scanners::scan(&subject.toolbox, name, plan).await)),
     );
-    let (scans, ruled) = tokio::join!(scans, join_all(standards.iter().map(|it| it.evaluate(plan, subject.stack))));
-    let cost = scans.iter().find_map(|(_, scan)| scan.cost.clone());
+    let changes = by_address(plan);
+    let (scans, ruled) = tokio::join!(scans, join_all(standards.iter().map(|it| it.evaluate(plan, &changes, subject))));
+    let cost = scans.iter().find_map(|(_, scan)| Some(scan.estimate.as_ref()?.cost.clone()));
 
     // With each, its strictest level, and whether only the base asks for that.
     let mut all: BTreeMap<Raised, (Level, bool)> = BTreeMap::new();
     for (at, (standard, mut raised)) in standards.iter().zip(ruled).enumerate() {
         for (gate, scan) in scans.iter().filter(|(name, _)| standard.gating.scanners().any(|it| it == *name)) {
-            let over = scan.cost.iter().flat_map(|cost| scanners::over_budget(cost, &standard.gating.policy));
+            let over = scan.estimate.iter().flat_map(|estimate| estimate.judge(plan, &standard.gating.policy));
             raised.extend(scan.raised.iter().cloned().chain(over).map(|it| (*gate, it)));
         }
         for (gate, raised) in raised {
@@ -68,7 +70,6 @@ pub async fn judge(plan: &Plan, subject: &Subject<'_>, standards: &[Standard<'_>
     all.extend(standards.iter().take(1).flat_map(Standard::misspelt).map(|it| (it, (Level::Advisory, false))));
 
     let mut waivers: Vec<_> = subject.waivers.iter().map(|waiver| Tracked::new(waiver, subject.today)).collect();
-    let changes = plan.changes.iter().map(|change| (&*change.address, change)).collect();
     let entries = plan.changes.iter().map(Change::entry).collect();
     let finding = |(raised, level)| subject.finding(plan, (&changes, &entries), raised, level, &mut waivers);
     let findings = all.into_iter().map(finding).collect();
@@ -78,6 +79,16 @@ pub async fn judge(plan: &Plan, subject: &Subject<'_>, standards: &[Standard<'_>
         is_expired: it.is_expired,
     });
     Verdict { findings, idle_waivers: idle.collect(), cost }
+}
+
+/// Each change by its address as people see it, and as gates do. The two differ if an instance's key holds a secret.
+fn by_address(plan: &Plan) -> HashMap<&str, &Change> {
+    let mut changes: HashMap<_, _> = plan.changes.iter().map(|change| (&*change.address, change)).collect();
+    for address in items(&plan.unredacted["resource_changes"]).map(|it| text(&it["address"])) {
+        let change = changes.get(&*plan.redactor.address(address)).copied();
+        changes.extend(change.map(|change| (address, change)));
+    }
+    changes
 }
 
 impl Subject<'_> {
@@ -90,7 +101,8 @@ impl Subject<'_> {
         waivers: &mut [Tracked],
     ) -> Finding {
         let safe = |text: &str| plan.redactor.text(text);
-        let address = raised.address.or_else(|| mentioned(&raised.message, changes)).unwrap_or_default();
+        let address = raised.address.or_else(|| results::mentioned(&raised.message, |it| changes.contains_key(it)));
+        let address = address.unwrap_or_default();
         let change = changes.get(address.as_str());
         let label = change.map_or_else(|| safe(&address), |change| change.label.clone());
         let mut message = if raised.policy == STATEFUL {
@@ -98,8 +110,9 @@ impl Subject<'_> {
         } else {
             raised.message
         };
+        let address = change.map_or_else(|| safe(&address), |change| change.address.clone());
         // A raw resource's address can be another entry's name.
-        let known_as = [if entries.contains(address.as_str()) { &*label } else { &*address }, &*label];
+        let known_as = [if entries.contains(&*address) { &*label } else { &*address }, &*label];
         let matching =
             waivers.iter_mut().filter(|it| !raised.is_broken && it.covers(&raised.policy, self.stack, known_as));
         let mut waiver = None;
@@ -122,7 +135,7 @@ impl Subject<'_> {
         Finding {
             policy: safe(&raised.policy),
             place: raised.place.or_else(|| (self.locate)(&address, raised.attribute.as_deref())),
-            address: change.map_or_else(|| safe(&address), |change| change.address.clone()),
+            address,
             message: safe(&message),
             blocking,
             label,
@@ -132,28 +145,34 @@ impl Subject<'_> {
 }
 
 impl Standard<'_> {
+    /// The consumer's folders of policies that run.
+    fn folders(&self) -> impl Iterator<Item = &Policies> {
+        self.own.filter(|_| self.gating.opa_enabled).into_iter().chain(self.asked_for)
+    }
+
     /// What its policies raise, each with its gate.
-    async fn evaluate(&self, plan: &Plan, stack: &str) -> Vec<(&'static str, Raised)> {
-        let yiac = json!({ "policy": self.gating.policy, "stack": stack, "production": self.production, "stateful": self.stateful.iter().map(|address| (address, true)).collect::<BTreeMap<_, _>>() });
-        let (input, data) = (regorus::Value::from(plan.json.clone()), regorus::Value::from(json!({ "yiac": yiac })));
-        let is_on = self.gating.opa_enabled;
-        let bundled = if is_on { self.bundled.clone() } else { self.bundled.only(STATEFUL) };
-        let folders: Vec<_> = [bundled]
-            .into_iter()
-            .chain(self.own.filter(|_| is_on).into_iter().chain(self.asked_for).cloned())
-            .collect();
-        let evaluate = move || {
-            let mut all = Vec::new();
-            for (at, folder) in folders.iter().enumerate() {
-                let gate =
-                    |it: &Raised| if at == 0 && (it.policy == STATEFUL || it.is_broken) { STATEFUL } else { OPA };
-                all.extend(folder.evaluate(&input, &data).into_iter().map(|it| (gate(&it), it)));
-            }
-            all
-        };
-        tokio::task::spawn_blocking(evaluate)
-            .await
-            .unwrap_or_else(|error| vec![(STATEFUL, Raised::broken(OPA, &error.to_string()))])
+    async fn evaluate(
+        &self,
+        plan: &Plan,
+        changes: &HashMap<&str, &Change>,
+        subject: &Subject<'_>,
+    ) -> Vec<(&'static str, Raised)> {
+        let stateful = changes.iter().filter(|(_, change)| self.stateful.contains(&*change.address));
+        let yiac = json!({
+            "policy": self.gating.policy,
+            "stack": subject.stack,
+            "production": self.production,
+            "stateful": stateful.map(|(address, _)| (address, true)).collect::<BTreeMap<_, _>>(),
+        });
+        let bundled = if self.gating.opa_enabled { self.bundled.clone() } else { self.bundled.only(STATEFUL) };
+        let (input, data) = (plan.unredacted.clone(), json!({ "yiac": yiac }));
+        let (bundled, own) = tokio::join!(
+            tokio::task::spawn_blocking(move || bundled.evaluate(input, data)),
+            join_all(self.folders().map(|folder| folder.evaluate(plan, &yiac, &subject.toolbox))),
+        );
+        let bundled = bundled.unwrap_or_else(|error| vec![Raised::broken(OPA, &error.to_string())]).into_iter();
+        let bundled = bundled.map(|it| (if it.policy == STATEFUL || it.is_broken { STATEFUL } else { OPA }, it));
+        bundled.chain(own.into_iter().flatten().map(|it| (OPA, it))).collect()
     }
 
     fn level(&self, gate: &str, raised: &Raised) -> Level {
@@ -174,12 +193,12 @@ impl Standard<'_> {
 
     /// The names under `gates` that set the level of nothing.
     fn misspelt(&self) -> Vec<Raised> {
-        let folders = || [self.bundled].into_iter().chain(self.own).chain(self.asked_for);
-        let known: BTreeSet<_> =
-            folders().flat_map(Policies::packages).flat_map(lineage).chain([OPA]).chain(Gating::SCANNERS).collect();
-        let is_unknown = |name: &&String| {
-            !known.contains(name.as_str()) && scanners::gate_of(name).is_none() && folders().all(Policies::is_loaded)
-        };
+        let own: Option<Vec<_>> = self.own.into_iter().chain(self.asked_for).map(Policies::packages).collect();
+        // Policies that were not compiled may have any name.
+        let (Some(bundled), Some(own)) = (self.bundled.packages(), own) else { return Vec::new() };
+        let packages = bundled.into_iter().chain(own.iter().flatten().map(String::as_str));
+        let known: BTreeSet<_> = packages.flat_map(lineage).chain([OPA]).chain(Gating::SCANNERS).collect();
+        let is_unknown = |name: &&String| !known.contains(name.as_str()) && scanners::gate_of(name).is_none();
         let raise = |name: &String| Raised {
             policy: "gates".into(),
             message: format!(
@@ -205,11 +224,4 @@ fn level_in(gating: &Gating, production: bool, gate: &str, name: &str) -> Level 
     }
     let default = if production && gate == OPA { Level::Mandatory } else { Level::SoftMandatory };
     lineage(name).chain([gate]).find_map(|name| gating.gates.get(name)).copied().unwrap_or(default)
-}
-
-/// The address of the one change that a plain message names.
-fn mentioned(message: &str, changes: &HashMap<&str, &Change>) -> Option<String> {
-    let words = message.split_whitespace().map(|word| word.trim_matches(|c: char| "'\"`,.:;()".contains(c)));
-    let named: BTreeSet<_> = words.filter(|word| changes.contains_key(word)).collect();
-    named.first().filter(|_| named.len() == 1).map(|address| address.to_string())
 }

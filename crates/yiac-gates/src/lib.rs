@@ -1,16 +1,26 @@
-//! Judges a redacted plan: Rego policies, scanners, their levels, and waivers.
+//! Judges a plan: Rego policies, scanners, their levels, and waivers.
+//!
+//! Gates read the plan's true values, so what they raise is redacted before it leaves this crate.
 
-mod dialect;
+mod bundled;
 mod judge;
-mod rego;
+mod opa;
+mod results;
+mod runner;
 mod scanners;
 mod waivers;
 
+pub use bundled::Bundled;
 pub use judge::{Standard, Subject, Verdict, judge, level_of};
-pub use rego::Policies;
-pub use scanners::{TFLINT_CONFIG, Toolbox};
+pub use opa::{Policies, Unusable};
+pub use runner::Toolbox;
+pub use scanners::TFLINT_CONFIG;
+use serde_json::Value;
 pub use waivers::names;
 use yiac_plan::Place;
+
+/// The gate of all Rego policies, and the program that evaluates a consumer's.
+pub const OPA: &str = "opa";
 
 /// What a gate found, before levels and waivers say whether it blocks.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,6 +46,20 @@ impl Raised {
             ..Self::default()
         }
     }
+}
+
+/// Whether a file is Rego, and not its tests.
+fn is_policy(path: &str) -> bool {
+    let path = path.to_lowercase();
+    path.ends_with(".rego") && !path.ends_with("_test.rego")
+}
+
+fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
 }
 
 /// A policy's name and each shorter one that covers it: `trivy.AWS-0086`, then `trivy`.

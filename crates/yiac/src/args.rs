@@ -59,10 +59,11 @@ pub enum Command {
     Init(Starting),
     /// Check the tools, credentials, state storage and GitHub set-up, and say what is missing
     Doctor,
-    /// Move to another platform ref, in config.yaml and in the workflows
+    /// Record the tools' checksums, and move to another platform ref
     Pin {
+        /// The ref to write in config.yaml and in the workflows; with none, only checksums are recorded
         #[arg(value_name = "REF")]
-        reference: String,
+        reference: Option<String>,
     },
     /// Run every check that needs no cloud
     Validate(Selection),

@@ -60,9 +60,13 @@ impl App<'_> {
                 let has_failed = checks.iter().any(|check| check.status == doctor::Verdict::Failure);
                 return Ok(if has_failed { exit::FAILED } else { exit::DONE });
             }
-            Command::Pin { reference } => self.wrote(&pin::pin(self.consumer()?, reference)?),
+            Command::Pin { reference } => self.pin(reference.as_deref()).await?,
             Command::Validate(selection) => {
-                let stacks = self.validated(&selection.selectors).await?.ids();
+                let request = self.validated(&selection.selectors).await?;
+                if let Some(warning) = request.validate_policies().await? {
+                    view::say(&printable(&format!("warning: {warning}")));
+                }
+                let stacks = request.ids();
                 match format {
                     Format::Text => view::print(&format!("{}, no errors\n", plural(stacks.len(), "stack"))),
                     _ => view::list(&stacks, format),
@@ -166,6 +170,28 @@ impl App<'_> {
             region: flags.region.as_deref(),
         };
         scaffold::init(&self.cwd, &*self.platform()?, &self.host, &new).await
+    }
+
+    async fn pin(&self, reference: Option<&str>) -> Result<(), Error> {
+        let recorded = match reference.is_none() && platform::is_checkout(&self.cwd) {
+            true => {
+                let checkout = Consumer::empty(&self.cwd, platform::checkout(&self.cwd)?, &self.host);
+                pin::record_for_platform(&checkout, &self.host).await?
+            }
+            false => pin::record(self.consumer()?, &self.host).await?,
+        };
+        let mut files = reference.map_or(Ok(Vec::new()), |reference| pin::pin(self.consumer()?, reference))?;
+        files.extend(recorded.file);
+        self.wrote(&files);
+        // A move back to an earlier ref may be urgent, and must not wait for a release server.
+        if reference.is_none() && !recorded.gaps.is_empty() {
+            return Err(Error::failed(
+                recorded.gaps.join("\n"),
+                "Run `yiac pin` where the releases or their mirror answer.",
+            ));
+        }
+        recorded.gaps.iter().for_each(|gap| view::say(&printable(&format!("warning: {gap}"))));
+        Ok(())
     }
 
     fn tell(&self, message: &str) {

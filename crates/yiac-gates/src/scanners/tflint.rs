@@ -19,7 +19,7 @@ pub(super) async fn scan(runner: &Runner<'_>) -> Result<Vec<Raised>, String> {
     })?;
     let dirs: BTreeSet<_> =
         modules.iter().filter_map(|(path, _)| Some(path.strip_suffix(".tf")?.rsplit_once('/')?.0)).collect();
-    let config = format!("--config={}", runner.dir.join("tflint.hcl").display());
+    let config = format!("--config={}", runner.dir().join("tflint.hcl").display());
     let mut raised = Vec::new();
     // With no module, the empty folder still shows that it runs.
     for dir in dirs.iter().chain(dirs.is_empty().then_some(&".")) {

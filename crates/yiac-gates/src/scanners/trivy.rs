@@ -1,4 +1,4 @@
-//! Trivy, on the plan written out as HCL.
+//! Trivy, on the plan's true values written out as HCL, in a private file.
 //!
 //! Trivy can read plan JSON, but keeps only the first of a list of blocks, and passes a whole plan that it fails to
 //! convert, as it does one with a nested `dynamic` block.
@@ -16,8 +16,8 @@ use crate::Raised;
 pub(super) async fn scan(runner: &Runner<'_>, plan: &Plan) -> Result<Vec<Raised>, String> {
     let is_kept =
         |it: &&Value| it["mode"] == "managed" && it["change"]["after"].is_object() && is_name(text(&it["type"]));
-    let resources: Vec<_> = items(&plan.json["resource_changes"]).filter(is_kept).collect();
-    runner.write("plan/main.tf", hcl(&resources, &plan.json["configuration"]["root_module"]).as_bytes())?;
+    let resources: Vec<_> = items(&plan.unredacted["resource_changes"]).filter(is_kept).collect();
+    runner.write("plan/main.tf", hcl(&resources, &plan.unredacted["configuration"]["root_module"]).as_bytes())?;
     let offline = ["--skip-check-update", "--skip-version-check", "--disable-telemetry", "--cache-dir=cache"];
     let output = runner
         .run(&[&["config", "--format=json", "--exit-code=0"][..], &offline, &["plan"]].concat(), &[], &[0])
@@ -125,7 +125,8 @@ fn body(values: &Value, is_wanted: &dyn Fn(&str) -> bool, code: &mut String) {
                     body(block, &|_| true, code);
                 }
             }
-            _ => _ = writeln!(code, "{name} = {}", Data::from(value).to_hcl()),
+            // Trivy obeys `#trivy:ignore:` even inside a string. The escape means the same colon.
+            _ => _ = writeln!(code, "{name} = {}", Data::from(value).to_hcl().replace("ignore:", "ignore\\u003a")),
         }
     }
     code.push_str("}\n");

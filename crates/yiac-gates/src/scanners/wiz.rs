@@ -12,7 +12,7 @@ pub(super) async fn scan(runner: &Runner<'_>, plan: &Plan) -> Result<Vec<Raised>
     runner.write("plan/plan.json", plan.json.to_string().as_bytes())?;
     let args = ["scan", "dir", "plan", "--no-publish", "--json-output-file", "wiz.json"];
     let output = runner.run(&args, &["WIZ_CLIENT_ID", "WIZ_CLIENT_SECRET"], &[0, POLICY_FAILED]).await?;
-    let report = answer(&std::fs::read(runner.dir.join("wiz.json")).unwrap_or_default(), "status")?;
+    let report = answer(&std::fs::read(runner.dir().join("wiz.json")).unwrap_or_default(), "status")?;
     let has_failed = match (text(&report["status"]["verdict"]), output.status.success()) {
         ("PASSED_BY_POLICY", true) => return Ok(Vec::new()),
         ("WARN_BY_POLICY", true) => false,

@@ -4,6 +4,7 @@ mod apply;
 mod compare;
 mod picture;
 mod plan;
+mod policies;
 mod state;
 
 use std::path::PathBuf;
@@ -32,7 +33,7 @@ pub struct Request<'a> {
 
 fn asked_for(dirs: &[PathBuf]) -> Result<Vec<Policies>, Error> {
     let load = |dir: &PathBuf| match Disk::open(dir) {
-        Ok(tree) => Ok(Policies::load(&tree, "", &format!("{}/", dir.display()))),
+        Ok(tree) => Ok(Policies::read(&tree, "", &dir.to_string_lossy())),
         Err(error) => Err(Error::blocked(
             format!("cannot read the policy folder {}: {error}", dir.display()),
             "Check `--policy`.",

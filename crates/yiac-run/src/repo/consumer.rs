@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use yiac_config::{Diagnostic, Disk, Gating, Memory, Node, Repo, Resolved, Span, Tree, in_scope, load_yaml};
+use yiac_engine::Checksums;
 use yiac_stack::{Catalog, Estate, Facts, Root, Schemas};
 
 use crate::decide::{Guard, Snapshot, Summary};
@@ -23,6 +24,8 @@ pub struct Consumer {
     pub(crate) platform: Arc<dyn Tree>,
     /// For a commit, its files on disk.
     copy: Option<Unpacked>,
+    /// What the downloads of its tools must match.
+    pub(crate) checksums: Checksums,
     pub(crate) own_policies: OnceLock<yiac_gates::Policies>,
 }
 
@@ -83,8 +86,13 @@ impl Consumer {
         let name = OnceLock::new();
         let repo = Repo::load(&*tree, &*platform, &|| name.get_or_init(|| Git { root, host }.repository()).clone());
         let engine = repo.engine.clone();
-        let estate =
-            Estate::compile(repo, &*tree, &*platform, &|pin| crate::session::store::module(&engine, root, host, pin));
+        let checksums = crate::session::tools::recorded(&*tree, &*platform);
+        let fetch = |pin: &_| {
+            let checksums = checksums.as_ref().map_err(|mistake| format!("{} does not load", mistake.span.path()))?;
+            crate::session::store::module(&engine, checksums, root, host, pin)
+        };
+        let mut estate = Estate::compile(repo, &*tree, &*platform, &fetch);
+        let checksums = checksums.map_err(|mistake| estate.errors.push(mistake)).unwrap_or_default();
         Self {
             root: root.to_owned(),
             work: root.join(".yiac"),
@@ -92,6 +100,7 @@ impl Consumer {
             tree,
             platform,
             copy: None,
+            checksums,
             own_policies: OnceLock::new(),
         }
     }
@@ -103,7 +112,8 @@ impl Consumer {
 
     /// Reads the `wanted` modules, whether or not an entry uses them.
     pub(crate) fn catalog(&self, host: &Host, wanted: &(dyn Fn(&str) -> bool + Sync)) -> Catalog {
-        let fetch = |pin: &_| crate::session::store::module(&self.estate.engine, &self.root, host, pin);
+        let fetch =
+            |pin: &_| crate::session::store::module(&self.estate.engine, &self.checksums, &self.root, host, pin);
         Catalog::load(&*self.tree, &*self.platform, &self.estate.remote_modules, &fetch, wanted)
     }
 

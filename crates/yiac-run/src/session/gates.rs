@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use yiac_gates::{Policies, Standard, Subject, Toolbox, judge};
+use yiac_gates::{Bundled, Policies, Standard, Subject, Toolbox, Unusable, judge};
 use yiac_plan::{Finding, Plan, Safe, StackReport};
 use yiac_stack::Root;
 
@@ -19,7 +19,7 @@ pub(crate) fn today() -> jiff::civil::Date {
 impl Consumer {
     pub(crate) fn policies(&self) -> Option<&Policies> {
         (!self.estate.policies.is_empty())
-            .then(|| self.own_policies.get_or_init(|| Policies::load(&*self.tree, "policies", "")))
+            .then(|| self.own_policies.get_or_init(|| Policies::read(&*self.tree, "policies", "policies")))
     }
 
     /// What a plan destroys in stateful modules. Their entries may be gone, so the modules are read afresh.
@@ -43,14 +43,38 @@ impl Session<'_> {
 
     fn toolbox<'t>(&'t self, root: &'t Root, var: &'t dyn Fn(&str) -> Option<String>) -> Toolbox<'t> {
         let own = root.files.iter().filter_map(|(path, file)| Some((path.strip_prefix("consumer/")?, &file.bytes[..])));
-        let Consumer { estate, platform, .. } = self.consumer;
+        let Consumer { estate, platform, checksums, .. } = self.consumer;
         let (store, env) = (self.host.store(), self.host.scanner_env());
-        Toolbox { versions: &estate.pins.tools, store, env, var, platform: &**platform, modules: own.collect() }
+        Toolbox {
+            versions: &estate.pins.tools,
+            checksums,
+            store,
+            env,
+            var,
+            platform: &**platform,
+            modules: own.collect(),
+        }
     }
 
-    /// A scanner or Terragrunt, from PATH or else its pinned release.
+    /// `opa`, a scanner or Terragrunt, from PATH or else its pinned release.
     pub(crate) async fn tool(&self, name: &str) -> Result<std::path::PathBuf, String> {
-        self.toolbox(&Root::default(), &|name| self.host.var(name).map(str::to_owned)).find(name).await
+        self.toolbox(&Root::default(), &|name| self.variable(name)).find(name).await
+    }
+
+    /// Has `opa` compile these policies, and gives any warning about their data files.
+    pub(crate) async fn check_policies(&self, policies: &Policies) -> Result<Option<String>, Unusable> {
+        let (root, var) = (Root::default(), |name: &str| self.variable(name));
+        policies.check(&self.toolbox(&root, &var)).await.map(|warning| warning.map(str::to_owned))
+    }
+
+    /// A gate's key or setting, from the workflow's `stack-secrets` or the environment.
+    fn variable(&self, name: &str) -> Option<String> {
+        self.host.secret(name).map(|it| secrecy::ExposeSecret::expose_secret(&it).to_owned())
+    }
+
+    /// A consumer's policies. Where they are the same as the head's, those serve, so that they are compiled once.
+    fn policies_of<'t>(&'t self, consumer: &'t Consumer) -> Option<&'t Policies> {
+        if consumer.estate.policies == self.consumer.estate.policies { self.consumer } else { consumer }.policies()
     }
 
     /// The stack's own bar, and then any other that it is held to, each with the consumer whose policies go with it.
@@ -88,14 +112,16 @@ impl Session<'_> {
     }
 
     /// Whether the base's policies do not load, and the stack's code is the base's, so that its plan was already pending.
-    fn only_repairs_policies(&self, target: &Target) -> bool {
+    async fn only_repairs_policies(&self, target: &Target<'_>) -> bool {
         let code = |consumer: &Consumer| {
             let root =
                 consumer.root_of(consumer.estate.find(target.id())?, self.host, &[], &Default::default()).ok()?;
             Some((root.json, Vec::from_iter(root.files.into_iter().map(|(path, file)| (path, file.bytes.clone())))))
         };
-        let broken = target.base.filter(|base| base.policies().is_some_and(|it| !it.is_loaded()));
-        broken.and_then(code).is_some_and(|then| Some(then) == code(self.consumer))
+        let Some(base) = target.base.filter(|base| base.runs_own_policies()) else { return false };
+        let Some(policies) = self.policies_of(base) else { return false };
+        let is_broken = matches!(self.check_policies(policies).await, Err(Unusable::Mistakes(_)));
+        is_broken && code(base).is_some_and(|then| Some(then) == code(self.consumer))
     }
 
     pub(crate) async fn judge_stack(&self, target: &Target<'_>, root: &Root, plan: Plan, report: &mut StackReport) {
@@ -104,7 +130,7 @@ impl Session<'_> {
         }
         let mut bars = self.bars(target);
         // A change that touches no resource is how a gate is loosened or repaired.
-        if plan.changes.is_empty() || self.only_repairs_policies(target) {
+        if plan.changes.is_empty() || self.only_repairs_policies(target).await {
             bars.truncate(1);
         }
         let is_unknown = target.base.is_some_and(|base| Bar::in_base(base, target.unit()).is_none());
@@ -150,16 +176,16 @@ impl Session<'_> {
         let volatile = bars.first().map_or(&[][..], |(_, own)| &own.gating.volatile);
         report.notes.extend(super::volatile::mark(volatile, &report.id, &mut plan.changes, today()));
         report.cautions.extend(plan.foresight.warnings(&report.id, &plan.changes));
-        let bundled = self.bundled.get_or_init(|| Policies::bundled(&*self.consumer.platform));
+        let bundled = self.bundled.get_or_init(|| Bundled::load(&*self.consumer.platform));
         let standards = bars.iter().map(|(consumer, bar)| Standard {
             gating: &bar.gating,
             production: bar.production,
             bundled,
-            own: consumer.policies(),
+            own: self.policies_of(consumer),
             asked_for: &self.asked_for,
             stateful: consumer.stateful(&plan, self.host),
         });
-        let var = |name: &str| self.host.secret(name).map(|it| secrecy::ExposeSecret::expose_secret(&it).to_owned());
+        let var = |name: &str| self.variable(name);
         let subject = Subject {
             stack: &report.id,
             today: today(),

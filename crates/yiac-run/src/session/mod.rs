@@ -17,6 +17,7 @@ mod registration;
 mod relocation;
 mod rescue;
 pub(crate) mod store;
+pub(crate) mod tools;
 mod unwritten;
 mod upstream;
 mod volatile;
@@ -33,7 +34,7 @@ pub(crate) use relocation::Memories;
 use tokio::sync::{Mutex, OnceCell};
 use yiac_config::Resolved;
 use yiac_engine::{Engine, Machine};
-use yiac_gates::Policies;
+use yiac_gates::{Bundled, Policies};
 use yiac_identity::Broker;
 pub(crate) use yiac_identity::Phase;
 use yiac_plan::{Safe, Secrets};
@@ -54,7 +55,7 @@ pub(crate) struct Session<'a> {
     pub progress: &'a dyn Progress,
     pub broker: Broker<'a>,
     pub catalog: Catalog,
-    pub bundled: std::cell::OnceCell<Policies>,
+    pub bundled: std::cell::OnceCell<Bundled>,
     /// From `--policy`.
     pub asked_for: Vec<Policies>,
     machine: Machine,
@@ -143,7 +144,8 @@ impl<'a> Session<'a> {
     pub async fn engine(&self) -> Result<&Engine, yiac_engine::Error> {
         let find = async || {
             let mut engine =
-                crate::session::store::engine(&self.consumer.estate.engine, &self.consumer.root, self.host).await?;
+                store::engine(&self.consumer.estate.engine, &self.consumer.checksums, &self.consumer.root, self.host)
+                    .await?;
             if self.host.var("GOGC").or(self.host.var("GOMEMLIMIT")).is_none() {
                 engine
                     .env

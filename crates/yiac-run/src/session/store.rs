@@ -5,7 +5,7 @@ use std::io::{Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use yiac_config::{Disk, EngineName, Pin, Tree};
-use yiac_engine::{Engine, Flavor, Version};
+use yiac_engine::{Checksums, Engine, Flavor, Version};
 use yiac_plan::{Redactor, Safe};
 use yiac_stack::{Schema, Schemas};
 
@@ -15,13 +15,14 @@ use crate::{Consumer, Error, Host};
 /// The engine that `wanted` names, with the environment for no particular stack.
 pub(crate) async fn engine(
     wanted: &yiac_config::Engine,
+    checksums: &Checksums,
     cwd: &Path,
     host: &Host,
 ) -> Result<Engine, yiac_engine::Error> {
     let flavor = if wanted.name == EngineName::Terraform { Flavor::Terraform } else { Flavor::OpenTofu };
     let (store, env) = (host.store(), host.engine_env(&[]));
     let tool = flavor.tool(wanted.version.as_deref().unwrap_or_default());
-    let binary = tool.locate(&store, host.var("YIAC_ENGINE_MIRROR"), &env).await?;
+    let binary = tool.locate(&store, host.var(&tool.mirror_variable()), checksums, &env).await?;
     let version = Version::of(wanted.version.as_deref().unwrap_or_default());
     Ok(Engine { flavor, version, binary, store, terragrunt: None, cwd: Some(cwd.to_owned()), env })
 }
@@ -29,12 +30,13 @@ pub(crate) async fn engine(
 /// A registry or git module's package, and the module's folder in it.
 pub(crate) fn module(
     wanted: &yiac_config::Engine,
+    checksums: &Checksums,
     root: &Path,
     host: &Host,
     pin: &Pin,
 ) -> Result<(Box<dyn Tree>, String), String> {
     let (source, version) = pin.module_call();
-    let fetch = async { engine(wanted, root, host).await?.module(&source, version).await };
+    let fetch = async { engine(wanted, checksums, root, host).await?.module(&source, version).await };
     let (package, dir) = match yiac_engine::stored_module(&host.store(), &source, version) {
         Some(found) => found,
         None => tokio::task::block_in_place(|| tokio::runtime::Handle::current().block_on(fetch)).map_err(|error| {

@@ -1,12 +1,26 @@
-//! Keeps the platform's ref the same in `config.yaml` and in the workflows.
+//! Keeps the platform's ref the same in `config.yaml` and in the workflows, and records the tools' checksums.
 
 use std::ops::Range;
 
+use futures::future::join_all;
 use yiac_config::{CONFIG_FILE, Diagnostic, Source, Tree, Workflow, load_yaml, walk};
+use yiac_engine::Tool;
 
-use crate::{Consumer, Error};
+use crate::session::tools::{OWN_RECORD, PLATFORM_RECORD, read_record};
+use crate::{Consumer, Error, Host};
 
 pub(crate) const WORKFLOWS: &str = ".github/workflows";
+
+const RECORD_HEADING: &str =
+    "# The SHA-256 that each tool's download must have. `yiac pin` adds lines, and never changes one.\n";
+
+/// What recording the tools' checksums did.
+pub struct Recorded {
+    /// The record's path, if it changed.
+    pub file: Option<String>,
+    /// Why some checksums are still not recorded.
+    pub gaps: Vec<String>,
+}
 
 pub(crate) fn check_name(what: &str, name: &str) -> Result<(), Error> {
     let is_plain = name.starts_with(|c: char| c.is_ascii_alphanumeric())
@@ -85,4 +99,48 @@ pub fn pin(consumer: &Consumer, reference: &str) -> Result<Vec<String>, Error> {
         std::fs::write(consumer.root.join(&path), text).map_err(|error| Error::file(path.as_ref(), &error))?;
     }
     Ok(edits.into_iter().map(|(path, ..)| path).collect())
+}
+
+/// Records the checksums of the tools that the consumer uses, other than those that the platform has recorded.
+pub async fn record(consumer: &Consumer, host: &Host) -> Result<Recorded, Error> {
+    add_to_record(consumer, &*consumer.tree, OWN_RECORD, consumer.tools(), host).await
+}
+
+/// Records the checksums of all that a checkout of the platform pins. The `checkout` is its own platform.
+pub async fn record_for_platform(checkout: &Consumer, host: &Host) -> Result<Recorded, Error> {
+    let pins = &checkout.estate.pins;
+    let tools = pins.engines.iter().chain(&pins.tools).filter_map(|(name, version)| Tool::named(name, version));
+    add_to_record(checkout, &*checkout.platform, PLATFORM_RECORD, tools.collect(), host).await
+}
+
+async fn add_to_record(
+    consumer: &Consumer,
+    tree: &dyn Tree,
+    path: &str,
+    tools: Vec<Tool>,
+    host: &Host,
+) -> Result<Recorded, Error> {
+    let before = read_record(tree, path).map_err(|mistake| Error::Input(vec![mistake]))?;
+    let (mut record, mut gaps) = (before.clone(), Vec::new());
+    let published = join_all(tools.iter().map(|tool| tool.published(host.var(&tool.mirror_variable())))).await;
+    for (tool, published) in tools.iter().zip(published) {
+        for (name, sum) in published.iter().flatten() {
+            let is_same = consumer.checksums.get(name).map_or_else(|| record.add(name, sum), |known| known == sum);
+            if !is_same {
+                let message = format!("the checksum of {name} is no longer the recorded one, so it has been replaced");
+                return Err(Error::blocked(
+                    message,
+                    "Find out why from its makers before you delete the recorded line.",
+                ));
+            }
+        }
+        let failure = published.into_iter().find_map(Result::err).filter(|_| !tool.is_recorded(&consumer.checksums));
+        gaps.extend(failure.map(|why| format!("not every checksum of {tool} is recorded: {why}")));
+    }
+    if record == before {
+        return Ok(Recorded { file: None, gaps });
+    }
+    let written = std::fs::write(consumer.root.join(path), format!("{RECORD_HEADING}{record}"));
+    written.map_err(|error| Error::file(path.as_ref(), &error))?;
+    Ok(Recorded { file: Some(path.to_owned()), gaps })
 }

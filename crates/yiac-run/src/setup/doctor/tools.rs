@@ -20,6 +20,12 @@ pub(super) async fn check(session: &Session<'_>) -> Vec<Check> {
             Err(why) => Check::failure(name, &why, &format!("Or turn `{name}_enabled` off.")),
         });
     }
+    if session.consumer.runs_own_policies() {
+        checks.push(match session.tool(yiac_gates::OPA).await {
+            Ok(path) => Check::ok(yiac_gates::OPA, &format!("it is at {}", path.display())),
+            Err(why) => Check::failure(yiac_gates::OPA, &why, "The Rego in policies/ needs it."),
+        });
+    }
     checks
 }
 

@@ -11,7 +11,7 @@ use regorus::Value;
 type Builtin = fn(&Regex, &str, &[Value]) -> Option<Value>;
 
 /// Each name, its number of arguments, and which of the first two is the pattern. The other is the text.
-const BUILTINS: [(&str, u8, usize, Builtin); 5] = [
+pub(super) const BUILTINS: [(&str, u8, usize, Builtin); 5] = [
     ("regex.match", 2, 0, |regex, text, _| Some(regex.is_match(text).into())),
     ("regex.split", 2, 0, |regex, text, _| Some(list(split(regex, text).into_iter()))),
     ("regex.replace", 3, 1, |regex, text, all| Some((*regex.replace_all(text, &**all[2].as_string().ok()?)).into())),
@@ -39,7 +39,7 @@ fn most(arguments: &[Value]) -> Option<usize> {
 }
 
 /// A pattern that does not compile stops the evaluation.
-pub(crate) fn install(engine: &mut regorus::Engine) -> Result<(), Box<dyn std::error::Error>> {
+pub(super) fn install(engine: &mut regorus::Engine) -> Result<(), Box<dyn std::error::Error>> {
     for (name, count, at, builtin) in BUILTINS {
         let call = move |all: Vec<Value>| match (&all[at], &all[1 - at]) {
             (Value::String(pattern), Value::String(text)) => {
