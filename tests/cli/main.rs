@@ -54,6 +54,7 @@ mod schemas;
 mod secrets;
 mod self_test;
 mod settings;
+mod state_only;
 mod terragrunt;
 mod unique_names;
 mod warnings;

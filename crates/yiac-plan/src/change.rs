@@ -19,6 +19,8 @@ pub enum Action {
     /// Only moved or imported.
     Keep,
     Invoke,
+    /// Only what the state notes of it changes, such as what it depends on.
+    Record,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -98,6 +100,8 @@ pub struct Counts {
     pub output: usize,
     #[serde(default, skip_serializing_if = "is_zero")]
     pub invoke: usize,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub record: usize,
 }
 
 fn is_zero(count: &usize) -> bool {
@@ -118,6 +122,23 @@ impl Attribute {
 }
 
 impl Change {
+    /// One that is known by its address, and neither moves nor imports.
+    pub fn bare(address: Safe, action: Action, attributes: Vec<Attribute>) -> Self {
+        Self {
+            label: address.clone(),
+            address,
+            action,
+            id: None,
+            is_output: false,
+            is_outside: false,
+            moved_from: None,
+            import_id: None,
+            reason: None,
+            attributes,
+            place: None,
+        }
+    }
+
     /// Its label, less any resource inside the entry.
     pub fn entry(&self) -> &str {
         self.label.split(" (").next().unwrap_or_default()
@@ -138,6 +159,7 @@ impl Change {
             Action::Keep if self.import_id.is_some() => "import",
             Action::Keep => "move",
             Action::Invoke => "invoke",
+            Action::Record => "update the state of",
         }
     }
 }
@@ -156,6 +178,7 @@ impl Counts {
                 Action::Replace | Action::ReplaceAhead => counts.replace += 1,
                 Action::Delete => counts.delete += 1,
                 Action::Invoke => counts.invoke += 1,
+                Action::Record => counts.record += 1,
                 Action::Forget | Action::Keep => {}
             }
         }
@@ -173,6 +196,7 @@ impl Counts {
             (self.r#move, "to move", "moved"),
             (self.forget, "to forget", "forgotten"),
             (self.invoke, "to invoke", "invoked"),
+            (self.record, "to update in state alone", "updated in state alone"),
         ];
         let parts = all.iter().filter(|(count, ..)| *count > 0);
         let parts: Vec<_> =

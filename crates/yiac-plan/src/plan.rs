@@ -143,21 +143,7 @@ impl Reader<'_> {
     }
 
     fn bare(&self, address: &str, action: Action, attributes: Vec<Attribute>) -> Change {
-        let address = self.0.address(address);
-        let label = address.clone();
-        Change {
-            address,
-            action,
-            id: None,
-            is_output: false,
-            is_outside: false,
-            moved_from: None,
-            import_id: None,
-            reason: None,
-            attributes,
-            label,
-            place: None,
-        }
+        Change::bare(self.0.address(address), action, attributes)
     }
 
     fn attributes(&self, [before, after]: [&Val; 2], forcing: &[Value], detail: Detail) -> Vec<Attribute> {

@@ -67,7 +67,8 @@ impl Read {
             Shown::Text(text) => text.contains(crate::redact::HIDDEN),
             other => *other == Shown::Sensitive,
         });
-        let changes_entry = changes.iter().any(|change| change.action != Action::Keep && is_in_entry(change));
+        let changes_entry =
+            changes.iter().any(|change| !matches!(change.action, Action::Keep | Action::Record) && is_in_entry(change));
         hash(changed.into_iter()) != borrowed.hash || (has_hidden_part && changes_entry)
     }
 }

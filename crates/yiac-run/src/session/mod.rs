@@ -16,6 +16,7 @@ mod quota;
 mod registration;
 mod relocation;
 mod rescue;
+mod state_only;
 pub(crate) mod store;
 pub(crate) mod tools;
 mod unwritten;

@@ -24,7 +24,7 @@ fn operations(change: &Change) -> usize {
     match change.action {
         Action::Replace | Action::ReplaceAhead => 2,
         Action::Create | Action::Update | Action::Delete | Action::Supersede | Action::Invoke => 1,
-        Action::Keep | Action::Forget => 0,
+        Action::Keep | Action::Forget | Action::Record => 0,
     }
 }
 
@@ -55,6 +55,8 @@ pub(super) fn account_for(report: &mut StackReport, events: &[Event], saved: Opt
             {
                 Reached::Done
             }
+            // Any state that this apply saved has it.
+            (Action::Record, _) if saved.is_some() && !events.is_empty() => Reached::Done,
             (Action::Forget, _) if is_in_state == Some(false) => Reached::Done,
             (Action::Keep | Action::Forget, _) | (_, None) => Reached::NotBegun,
             (_, Some(finished)) if finished.len() >= needed[instance(change)] => Reached::Done,

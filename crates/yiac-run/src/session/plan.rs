@@ -6,6 +6,7 @@ use std::time::Duration;
 use yiac_engine::PlanOptions;
 use yiac_plan::{Plan, Safe, StackReport, Status};
 
+use super::state_only::StateOnly;
 use super::{Connected, Phase, Session, Target, Tenants, describe};
 use crate::Error;
 
@@ -143,11 +144,16 @@ impl<'a> Session<'a> {
         };
         // A scan looks for additions to catalog entries, which are no change.
         let is_scanned = !target.is_judged && target.unit().modules().next().is_some();
-        if !has_changes && !is_scanned && !self.reads_unchanged_plans(target) {
+        // A drift scan is about the cloud, which these do not touch.
+        let state_only = (target.is_judged && !target.destroy).then(|| StateOnly::of(&stack.workspace)).flatten();
+        if !has_changes && state_only.is_none() && !is_scanned && !self.reads_unchanged_plans(target) {
             return Ok(Some(Plan::default()));
         }
         let json = stack.workspace.show(&stack.providers).await.map_err(|error| self.explain(target, stack, &error))?;
         let mut plan = Plan::read(&json, &mut stack.secrets).map_err(|error| Error::failed(error, ""))?;
+        if let Some(state_only) = state_only {
+            state_only.add_to(&mut plan, |address| stack.label(address));
+        }
         describe::annotate(&mut plan.changes, &stack.root, &plan.redactor);
         Ok(Some(plan))
     }
