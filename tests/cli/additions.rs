@@ -1,7 +1,9 @@
 //! What is attached to a catalog entry by hand is drift, and what another entry or stack attaches is not.
 
-use crate::APP;
+use serde_json::json;
+
 use crate::local_aws::{CONFIG, by_hand, on_aws};
+use crate::{APP, app, client_secret, guid, subscriptions};
 
 const ENTRIES: &str = "
 aws_vpc: {main: {cidr_block: 10.9.0.0/16}}
@@ -68,4 +70,28 @@ fn additions_are_reported_even_after_an_apply_which_leaves_them() {
     let outcome = repo.yiac(&format!("drift {APP}")).exits(4).says("drifted, 4 added outside the code");
     let outcome = outcome.says("AdministratorAccess").says("Drift in `aws_iam_role.task` is ignored until");
     outcome.never_says("shortcut").never_says("10.7.0.0").never_says("AmazonSQS");
+}
+
+#[test]
+fn an_imported_azure_route_table_brings_its_declared_route_and_the_other_is_an_addition() {
+    let table = format!("/subscriptions/{}/resourceGroups/main/providers/Microsoft.Network/routeTables/app", guid("a"));
+    let mut repo = app(&format!(
+        "azurerm_route_table:
+  app:
+    resource_group: {{name: main, location: westeurope}}
+    routes: {{known: {{address_prefix: 10.0.0.0/8, next_hop_type: None}}}}
+    import_id: {table}"
+    ));
+    let azure = repo.azure();
+    repo.settings("lab/dev", &subscriptions(&[("dev", "a")])).write(".env", client_secret());
+    let kind = "Microsoft.Network/routeTables";
+    let route = |name: &str, prefix: &str| {
+        let properties = json!({"addressPrefix": prefix, "nextHopType": "None"});
+        json!({"id": format!("{table}/routes/{name}"), "name": name, "type": format!("{kind}/routes"), "properties": properties})
+    };
+    let properties = json!({"disableBgpRoutePropagation": false});
+    let own = json!({"id": table, "name": "app", "type": kind, "location": "westeurope", "properties": properties});
+    azure.seed(json!({"resources": [own, route("known", "10.0.0.0/8"), route("stray", "0.0.0.0/0")]}));
+    repo.yiac("apply --yes").exits(0).says("Apply: 2 imported");
+    repo.yiac("drift").exits(4).says("added to azurerm_route_table.app: route stray").never_says("route known");
 }

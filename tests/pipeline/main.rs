@@ -15,6 +15,7 @@ mod gates;
 mod labels;
 mod matrix;
 mod modes;
+mod ownership;
 mod records;
 mod repo;
 mod run;
