@@ -1,4 +1,4 @@
-//! Two entries with one name, where the cloud makes names unique.
+//! Two stacks that give one name, where the cloud makes names unique.
 
 use yiac_test::Sandbox;
 

@@ -9,7 +9,8 @@ fn neither_side_applies_until_the_old_stack_forgets_the_object() {
     repo.push().play().ends(0, "dev/old applied");
     // Only the two plans together show that this is one object.
     repo.stack("lab/dev/new", "resource.random_id: {m: {byte_length: 3, import_id: !join [ab, cd]}}");
-    repo.stack("lab/dev/old", "").pull(1).play().ends(3, "dev/new blocked, dev/old blocked");
+    repo.stack("lab/dev/old", "");
+    repo.pull(1).play().ends(3, "dev/new blocked, dev/old blocked");
     assert_has(&repo.comment(1), "This deletes what `lab/dev/new` imports");
     repo.merge(1).play().ends(3, "dev/new blocked, dev/old blocked");
     repo.stack("lab/dev/old", "forget: [resource.random_id.n]");

@@ -1,4 +1,4 @@
-//! Two entries must not give one name where the cloud makes names unique. Some creates succeed for a name that is
+//! Two stacks must not give one name where the cloud makes names unique. Some creates succeed for a name that is
 //! taken, and then either stack's delete removes what the other still uses.
 
 use std::collections::{BTreeMap, HashMap};
@@ -50,7 +50,7 @@ pub(super) fn check(estate: &Estate, types: &BTreeMap<String, UniqueName>) -> Ve
             let Some(Claim { name, scope }) = claim(estate, unit, key, block, rule) else { continue };
             let compared = if rule.ignore_case { name.to_lowercase() } else { name.to_owned() };
             let first = *owners.entry((&key.kind, scope.clone(), compared)).or_insert((at, key, block));
-            if (first.0, first.1) == (at, key) {
+            if first.0 == at {
                 continue;
             }
             for ((at, _, block), (other_at, other_key, other)) in [(first, (at, key, block)), ((at, key, block), first)]
