@@ -25,7 +25,9 @@ OFFLINE = {
 
 def write(path: Path, content: object) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(content if isinstance(content, str) else json.dumps(content, indent=1))
+    path.write_text(
+        content if isinstance(content, str) else json.dumps(content, indent=1)
+    )
 
 
 def consumer(root: Path, stacks: list[dict[str, Any]], **settings: object) -> Path:
@@ -48,15 +50,23 @@ def folder(at: int) -> str:
 
 def networked(count: int) -> list[dict[str, Any]]:
     """Stacks of 50 entries. Each environment's first has the network that the rest name."""
-    subnets = {f"s{n}": {"vpc_name": "main", "cidr_block": f"10.0.{n}.0/24"} for n in range(25)}
-    first = {"aws_vpc": {"main": {"cidr_block": "10.0.0.0/16"}}} | resources(24)
-    return [{"aws_subnet": subnets} | (resources(25) if at % 20 else first) for at in range(count)]
+    subnets = {
+        f"s{n}": {"vpc_name": "main", "cidr_block": f"10.0.{n}.0/24"} for n in range(25)
+    }
+    first = {"aws_vpc": {"main": {"cidr_block": "10.0.0.0/16"}}}
+    return [
+        {"aws_subnet": subnets}
+        | (resources(25, stack=at) if at % 20 else first | resources(24, stack=at))
+        for at in range(count)
+    ]
 
 
-def resources(count: int, bad: int = 0) -> dict[str, Any]:
+def resources(count: int, bad: int = 0, stack: int = 0) -> dict[str, Any]:
     """Eight types in turn. With `bad`, one in that many breaks a policy."""
-    stack: dict[str, Any] = {}
+    entries: dict[str, Any] = {}
     for n in range(count):
+        # No two stacks may give one name.
+        name = f"{stack}-{n}"
         ok = not bad or n % bad != 2
         source = "10.0.0.0/8" if ok else "0.0.0.0/0"
         rule = {
@@ -72,25 +82,32 @@ def resources(count: int, bad: int = 0) -> dict[str, Any]:
         }
         policy = json.dumps({"Version": "2012-10-17", "Statement": [statement]})
         kinds: list[tuple[str, dict[str, Any]]] = [
-            ("s3_bucket", {"bucket": f"{'acme' if ok else 'other'}-{n}"}),
-            ("sqs_queue", {"name": f"q{n}", "sqs_managed_sse_enabled": ok}),
+            ("s3_bucket", {"bucket": f"{'acme' if ok else 'other'}-{name}"}),
+            ("sqs_queue", {"name": f"q{name}", "sqs_managed_sse_enabled": ok}),
             ("security_group", {"name": f"g{n}", "ingress": [rule]}),
             (
                 "ebs_volume",
                 {"availability_zone": "eu-west-1a", "size": 1, "encrypted": ok},
             ),
-            ("iam_policy", {"name": f"p{n}", "policy": policy}),
+            ("iam_policy", {"name": f"p{name}", "policy": policy}),
             ("vpc", {"cidr_block": "10.0.0.0/16"}),
-            ("sns_topic", {"name": f"t{n}", "kms_master_key_id": "alias/aws/sns"}),
-            ("cloudwatch_log_group", {"name": f"l{n}"}),
+            ("sns_topic", {"name": f"t{name}", "kms_master_key_id": "alias/aws/sns"}),
+            ("cloudwatch_log_group", {"name": f"l{name}"}),
         ]
         kind, arguments = kinds[n % len(kinds)]
-        stack.setdefault(f"resource.aws_{kind}", {})[f"r{n}"] = arguments
-    return stack
+        entries.setdefault(f"resource.aws_{kind}", {})[f"r{n}"] = arguments
+    return entries
 
 
 def commit(root: Path) -> None:
-    author = ["-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0"]
+    author = [
+        "-c",
+        "user.name=bench",
+        "-c",
+        "user.email=bench@example.com",
+        "-c",
+        "gc.auto=0",
+    ]
     run("git", "init", "-q", cwd=root)
     run("git", "add", ".", cwd=root)
     run("git", *author, "commit", "-qm", "change", cwd=root)
