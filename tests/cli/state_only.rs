@@ -35,7 +35,7 @@ fn a_new_order_is_a_change_until_it_is_applied() {
 }
 
 #[test]
-fn modules_lookups_imports_and_renames_leave_no_such_change() {
+fn modules_lookups_imports_renames_and_updates_leave_no_such_change() {
     let code = r#"
 resource "local_file" "note" {
   filename = "note.txt"
@@ -47,6 +47,10 @@ module "part" {
   source     = "./part"
   text       = data.local_file.note.content
   depends_on = [random_id.old]
+}
+module "alone" {
+  source = "./part"
+  text   = "a"
 }
 import {
   to = random_id.old
@@ -63,6 +67,12 @@ resource "terraform_data" "last" {
     let part = r#"
 variable "text" {}
 resource "terraform_data" "none" { count = 0 }
+resource "terraform_data" "optional" {
+  count = 0
+  input = terraform_data.this.id
+  lifecycle { create_before_destroy = true }
+}
+resource "terraform_data" "spare" { input = 1 }
 resource "terraform_data" "this" { input = [var.text, terraform_data.none] }
 output "id" { value = terraform_data.this.id }"#;
     for engine in ENGINES {
@@ -72,6 +82,10 @@ output "id" { value = terraform_data.this.id }"#;
         repo.edit("app/main.tf", "random_id.old", "random_id.new").edit("app/main.tf", "\"old\"", "\"new\"");
         repo.write("app/moved.tf", "moved {\n from = random_id.old\n to = random_id.new\n}");
         repo.yiac("apply --yes").exits(0).says("Apply: 1 moved").never_says("in state alone");
+        // An update drops the `create_before_destroy` that a resource inherits, and the next plan would put it back.
+        repo.edit("app/part/main.tf", "[var.text,", "[2, var.text,").yiac("apply --yes").exits(0);
         repo.yiac("plan").exits(0).says("Plan: no changes");
+        repo.edit("app/part/main.tf", "{ input = 1 }", "{\n input = 1\n lifecycle { create_before_destroy = true }\n}");
+        repo.yiac("plan").exits(0).says("Plan: 1 to update in state alone").says("module.alone.terraform_data.spare");
     }
 }

@@ -49,3 +49,44 @@ fn a_rebase_that_removes_the_entry_and_then_the_folder_does_what_its_comment_sho
     repo.rebase(1).play().ends(0, "root applied, unit applied");
     assert!(!repo.read("../root.tfstate").contains("terraform_data"));
 }
+
+#[test]
+fn a_deleted_unit_finds_the_state_that_its_checkouts_name_chooses_and_has_one_path_in_every_job() {
+    let repo = Repo::new();
+    let unit = r#"
+remote_state {
+  backend  = "local"
+  generate = { path = "backend.tf", if_exists = "overwrite" }
+  config   = { path = "STATES/${basename(get_repo_root())}.tfstate" }
+}
+terraform {
+  before_hook "where" {
+    commands = ["plan"]
+    execute  = ["sh", "-c", "pwd -P >> STATES/paths"]
+  }
+}"#;
+    let (states, config) = (repo.beside("states"), repo.read("config.yaml"));
+    repo.write("../states/paths", "").write("unit/main.tf", "resource \"terraform_data\" \"a\" {}");
+    repo.write("unit/terragrunt.hcl", unit.replace("STATES", states.to_str().unwrap()));
+    repo.write("config.yaml", format!("{config}stacks: [{{path: unit, environment: lab-dev, kind: terragrunt}}]"));
+    repo.push().play().ends(0, "unit applied");
+    repo.git("rm -r --quiet unit");
+    repo.write("config.yaml", config).write("../states/paths", "").push().play().ends(0, "unit applied");
+    assert!(!repo.read("../states/work.tfstate").contains("terraform_data"));
+    let paths = repo.read("../states/paths");
+    assert!(paths.lines().count() > 1 && paths.lines().all(|path| paths.starts_with(path)), "{paths}");
+}
+
+#[test]
+fn a_deleted_stack_is_not_destroyed_while_it_holds_anothers_state_storage() {
+    let (repo, config) = applied();
+    let mut state: serde_json::Value = repo.read("../root.tfstate").parse().unwrap();
+    state["resources"][0]["type"] = "aws_s3_bucket".into();
+    state["resources"][0]["instances"][0]["attributes"] = serde_json::json!({ "bucket": "shared" });
+    repo.write("../root.tfstate", state.to_string()).git("rm -r --quiet root");
+    // Only the declaration matters: this stack's own plan fails, since no server is there.
+    repo.write("tenant/main.tf", "terraform {\n backend \"s3\" { bucket = \"shared\" }\n}");
+    let stacks = "[{path: tenant, environment: lab-dev}, {path: unit, environment: lab-dev, kind: terragrunt}]";
+    repo.write("config.yaml", format!("{config}stacks: {stacks}")).pull(1).play();
+    assert_has(&repo.comment(1), "`root`: it holds the storage of the state of `tenant`");
+}

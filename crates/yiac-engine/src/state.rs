@@ -104,17 +104,6 @@ impl Workspace {
         parsed.map(State).map_err(std::io::Error::other).at("the state".as_ref())
     }
 
-    /// The state as it is stored, and as an apply of the saved plan would start from it. These say more of each resource
-    /// than the plan's JSON does. `None` if the plan is encrypted.
-    pub fn states_in_plan(&self) -> Option<(State, State)> {
-        let mut archive = zip::ZipArchive::new(fs::File::open(self.plan_file()).ok()?).ok()?;
-        let mut read = |name: &str| {
-            let text = std::io::read_to_string(archive.by_name(name).ok()?).ok()?;
-            serde_json::from_str(&text).ok().map(State)
-        };
-        read("tfstate-prev").zip(read("tfstate"))
-    }
-
     /// The engine refuses a state of another lineage, or one older than the backend's.
     pub async fn push_state(&self, path: &std::path::Path) -> Result<(), Error> {
         self.run(&["state", "push", "-no-color", LOCK_TIMEOUT, &path.to_string_lossy()]).await?.ok().map(drop)

@@ -145,7 +145,8 @@ impl<'a> Session<'a> {
         // A scan looks for additions to catalog entries, which are no change.
         let is_scanned = !target.is_judged && target.unit().modules().next().is_some();
         // A drift scan is about the cloud, which these do not touch.
-        let state_only = (target.is_judged && !target.destroy).then(|| StateOnly::of(&stack.workspace)).flatten();
+        let state_only =
+            (target.is_judged && !target.destroy).then(|| StateOnly::of(&stack.workspace, has_changes)).flatten();
         if !has_changes && state_only.is_none() && !is_scanned && !self.reads_unchanged_plans(target) {
             return Ok(Some(Plan::default()));
         }

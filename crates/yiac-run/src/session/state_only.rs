@@ -11,6 +11,7 @@ use yiac_plan::{Action, Attribute, Change, Plan, Redactor, Safe, Shown};
 pub(super) struct StateOnly {
     stored: State,
     planned: State,
+    declared_to_create_first: BTreeSet<String>,
 }
 
 /// What a state notes of an instance, beside its attributes.
@@ -52,17 +53,30 @@ fn resource_of(address: &str) -> String {
 }
 
 impl StateOnly {
-    pub fn of(workspace: &Workspace) -> Option<Self> {
-        let (stored, planned) = workspace.states_in_plan()?;
-        let is_same = present(&stored).map(|it| Noted::of(&it)).eq(present(&planned).map(|it| Noted::of(&it)));
-        (!is_same).then_some(Self { stored, planned })
+    /// `has_changes` says whether the engine found any of its own.
+    pub fn of(workspace: &Workspace, has_changes: bool) -> Option<Self> {
+        let mut file = workspace.open_plan()?;
+        let (stored, planned) = file.states()?;
+        if present(&stored).map(|it| Noted::of(&it)).eq(present(&planned).map(|it| Noted::of(&it))) {
+            return None;
+        }
+        let found = Self { stored, planned, declared_to_create_first: file.declared_to_create_first() };
+        (has_changes || !found.changes(&Plan::default(), str::to_owned).is_empty()).then_some(found)
     }
 
-    /// Adds a change for each instance that has no other, and whose notes change for a reason of its own.
     pub fn add_to(&self, plan: &mut Plan, name: impl Fn(&str) -> String) {
+        let found = self.changes(plan, name);
+        plan.changes.extend(found);
+        plan.changes.sort_by_key(|change| (change.is_output, change.address.clone()));
+    }
+
+    /// A change for each instance that has none in `plan`, and whose notes change for a reason of its own.
+    fn changes(&self, plan: &Plan, name: impl Fn(&str) -> String) -> Vec<Change> {
         let redactor = &plan.redactor;
         let (stored, planned) = (notes(&self.stored, redactor), notes(&self.planned, redactor));
         let lasting = lasting_resources(&planned, &plan.changes);
+        let first_by_inheritance: BTreeSet<_> =
+            stored.values().filter(|it| it.creates_first).flat_map(|it| &it.dependencies).copied().collect();
         let changed: BTreeSet<_> = plan.changes.iter().map(|change| &change.address).collect();
         let (stored_by_resource, planned_by_resource) = (by_resource(&stored), by_resource(&planned));
         let mut found = Vec::new();
@@ -74,14 +88,19 @@ impl StateOnly {
             let mut attributes: Vec<_> = (lost.map(|it| attribute("depends_on", shown(it), Shown::Absent)))
                 .chain(gained.map(|it| attribute("depends_on", Shown::Absent, shown(it))))
                 .collect();
-            if old.creates_first != new.creates_first {
+            // A resource also inherits this from those that depend on it, and an apply saves that only now and then.
+            let resource = resource_of(address);
+            let is_its_own = match new.creates_first {
+                true => self.declared_to_create_first.contains(&resource),
+                false => !first_by_inheritance.contains(&*resource),
+            };
+            if old.creates_first != new.creates_first && is_its_own {
                 let [before, after] = [old, new].map(|it| Shown::Literal(Safe::new(it.creates_first.to_string())));
                 attributes.push(attribute("create_before_destroy", before, after));
             }
             found.extend((!attributes.is_empty()).then(|| Change::bare(address.clone(), Action::Record, attributes)));
         }
-        plan.changes.extend(found);
-        plan.changes.sort_by_key(|change| (change.is_output, change.address.clone()));
+        found
     }
 }
 
