@@ -1,4 +1,4 @@
-# One round of self-test.yml. The first only takes an approval, and the second reports.
+# One round of self-test.yml. The first takes an approval and reads the platform, and the second reports.
 name: Y-IaC self-test round
 
 on:
@@ -31,7 +31,6 @@ jobs:
     steps:
       # The inputs stand in where `job` lacks these, so that the report can say so.
       - name: Check out the platform
-        if: inputs.round == 2
         uses: actions/checkout@9c091bb21b7c1c1d1991bb908d89e4e9dddfe3e0 # v7.0.0
         with:
           repository: ${{ job.workflow_repository || inputs.platform }}

@@ -28,6 +28,8 @@ fn job(github: &Service) -> Sandbox {
     runner.set("GITHUB_API_URL", &github.url);
     runner.set("GITHUB_REPOSITORY", "acme/infra");
     runner.set("GITHUB_RUN_ID", "7");
+    runner.set("GITHUB_REF_NAME", "main");
+    runner.set("GITHUB_SHA", COMMIT);
     runner.set("GITHUB_STEP_SUMMARY", runner.root.join("summary.md"));
 
     let claims =
@@ -38,6 +40,8 @@ fn job(github: &Service) -> Sandbox {
         "tokens": [{ "token": "ghs_job", "permissions": job["permissions"], "claims": claims }],
         "environments": [{ "name": environment, "reviewers": ["reviewer"] }],
         "runs": [{ "id": 7, "head_sha": COMMIT, "referenced_workflows": called }],
+        "pushes": [{ "before": "0".repeat(40), "after": COMMIT }],
+        "rulesets": [{ "branch": "main" }],
         "approvals": [approval(1), approval(2)],
     }));
     runner
@@ -66,7 +70,8 @@ fn each_assumption_is_held_broken_or_not_checked() {
         "approvals": [{ "id": 2, "remove": true }],
         "tokens": [{ "token": "ghs_job", "claims": claims }],
         "runs": [{ "id": 7, "referenced_workflows": [] }],
-        "faults": [{ "path": "/environments/", "status": 403 }],
+        "faults": [{ "path": "/environments/", "status": 403 }, { "path": "/rules/", "status": 403 }],
+        "pushes": [{ "before": COMMIT, "after": "1".repeat(40) }],
     }));
     runner.set("YIAC_SELF_TEST_SECRET", "repository-value");
     runner.set("YIAC_WORKFLOW_SHA", "");
@@ -80,6 +85,8 @@ fn each_assumption_is_held_broken_or_not_checked() {
             "workflow claim",
             "subject",
             "environment rules",
+            "branch history",
+            "branch rules",
             "called workflows"
         ]
     );

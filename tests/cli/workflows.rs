@@ -46,3 +46,15 @@ fn a_manual_release_run_only_builds_and_a_private_platform_skips_the_attestation
             && step["if"].to_string().contains("!github.event.repository.private")
     );
 }
+
+#[test]
+fn only_plan_jobs_use_the_cache_that_a_plan_can_write() {
+    let mut cached = Vec::new();
+    for name in ["pipeline", "wave", "drift", "compat", "consumers", "self-test-round"] {
+        let workflow = own(name);
+        let steps = workflow["jobs"].as_object().unwrap().values().filter_map(|job| job["steps"].as_array()).flatten();
+        let launches = steps.map(|step| &step["with"]).filter(|with| with["args"].is_string());
+        cached.extend(launches.filter(|with| with["cache"] != false).map(|with| with["args"].clone()));
+    }
+    assert_eq!(cached, ["ci plan", "ci plan"]);
+}

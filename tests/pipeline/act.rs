@@ -111,3 +111,15 @@ fn each_kind_of_existing_stack_is_planned_approved_and_applied() {
     assert_eq!(roles(writes(&act(&repo, &aws, repo.merge(1)))), ["iac-apply"]);
     assert_has(&repo.comment(1), "✅ Apply: 6 created");
 }
+
+#[test]
+fn the_self_test_waits_twice_and_says_what_held() {
+    let repo = Repo::new();
+    let caller = repo.read(project().join("workflows/self-test.yml"));
+    repo.write(".github/workflows/iac.yml", caller.replace("${{ secrets.SELF_TEST_SECRET }}", "repository-value"));
+    repo.github.seed(serde_json::json!({ "environments": [{ "name": "yiac-self-test", "reviewers": ["reviewer"] }] }));
+    repo.push();
+    // act has no environment secrets, so that assumption fails, and the run with it.
+    let outcome = launch(&repo, repo.manual("", "")).exits(1).says("Seen: the repository's secret");
+    outcome.says("Seen: 2 approvals by reviewer").says("Seen: acme/y-iac at ffff").says("Seen: 1 reviewer");
+}

@@ -29,7 +29,7 @@ pub struct Settings {
     pub common_tags: BTreeMap<String, String>,
     /// The runner for plans and applies.
     pub runner: Option<String>,
-    /// By default, true for an environment named prod, prd or production.
+    /// By default, true if a word of the environment's name is prod, prd or production.
     pub production: Option<bool>,
     /// Where the apply job runs; by default `<cloud>-<env>`.
     pub github_environment: Option<String>,

@@ -39,6 +39,11 @@ fn judge(has_held: bool, seen: String) -> Observed {
     Ok((if has_held { Answer::Held } else { Answer::Broken }, seen))
 }
 
+/// A refusal shows that the token may not read something, while an outage shows nothing.
+fn unanswered(error: yiac_github::Error) -> Observed {
+    if matches!(error.status(), Some(403 | 404)) { judge(false, error.to_string()) } else { Err(error.to_string()) }
+}
+
 struct Job<'a> {
     host: &'a Host,
     github: Client,
@@ -46,6 +51,9 @@ struct Job<'a> {
     /// The platform's repository and ref, as the calling workflow states them.
     platform: &'a str,
     reference: &'a str,
+    /// The branch that the run was started on, and its commit.
+    branch: &'a str,
+    commit: &'a str,
     /// The claims of the job's OIDC token, or why there is none.
     claims: Result<Value, String>,
 }
@@ -59,6 +67,8 @@ pub async fn self_test(host: &Host) -> Result<Vec<Assumption>, Error> {
         host,
         platform: required("YIAC_SELF_TEST_PLATFORM")?,
         reference: required("YIAC_SELF_TEST_REF")?,
+        branch: required("GITHUB_REF_NAME")?,
+        commit: required("GITHUB_SHA")?,
         run: required("GITHUB_RUN_ID")?.parse().map_err(|_| Error::usage("GITHUB_RUN_ID is not a number", ""))?,
         github: Client::new(host.github_api(), required("GITHUB_REPOSITORY")?, required("YIAC_GITHUB_TOKEN")?.into())?,
         claims: match host.issuer() {
@@ -77,6 +87,8 @@ pub async fn self_test(host: &Host) -> Result<Vec<Assumption>, Error> {
         ),
         ("subject", "A job's OIDC subject is one that the starters trust", job.subject()),
         ("environment rules", "A job's token can read an environment's reviewers", job.rules().await),
+        ("branch history", "A job's token can list a branch's pushes, newest first", job.pushes().await),
+        ("branch rules", "A job's token can see that a ruleset requires a review", job.ruleset().await),
         ("called workflows", "A run lists the platform's workflow by the ref that was called", job.called().await),
     ];
     let assumption = |(name, statement, observed): (_, _, Observed)| {
@@ -88,7 +100,7 @@ pub async fn self_test(host: &Host) -> Result<Vec<Assumption>, Error> {
 
 impl Job<'_> {
     fn claim(&self, name: &str) -> Result<&str, String> {
-        Ok(self.claims.as_ref()?[name].as_str().unwrap_or_default())
+        Ok(self.claims.as_ref()?[name].as_str().unwrap_or("nothing"))
     }
 
     /// Two jobs have waited in the environment, one after the other, so a person has approved twice.
@@ -145,8 +157,28 @@ impl Job<'_> {
             }
             Ok(Some(found)) => judge(true, plural(found.reviewers, "reviewer")),
             Ok(None) => judge(false, "GitHub hides the environment that this job runs in".into()),
-            Err(error) if error.status() == Some(403) => judge(false, error.to_string()),
-            Err(error) => Err(error.to_string()),
+            Err(error) => unanswered(error),
+        }
+    }
+
+    async fn pushes(&self) -> Observed {
+        match self.github.pushes(self.branch, None).await {
+            Ok((pushes, _)) => {
+                let newest = pushes.first().map_or("nothing", |push| &push.after);
+                judge(
+                    newest == self.commit,
+                    format!("the newest push led to {newest}, and this run is of {}", self.commit),
+                )
+            }
+            Err(error) => unanswered(error),
+        }
+    }
+
+    async fn ruleset(&self) -> Observed {
+        match self.github.requires_review(self.branch).await {
+            Ok(true) => judge(true, format!("`{}` requires one", self.branch)),
+            Ok(false) => Err(format!("`{}` shows no such ruleset; add one", self.branch)),
+            Err(error) => unanswered(error),
         }
     }
 
