@@ -112,7 +112,7 @@ fn records_of_format_1_name_a_vanished_stack_until_a_person_confirms_it() {
 
     repo.manual("apply", "lab/dev/b").play().ends(0, "dev/b applied");
     assert_eq!(repo.applied("dev/b"), "");
-    repo.push().play().ends(0, "");
+    repo.push().play().ends(0, "dev/a unchanged");
 }
 
 #[test]

@@ -146,7 +146,8 @@ async fn recorded(
 fn find_standing(job: &Job, consumer: &Consumer, recorded: &Recorded) -> Result<Standing, Error> {
     let git = consumer.git(job.host);
     let tip = git.fetch(&format!("refs/heads/{}", job.trigger.default_branch()?))?;
-    let mut standing = Standing { is_removed: !git.is_ancestor("HEAD", &tip)?, ..Standing::default() };
+    let (is_removed, has_moved_on) = (!git.is_ancestor("HEAD", &tip)?, tip != job.run.commit);
+    let mut standing = Standing { is_removed, has_moved_on, later: BTreeSet::new() };
     for commit in recorded.ledger.commits() {
         if !git.is_ancestor(commit, "HEAD")? && git.is_ancestor(commit, &tip)? {
             standing.later.insert(commit.to_owned());

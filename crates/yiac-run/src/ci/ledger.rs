@@ -49,7 +49,7 @@ impl Inquiry<'_> {
             let mut reading = Ledger::read(&records, &self.trust)?;
             while let Some(run) = reading.unasked.filter(|_| self.trust.witnesses.len() < MAX_WITNESSES) {
                 let witness = self.witness(run).await?;
-                if witness.as_ref().is_some_and(|witness| !witness.proofs.is_empty()) {
+                if witness.is_some() {
                     let written = records.iter().filter(|it| it.writer().is_some_and(|(writer, _)| writer == run));
                     self.find_tips(written.flat_map(Stored::commits)).await?;
                 }

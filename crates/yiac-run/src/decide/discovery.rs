@@ -27,6 +27,8 @@ pub struct Recorded {
 pub struct Standing {
     /// A force push removed it.
     pub is_removed: bool,
+    /// The branch has a newer commit.
+    pub has_moved_on: bool,
     /// The commits that confirmed records name, and that follow it.
     pub later: BTreeSet<String>,
 }
@@ -63,7 +65,12 @@ impl Discovery<'_> {
                     .push(Safe::new("This run is superseded by a run of a later commit, so it does nothing."));
                 return Ok(());
             }
-            Comparison::Applied(mut recorded, _) => (self.applied(manifest, &mut recorded)?, recorded.history),
+            Comparison::Applied(mut recorded, standing) => {
+                let works = self.applied(manifest, &mut recorded)?;
+                // Hints may stand for applies of later commits, which this run cannot judge. Its record would end them.
+                manifest.ledger.take_if(|ledger| standing.has_moved_on && ledger.rests_on_hints());
+                (works, recorded.history)
+            }
         };
         if let Some(restriction) = self.trigger.restriction().filter(|_| !works.is_empty()) {
             refuse_to_plan(manifest, restriction, &works);

@@ -101,7 +101,7 @@ impl Ledger {
     fn believe(&mut self, stored: &Stored, trust: &Trust) -> Result<(), Error> {
         match &stored.record {
             Some(Record::Started(started)) => self.open.push(Open::new(stored.id, started, trust)),
-            Some(Record::Complete(complete)) => self.leads.extend(complete.vanished.iter().map(Lead::from)),
+            Some(Record::Complete(complete)) => self.leads.extend(Lead::left_by(complete)),
             None if stored.is_from_newer_platform() => {
                 let message = format!("A newer platform wrote this repository's records, as deployment {}.", stored.id);
                 return Err(Error::failed(message, "Pin that platform release again."));
@@ -126,7 +126,7 @@ impl Ledger {
                     self.leads
                         .push(Lead::Environment { environment: environment.clone(), commit: base.commit.clone() });
                 }
-                self.leads.extend(complete.vanished.iter().map(Lead::from));
+                self.leads.extend(Lead::left_by(complete));
             }
             None => {}
         }
@@ -160,6 +160,10 @@ impl Ledger {
         named.filter(|commit| trust.was_tip(commit)).collect()
     }
 
+    pub fn rests_on_hints(&self) -> bool {
+        !self.passed_over.is_empty() || (self.last.is_none() && !self.leads.is_empty())
+    }
+
     /// Whether the environment's stacks may have been applied in ways that no confirmed record tells.
     pub fn doubts(&self, environment: &str) -> bool {
         !self.passed_over.is_empty() || self.last.as_ref().is_some_and(|last| last.unconfirmed.contains(environment))
@@ -185,7 +189,11 @@ impl Ledger {
             seen: self.seen,
             open: still_open.chain(awaiting_proof).map(|open| open.id).collect(),
             closed: own.iter().filter(|(_, environment)| !held.contains(environment)).map(|(id, _)| *id).collect(),
-            unconfirmed: held.iter().filter(|environment| self.doubts(environment)).cloned().collect(),
+            unconfirmed: if self.passed_over.is_empty() && self.leads.is_empty() {
+                BTreeSet::new()
+            } else {
+                held.clone()
+            },
             ..Complete::default()
         }
     }

@@ -38,7 +38,8 @@ pub struct Complete {
     pub seen: u64,
     pub open: BTreeSet<u64>,
     pub closed: BTreeSet<u64>,
-    /// The environments that no run has settled since it met an unconfirmed record.
+    /// The environments that no run has settled since it met a hint. Any stack that they have at `commit` may have
+    /// resources.
     pub unconfirmed: BTreeSet<String>,
     pub vanished: Vec<Vanished>,
     /// After a run that had too few waves, the stacks that it settled and that others need.

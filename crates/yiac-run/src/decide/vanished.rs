@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use serde::{Deserialize, Serialize};
 use yiac_plan::Problem;
 
-use super::{Former, History, Snapshot, Summary, Work};
+use super::{Complete, Former, History, Snapshot, Summary, Work};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Vanished {
@@ -25,6 +25,14 @@ pub enum Lead {
 }
 
 impl Lead {
+    /// What a run could not clear up.
+    pub fn left_by(complete: &Complete) -> impl Iterator<Item = Self> {
+        let environment =
+            |name: &String| Self::Environment { environment: name.clone(), commit: complete.commit.clone() };
+        let stack = |it: &Vanished| Self::Stack { stack: it.stack.clone(), commit: it.commit.clone() };
+        complete.unconfirmed.iter().map(environment).chain(complete.vanished.iter().map(stack))
+    }
+
     pub fn commit(&self) -> Option<&str> {
         match self {
             Self::Stack { commit, .. } => commit.as_deref(),
@@ -38,12 +46,6 @@ impl Lead {
             Self::Environment { environment, .. } => *environment == then.environment,
             Self::Commit(_) => true,
         }
-    }
-}
-
-impl From<&Vanished> for Lead {
-    fn from(vanished: &Vanished) -> Self {
-        Self::Stack { stack: vanished.stack.clone(), commit: vanished.commit.clone() }
     }
 }
 

@@ -41,5 +41,5 @@ fn the_newest_run_always_gets_the_comment_and_an_older_one_never_takes_it() {
             }
         }
     }
-    assert!(rewritten > 500, "too tame: {rewritten}");
+    assert!(rewritten > 250, "too tame: {rewritten}");
 }

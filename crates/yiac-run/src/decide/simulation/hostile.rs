@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use yiac_config::Approval;
 
 use super::world::{Artifact, ROGUE, STACKS, WORKFLOW, World, environment, sha};
-use crate::decide::{Base, Complete, Record, Sheet, Started};
+use crate::decide::{Base, Complete, Manifest, Record, Sheet, Started};
 
 impl World {
     pub fn attack(&mut self, rng: &mut Rng) {
@@ -56,12 +56,13 @@ impl World {
     /// Asks for no approval, or has the run settle its environments with no work.
     fn replace_manifest(&mut self, at: usize) {
         let flow = &mut self.flows[at];
-        let Some(mut manifest) = flow.manifest() else { return };
+        let Ok(mut manifest) = serde_json::from_slice::<Manifest>(&flow.manifest.bytes) else { return };
         manifest.works.iter_mut().for_each(|work| work.guard.approval = Approval::None);
-        if at % 2 == 0 {
+        if at.is_multiple_of(2) {
             (manifest.works, manifest.left_out) = (Vec::new(), BTreeSet::new());
         }
         flow.manifest.bytes = Artifact::of(&manifest).bytes;
+        flow.open_manifest();
     }
 
     /// Makes an earlier approval count again.

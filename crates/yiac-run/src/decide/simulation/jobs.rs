@@ -75,8 +75,17 @@ impl World {
         let discovery =
             Discovery { trigger: &trigger, head: &head, guard_today: &|environment| Some(guard(environment)) };
         let mut manifest = Manifest { run: flow.run.clone(), purpose: Purpose::Apply, ..Manifest::default() };
-        discovery.lay_out(&mut manifest, Comparison::Applied(recorded, Standing { is_removed: false, later })).unwrap();
+        discovery
+            .lay_out(
+                &mut manifest,
+                Comparison::Applied(
+                    recorded,
+                    Standing { is_removed: false, has_moved_on: flow.commit + 1 < self.commits.len(), later },
+                ),
+            )
+            .unwrap();
         (flow.manifest, flow.wave, flow.passes) = (Artifact::of(&manifest), 0, Vec::new());
+        flow.open_manifest();
     }
 
     fn review(&mut self, flow: &mut Flow, manifest: &Manifest) {
@@ -151,7 +160,7 @@ impl World {
             return;
         }
         let mut flow = self.flows.remove(at);
-        flow.next = match (flow.next, flow.manifest()) {
+        flow.next = match (flow.next, flow.opened.clone()) {
             (Next::Discover, _) => {
                 self.discover(&mut flow);
                 Next::Plan

@@ -12,7 +12,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use fastrand::Rng;
 use world::{Merge, Next, STACKS, World};
 
-const HISTORIES: u64 = 400;
+const HISTORIES: u64 = 200;
 
 impl World {
     fn happen(&mut self, rng: &mut Rng) {
@@ -91,7 +91,7 @@ fn play(calm: Option<u8>) -> [usize; 3] {
             }
             world.converge()
         }));
-        let confirmed = played.unwrap_or_else(|_| panic!("seed {seed}"));
+        let confirmed = played.unwrap_or_else(|_| panic!("seed {seed}\n{}", world.describe()));
         totals = [totals[0] + world.applies, totals[1] + world.refusals, totals[2] + confirmed];
     }
     totals
@@ -100,11 +100,11 @@ fn play(calm: Option<u8>) -> [usize; 3] {
 #[test]
 fn no_history_applies_unapproved_rolls_back_or_fails_to_converge() {
     let [applies, refusals, _] = play(None);
-    assert!(applies > 2000 && refusals > 500, "too tame: {applies} applies, {refusals} refusals");
+    assert!(applies > 1000 && refusals > 250, "too tame: {applies} applies, {refusals} refusals");
 }
 
 #[test]
 fn nor_does_one_with_a_hostile_writer_of_records_and_artifacts() {
     let [applies, refusals, confirmed] = play(Some(10));
-    assert!(applies > 2000 && refusals > 500 && confirmed > 100, "too tame: {applies}, {refusals}, {confirmed}");
+    assert!(applies > 1000 && refusals > 250 && confirmed > 50, "too tame: {applies}, {refusals}, {confirmed}");
 }

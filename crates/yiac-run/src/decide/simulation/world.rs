@@ -1,6 +1,7 @@
 //! The model of git, GitHub and the cloud.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use jiff::Timestamp;
 use serde_json::{Value, json};
@@ -55,6 +56,8 @@ pub struct Flow {
     pub next: Next,
     pub wave: usize,
     pub manifest: Artifact,
+    /// What any job gets by opening that artifact.
+    pub opened: Option<Rc<Manifest>>,
     pub ticket: Artifact,
     pub passes: Vec<Pass>,
     pub sheets: Vec<Sheet>,
@@ -205,8 +208,18 @@ impl World {
         self.records[0].id
     }
 
-    pub fn last_manifest(&self) -> Manifest {
-        self.flows.last().unwrap().manifest().unwrap()
+    /// For finding out why a history failed.
+    pub fn describe(&self) -> String {
+        let tips = self.tips.iter().map(|tip| format!("commit {tip}: {:?}", self.commits[*tip]));
+        let runs = self.runs.iter().map(Value::to_string);
+        let has_proof = |it: &Stored| self.proofs.values().any(|proofs| proofs.contains(&it.proof()));
+        let records = self.records.iter().rev().map(|it| format!("{} proof={} {}", it.id, has_proof(it), it.payload));
+        let lines: Vec<_> = tips.chain(runs).chain(records).chain([format!("cloud: {:?}", self.cloud)]).collect();
+        lines.join("\n").replace(&"0".repeat(38), "")
+    }
+
+    pub fn last_manifest(&self) -> Rc<Manifest> {
+        self.flows.last().unwrap().opened.clone().unwrap()
     }
 
     pub fn finish_all(&mut self) {
@@ -217,8 +230,9 @@ impl World {
 }
 
 impl Flow {
-    pub fn manifest(&self) -> Option<Manifest> {
-        Manifest::open(Some(&self.manifest.bytes), Some(&self.manifest.hash), &self.run).ok()
+    pub fn open_manifest(&mut self) {
+        self.opened =
+            Manifest::open(Some(&self.manifest.bytes), Some(&self.manifest.hash), &self.run).ok().map(Rc::new);
     }
 }
 
