@@ -36,7 +36,11 @@ fn what_cannot_be_checked_is_a_warning_and_only_a_failure_exits_1() {
     let passed = ["yaml", "placeholders", "workflow", "git", "engine", "tflint"].map(|name| format!("ok       {name}"));
     assert_eq!(
         starts,
-        [&passed[..], &["warning  state local".into(), "warning  environment local-dev".into()]].concat()
+        [
+            &passed[..],
+            &["warning  checksums".into(), "warning  state local".into(), "warning  environment local-dev".into()]
+        ]
+        .concat()
     );
     outcome.says("not checked: there is no GitHub token. Set GITHUB_TOKEN");
 

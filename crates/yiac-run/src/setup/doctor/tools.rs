@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Check, stacks};
+use crate::Consumer;
 use crate::session::Session;
 
 pub(super) async fn check(session: &Session<'_>) -> Vec<Check> {
@@ -26,7 +27,18 @@ pub(super) async fn check(session: &Session<'_>) -> Vec<Check> {
             Err(why) => Check::failure(yiac_gates::OPA, &why, "The Rego in policies/ needs it."),
         });
     }
+    checks.push(checksums(session.consumer));
     checks
+}
+
+fn checksums(consumer: &Consumer) -> Check {
+    let unrecorded = consumer.tools().into_iter().filter(|tool| !tool.is_recorded(&consumer.checksums));
+    let unrecorded = Vec::from_iter(unrecorded.map(|tool| tool.to_string())).join(", ");
+    if unrecorded.is_empty() {
+        return Check::ok("checksums", "each tool's is recorded");
+    }
+    let message = format!("none is recorded for {unrecorded}, so a replaced release would go unnoticed");
+    Check::warning("checksums", &message, "Run `yiac pin`, and commit tools.sha256.")
 }
 
 fn git(session: &Session) -> Check {
