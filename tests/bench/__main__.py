@@ -11,8 +11,7 @@ from plans import overhead, plan, terragrunt
 from policies import policies
 
 ALL = {
-    it.__name__: it
-    for it in [plan, overhead, terragrunt, policies, affected, commands, lifecycle]
+    it.__name__: it for it in [plan, overhead, terragrunt, policies, affected, commands, lifecycle]
 }
 
 with tempfile.TemporaryDirectory() as folder:

@@ -11,10 +11,7 @@ READER = 'dependency "a" { config_path = "../s0" }\ninputs = { vpc = dependency.
 def affected(top: Path) -> None:
     table("Work", "`yiac`", "Peer", "Ratio")
     for count in [20, 1000]:
-        root, units = (
-            consumer(top / f"affected-{count}", networked(count)),
-            top / f"units-{count}",
-        )
+        root, units = consumer(top / f"affected-{count}", networked(count)), top / f"units-{count}"
         for at in range(count):
             unit(units / folder(at), None, READER * (at % 20 > 0))
         adopted = {"path": "e*/*", "environment": "dev", "kind": "terragrunt"}
@@ -22,14 +19,10 @@ def affected(top: Path) -> None:
         commit(root)
         commit(units)
         compare(root, units, "e0/s1", "", f"one of {count:,} stacks")
-        compare(
-            root, units, "e0/s0", "...", f"one of {count:,} stacks, and its 19 readers"
-        )
+        compare(root, units, "e0/s0", "...", f"one of {count:,} stacks, and its 19 readers")
 
 
-def compare(
-    root: Path, units: Path, changed: str, with_dependents: str, work: str
-) -> None:
+def compare(root: Path, units: Path, changed: str, with_dependents: str, work: str) -> None:
     yaml = root / f"environments/aws/{changed}/resources.yaml"
     yaml.write_text(yaml.read_text().replace("10.0.1.0", "10.0.99.0"))
     with (units / changed / "terragrunt.hcl").open("a") as file:
@@ -47,8 +40,6 @@ def compare(
 
     expected = {folder(at) for at in range(20)} if with_dependents else {changed}
     assert ours(root) == ours(units) == set(theirs()) == expected
-    as_yaml, as_units, peer = medians(
-        5, lambda: ours(root), lambda: ours(units), theirs
-    )
+    as_yaml, as_units, peer = medians(5, lambda: ours(root), lambda: ours(units), theirs)
     row(f"Affected: {work}", as_yaml, "`terragrunt find`", peer)
     row("the same, on its units", as_units, "`terragrunt find`", peer)

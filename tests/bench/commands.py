@@ -25,9 +25,7 @@ COMMANDS = [
 
 def measure(command: str, root: Path) -> tuple[float, int]:
     started = time.perf_counter()
-    process = subprocess.Popen(
-        [YIAC, *command.split()], cwd=root, stdout=subprocess.DEVNULL
-    )
+    process = subprocess.Popen([YIAC, *command.split()], cwd=root, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, command
     return time.perf_counter() - started, usage.ru_maxrss
@@ -52,25 +50,12 @@ def lifecycle(top: Path) -> None:
     stack = {"resource.terraform_data": {f"r{n}": {"input": n} for n in range(50)}}
     roots = {
         f"{engine}, {count}": consumer(
-            top / f"{engine}-{count}",
-            [stack] * count,
-            engine={"name": engine},
-            providers={},
+            top / f"{engine}-{count}", [stack] * count, engine={"name": engine}, providers={}
         )
         for engine in ["opentofu", "terraform"]
         for count in [4, 40]
     }
     table("Command", *(f"{name} stacks" for name in roots))
-    for command in [
-        "apply --yes",
-        "plan",
-        "drift --dry-run",
-        "output",
-        "destroy --yes",
-    ]:
-        times = medians(
-            1, *(partial(run, YIAC, *command.split(), cwd=it) for it in roots.values())
-        )
-        print(
-            f"| `{command}` | {' | '.join(f'{it:.1f} s' for it in times)} |", flush=True
-        )
+    for command in ["apply --yes", "plan", "drift --dry-run", "output", "destroy --yes"]:
+        times = medians(1, *(partial(run, YIAC, *command.split(), cwd=it) for it in roots.values()))
+        print(f"| `{command}` | {' | '.join(f'{it:.1f} s' for it in times)} |", flush=True)

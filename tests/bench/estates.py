@@ -25,9 +25,7 @@ OFFLINE = {
 
 def write(path: Path, content: object) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(
-        content if isinstance(content, str) else json.dumps(content, indent=1)
-    )
+    path.write_text(content if isinstance(content, str) else json.dumps(content, indent=1))
 
 
 def consumer(root: Path, stacks: list[dict[str, Any]], **settings: object) -> Path:
@@ -50,9 +48,7 @@ def folder(at: int) -> str:
 
 def networked(count: int) -> list[dict[str, Any]]:
     """Stacks of 50 entries. Each environment's first has the network that the rest name."""
-    subnets = {
-        f"s{n}": {"vpc_name": "main", "cidr_block": f"10.0.{n}.0/24"} for n in range(25)
-    }
+    subnets = {f"s{n}": {"vpc_name": "main", "cidr_block": f"10.0.{n}.0/24"} for n in range(25)}
     first = {"aws_vpc": {"main": {"cidr_block": "10.0.0.0/16"}}}
     return [
         {"aws_subnet": subnets}
@@ -100,14 +96,7 @@ def resources(count: int, bad: int = 0, stack: int = 0) -> dict[str, Any]:
 
 
 def commit(root: Path) -> None:
-    author = [
-        "-c",
-        "user.name=bench",
-        "-c",
-        "user.email=bench@example.com",
-        "-c",
-        "gc.auto=0",
-    ]
+    author = ["-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0"]
     run("git", "init", "-q", cwd=root)
     run("git", "add", ".", cwd=root)
     run("git", *author, "commit", "-qm", "change", cwd=root)

@@ -48,9 +48,7 @@ def plan(top: Path) -> None:
     with clouds.s3() as settings:
         compare_plans(consumer(top / "s3", four, **settings), "4 AWS stacks, s3 state")
     with clouds.azure() as settings:
-        groups = {
-            f"r{n}": {"name": f"r{n}", "location": "westeurope"} for n in range(24)
-        }
+        groups = {f"r{n}": {"name": f"r{n}", "location": "westeurope"} for n in range(24)}
         root = consumer(
             top / "azure", [{"resource.azurerm_resource_group": groups}] * 4, **settings
         )
@@ -85,11 +83,7 @@ def compare_plans(root: Path, work: str, engine: str = "tofu") -> None:
 
 def overhead(top: Path) -> None:
     """A script in front of the engine logs when each of its commands begins and ends."""
-    root, log, path = (
-        consumer(top / "overhead", [resources(24)]),
-        top / "log",
-        os.environ["PATH"],
-    )
+    root, log, path = consumer(top / "overhead", [resources(24)]), top / "log", os.environ["PATH"]
     script = top / "bin/tofu"
     script.parent.mkdir()
     script.write_text(
@@ -102,11 +96,7 @@ def overhead(top: Path) -> None:
         log.write_text("")
         (whole,) = medians(1, lambda: creates(root))
         calls = [line.split(" ") for line in log.read_text().splitlines()]
-        needed = [
-            float(b) - float(a)
-            for a, b, name in calls
-            if name in ("init", "plan", "show")
-        ]
+        needed = [float(b) - float(a) for a, b, name in calls if name in ("init", "plan", "show")]
         return whole - sum(needed)
 
     os.environ["PATH"] = f"{script.parent}:{path}"
@@ -126,9 +116,7 @@ def terragrunt(top: Path) -> None:
 def compare_units(root: Path) -> None:
     """Splits the rendered root into one unit for each type."""
     whole = json.loads(run(YIAC, "render", "aws/e0/s0", cwd=root))
-    shared = {
-        "terraform": {"required_providers": whole["terraform"]["required_providers"]}
-    }
+    shared = {"terraform": {"required_providers": whole["terraform"]["required_providers"]}}
     for kind, entries in whole["resource"].items():
         unit(
             root / "units" / kind,
@@ -152,9 +140,7 @@ def compare_units(root: Path) -> None:
             cwd=root / "units",
         )
 
-    mine, peer = medians(
-        3 if len(whole["resource"]) < 10 else 1, lambda: creates(root), theirs
-    )
+    mine, peer = medians(3 if len(whole["resource"]) < 10 else 1, lambda: creates(root), theirs)
     plans = [json.loads(path.read_text()) for path in (root / "json").rglob("*.json")]
     assert expected == [sum(len(it["resource_changes"]) for it in plans)]
     row(

@@ -15,9 +15,7 @@ def policies(top: Path) -> None:
         root = consumer(top / f"policies-{count}", [resources(count, bad=25)])
         run(YIAC, "run", "--", "plan", "-out=saved", cwd=root)
         started = time.perf_counter()
-        (root / "plan.json").write_text(
-            run(YIAC, "run", "--", "show", "-json", "saved", cwd=root)
-        )
+        (root / "plan.json").write_text(run(YIAC, "run", "--", "show", "-json", "saved", cwd=root))
         shown = time.perf_counter() - started
         shutil.rmtree(root / "environments")
         (root / "environments").mkdir()
@@ -25,29 +23,19 @@ def policies(top: Path) -> None:
 
 
 def compare_policies(root: Path, count: int, rounds: int, shown: float) -> None:
-    shutil.copytree(
-        PROJECT / "policies", root / "rules", ignore=shutil.ignore_patterns("*_test.*")
-    )
+    shutil.copytree(PROJECT / "policies", root / "rules", ignore=shutil.ignore_patterns("*_test.*"))
     write(root / "data/data.json", {"yiac": {"policy": POLICY}})
 
     def ours() -> str:
-        return run(
-            YIAC, "check", "plan.json", "--format=markdown", cwd=root, codes=(3,)
-        )
+        return run(YIAC, "check", "plan.json", "--format=markdown", cwd=root, codes=(3,))
 
     def theirs() -> str:
         flags = ["--all-namespaces", "-p", "rules", "-d", "data", "-o", "json"]
         return run("conftest", "test", *flags, "plan.json", cwd=root, codes=(1,))
 
-    report = json.loads(
-        run(YIAC, "check", "plan.json", "--format=json", cwd=root, codes=(3,))
-    )
+    report = json.loads(run(YIAC, "check", "plan.json", "--format=json", cwd=root, codes=(3,)))
     found = [it["message"] for it in report["stacks"][0]["findings"] if it["blocking"]]
-    failures = [
-        it["msg"]
-        for result in json.loads(theirs())
-        for it in result.get("failures", [])
-    ]
+    failures = [it["msg"] for result in json.loads(theirs()) for it in result.get("failures", [])]
     assert found and sorted(found) == sorted(failures), (len(found), len(failures))
     mine, peer = medians(rounds, ours, theirs)
     row(f"`check`, {count:,} changes", mine, "conftest", peer)

@@ -13,9 +13,7 @@ YIAC = sys.argv[1]
 def run(*command: str | Path, cwd: Path, codes: tuple[int, ...] = (0,)) -> str:
     done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
     if done.returncode not in codes:
-        sys.exit(
-            f"{command} exited {done.returncode}:\n{done.stdout[-2000:]}{done.stderr[-2000:]}"
-        )
+        sys.exit(f"{command} exited {done.returncode}:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
     return done.stdout
 
 

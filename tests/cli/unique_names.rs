@@ -41,7 +41,7 @@ fn one_name_in_one_scope_is_an_error_in_both_stacks() {
         (topic("account: far"), topic("region: us-east-1"), "in us-east-1 of the account 123456789012"),
         (
             format!("aws_iam_role: {{Task: {{{ROLE}}}}}"),
-            "resource.aws_iam_role: {r: {name: task, account: far}}".into(),
+            "resource.aws_iam_role: {r: {name: task, account: far, assume_role_policy: '{}'}}".into(),
             "unique in the account 123456789012",
         ),
         (
