@@ -15,7 +15,7 @@ const REVIEWER: &str = r#"#!/bin/sh
 "#;
 
 /// Runs the workflow, with a reviewer who approves whatever is asked.
-fn launch(repo: &Repo, run: Run) -> Outcome {
+pub fn launch(repo: &Repo, run: Run) -> Outcome {
     repo.write("../reviewer", REVIEWER).write("../event.json", run.payload.to_string());
     std::fs::set_permissions(repo.beside("reviewer"), PermissionsExt::from_mode(0o755)).unwrap();
     let mut command = repo.command(project().join("tests/services/act"));
