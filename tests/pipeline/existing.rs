@@ -71,7 +71,8 @@ terraform {
     repo.write("config.yaml", format!("{config}stacks: [{{path: unit, environment: lab-dev, kind: terragrunt}}]"));
     repo.push().play().ends(0, "unit applied");
     repo.git("rm -r --quiet unit");
-    repo.write("config.yaml", config).write("../states/paths", "").push().play().ends(0, "unit applied");
+    repo.write("config.yaml", config).write("../states/paths", "");
+    repo.push().play().ends(0, "unit applied");
     assert!(!repo.read("../states/work.tfstate").contains("terraform_data"));
     let paths = repo.read("../states/paths");
     assert!(paths.lines().count() > 1 && paths.lines().all(|path| paths.starts_with(path)), "{paths}");
@@ -87,6 +88,7 @@ fn a_deleted_stack_is_not_destroyed_while_it_holds_anothers_state_storage() {
     // Only the declaration matters: this stack's own plan fails, since no server is there.
     repo.write("tenant/main.tf", "terraform {\n backend \"s3\" { bucket = \"shared\" }\n}");
     let stacks = "[{path: tenant, environment: lab-dev}, {path: unit, environment: lab-dev, kind: terragrunt}]";
-    repo.write("config.yaml", format!("{config}stacks: {stacks}")).pull(1).play();
+    repo.write("config.yaml", format!("{config}stacks: {stacks}"));
+    repo.pull(1).play();
     assert_has(&repo.comment(1), "`root`: it holds the storage of the state of `tenant`");
 }
