@@ -58,6 +58,8 @@
   help: A module that this one calls needs another provider. Name it in this module's `required_providers`.
 - phrases: [Inappropriate value for attribute]
   help: For a list of objects, the provider wants every attribute of each. Give the ones that you do not need as `null`.
+- phrases: [Unsupported Terraform Core version, Unsupported OpenTofu Core version, named "use_lockfile"]
+  help: Check `engine.version` against the code's `required_version`. The catalog's modules need 1.9, and a YAML stack's s3 backend 1.10.
 - phrases: [no space left on device]
   help: Free some disk space. The provider store is under $YIAC_CACHE_DIR, by default ~/.cache/yiac.
 - phrases: [Plugin did not respond, "signal: 9"]

@@ -85,10 +85,10 @@ fn a_deleted_stack_is_not_destroyed_while_it_holds_anothers_state_storage() {
     state["resources"][0]["type"] = "aws_s3_bucket".into();
     state["resources"][0]["instances"][0]["attributes"] = serde_json::json!({ "bucket": "shared" });
     repo.write("../root.tfstate", state.to_string()).git("rm -r --quiet root");
-    // Only the declaration matters: this stack's own plan fails, since no server is there.
+    // Only the declaration matters: this stack's own plan fails, since its backend lacks a key.
     repo.write("tenant/main.tf", "terraform {\n backend \"s3\" { bucket = \"shared\" }\n}");
     let stacks = "[{path: tenant, environment: lab-dev}, {path: unit, environment: lab-dev, kind: terragrunt}]";
     repo.write("config.yaml", format!("{config}stacks: {stacks}"));
-    repo.pull(1).play();
+    repo.pull(1).play().ends(1, "root blocked, tenant failed");
     assert_has(&repo.comment(1), "`root`: it holds the storage of the state of `tenant`");
 }
