@@ -17,7 +17,7 @@ fn one_that_names_nothing_that_could_exist_is_an_error() {
         (vpc("module.aws_vpc__old.aws_vpc.thsi"), "the module `aws_vpc` has no resource `aws_vpc.thsi`"),
         (vpc("{aws_flow_log.this: aws_subnet.old}"), "a `aws_subnet` cannot become a `aws_flow_log`"),
         (
-            "resource.random_id: {new: {moved_from: random_pet.old}}".into(),
+            "resource.random_id: {new: {byte_length: 2, moved_from: random_pet.old}}".into(),
             "a `random_pet` cannot become a `random_id`",
         ),
     ] {
