@@ -91,7 +91,12 @@ fn a_revert_cleans_up_after_an_apply_that_failed_half_way() {
     };
     repo.holds("dev/a", "two").holds("dev/b", "one");
     ["dev/a", "dev/b"].into_iter().for_each(failing);
-    repo.push().play().ends(1, "dev/a failed, dev/b failed").says("The apply stopped part way");
+    let failed = repo.push().play().ends(1, "dev/a failed, dev/b failed");
+    failed.says("The apply stopped part way").says("1 created, 1 updated; still 2 to create");
+    let records = repo.github.all("deployments");
+    let applies = records.iter().filter_map(|record| record["payload"]["applies"].as_array()).flatten();
+    let evidence = applies.rev().find(|apply| apply["stack"] == "lab/dev/a").unwrap();
+    assert_eq!([&evidence["made"]["update"], &evidence["made"]["create"], &evidence["left"]["create"]], [1, 0, 1]);
     assert_eq!([repo.applied("dev/a"), repo.applied("dev/b")], ["two", "one"]);
 
     repo.git("revert --no-edit HEAD");
