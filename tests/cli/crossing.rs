@@ -115,3 +115,23 @@ fn a_stack_that_waits_for_a_new_value_still_shows_its_other_changes() {
     assert_eq!(repo.yiac(&format!("apply --yes {APP} --format json")).stack(APP)["status"], "waiting");
     assert!(repo.read(format!("../state/lab/{APP}/terraform.tfstate")).contains("orders"));
 }
+
+#[test]
+fn a_sensitive_output_stays_hidden_in_a_root_that_reads_it_through_its_own_remote_state() {
+    let repo = Sandbox::empty();
+    let backend = |name: &str| format!("terraform {{\n backend \"local\" {{ path = {:?} }}\n}}\n", repo.beside(name));
+    let outputs = "output \"db\" {\n value = \"open-${\"sesame\"}\"\n sensitive = true\n}\noutput \"host\" { value = \"db.internal\" }";
+    let reader = "\
+data \"terraform_remote_state\" \"a\" {
+  backend = \"local\"
+  config  = { path = \"../../a.tfstate\" }
+}
+locals { read = data.terraform_remote_state.a.outputs }
+resource \"terraform_data\" \"x\" { input = \"connect ${local.read.host} ${local.read.db}\" }
+output \"passed\" { value = local.read.db }";
+    repo.write("config.yaml", "stacks: [{path: a, environment: dev}, {path: b, environment: dev}]");
+    repo.write("a/main.tf", backend("a.tfstate") + outputs).write("b/main.tf", backend("b.tfstate") + reader);
+    repo.yiac("apply --yes a").exits(0);
+    repo.yiac("apply --yes b").exits(0).says("connect db.internal (sensitive)").never_says("sesame");
+    repo.yiac("output b").exits(0).says("passed = \"(sensitive)\"");
+}

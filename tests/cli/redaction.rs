@@ -69,6 +69,31 @@ fn a_leaf_that_is_made_from_a_secret_or_was_one_stays_hidden() {
 }
 
 #[test]
+fn an_old_secret_stays_hidden_whatever_it_looks_like_and_whatever_replaces_it() {
+    let stack = |key: &str, join: &str| {
+        format!(
+            "resource.terraform_data:\n  a: {{input: !json {{gossip: {key}}}}}\n  b: {{input: !join [\"agent join \", {join}, \"\\nstart\"]}}"
+        )
+    };
+    let repo = app(&stack("!secret KEY", "!secret JOIN"));
+    repo.write(".env", "KEY=pUfGpgQxWnLrbTzKcVhYw==\nJOIN=Zq8vLm3xTr7p").yiac("apply --yes").exits(0);
+    repo.stack(APP, &stack("!secret KEY", "--from-vault")).write(".env", "KEY=aNewKeyWithPaddingToo==");
+    repo.yiac("plan").exits(0).says("--from-vault").never_says("pUfG").never_says("Zq8v").never_says("aNewKey");
+}
+
+#[test]
+fn a_template_of_any_name_shows_its_lines_and_a_computed_leaf_says_why_it_does_not() {
+    let repo = app("own: {a: {word: !secret ONE}}");
+    let module = "\
+variable \"word\" {}
+resource \"terraform_data\" \"this\" { input = templatefile(\"${path.module}/init.yaml\", { word = var.word }) }";
+    repo.write("modules/own/main.tf", module).write(".env", "ONE=open-sesame");
+    repo.write("modules/own/init.yaml", "run:\n- join ${word}\n- rm -rf $${HOME}/data\nsum: ${sha1(word)}\n");
+    let plan = repo.yiac("plan").exits(0).says("join (sensitive)").says("rm -rf ${HOME}/data");
+    plan.says("sum: (sensitive: may be made from a secret)").never_says("sesame");
+}
+
+#[test]
 fn a_guess_hides_only_the_value_where_it_stands() {
     let values = |subject: &str, command: &str| {
         json!({

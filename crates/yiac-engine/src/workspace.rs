@@ -71,7 +71,7 @@ impl Workspace {
         self.unit_cache.as_ref().map_or_else(|| self.private.path().join("data"), |cache| cache.link.clone())
     }
 
-    pub(crate) fn folder(&self) -> &Path {
+    pub fn folder(&self) -> &Path {
         self.place.as_ref().map_or(&self.dir, |place| &place.folder)
     }
 

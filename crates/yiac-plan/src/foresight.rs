@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 use serde_json::Value;
 
+use crate::remote_state::prior_resources;
 use crate::{Action, Attribute, Change, Safe, Shown, volatile_item};
 
 /// Each data source that describes whoever runs the plan, and its attributes that differ between two identities.
@@ -35,14 +36,10 @@ impl Foresight {
             caller: BTreeSet::new(),
             calls_plantimestamp: code.iter().any(|file| file.lines().any(is_call)),
         };
-        let mut modules = vec![&plan["prior_state"]["values"]["root_module"]];
-        while let Some(module) = modules.pop() {
-            modules.extend(module["child_modules"].as_array().into_iter().flatten());
-            for resource in module["resources"].as_array().into_iter().flatten() {
-                let lookups = CALLER_LOOKUPS.iter().filter(|(kind, _)| resource["type"] == *kind);
-                let values = lookups.flat_map(|(_, names)| *names).filter_map(|name| resource["values"][name].as_str());
-                foresight.caller.extend(values.filter(|value| !value.is_empty()).map(str::to_owned));
-            }
+        for resource in prior_resources(plan) {
+            let lookups = CALLER_LOOKUPS.iter().filter(|(kind, _)| resource["type"] == *kind);
+            let values = lookups.flat_map(|(_, names)| *names).filter_map(|name| resource["values"][name].as_str());
+            foresight.caller.extend(values.filter(|value| !value.is_empty()).map(str::to_owned));
         }
         foresight
     }

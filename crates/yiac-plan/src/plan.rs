@@ -172,15 +172,8 @@ impl Reader<'_> {
 
     fn output(&self, name: &str, written: &Value) -> Result<Option<Change>, PlanError> {
         let before = self.0.output(name, &written["before"], &written["before_sensitive"]);
-        let after =
-            match (&written["after_unknown"], self.0.output(name, &written["after"], &written["after_sensitive"])) {
-                (Value::Bool(true), _) => Val::Unknown,
-                (unknown, Val::Map(_) | Val::List(_)) if written["after_sensitive"] != true => {
-                    let marks = Marks { sensitive: &written["after_sensitive"], unknown };
-                    data(&written["after"], marks, Context::of_name(name, &written["after"]))
-                }
-                (_, whole) => whole,
-            };
+        let after = self.0.output(name, &written["after"], &written["after_sensitive"]);
+        let after = after.with_unknown(&written["after_unknown"]);
         let change = self.change(&format!("output.{name}"), written, [&before, &after])?;
         Ok(change.map(|change| Change { is_output: true, ..change }).filter(|it| it.action != Action::Keep))
     }

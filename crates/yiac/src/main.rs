@@ -22,6 +22,11 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[tokio::main(worker_threads = 1)]
 async fn main() -> ExitCode {
+    // A panic's message may quote the text that was being redacted.
+    std::panic::set_hook(Box::new(|panic| {
+        let place = panic.location().map(ToString::to_string).unwrap_or_default();
+        view::say(&format!("error: yiac panicked at {place}. This is a bug; please report it."));
+    }));
     let cli = args::Cli::parse();
     // Only our own crates log, since a library's debug lines could hold a token.
     let level = if cli.verbose { Level::DEBUG } else { Level::WARN };

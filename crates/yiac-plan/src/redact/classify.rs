@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
-use super::guess::{describes, is_pair_name, is_pair_value, names_a_credential, names_a_hash, names_a_secret};
+use super::guess::{
+    describes, is_no_credential, is_pair_name, is_pair_value, names_a_credential, names_a_hash, names_a_secret,
+};
 
 /// A value whose parts are labelled. It still borrows the raw JSON, so it never leaves this crate.
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -103,7 +105,7 @@ pub fn data<'a>(value: &'a Value, marks: Marks<'a>, context: Context) -> Val<'a>
         _ if *marks.unknown == true => Val::Unknown,
         Value::Null => Val::Scalar(value),
         _ if *marks.sensitive == true => Val::Marked(value),
-        Value::String(text) if is_named && !["", "true", "false"].contains(&text.as_str()) => Val::Guessed(value),
+        Value::String(text) if is_named && !is_no_credential(text) => Val::Guessed(value),
         // A small number is a setting, such as how many passwords are remembered.
         Value::Number(number) if is_named && number.to_string().len() > 3 => Val::Guessed(value),
         Value::Array(items) => {
@@ -215,6 +217,24 @@ impl<'a> Val<'a> {
     /// The field `name`, if this is a map that has it.
     pub fn get(&self, name: &str) -> Option<&Self> {
         if let Self::Map(fields) = self { fields.get(name) } else { None }
+    }
+
+    /// This value, less the parts that `marks` call unknown.
+    pub fn with_unknown(self, marks: &'a Value) -> Self {
+        match (self, marks) {
+            (_, Value::Bool(true)) => Self::Unknown,
+            (Self::List(items), _) => {
+                Self::List(items.into_iter().enumerate().map(|(at, it)| it.with_unknown(&marks[at])).collect())
+            }
+            (Self::Map(mut fields), Value::Object(marks)) => {
+                for (key, marks) in marks {
+                    let field = fields.remove(key.as_str()).unwrap_or(Self::Scalar(&NULL));
+                    fields.insert(key, field.with_unknown(marks));
+                }
+                Self::Map(fields)
+            }
+            (known, _) => known,
+        }
     }
 
     /// Calls `visit` with each part that is neither a list nor a map.

@@ -41,6 +41,9 @@ impl ClearText {
         let bare = BARE.captures_iter(&code).filter_map(|found| found.get(1).or(found.get(2)));
         self.stated.extend(bare.map(|word| word.as_str().to_owned()));
         self.add_literal(&code);
+        if code.contains("$${") {
+            self.add_literal(&code.replace("$${", "${"));
+        }
     }
 
     /// Takes a text that the code holds, and the parts between its placeholders.

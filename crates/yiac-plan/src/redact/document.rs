@@ -140,6 +140,7 @@ pub fn in_lines(text: &str, outer: &Position) -> Vec<(Range<usize>, Position)> {
     if outer.role != Role::Value {
         return vec![(0..text.len(), outer.clone())];
     }
+    let is_one_line = !text.trim_end().contains('\n');
     let (mut found, mut pair_name) = (Vec::new(), "");
     for line in LINE.captures_iter(text) {
         let value = unquoted(text, line.get(3).map_or(0..0, |value| value.range()));
@@ -147,8 +148,15 @@ pub fn in_lines(text: &str, outer: &Position) -> Vec<(Range<usize>, Position)> {
             pair_name = "";
         }
         let position = match line.get(2) {
+            // This is base64 with its padding.
+            Some(key) if text[key.end()..value.end].trim_end().bytes().all(|byte| byte == b'=') => {
+                found.push((key.start()..value.end, outer.clone()));
+                continue;
+            }
             Some(key) => {
-                found.push((key.range(), Position { label: String::new(), role: Role::Key }));
+                // A text of one line may be a secret that only happens to look like `key=value`.
+                let own = if is_one_line { outer.clone() } else { Position { label: String::new(), role: Role::Key } };
+                found.push((key.range(), own));
                 let Position { label, role } = position_under(key.as_str(), pair_name);
                 if role == Role::PairName {
                     pair_name = &text[value.clone()];

@@ -14,10 +14,10 @@ const SECRET_ENDINGS: &str = "pass passwd password pwd secret token";
 /// Words that make `key` a secret.
 const KEY_KINDS: &str = "access account api app auth encryption license master private shared signing";
 /// A name that ends like this describes a secret, and does not hold one.
-const DESCRIPTIONS: &str = "age algorithm arn arns at audience count date days description duration enabled endpoint \
+const DESCRIPTIONS: &str = "age algorithm arn arns at audience authentication count date days description duration enabled endpoint \
     expiration expiry file format from hours id ids interval issuer length lifetime limit method minutes mode name names \
-    path permissions policy prevention protection provider ref required rotation scanning schedule scope scopes seconds \
-    size source status subject ttl type units validity version";
+    path permissions policy prevention protection provider ref region required rotation scanning schedule scope scopes seconds \
+    size source status subject ttl type units uri url validity version";
 
 fn is_among(words: &str, word: &str) -> bool {
     words.split(' ').any(|it| it == word)
@@ -49,7 +49,7 @@ pub fn names_a_secret(name: &str) -> bool {
     let words = words(name);
     let is_word = |word: &String| {
         is_among(SECRET_WORDS, word)
-            || (SECRET_ENDINGS.split(' ').any(|it| word.ends_with(it)) && !is_among("bypass compass", word))
+            || (SECRET_ENDINGS.split(' ').any(|it| word.ends_with(it)) && !is_among("bypass compass nopasswd", word))
     };
     let is_pair =
         |pair: &[String]| (pair[1] == "key" && is_among(KEY_KINDS, &pair[0])) || pair == ["connection", "string"];
@@ -69,6 +69,13 @@ pub fn names_a_credential(name: &str) -> bool {
 pub fn names_an_identifier(name: &str) -> bool {
     let last = name.rsplit('_').next().unwrap_or(name);
     is_among("address arn endpoint fqdn host hostname id link name uri url", last) && !names_a_secret(name)
+}
+
+/// Whether a value is a switch, or only says where a secret is kept, whatever its name.
+pub fn is_no_credential(value: &str) -> bool {
+    ["", "true", "false", "yes", "no", "on", "off"].iter().any(|switch| value.eq_ignore_ascii_case(switch))
+        || ["arn:aws", "@Microsoft.KeyVault("].iter().any(|start| value.starts_with(start))
+        || (value.starts_with("projects/") && value.contains("/secrets/"))
 }
 
 /// A short word, such as `debug` or `Allow`.
@@ -180,14 +187,12 @@ fn assigned(text: &str) -> Vec<Range<usize>> {
         let (is_quoted, value) = (value.start > 0, whole.end + value.start..whole.end + value.end);
         let (written, after) = (&text[value.clone()], &text[value.end..]);
         is_in_pair = !is_secret && is_pair_name(name) && names_a_secret(written);
-        secrets.extend(
-            earlier_value
-                .take()
-                .filter(|it: &Range<usize>| is_in_pair && !text[it.end..whole.start].contains(['-', '}'])),
-        );
+        secrets.extend(earlier_value.take().filter(|it: &Range<usize>| {
+            is_in_pair && text.get(it.end..whole.start).is_some_and(|gap| !gap.contains(['-', '}']))
+        }));
         earlier_value = (!is_secret && is_pair_value(name)).then(|| value.clone());
         reached = value.end;
-        if !is_secret || HARMLESS.is_match(written) {
+        if !is_secret || HARMLESS.is_match(written) || is_no_credential(written) {
             continue;
         }
         let lead = text[..whole.start].trim_end_matches("export ").trim_end_matches([' ', '\t', '-', '"', '\'']);
@@ -274,6 +279,8 @@ mod tests {
             ("password: |\n  one\n  two\nnext: shown", vec!["|\n  one\n  two"]),
             ("postgres://app:hunter2@db/app", vec!["hunter2"]),
             ("login --password hunter2 --admin", vec!["hunter2"]),
+            ("value: key: token", vec![]),
+            ("deploy ALL=(ALL) NOPASSWD: ALL\nPasswordAuthentication=yes\nDB_SECRET=arn:aws:ssm:x", vec![]),
             ("validating credentials: retrieving caller identity", vec![]),
             (&format!("grep '{begin}' key\nwipe data"), vec![]),
             (&format!("{begin}\nMIIEow\nAbc=\n-----END RSA PRIVATE KEY-----\nwipe"), vec!["\nMIIEow\nAbc="]),

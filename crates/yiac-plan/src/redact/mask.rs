@@ -6,11 +6,13 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::document::{Position, Role, in_lines, leaves, rewrite};
-use super::guess::{embedded, is_plain_key, is_plain_word, is_version};
-use super::{HIDDEN, HIDDEN_OLD, Redactor, replace};
+use super::guess::{embedded, is_plain_key, is_plain_text, is_plain_word, is_version};
+use super::{HIDDEN, HIDDEN_OLD, Redactor, UNEXPLAINED, replace, runs};
 
-/// How much an old leaf must share with the start or the end of the new one, to be taken for the same kind of value.
+/// How much an old leaf must share with the ends of a new one, to be taken for the same kind of value.
 const SHARED_LENGTH: usize = 4;
+/// How many new leaves with its label an old one is compared with.
+const MAX_COMPARED: usize = 100;
 
 /// One side of a change to an attribute.
 #[derive(Clone, Copy)]
@@ -43,8 +45,10 @@ struct Successor {
     shown: HashMap<String, Vec<String>>,
     /// The labels of the leaves that do not.
     secret_labels: HashSet<String>,
-    /// All its leaves in a row. `None` if there is no new value.
-    text: Option<String>,
+    /// Each text that it hides. `None` if there is no new value.
+    hidden_parts: Option<HashSet<String>>,
+    /// Whether it is made from a secret too. If not, some old leaf was a secret, and nothing tells which.
+    is_tainted: bool,
 }
 
 impl Redactor {
@@ -84,10 +88,27 @@ impl Mask<'_> {
     }
 
     fn edit(&self, text: &str, position: &Position) -> Option<String> {
-        let mut hidden = if position.role == Role::Guessed { vec![0..text.len()] } else { embedded(text) };
+        let guessed = guessed(text, position);
+        let hidden = self.hidden(text, position, &guessed);
+        let placeholder = |at: Range<usize>| {
+            let Redactor { known, unexplained, .. } = self.redactor;
+            let is_guessed = guessed.iter().any(|guess| guess.start < at.end && at.start < guess.end);
+            match (&self.age, &text[at]) {
+                // A secret that the new value lacks reads differently, so that the diff shows where a secret changes.
+                (Age::Old(Successor { hidden_parts: Some(new), .. }), part) if !new.contains(part) => HIDDEN_OLD,
+                (_, part) if is_guessed || (known.is_in(part) && !unexplained.contains(part)) => HIDDEN,
+                _ => UNEXPLAINED,
+            }
+        };
+        (!hidden.is_empty()).then(|| replace(text, hidden, placeholder))
+    }
+
+    /// The parts to hide in a text that is not JSON.
+    fn hidden(&self, text: &str, position: &Position, guessed: &[Range<usize>]) -> Vec<Range<usize>> {
+        let mut hidden = guessed.to_vec();
         let mut secrets: Vec<_> = self.redactor.known.find(text).collect();
         if hidden.is_empty() && secrets.is_empty() && !self.is_tainted {
-            return None;
+            return hidden;
         }
         secrets.sort_by_key(|at| at.start);
         let mut judged = HashSet::new();
@@ -100,15 +121,7 @@ impl Mask<'_> {
             hidden.extend(self.hidden_in(&text[leaf.clone()], &position, own).iter().map(shifted));
         }
         hidden.extend(secrets.into_iter().filter(|at| !judged.contains(at)));
-        (!hidden.is_empty()).then(|| replace(text, hidden, |part| self.placeholder(part)))
-    }
-
-    /// A secret that the new value lacks reads differently, so that the diff shows where a secret changes.
-    fn placeholder(&self, hidden: &str) -> &'static str {
-        match self.age {
-            Age::Old(Successor { text: Some(new), .. }) if !new.contains(hidden) => HIDDEN_OLD,
-            _ => HIDDEN,
-        }
+        runs(hidden)
     }
 
     /// The parts of one leaf to hide, given where the known `secrets` are in it.
@@ -144,21 +157,28 @@ impl Mask<'_> {
     /// Whether a leaf of a marked value, with no known secret in it, may show.
     fn is_ordinary(&self, leaf: &str, position: &Position) -> bool {
         let is_name = matches!(position.role, Role::Key | Role::PairName) && is_plain_key(leaf);
-        if is_name || ["true", "false", "null"].contains(&leaf) {
+        let is_small_number = position.role == Role::Number && is_version(leaf);
+        if is_name || is_small_number || ["true", "false", "null"].contains(&leaf) {
             return true;
         }
         let Age::Old(successor) = self.age else { return self.redactor.accounts_for(leaf) };
         if successor.secret_labels.contains(&position.label) {
             return false;
         }
-        let is_plain = is_plain_word(leaf) || is_version(leaf);
-        let replacements = successor.shown.get(&position.label).into_iter().flatten();
-        let is_replaced = replacements.take(100).any(|new| is_plain || are_alike(leaf, new));
-        is_replaced || (position.role == Role::Number && is_plain) || self.redactor.clear.covers(leaf)
+        let replacements = successor.shown.get(&position.label).filter(|_| successor.is_tainted).into_iter().flatten();
+        replacements.take(MAX_COMPARED).any(|new| is_earlier_version(leaf, new)) || self.redactor.clear.covers(leaf)
     }
 
     fn successor(&self, text: &str) -> Successor {
-        let (mut successor, mut all) = (Successor::default(), String::new());
+        let mut parts = HashSet::new();
+        rewrite(text, &mut |text, position| {
+            parts.extend(
+                self.hidden(text, position, &guessed(text, position)).into_iter().map(|at| text[at].to_owned()),
+            );
+            None
+        });
+        let mut successor =
+            Successor { hidden_parts: Some(parts), is_tainted: self.is_tainted, ..Successor::default() };
         for leaf in leaves(text) {
             let mut secrets: Vec<_> = self.redactor.known.find(&leaf.text).collect();
             secrets.sort_by_key(|at| at.start);
@@ -168,15 +188,27 @@ impl Mask<'_> {
             } else if leaf.position.role != Role::Key {
                 successor.shown.entry(leaf.position.label).or_default().push(leaf.text.clone());
             }
-            all.extend([&leaf.text, "\n"]);
             successor.hidden.insert(leaf.text, hidden);
         }
-        Successor { text: Some(all + text), ..successor }
+        successor
     }
 }
 
-fn are_alike(old: &str, new: &str) -> bool {
-    let shared_start = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
-    let shared_end = old.bytes().rev().zip(new.bytes().rev()).take_while(|(a, b)| a == b).count();
-    shared_start.max(shared_end) >= SHARED_LENGTH
+fn guessed(text: &str, position: &Position) -> Vec<Range<usize>> {
+    if position.role == Role::Guessed { Vec::from_iter(Some(0..text.len())) } else { embedded(text) }
+}
+
+/// Whether an old leaf differs from the new one only by what is unlikely to be a secret, such as an image's tag.
+fn is_earlier_version(old: &str, new: &str) -> bool {
+    let words = |text| -> Vec<&str> { str::split_inclusive(text, |c: char| !c.is_alphanumeric()).collect() };
+    let (old, new) = (words(old), words(new));
+    let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
+    let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let (was, is) = (old[start..old.len() - end].concat(), new[start..new.len() - end].concat());
+    let is_hash = |text: &str| text.len() == is.len() && text.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let has_frame = old.concat().len() - was.len() >= SHARED_LENGTH;
+    let has_number = is.contains(|c: char| c.is_ascii_digit());
+    is_plain_word(&was)
+        || is_version(&was)
+        || (has_frame && ((has_number && is_plain_text(&was)) || (is_hash(&was) && is_hash(&is))))
 }

@@ -19,17 +19,22 @@ use std::sync::OnceLock;
 use serde_json::Value;
 
 pub(crate) use self::classify::SECRET_EXPORT;
-use self::classify::Val;
+use self::classify::{Context, Marks, NULL, Val};
 use self::clear::ClearText;
 use self::finder::Finder;
 pub(crate) use self::mask::Side;
 pub use self::secrets::Secrets;
+pub(crate) use self::secrets::UPSTREAM_LABEL;
+pub(crate) use self::state::attributes as state_attributes;
 pub use self::state::state_attribute;
 use crate::Safe;
 
 pub const HIDDEN: &str = "(sensitive)";
 /// Stands in an old value for a secret that the new value lacks.
 const HIDDEN_OLD: &str = "(sensitive, old)";
+
+/// Stands for a part of a marked value that is no known secret, but that nothing accounts for.
+const UNEXPLAINED: &str = "(sensitive: may be made from a secret)";
 
 /// Hides the secrets of one stack. `Secrets::redactor` makes it.
 #[derive(Default)]
@@ -39,6 +44,8 @@ pub struct Redactor {
     declared: BTreeSet<String>,
     /// The marked values that are more than a secret, such as a container's definition with a password in it.
     documents: Finder,
+    /// The leaves of documents that nothing accounts for. They are among the known secrets, to be safe.
+    unexplained: BTreeSet<String>,
     guessed: BTreeSet<String>,
     /// Finds known secrets, documents and guesses. Only a message needs it.
     everything: OnceLock<Finder>,
@@ -105,16 +112,21 @@ impl Redactor {
     /// Classifies an output's value. One that is marked only as a precaution is judged by what it holds.
     pub(crate) fn output<'a>(&self, name: &str, value: &'a Value, sensitive: &'a Value) -> Val<'a> {
         match classify::output(name, value, sensitive) {
-            Val::Export(_) if self.ordinary_exports.contains(name) && !self.may_be_secret(value) => {
-                // The attribute that it exports ends its name, after an escaped dot.
-                let attribute = name.rsplit("__2e").next().unwrap_or_default();
-                classify::data(
-                    value,
-                    classify::Marks::of(&classify::NULL),
-                    classify::Context::of_name(attribute, value),
-                )
+            // The attribute that it exports ends its name, after an escaped dot.
+            Val::Export(_) if self.ordinary_exports.contains(name) => {
+                self.export(name.rsplit("__2e").next().unwrap_or_default(), value)
             }
             classified => classified,
+        }
+    }
+
+    fn export<'a>(&self, name: &str, value: &'a Value) -> Val<'a> {
+        match value {
+            _ if !self.may_be_secret(value) => classify::data(value, Marks::of(&NULL), Context::of_name(name, value)),
+            Value::Object(fields) => {
+                Val::Map(fields.iter().map(|(name, field)| (name.as_str(), self.export(name, field))).collect())
+            }
+            _ => Val::Export(value),
         }
     }
 
@@ -155,11 +167,21 @@ impl Redactor {
 
 /// Whether nothing is left of a redacted text.
 pub(crate) fn is_hidden(text: &str) -> bool {
-    text == HIDDEN || text == HIDDEN_OLD
+    [HIDDEN, HIDDEN_OLD, UNEXPLAINED].contains(&text)
 }
 
 /// Puts one placeholder where each run of touching `ranges` was.
-fn replace(text: &str, mut ranges: Vec<Range<usize>>, placeholder: impl Fn(&str) -> &'static str) -> String {
+fn replace(text: &str, ranges: Vec<Range<usize>>, placeholder: impl Fn(Range<usize>) -> &'static str) -> String {
+    let (mut replaced, mut reached) = (String::new(), 0);
+    for range in runs(ranges) {
+        replaced.extend([&text[reached..range.start], placeholder(range.clone())]);
+        reached = range.end;
+    }
+    replaced + &text[reached..]
+}
+
+/// Joins the ranges that touch, and puts them in order.
+fn runs(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
     ranges.sort_by_key(|range| range.start);
     ranges.dedup_by(|next, run| {
         let touches = next.start <= run.end;
@@ -168,10 +190,5 @@ fn replace(text: &str, mut ranges: Vec<Range<usize>>, placeholder: impl Fn(&str)
         }
         touches
     });
-    let (mut replaced, mut reached) = (String::new(), 0);
-    for range in ranges {
-        replaced.extend([&text[reached..range.start], placeholder(&text[range.clone()])]);
-        reached = range.end;
-    }
-    replaced + &text[reached..]
+    ranges
 }

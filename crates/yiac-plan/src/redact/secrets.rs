@@ -15,7 +15,7 @@ use super::guess::{embedded, names_a_secret, names_an_identifier};
 const CREDENTIAL_LENGTH: usize = 16;
 
 /// How `yiac` labels the data sources through which a stack reads another's state.
-const UPSTREAM_LABEL: &str = "yiac_";
+pub const UPSTREAM_LABEL: &str = "yiac_";
 
 /// The evidence from which `redactor` works out what to hide.
 #[derive(Clone, Default)]
@@ -70,6 +70,11 @@ impl Secrets {
         if names_a_secret(name) && value.len() >= CREDENTIAL_LENGTH && !value.starts_with('/') {
             self.add(value);
         }
+    }
+
+    /// Takes each field of a map for a value that the engine marks.
+    pub fn add_marked(&mut self, fields: &Value) {
+        self.marked.extend(fields.as_object().into_iter().flatten().map(|(_, value)| text_of(value)));
     }
 
     /// Learns what a file of the stack's HCL, or one of its templates, states in the clear.

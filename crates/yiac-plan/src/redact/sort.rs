@@ -12,6 +12,9 @@ use super::{Redactor, Secrets};
 /// A line of a longer secret is a secret too, from this length.
 const LINE_LENGTH: usize = 16;
 
+/// How many old leaves are tried for each new one. Any other stays hidden in its document, and only its copies are missed.
+const MAX_CANDIDATES: usize = 200;
+
 impl Secrets {
     pub fn redactor(&self) -> Redactor {
         let declared: BTreeSet<_> = self.given.union(&self.variables).cloned().collect();
@@ -63,7 +66,9 @@ impl Secrets {
         // A leaf that nothing accounts for may be made from a secret.
         let unexplained = documents.difference(&old_documents).flat_map(|document| leaves(document));
         let unexplained = unexplained.filter(is_distinct).map(|leaf| leaf.text);
-        known.extend(unexplained.filter(|text| !redactor.known.is_in(text) && !redactor.accounts_for(text)));
+        let unexplained = unexplained.filter(|text| !redactor.known.is_in(text) && !redactor.accounts_for(text));
+        redactor.unexplained = unexplained.collect();
+        known.extend(redactor.unexplained.iter().cloned());
         redactor.known = Finder::new(known);
         redactor.guessed.extend(self.marked.iter().flat_map(|text| guesses(text)));
         documents.append(&mut old_documents);
@@ -121,18 +126,26 @@ fn replaced_secrets(replacement: &Replacement, known: &Finder, clear: &ClearText
     }
     let (old_leaves, new_leaves) = (leaves(&replacement.old), leaves(&replacement.new));
     let kept: BTreeSet<_> = new_leaves.iter().map(|leaf| &leaf.text).collect();
-    let mut found = Vec::new();
+    let replaced = old_leaves.iter().filter(|old| old.position.role != Role::Key && !kept.contains(&old.text));
+    let replaced: BTreeSet<_> = replaced.map(|old| (old.position.label.as_str(), old.text.as_str())).collect();
+
+    // Each place where the new value has a secret, as its label and the text before and after.
+    let mut places = BTreeSet::new();
     for new in new_leaves.iter().filter(|leaf| replacement.is_new_marked || !clear.states(&leaf.text)) {
         let Some(start) = known.find(&new.text).map(|at| at.start).min() else { continue };
         let end = known.find(&new.text).map(|at| at.end).max().unwrap_or(start);
-        let (prefix, suffix) = (&new.text[..start], &new.text[end..]);
-        // Among the lines of a script, only the text around a secret tells which line it replaces.
-        let is_anywhere =
-            new.position.label.is_empty() && prefix.is_empty() && suffix.is_empty() && old_leaves.len() > 1;
+        places.insert((new.position.label.as_str(), &new.text[..start], &new.text[end..]));
+    }
+    // Among the lines of a script, only the text around a secret tells which line it replaces.
+    if old_leaves.len() > 1 {
+        places.remove(&("", "", ""));
+    }
+    let mut found = Vec::new();
+    for (label, prefix, suffix) in places {
         let same_place =
-            old_leaves.iter().filter(|old| old.position.label == new.position.label && old.position.role != Role::Key);
-        let replaced = same_place.filter(|old| !is_anywhere && !kept.contains(&old.text));
-        let middles = replaced.filter_map(|old| old.text.strip_prefix(prefix)?.strip_suffix(suffix));
+            replaced.range((label, prefix)..).take(MAX_CANDIDATES).take_while(|(other, _)| *other == label);
+        let middles =
+            same_place.map_while(|(_, old)| old.strip_prefix(prefix)).filter_map(|rest| rest.strip_suffix(suffix));
         found.extend(middles.filter(|middle| middle.len() >= DISTINCT_LENGTH).map(str::to_owned));
     }
     found

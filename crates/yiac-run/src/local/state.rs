@@ -25,6 +25,7 @@ impl<'a> Request<'a> {
             if target.unit().code.is_some() {
                 session.gather_outputs(&target, &mut stack).await?;
             }
+            stack.learn_remote_states(yiac_plan::RemoteState::in_state(&stack.state.0)).await;
             self.progress.finish(target.id(), &Safe::default());
             let schemas = stored_schemas(self.consumer, &[at], self.host);
             stack.secrets.add_ordinary_exports(self.consumer.estate.ordinary_exports(at, &schemas));

@@ -25,6 +25,8 @@ pub(crate) struct Connected {
     pub root: Root,
     pub providers: Vec<Provider>,
     pub secrets: Secrets,
+    /// For its report.
+    pub notes: Vec<yiac_plan::Safe>,
 }
 
 /// An error for each of a root's secrets that has no value.
@@ -92,6 +94,7 @@ impl Session<'_> {
             root: Root::default(),
             providers: Vec::new(),
             secrets: Secrets::default(),
+            notes: Vec::new(),
         };
         stack.learn_environment();
         stack.state = match &target.unit().code {

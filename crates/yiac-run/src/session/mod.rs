@@ -15,6 +15,7 @@ mod plan;
 mod quota;
 mod registration;
 mod relocation;
+mod remote_state;
 mod rescue;
 mod state_only;
 pub(crate) mod store;

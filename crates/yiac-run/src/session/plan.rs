@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use yiac_engine::PlanOptions;
-use yiac_plan::{Plan, Safe, StackReport, Status};
+use yiac_plan::{Plan, RemoteState, Safe, StackReport, Status};
 
 use super::state_only::StateOnly;
 use super::{Connected, Phase, Session, Target, Tenants, describe};
@@ -111,6 +111,7 @@ impl<'a> Session<'a> {
         }
         report.notes = if stack.root.folder.is_none() { describe::rename_hints(&plan.changes) } else { Vec::new() };
         report.reads = if target.destroy { Vec::new() } else { stack.upstreams.reads.clone() };
+        report.notes.append(&mut stack.notes);
         let quota = self.quota(&plan, &stack).await;
         report.attachments = (!target.is_judged).then(|| crate::drift::attachments(target, &stack, &plan));
         let refusals = target.is_judged.then(|| self.check_ownership(target, &stack, &plan, report));
@@ -137,7 +138,9 @@ impl<'a> Session<'a> {
         let has_changes = match stack.workspace.plan(PlanOptions { destroy: target.destroy, lock }).await {
             Err(error) => {
                 // The error may quote what a data source gave, which the failed plan holds.
-                stack.secrets.learn_plan(&stack.workspace.show(&stack.providers).await.unwrap_or_default());
+                let json = stack.workspace.show(&stack.providers).await.unwrap_or_default();
+                stack.learn_remote_states(RemoteState::in_plan(&json)).await;
+                stack.secrets.learn_plan(&json);
                 return Err(self.explain(target, stack, &error));
             }
             Ok(has_changes) => has_changes,
@@ -151,6 +154,7 @@ impl<'a> Session<'a> {
             return Ok(Some(Plan::default()));
         }
         let json = stack.workspace.show(&stack.providers).await.map_err(|error| self.explain(target, stack, &error))?;
+        stack.learn_remote_states(RemoteState::in_plan(&json)).await;
         let mut plan = Plan::read(&json, &mut stack.secrets).map_err(|error| Error::failed(error, ""))?;
         if let Some(state_only) = state_only {
             state_only.add_to(&mut plan, |address| stack.label(address));

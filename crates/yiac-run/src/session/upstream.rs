@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use futures::future::join_all;
 use serde_json::Value;
-use yiac_engine::{State, Workspace};
+use yiac_engine::State;
 use yiac_plan::{Borrowed, Read, Redactor, Secrets, state_attribute};
 use yiac_stack::{Crossing, Holder, Secrecy};
 
 use super::store::stored_schemas;
 use super::unwritten::is_first_write;
-use super::{Connected, Session, Target};
+use super::{Connected, Session, Target, clear, remote_state};
 use crate::Error;
 
 /// What a stack gets from other stacks.
@@ -44,6 +44,15 @@ impl Session<'_> {
             secrets.add_ordinary_exports(ordinary.clone());
             let redactor = secrets.redactor();
             stack.secrets.learn_state(&state);
+            if own
+                .iter()
+                .filter_map(|it| exported(&state, &it.output, it.field.as_deref()))
+                .any(|it| redactor.finds_secret(it))
+            {
+                // The other stack's code accounts for the ordinary leaves of a document that it made.
+                let root = target.consumer.root_of(upstream, self.host, &[], &Default::default())?;
+                clear::learn_code(target.consumer, &root, &mut stack.secrets);
+            }
 
             for crossing in own {
                 let (output, field) = (crossing.output.clone(), crossing.field.clone());
@@ -104,9 +113,8 @@ impl Connected {
 /// The state that one of the root's data sources reads, with the same settings and identity.
 async fn pull(stack: &Connected, source: &str) -> Result<State, yiac_engine::Error> {
     let settings = &stack.root.json["data"]["terraform_remote_state"][source];
-    let scratch = yiac_engine::private_temp()?;
-    let workspace = Workspace::open(stack.workspace.engine.clone(), scratch.path().to_owned())?;
-    match workspace.connect(settings["backend"].as_str().unwrap_or_default(), &settings["config"]).await {
+    let backend = settings["backend"].as_str().unwrap_or_default();
+    match remote_state::pull(stack.workspace.engine.clone(), backend, &settings["config"]).await {
         Err(yiac_engine::Error::Engine(messages)) if messages.iter().any(is_first_write) => Ok(State::default()),
         pulled => pulled,
     }
