@@ -16,11 +16,21 @@ const REVIEWER: &str = r#"#!/bin/sh
 
 /// Runs the workflow, with a reviewer who approves whatever is asked.
 pub fn launch(repo: &Repo, run: Run) -> Outcome {
+    launch_with(repo, run, "hidden-text")
+}
+
+/// Like `launch`, where the repository's secret TOKEN holds `token`.
+pub fn launch_with(repo: &Repo, run: Run, token: &str) -> Outcome {
     repo.write("../reviewer", REVIEWER).write("../event.json", run.payload.to_string());
     std::fs::set_permissions(repo.beside("reviewer"), PermissionsExt::from_mode(0o755)).unwrap();
     let mut command = repo.command(project().join("tests/services/act"));
     command.args([run.event, "--github", &repo.github.url, "--sha", &run.sha, "--run-id", &run.id.to_string()]);
-    command.args(["--state=../act", "--remote=../remote.git", "--payload=../event.json", "--secret=TOKEN=hidden-text"]);
+    command.args([
+        "--state=../act",
+        "--remote=../remote.git",
+        "--payload=../event.json",
+        &format!("--secret=TOKEN={token}"),
+    ]);
     Outcome::of(command.arg("--binary").arg(binary()).env("STANDIN_HOOK", repo.beside("reviewer")))
 }
 

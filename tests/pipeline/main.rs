@@ -16,6 +16,7 @@ mod labels;
 mod matrix;
 mod modes;
 mod ownership;
+mod promises;
 mod records;
 mod repo;
 mod run;

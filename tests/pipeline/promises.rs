@@ -69,7 +69,9 @@ fn the_comment_shows_a_wider_trust_and_a_new_image_but_no_password() {
 #[test]
 fn a_fetched_modules_path_and_a_volatile_time_are_approved_and_applied() {
     let library = Sandbox::empty();
-    library.write("main.tf", "resource \"terraform_data\" \"bundle\" { input = \"${path.module}/bundle.zip\" }").commit();
+    library
+        .write("main.tf", "resource \"terraform_data\" \"bundle\" { input = \"${path.module}/bundle.zip\" }")
+        .commit();
     library.git("tag v1");
     let repo = Repo::new();
     let roots = [
@@ -102,5 +104,8 @@ fn a_refusal_gives_the_volatile_lines() {
     let slow = "resource \"terraform_data\" \"this\" { input = plantimestamp() }";
     repo.write("modules/stamp/main.tf", slow).stack("lab/dev/app", "stamp: {a: {}}").pull(1);
     launch(&repo, repo.merge(1)).exits(1);
-    assert_has(&repo.comment(1), "- {resource: \"lab/dev/app:stamp.a (terraform_data)\", attributes: [\"input\"], reason:");
+    assert_has(
+        &repo.comment(1),
+        "- {resource: \"lab/dev/app:stamp.a (terraform_data)\", attributes: [\"input\"], reason:",
+    );
 }
