@@ -57,7 +57,8 @@ fn the_comment_shows_a_wider_trust_and_a_new_image_but_no_password() {
     assert_has(&comment, "`house` on `resource.aws_iam_role.deploy` in `aws/dev/app`: Trust one repository.");
     assert!(!comment.contains("passphrase"), "{comment}");
 
-    repo.stack("aws/dev/app", &service("repo:acme/shop:environment:qa", "9.9.9")).pull(1);
+    repo.stack("aws/dev/app", &service("repo:acme/shop:environment:qa", "9.9.9"));
+    repo.pull(1);
     launch_with(&repo, repo.merge(1), "second-passphrase").exits(0).never_says("passphrase");
     assert_has(&repo.comment(1), "Apply: 1 updated, 1 replaced");
     assert_has(&repo.comment(1), "Approved by `reviewer`");
@@ -102,7 +103,8 @@ fn a_fetched_modules_path_and_a_volatile_time_are_approved_and_applied() {
 fn a_refusal_gives_the_volatile_lines() {
     let repo = Repo::new();
     let slow = "resource \"terraform_data\" \"this\" { input = plantimestamp() }";
-    repo.write("modules/stamp/main.tf", slow).stack("lab/dev/app", "stamp: {a: {}}").pull(1);
+    repo.write("modules/stamp/main.tf", slow).stack("lab/dev/app", "stamp: {a: {}}");
+    repo.pull(1);
     launch(&repo, repo.merge(1)).exits(1);
     assert_has(
         &repo.comment(1),

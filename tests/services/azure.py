@@ -278,8 +278,8 @@ def resource_manager(request: Request, caller: Json) -> Response:
             return reply(registration(path))
         case "GET", ["subscriptions", _, "providers", "microsoft.features", *_, "features", _]:
             return reply(registration(path))
-        case "POST", [*_, name, "register"]:
-            registered.add(name)
+        case "POST", [*_, subject, "register"]:
+            registered.add(subject)
             return reply(registration(path.rpartition("/")[0]))
         case "GET", ["subscriptions", key, "providers", service, "locations", region, "usages"]:
             return paged(request, usages(service, f"{key}/{region}"))
