@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::act::launch;
 use crate::repo::{Repo, assert_has};
 use crate::run::Run;
 
@@ -57,4 +58,20 @@ fn a_folder_that_holds_no_consumer_is_refused() {
     let repo = Repo::new();
     repo.write("teams/web/README.md", "Text\n");
     inside(repo.holds("dev/a", "one").push()).play().ends(1, "").says("`teams/web`, which has no config.yaml");
+}
+
+#[test]
+fn a_caller_from_the_first_release_runs_a_subfolder_through_the_shipped_workflows() {
+    let repo = Repo::new();
+    let caller = repo.read(yiac_test::project().join("tests/pipeline/fixtures/iac-v0.1.0.yml"));
+    repo.write(".github/workflows/iac.yml", format!("{caller}      working-directory: ./{FOLDER}/\n"));
+    repo.write("teams/web/config.yaml", "backend: {type: local, key: web}\n").write(STACK, "nonsense: {web: {}}\n");
+    launch(&repo, repo.pull(1)).exits(1);
+    assert_has(&repo.comment(1), &format!("/{STACK}#L1"));
+
+    repo.write(STACK, "resource.terraform_data: {web: {input: one}}\n");
+    repo.pull(1);
+    launch(&repo, repo.merge(1)).exits(0);
+    assert_has(&repo.comment(1), "✅ Apply: 1 created");
+    launch(&repo, repo.push()).exits(0).says("Apply: no stack is affected").never_says("vouches");
 }
