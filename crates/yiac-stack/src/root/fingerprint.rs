@@ -46,7 +46,8 @@ impl Estate {
         let (unit, facts) = (&self.units[at], Facts { local_base: Path::new(""), in_state: &[], schemas });
         let (resolved, mut root) = (unit.resolved.as_ref()?, self.root(at, facts)?);
         let gating = &resolved.settings.gating;
-        let scanners: Vec<_> = gating.scanners().map(|name| self.pins.tools.get(name)).collect();
+        let opa = (gating.opa_enabled && !self.policies.is_empty()).then_some("opa");
+        let scanners: Vec<_> = gating.scanners().chain(opa).map(|name| self.pins.tools.get(name)).collect();
         let providers = [root.json["terraform"]["required_providers"].take(), root.json["provider"].take()];
         let mut parts = vec![
             ("root".to_owned(), root.json),
