@@ -38,6 +38,9 @@ _findings contains result.finding(resource, path, [statement.Effect], msg) if {
 	not _is_confined(statement)
 	some action in iam.listed(statement, "Action")
 	is_string(action)
+
+	# Most actions are of other services, and are spared a pattern of their own.
+	regex.match(`^([*?]|i[a*?]|s[s*?])`, lower(action))
 	kinds := {kind | some escalation, kind in _escalations; _covers(action, escalation)}
 	some kind in kinds
 	some target in _every(statement, kind)
