@@ -14,6 +14,12 @@ deny contains {"msg": "Trust one repository.", "address": change.address} if {
 }
 "#;
 
+fn with_workflow() -> Repo {
+    let repo = Repo::new();
+    repo.write(".github/workflows/iac.yml", repo.read(project().join("workflows/iac.yml")));
+    repo
+}
+
 fn service(subject: &str, image: &str) -> String {
     format!(
         "\
@@ -74,7 +80,7 @@ fn a_fetched_modules_path_and_a_volatile_time_are_approved_and_applied() {
         .write("main.tf", "resource \"terraform_data\" \"bundle\" { input = \"${path.module}/bundle.zip\" }")
         .commit();
     library.git("tag v1");
-    let repo = Repo::new();
+    let repo = with_workflow();
     let roots = [
         ("bundle", format!("module \"fn\" {{ source = \"git::file://{}?ref=v1\" }}", library.root.display())),
         ("stamp", "resource \"terraform_data\" \"build\" { triggers_replace = plantimestamp() }".to_owned()),
@@ -101,7 +107,7 @@ fn a_fetched_modules_path_and_a_volatile_time_are_approved_and_applied() {
 
 #[test]
 fn a_refusal_gives_the_volatile_lines() {
-    let repo = Repo::new();
+    let repo = with_workflow();
     let slow = "resource \"terraform_data\" \"this\" { input = plantimestamp() }";
     repo.write("modules/stamp/main.tf", slow).stack("lab/dev/app", "stamp: {a: {}}");
     repo.pull(1);
