@@ -41,6 +41,6 @@ fn labels_follow_the_newest_plan_and_leave_others_alone() {
 
     // A stack that waits may yet destroy what the last plan did.
     repo.holds("dev/a", "one, triggers_replace: two").pull(1).play().ends(0, "dev/a changes");
-    repo.holds("dev/a", "one").reads("dev/b", "a").pull(1).play().ends(0, "dev/a changes, dev/b waiting");
+    repo.holds("dev/a", "two").reads("dev/b", "a").pull(1).play().ends(0, "dev/a changes, dev/b waiting");
     has(&["bug", "yiac:changes", "yiac:destroys"]);
 }
