@@ -1,20 +1,131 @@
-//! Joins the other crates: plans and applies stacks, on a laptop and in the pipeline.
+//! The commands that people run themselves.
 
-pub mod ci;
-mod decide;
-pub mod drift;
-mod error;
-pub mod fleet;
-mod host;
-pub mod local;
-mod ownership;
-mod parallel;
-mod repo;
-mod session;
-pub mod setup;
+mod apply;
+mod compare;
+mod picture;
+mod plan;
+mod policies;
+mod state;
 
-pub use error::Error;
-pub use host::Host;
-pub use repo::Consumer;
-pub use session::Progress;
-pub use yiac_engine::{catch_interrupts, interrupted};
+use std::path::PathBuf;
+
+use serde_json::Value;
+use yiac_config::Disk;
+use yiac_engine::Machine;
+use yiac_error::Error;
+use yiac_exec::{Memories, Phase, Progress, Session, Target, missing_secrets};
+use yiac_gates::Policies;
+use yiac_host::Host;
+use yiac_plan::Problem;
+use yiac_repo::Consumer;
+use yiac_stack::Schemas;
+
+pub use compare::{changed_since, differences};
+
+/// What every local command works with.
+pub struct Request<'a> {
+    pub consumer: &'a Consumer,
+    pub host: &'a Host,
+    pub progress: &'a dyn Progress,
+    pub stacks: Vec<usize>,
+    pub jobs: Option<usize>,
+    pub policy_dirs: &'a [PathBuf],
+    pub break_glass: Option<&'a str>,
+}
+
+fn asked_for(dirs: &[PathBuf]) -> Result<Vec<Policies>, Error> {
+    let load = |dir: &PathBuf| match Disk::open(dir) {
+        Ok(tree) => Ok(Policies::read(&tree, "", &dir.to_string_lossy())),
+        Err(error) => Err(Error::blocked(
+            format!("cannot read the policy folder {}: {error}", dir.display()),
+            "Check `--policy`.",
+        )),
+    };
+    dirs.iter().map(load).collect()
+}
+
+impl<'a> Request<'a> {
+    fn session(&self, phase: Phase) -> Result<Session<'a>, Error> {
+        let mut session = Session::new(
+            self.consumer,
+            self.host,
+            self.progress,
+            phase,
+            Machine::measure(self.stacks.len(), self.jobs),
+        );
+        session.asked_for = asked_for(self.policy_dirs)?;
+        Ok(session)
+    }
+
+    /// Checks the stacks against their providers' schemas. Gives why that was not possible, if it was not.
+    pub async fn validate(&self) -> Result<Vec<Problem>, Error> {
+        let fetched = self.session(Phase::Plan)?.fetch_schemas(self.consumer, &self.stacks).await;
+        let stored = yiac_repo::store::stored_schemas(self.consumer, &self.stacks, self.host);
+        Error::unless_empty(self.consumer.type_errors(&self.stacks, &stored))?;
+        Ok(fetched.err().map(|error| error.problems()).unwrap_or_default())
+    }
+
+    /// The root, as far as the stored schemas complete it.
+    pub fn render(&self) -> Result<Value, Error> {
+        let schemas = yiac_repo::store::stored_schemas(self.consumer, &self.stacks, self.host);
+        Ok(self.consumer.root_of(self.only()?, self.host, &[], &schemas)?.json)
+    }
+
+    /// The chosen stacks, once each has its secrets and agrees with its providers' schemas.
+    async fn targets(&self, destroy: bool) -> Result<Vec<Target<'a>>, Error> {
+        let roots = self.stacks.iter().map(|&at| {
+            Ok(missing_secrets(&self.consumer.root_of(at, self.host, &[], &Schemas::default())?, self.host))
+        });
+        Error::unless_empty(roots.collect::<Result<Vec<_>, Error>>()?.concat())?;
+        // A schema that cannot be fetched fails each stack that needs it, in its own report.
+        self.validate().await?;
+        let memories = Memories::load(self.consumer);
+        let former = |at| memories.former(self.consumer, at);
+        Ok(self
+            .stacks
+            .iter()
+            .map(|&at| Target { destroy, former: former(at), ..Target::new(self.consumer, at) })
+            .collect())
+    }
+
+    /// The chosen stacks' IDs, each with an empty reason.
+    pub fn ids(&self) -> Vec<(String, String)> {
+        self.stacks.iter().map(|&at| (self.consumer.estate.units[at].id.clone(), String::new())).collect()
+    }
+
+    /// The one chosen stack.
+    pub fn only(&self) -> Result<usize, Error> {
+        let ids = || {
+            self.stacks
+                .iter()
+                .take(10)
+                .map(|&at| self.consumer.estate.units[at].id.as_str())
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
+        match self.stacks[..] {
+            [at] => Ok(at),
+            _ => Err(Error::usage(
+                format!("this command takes one stack, but {} match", self.stacks.len()),
+                format!("Name one of {}.", ids()),
+            )),
+        }
+    }
+
+    fn guard_production(&self) -> Result<(), Error> {
+        let mut units = self.stacks.iter().map(|&at| &self.consumer.estate.units[at]);
+        match units.find(|unit| unit.resolved.as_ref().is_some_and(|it| it.production)) {
+            Some(unit) if self.break_glass.is_none_or(|reason| reason.trim().is_empty()) => Err(Error::blocked(
+                format!("{} is production, which changes through the pipeline", unit.id),
+                "Open a pull request. In an emergency, add `--break-glass REASON`.",
+            )),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn commit(consumer: &Consumer, host: &Host, reference: &str) -> Result<String, Error> {
+    consumer.git(host).commit(reference).ok_or_else(|| {
+        Error::usage(format!("git does not know `{reference}`"), "Fetch it, or name a branch, tag or commit.")
+    })
+}

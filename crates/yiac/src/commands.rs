@@ -7,12 +7,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::json;
+use yiac_ci as ci;
 use yiac_config::Tree;
+use yiac_error::Error;
+use yiac_host::Host;
 use yiac_plan::{Report, Status, plural, printable};
-use yiac_run::local::{self, Request};
-use yiac_run::setup::modules::Library;
-use yiac_run::setup::{doctor, editor, pin, scaffold};
-use yiac_run::{Consumer, Error, Host, ci};
+use yiac_repo::Consumer;
+use yiac_run as local;
+use yiac_run::Request;
+use yiac_setup::modules::Library;
+use yiac_setup::{doctor, editor, pin, scaffold};
 
 use crate::args::{Applying, Cli, Command, Format, ModulesAction, Planning, Starting, Step};
 use crate::progress::Terminal;
@@ -144,7 +148,7 @@ impl App<'_> {
             }
             Command::Inspect => {
                 let request = self.request_for(self.consumer()?, Vec::new());
-                view::print_json(&json!({ "stacks": yiac_run::fleet::inspect(request).await }));
+                view::print_json(&json!({ "stacks": yiac_fleet::inspect(request).await }));
             }
             Command::Fleet(command) => {
                 catch_interrupts()?;
@@ -377,7 +381,7 @@ fn read_plan(path: &Path) -> std::io::Result<String> {
 }
 
 fn catch_interrupts() -> Result<(), Error> {
-    yiac_run::catch_interrupts().map_err(|error| Error::failed(error, ""))
+    yiac_engine::catch_interrupts().map_err(|error| Error::failed(error, ""))
 }
 
 async fn confirm(plan: &Report) -> bool {
@@ -389,6 +393,6 @@ async fn confirm(plan: &Report) -> bool {
     std::thread::spawn(move || sender.send(std::io::stdin().lines().next()));
     tokio::select! {
         answer = answer => matches!(answer, Ok(Some(Ok(line))) if ["yes", "y"].contains(&line.trim().to_lowercase().as_str())),
-        () = yiac_run::interrupted() => false,
+        () = yiac_engine::interrupted() => false,
     }
 }

@@ -1,7 +1,7 @@
 //! Exit codes, which scripts depend on.
 
+use yiac_error::Error;
 use yiac_plan::{Report, Stage, Status};
-use yiac_run::Error;
 
 pub const DONE: u8 = 0;
 /// The engine or a service failed.

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use yiac_plan::{plural, printable};
-use yiac_run::setup::modules::Checked;
+use yiac_setup::modules::Checked;
 use yiac_stack::Manual;
 
 use crate::args::Format;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use include_dir::{Dir, DirEntry, include_dir};
 use yiac_config::{Disk, Memory, Tree};
-use yiac_run::Error;
+use yiac_error::Error;
 
 static EMBEDDED: [(&str, Dir); 4] = [
     ("config", include_dir!("$CARGO_MANIFEST_DIR/../../config")),

@@ -6,8 +6,9 @@ use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use yiac_exec::Progress;
+use yiac_host::Host;
 use yiac_plan::{Safe, printable};
-use yiac_run::{Host, Progress};
 
 use crate::view::say;
 

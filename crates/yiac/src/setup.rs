@@ -2,8 +2,8 @@
 
 use serde_json::json;
 use yiac_plan::printable;
-use yiac_run::setup::doctor::{Check, Verdict};
-use yiac_run::setup::scaffold::Started;
+use yiac_setup::doctor::{Check, Verdict};
+use yiac_setup::scaffold::Started;
 
 use crate::args::Format;
 use crate::view::{GREEN, RED, YELLOW, paint, print, print_json, say};

@@ -1,16 +1,17 @@
 //! Everything that is printed. Data goes to standard output, and the rest to standard error.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::sync::OnceLock;
 
 use anstyle::{AnsiColor, Style};
 use serde_json::{Value, json};
+use yiac_error::Error;
+use yiac_notify::Message;
 use yiac_plan::{
     Action, COMMENT_LIMIT, Diagram, Place, Problem, Report, Safe, StackReport, Stage, Status, markdown, plural,
     printable,
 };
-use yiac_run::Error;
-use yiac_run::drift::Message;
 use yiac_stack::{Difference, Parity};
 
 use crate::args::Format;

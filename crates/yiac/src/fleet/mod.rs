@@ -9,8 +9,11 @@ use std::sync::Arc;
 use clap::{Args, Subcommand};
 use serde_json::json;
 use yiac_config::Tree;
-use yiac_run::fleet::{self, Answer, Candidate, Fleet, Judged};
-use yiac_run::{Error, Host, Progress};
+use yiac_error::Error;
+use yiac_exec::Progress;
+use yiac_fleet as fleet;
+use yiac_fleet::{Answer, Candidate, Fleet, Judged};
+use yiac_host::Host;
 
 use crate::args::{Cli, Format};
 use crate::{exit, view};

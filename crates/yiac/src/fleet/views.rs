@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use yiac_fleet::{Answer, Assumption, Comparison, Compatibility, Participant, Role, Trial, Usage, Verdict};
 use yiac_plan::{Change, Problem, plural};
-use yiac_run::fleet::{Answer, Assumption, Comparison, Compatibility, Participant, Role, Trial, Usage, Verdict};
 
 use super::page::Page;
 

@@ -1,0 +1,68 @@
+//! Stores records as GitHub deployments.
+
+use serde::Serialize;
+use serde_json::json;
+use yiac_error::Error;
+use yiac_github::Client;
+use yiac_pipeline::{ApplyJob, Applying, EVIDENCE_TASK, FORMAT, LEDGER_TASK, Record, Stored, unfinished};
+
+use crate::context::Job;
+
+const EVIDENCE_PER_RECORD: usize = 40;
+
+/// What one apply leaves behind.
+#[derive(Serialize)]
+pub(super) struct Evidence<'a> {
+    pub stack: &'a str,
+    pub status: yiac_plan::Status,
+    pub commit: &'a str,
+    pub run: u64,
+    pub attempt: u64,
+    pub platform_ref: Option<&'a str>,
+    pub pull_request: Option<u64>,
+    pub digest: Option<&'a str>,
+    pub counts: yiac_plan::Counts,
+    pub made: yiac_plan::Counts,
+    pub left: yiac_plan::Counts,
+    pub gates: serde_json::Value,
+    pub waivers: Vec<String>,
+    pub approval: yiac_config::Approval,
+    pub approver: Option<&'a str>,
+}
+
+pub(super) async fn store(job: &Job<'_>, github: &Client, record: &Record) -> Result<Stored, Error> {
+    let description = match record {
+        Record::Started(started) => format!("Started on {}", started.environment),
+        Record::Complete(_) => "Run ended".to_owned(),
+    };
+    let id = github.add_record(&job.scope.below(LEDGER_TASK), &job.run.commit, &description, record.payload()).await?;
+    Ok(Stored::new(id, record.payload()))
+}
+
+pub(super) async fn store_applying(job: &Job<'_>, github: &Client, applying: &Applying) -> Result<(), Error> {
+    let payload = json!({ "format": FORMAT, "kind": "applying", "job": applying.job, "stacks": applying.stacks });
+    let description = format!("Applying {}", applying.stacks.join(", "));
+    github.add_record(&job.scope.below(EVIDENCE_TASK), &job.run.commit, &description, payload).await?;
+    Ok(())
+}
+
+pub(super) async fn store_evidence(
+    job: &Job<'_>,
+    github: &Client,
+    name: &ApplyJob,
+    applies: &[Evidence<'_>],
+) -> Result<(), Error> {
+    for some in applies.chunks(EVIDENCE_PER_RECORD) {
+        let stacks: Vec<_> = some.iter().map(|evidence| evidence.stack).collect();
+        let payload = json!({ "format": FORMAT, "kind": "evidence", "job": name, "applies": some });
+        let description = format!("Evidence for {}", stacks.join(", "));
+        github.add_record(&job.scope.below(EVIDENCE_TASK), &job.run.commit, &description, payload).await?;
+    }
+    Ok(())
+}
+
+/// The recent apply jobs that have stored no evidence.
+pub(super) async fn unfinished_jobs(job: &Job<'_>, github: &Client) -> Result<Vec<Applying>, Error> {
+    let (deployments, _) = github.records(&job.scope.below(EVIDENCE_TASK), 1).await?;
+    Ok(unfinished(&deployments.into_iter().map(|deployment| deployment.payload).collect::<Vec<_>>()))
+}

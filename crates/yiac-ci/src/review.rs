@@ -1,0 +1,93 @@
+//! Between a wave's plans and its applies: shows the approver the plan, and writes the ticket that the applies act on.
+
+use serde::Deserialize;
+use serde_json::json;
+use yiac_config::Approval;
+use yiac_error::Error;
+use yiac_github::{Client, Pull};
+use yiac_pipeline::{Manifest, Pass, Reviewed, Shown, Wave, Work, started_records};
+use yiac_plan::{Report, Safe, StackReport, Stage};
+
+use crate::context::{Job, REPORT};
+use crate::{records, safeguards};
+
+/// What we read back of a pull request's `report.json`.
+#[derive(Deserialize)]
+struct Published {
+    pull_request: Option<u64>,
+    stacks: Vec<StackReport>,
+}
+
+pub(super) fn ticket_file(wave: usize) -> String {
+    format!("ticket-{}.json", wave + 1)
+}
+
+pub async fn review(job: &Job<'_>) -> Result<Report, Error> {
+    let (manifest, github) = (job.manifest()?, job.github()?);
+    let number = job.host.required("YIAC_WAVE")?.parse::<usize>().unwrap_or(1).saturating_sub(1);
+    let sheets = job.sheets(&ticket_file(number));
+    let mut wave = Wave::new(&manifest, &sheets, number);
+    let (changing, mut notes) = (wave.changing(), manifest.notes.clone());
+    let reviews = reviews(job, &github, &manifest, &changing).await.unwrap_or_else(|error| {
+        notes.push(Safe::new(format!("The merged pull request could not be read. {}", error.problems()[0].message)));
+        Vec::new()
+    });
+    let mut ticket = wave.issue_ticket(&job.run, &safeguards::read(job, &github, &changing).await?, &reviews);
+    ticket.secret_tags = sheets.into_iter().flat_map(|sheet| sheet.secret_tags).collect();
+
+    let mut proofs = Vec::new();
+    for (environment, record) in started_records(job.run.id, &job.run.commit, &wave.changing()) {
+        let stored = records::store(job, &github, &record).await?;
+        proofs.push(stored.proof());
+        job.write_proofs(&proofs)?;
+        ticket.started.push((stored.id, environment));
+    }
+    // The hash travels as a job output, which no other job can alter.
+    let hash = job.write(&ticket_file(number), &ticket)?;
+    let entry = |pass: &Pass| json!({ "key": pass.key, "name": pass.environment, "environment": pass.environment, "runner": pass.runner, "ticket": hash });
+    let jobs = ticket.passes.iter().map(entry).collect();
+    let report =
+        Report { stage: Stage::Review, stacks: ticket.stacks, notes, run: Some(job.run.clone()), ..Report::default() };
+    job.summarise(&report)?;
+    job.output("jobs", jobs)?;
+    Ok(report)
+}
+
+/// The merged pull requests, newest first, until each changing stack has appeared in one.
+async fn reviews(
+    job: &Job<'_>,
+    github: &Client,
+    manifest: &Manifest,
+    changing: &[&Work],
+) -> Result<Vec<Reviewed>, Error> {
+    let needs_approver = changing.iter().any(|work| work.guard.approval == Approval::PullRequest);
+    let mut reviews: Vec<Reviewed> = Vec::new();
+    for commit in &manifest.commits {
+        if changing.iter().all(|work| reviews.iter().any(|review| review.shows(&work.id))) {
+            break;
+        }
+        let pull = github.merged_pull(commit, job.trigger.default_branch()?).await?;
+        let Some(pull) = pull.filter(|pull| reviews.iter().all(|review| review.number != pull.number)) else {
+            continue;
+        };
+        let approvals = if needs_approver { github.pull_approvals(&pull).await? } else { Vec::new() };
+        reviews.push(Reviewed::new(pull.number, approvals, reports(job, github, &pull).await?));
+    }
+    Ok(reviews)
+}
+
+/// What each run and attempt of this workflow reported for the pull request's last commit.
+async fn reports(job: &Job<'_>, github: &Client, pull: &Pull) -> Result<Vec<Shown>, Error> {
+    let (name, mut found) = (format!("{}-report", job.scope.artifacts()), Vec::new());
+    for run in github.pull_runs(job.own_run(github).await?.workflow_id, pull).await? {
+        for artifact in github.artifacts(run.id).await?.iter().filter(|artifact| artifact.name.starts_with(&name)) {
+            let bytes = github.artifact_file(artifact, REPORT).await?.unwrap_or_default();
+            if let (Ok(Published { pull_request, stacks }), Some(at)) =
+                (serde_json::from_slice(&bytes), artifact.created_at)
+            {
+                found.push(Shown { pull_request, at, stacks });
+            }
+        }
+    }
+    Ok(found)
+}

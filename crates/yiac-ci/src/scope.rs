@@ -1,0 +1,70 @@
+//! Keeps apart the comments, labels, records and artifacts of several consumers in one repository.
+
+use yiac_error::Error;
+use yiac_host::Host;
+use yiac_pipeline::hash_of;
+use yiac_plan::{Place, Report, Safe};
+
+/// GitHub allows a label 50 characters.
+const FOLDER_IN_LABEL: usize = 30;
+
+/// The consumer's folder in its repository. At the top it is empty, and changes no name.
+#[derive(Clone, Default)]
+pub(super) struct Scope(String);
+
+impl Scope {
+    pub fn read(host: &Host) -> Result<Self, Error> {
+        let given = host.var("YIAC_FOLDER").unwrap_or_default();
+        yiac_config::join_path("", given).map(Self).ok_or_else(|| {
+            let help = "Name a folder of the repository, relative to its top.";
+            Error::usage(format!("`working-directory` cannot be `{given}`."), help)
+        })
+    }
+
+    pub fn folder(&self) -> &str {
+        &self.0
+    }
+
+    /// Such as `yiac/teams/web`, for a name that may hold any character.
+    pub fn below(&self, name: &str) -> String {
+        if self.0.is_empty() { name.to_owned() } else { format!("{name}/{}", self.0) }
+    }
+
+    /// A word for the names that cannot hold a path.
+    pub fn tag(&self) -> String {
+        if self.0.is_empty() { String::new() } else { format!("_{:.8}", hash_of(self.0.as_bytes())) }
+    }
+
+    /// How the names of its artifacts start.
+    pub fn artifacts(&self) -> String {
+        format!("yiac{}", self.tag())
+    }
+
+    pub fn label(&self, name: &str) -> String {
+        match self.0.chars().count() {
+            0 => name.to_owned(),
+            1..=FOLDER_IN_LABEL => format!("{name} {}", self.0),
+            _ => format!("{name} {}", self.tag()),
+        }
+    }
+
+    /// The report as people on GitHub see it: it names its consumer, and its paths start at the repository's top.
+    pub fn locate(&self, report: &Report) -> Report {
+        let mut report = report.clone();
+        if self.0.is_empty() {
+            return report;
+        }
+        let relocate = |place: &mut Option<Place>| {
+            place.iter_mut().for_each(|place| place.file = format!("{}/{}", self.0, place.file));
+        };
+        report.errors.iter_mut().for_each(|it| relocate(&mut it.place));
+        for stack in &mut report.stacks {
+            stack.errors.iter_mut().for_each(|it| relocate(&mut it.place));
+            stack.findings.iter_mut().for_each(|it| relocate(&mut it.place));
+            stack.changes.iter_mut().for_each(|it| relocate(&mut it.place));
+        }
+        report.topic = self.tag();
+        report.notes.insert(0, Safe::new(format!("This is about the stacks in `{}`.", self.0)));
+        report
+    }
+}

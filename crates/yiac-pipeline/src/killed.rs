@@ -1,0 +1,43 @@
+//! Apply jobs that died without a word, and so may have made what no state knows of.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::Ledger;
+
+/// Names one apply job.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ApplyJob {
+    pub run: u64,
+    pub attempt: u64,
+    pub key: String,
+}
+
+/// What an apply job stores before its engine may change anything. Its evidence follows, unless it is killed.
+///
+/// It has no proof, since a job that is killed uploads nothing. A false one can only cause a warning.
+#[derive(Serialize, Deserialize)]
+pub struct Applying {
+    pub job: ApplyJob,
+    pub stacks: Vec<String>,
+}
+
+/// The jobs among these payloads that began to apply, and have stored no evidence.
+pub fn unfinished(payloads: &[Value]) -> Vec<Applying> {
+    let evidence = payloads.iter().filter(|payload| payload["kind"] == "evidence");
+    let finished: Vec<_> = evidence.filter_map(|payload| ApplyJob::deserialize(&payload["job"]).ok()).collect();
+    let begun = payloads.iter().filter_map(|payload| Applying::deserialize(payload).ok());
+    begun.filter(|applying| !finished.contains(&applying.job)).collect()
+}
+
+/// Each stack that such a job had and that no run has settled since, with the job's run.
+pub fn killed(unfinished: &[Applying], ledger: &Ledger) -> BTreeMap<String, u64> {
+    let mut found = BTreeMap::new();
+    for open in ledger.open.iter().chain(&ledger.hinted).filter(|open| !open.is_running) {
+        let stacks = unfinished.iter().filter(|it| it.job.run == open.started.run).flat_map(|it| &it.stacks);
+        found.extend(stacks.filter(|id| open.started.stacks.contains(id)).map(|id| (id.clone(), open.started.run)));
+    }
+    found
+}

@@ -1,0 +1,206 @@
+//! What the records say when a run begins.
+//!
+//! The confirmed records keep one thing true: a stack's cloud is as its environment's base commit says, unless an open
+//! `started` record names it. Any other record is a hint, which can only make a run plan more or ask a person.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use yiac_error::Error;
+use yiac_github::{Event, WorkflowRun};
+
+use crate::{Base, Complete, Lead, Record, Started, Stored, Trust};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Open {
+    pub id: u64,
+    pub started: Started,
+    /// A run that is still going may apply after this one has planned.
+    pub is_running: bool,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Ledger {
+    /// The newest `complete` record that is confirmed.
+    pub last: Option<Complete>,
+    /// The newest record of all.
+    pub seen: u64,
+    /// The open `started` records that are confirmed, newest first.
+    pub open: Vec<Open>,
+    /// Those that are not.
+    pub hinted: Vec<Open>,
+    /// The unconfirmed deployments that would have mattered. If there is one, every stack is planned.
+    pub passed_over: Vec<u64>,
+    /// Where to look for stacks that have vanished.
+    pub leads: Vec<Lead>,
+    /// Whether any record says that a run has ended.
+    pub has_history: bool,
+}
+
+/// How far a list of records reaches.
+#[derive(PartialEq)]
+pub enum Reach {
+    /// Older records cannot matter.
+    Whole,
+    /// Nor can they, if the newest `complete` record is true. None is confirmed.
+    WholeByHints,
+    Partial,
+}
+
+pub struct Reading {
+    pub ledger: Ledger,
+    pub reach: Reach,
+    /// The first run that a record which matters names, and that `Trust` knows nothing of yet.
+    pub unasked: Option<u64>,
+}
+
+impl Ledger {
+    /// Reads records, newest first.
+    pub fn read(records: &[Stored], trust: &Trust) -> Result<Reading, Error> {
+        let completes = || {
+            records.iter().filter_map(|stored| match &stored.record {
+                Some(Record::Complete(complete)) => Some((stored, complete)),
+                _ => None,
+            })
+        };
+        let confirmed = completes().find(|(stored, _)| trust.confirms(stored));
+        let guide = confirmed.or(completes().next());
+        let mut ledger = Self {
+            last: confirmed.map(|(_, complete)| complete.clone()),
+            seen: records.first().map_or(0, |stored| stored.id),
+            has_history: guide.is_some(),
+            ..Self::default()
+        };
+        let mut unasked = None;
+        for stored in records {
+            // Going by the guide, which is only a hint if no `complete` record is confirmed.
+            let is_current = guide.is_none_or(|(newest, complete)| match stored.record {
+                Some(Record::Started(_)) => complete.leaves_open(stored.id),
+                _ => stored.id >= newest.id,
+            });
+            if confirmed.is_some() && !is_current {
+                continue;
+            }
+            let writer = stored.writer().map(|(run, _)| run);
+            unasked = unasked.or(writer.filter(|run| !trust.witnesses.contains_key(run)));
+            if trust.confirms(stored) {
+                ledger.believe(stored, trust)?;
+            } else if is_current {
+                ledger.take_hint(stored, trust);
+            }
+        }
+        let is_reached = |complete: &Complete| records.last().is_some_and(|it| it.id <= complete.oldest_needed());
+        let reach = match guide.filter(|(_, complete)| is_reached(complete)) {
+            Some(_) if confirmed.is_some() => Reach::Whole,
+            Some(_) => Reach::WholeByHints,
+            None => Reach::Partial,
+        };
+        Ok(Reading { ledger, reach, unasked })
+    }
+
+    fn believe(&mut self, stored: &Stored, trust: &Trust) -> Result<(), Error> {
+        match &stored.record {
+            Some(Record::Started(started)) => self.open.push(Open::new(stored.id, started, trust)),
+            Some(Record::Complete(complete)) => self.leads.extend(Lead::left_by(complete)),
+            None if stored.is_from_newer_platform() => {
+                let message = format!("A newer platform wrote this repository's records, as deployment {}.", stored.id);
+                return Err(Error::failed(message, "Pin that platform release again."));
+            }
+            None => self.passed_over.push(stored.id),
+        }
+        Ok(())
+    }
+
+    fn take_hint(&mut self, stored: &Stored, trust: &Trust) {
+        let is_own = trust.is_own(stored);
+        match &stored.record {
+            // True or not, this only has its stacks planned, at the run's own commit.
+            Some(Record::Started(started)) if is_own => self.open.push(Open::new(stored.id, started, trust)),
+            Some(Record::Started(started)) => {
+                let lead = |stack: &String| Lead::Stack { stack: stack.clone(), commit: Some(started.commit.clone()) };
+                self.leads.extend(started.stacks.iter().map(lead));
+                self.hinted.push(Open::new(stored.id, started, trust));
+            }
+            Some(Record::Complete(complete)) => {
+                for (environment, base) in &complete.bases {
+                    self.leads
+                        .push(Lead::Environment { environment: environment.clone(), commit: base.commit.clone() });
+                }
+                self.leads.extend(Lead::left_by(complete));
+            }
+            None => {}
+        }
+        if !is_own {
+            self.passed_over.push(stored.id);
+        }
+    }
+
+    /// For when no `complete` record is confirmed. The newest hint may be false, or the true ones deleted, so the
+    /// workflow's latest `runs` say where else to look for stacks that have vanished.
+    pub fn follow_runs(&mut self, runs: &[WorkflowRun], trust: &Trust) {
+        let has_passed = |run: &WorkflowRun| trust.is_ours(run) && run.event == Event::Push && run.has_passed();
+        if self.has_history || runs.iter().any(has_passed) {
+            self.leads.splice(0..0, trust.commits_since_in_sync(runs).into_iter().map(Lead::Commit));
+        }
+    }
+
+    pub fn bases(&self) -> BTreeMap<String, Base> {
+        self.last.as_ref().map(|last| last.bases.clone()).unwrap_or_default()
+    }
+
+    /// The commits that the confirmed records name.
+    pub fn commits(&self) -> BTreeSet<&str> {
+        let bases = self.last.iter().flat_map(|last| last.bases.values()).map(|base| base.commit.as_str());
+        bases.chain(self.open.iter().map(|open| open.started.commit.as_str())).collect()
+    }
+
+    /// The only earlier commits that a run may load.
+    pub fn loadable<'a>(&'a self, trust: &Trust) -> BTreeSet<&'a str> {
+        let named = self.commits().into_iter().chain(self.leads.iter().filter_map(Lead::commit));
+        named.filter(|commit| trust.was_tip(commit)).collect()
+    }
+
+    pub fn rests_on_hints(&self) -> bool {
+        !self.passed_over.is_empty() || (self.last.is_none() && !self.leads.is_empty())
+    }
+
+    /// Whether the environment's stacks may have been applied in ways that no confirmed record tells.
+    pub fn doubts(&self, environment: &str) -> bool {
+        !self.passed_over.is_empty() || self.last.as_ref().is_some_and(|last| last.unconfirmed.contains(environment))
+    }
+
+    /// The record that ends a run. `environments` are those of its commit, `held` are those with work that it did not
+    /// settle, and `own` are its `started` records with their environments.
+    pub fn complete(
+        &self,
+        base: &Base,
+        environments: &BTreeSet<String>,
+        held: &BTreeSet<String>,
+        own: &[(u64, String)],
+    ) -> Complete {
+        let mut bases = self.bases();
+        bases.retain(|environment, _| held.contains(environment));
+        bases.extend(environments.difference(held).map(|environment| (environment.clone(), base.clone())));
+        let still_open = self.open.iter().filter(|open| open.is_running || held.contains(&open.started.environment));
+        // A run stores its record a moment before its proof.
+        let awaiting_proof = self.hinted.iter().filter(|open| open.is_running);
+        Complete {
+            bases,
+            seen: self.seen,
+            open: still_open.chain(awaiting_proof).map(|open| open.id).collect(),
+            closed: own.iter().filter(|(_, environment)| !held.contains(environment)).map(|(id, _)| *id).collect(),
+            unconfirmed: if self.passed_over.is_empty() && self.leads.is_empty() {
+                BTreeSet::new()
+            } else {
+                held.clone()
+            },
+            ..Complete::default()
+        }
+    }
+}
+
+impl Open {
+    fn new(id: u64, started: &Started, trust: &Trust) -> Self {
+        Self { id, started: started.clone(), is_running: trust.is_running(started.run) }
+    }
+}

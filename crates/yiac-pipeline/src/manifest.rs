@@ -1,0 +1,59 @@
+//! What the first job decides for the whole run.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+use yiac_error::Error;
+use yiac_plan::{Diagram, Problem, Run, Safe};
+
+use crate::{Batch, Ledger, Purpose, Vanished, Work, hash_of};
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Manifest {
+    pub run: Run,
+    pub purpose: Purpose,
+    /// For a drift scan, where it is tracked.
+    pub tracking: Option<yiac_config::Tracking>,
+    pub works: Vec<Work>,
+    pub batches: Vec<Batch>,
+    pub order: Option<Diagram>,
+    pub default_runner: String,
+    /// They fail the run, whatever becomes of its stacks.
+    pub errors: Vec<Problem>,
+    pub notes: Vec<Safe>,
+    /// The merges that this run is the first to cover, newest first.
+    pub commits: Vec<String>,
+    /// Absent if this run ends with no record.
+    pub ledger: Option<Ledger>,
+    /// The environments of this commit.
+    pub environments: BTreeSet<String>,
+    /// Those with stacks that a selector left out, whose bases cannot move.
+    pub left_out: BTreeSet<String>,
+    /// Each stays in the records until this run, or a later one, settles work on it.
+    pub vanished: Vec<Vanished>,
+    pub platform: String,
+}
+
+impl Manifest {
+    /// Any job of a run can replace its artifacts, so the manifest's hash travels as a job output, which none can.
+    pub fn open(bytes: Option<&[u8]>, hash: Option<&str>, run: &Run) -> Result<Self, Error> {
+        let missing = || Error::failed("No report came from the `discover` job.", "See its log, and re-run all jobs.");
+        let (bytes, hash) = bytes.zip(hash).ok_or_else(missing)?;
+        if hash_of(bytes) != hash {
+            return Err(Error::failed(
+                "The manifest is not the one that the `discover` job wrote: another job of this run replaced it.",
+                "Look for code that uploads artifacts, in this change and in the modules and providers that it runs.",
+            ));
+        }
+        let found = serde_json::from_slice::<Self>(bytes).ok();
+        found.filter(|it| (it.run.id, &it.run.commit) == (run.id, &run.commit)).ok_or_else(missing)
+    }
+
+    pub fn failed(run: &Run, purpose: Purpose, error: &Error) -> Self {
+        Self { run: run.clone(), purpose, errors: error.problems(), ..Self::default() }
+    }
+
+    pub fn applies(&self) -> bool {
+        self.purpose == Purpose::Apply
+    }
+}

@@ -1,0 +1,217 @@
+//! The pipeline's jobs, with the model in place of their input and output.
+
+use std::collections::BTreeMap;
+
+use serde_json::json;
+use yiac_github::{Event, Payload, Protection};
+use yiac_plan::{Plan, Secrets, StackReport, Stage, Status};
+
+use super::world::{Artifact, Flow, Next, ROGUE, WORKFLOW, World, guard, sha, snapshot};
+use crate::*;
+
+/// What a failed apply leaves in the cloud.
+const HALF_APPLIED: u8 = 99;
+
+impl World {
+    fn plan(&self, work: &Work, commit: usize) -> StackReport {
+        assert_ne!(work.id, ROGUE, "unreviewed code was run");
+        let (before, after) = (self.cloud.get(&work.id), self.commits[commit].get(&work.id));
+        let action = if before == after { "no-op" } else { "update" };
+        let change = json!({ "actions": [action], "before": { "v": before }, "after": { "v": after } });
+        let json = json!({ "resource_changes": [{ "address": "t.a", "change": change }] }).to_string();
+        let mut report = StackReport { state: format!("local:{}", work.id), ..StackReport::new(&work.id) };
+        report.planned(Plan::read(&json, &mut Secrets::default()).unwrap().changes, Vec::new());
+        report
+    }
+
+    /// Reads no more records, and asks about no more runs, than the ledger says that it needs.
+    fn read_records(&self, flow: &Flow) -> (Ledger, Trust) {
+        let mut trust = Trust {
+            own: flow.run.clone(),
+            workflow: Some(WORKFLOW),
+            default_branch: "main".into(),
+            tips: self.tips.iter().rev().map(|tip| sha(*tip)).collect(),
+            witnesses: BTreeMap::new(),
+        };
+        let mut count = 0;
+        loop {
+            let reading = Ledger::read(&self.records[..count], &trust).unwrap();
+            if let Some(id) = reading.unasked {
+                let proofs = self.proofs.get(&id).cloned().unwrap_or_default();
+                trust.witnesses.insert(id, self.run(id).map(|run| Witness { run, proofs }));
+            } else if reading.reach != Reach::Whole && count < self.records.len() {
+                count = self.records.len().min(count + 3);
+            } else {
+                let mut ledger = reading.ledger;
+                if ledger.last.is_none() {
+                    let runs: Vec<_> = (0..self.run_count()).rev().filter_map(|id| self.run(id)).collect();
+                    ledger.follow_runs(&runs, &trust);
+                }
+                return (ledger, trust);
+            }
+        }
+    }
+
+    fn discover(&self, flow: &mut Flow) {
+        let (ledger, trust) = self.read_records(flow);
+        let place =
+            |commit: &str| commit.parse::<usize>().ok().filter(|at| self.tips.contains(at) && sha(*at) == commit);
+        let place = |commit: &str| place(commit).unwrap_or_else(|| panic!("the unreviewed commit {commit} was loaded"));
+        let earlier = ledger.loadable(&trust).into_iter().filter(|commit| place(commit) <= flow.commit);
+        let snapshots = earlier.map(|commit| (commit.to_owned(), snapshot(&self.commits[place(commit)]))).collect();
+        let later =
+            ledger.commits().into_iter().filter(|commit| place(commit) > flow.commit).map(str::to_owned).collect();
+        let recorded = Recorded { history: History::of(&ledger, snapshots, ""), ledger, killed: BTreeMap::new() };
+        let trigger = Trigger {
+            event: if flow.selectors.is_empty() { Event::Push } else { Event::Manual },
+            payload: Payload::default(),
+            reference: "refs/heads/main".into(),
+            repository: String::new(),
+            actor: String::new(),
+            mode: Mode::Apply,
+            selectors: flow.selectors.clone(),
+        };
+        let head = snapshot(&self.commits[flow.commit]);
+        let discovery =
+            Discovery { trigger: &trigger, head: &head, guard_today: &|environment| Some(guard(environment)) };
+        let mut manifest = Manifest { run: flow.run.clone(), purpose: Purpose::Apply, ..Manifest::default() };
+        discovery
+            .lay_out(
+                &mut manifest,
+                Comparison::Applied(
+                    recorded,
+                    Standing { is_removed: false, has_moved_on: flow.commit + 1 < self.commits.len(), later },
+                ),
+            )
+            .unwrap();
+        (flow.manifest, flow.wave, flow.passes) = (Artifact::of(&manifest), 0, Vec::new());
+        flow.open_manifest();
+    }
+
+    fn review(&mut self, flow: &mut Flow, manifest: &Manifest) {
+        let mut wave = Wave::new(manifest, &flow.sheets, flow.wave);
+        let mut ticket = wave.issue_ticket(&flow.run, &safeguards(flow), &[]);
+        for (environment, record) in started_records(flow.run.id, &flow.run.commit, &wave.changing()) {
+            ticket.started.push((self.store(record.payload(), Some(flow.run.id)), environment));
+        }
+        (flow.ticket, flow.passes, flow.shown) = (Artifact::of(&ticket), ticket.passes.clone(), ticket.stacks.clone());
+        flow.sheets.push(ticket);
+    }
+
+    fn check(&mut self, flow: &mut Flow, manifest: &Manifest, asked: &Pass, is_approved: bool) {
+        if is_approved {
+            flow.approvals.entry(asked.environment.clone()).or_default().push("reviewer".into());
+            let shown = flow.shown.iter().filter(|stack| asked.stacks.contains_key(&stack.id));
+            flow.consent.extend(shown.map(|stack| (flow.run.attempt, stack.id.clone(), stack.digest.clone())));
+        }
+        let Ok((ticket, pass)) = open_ticket(Some(&flow.ticket.bytes), &flow.ticket.hash, &asked.key, &flow.run) else {
+            self.refusals += 1;
+            return;
+        };
+        let (own, head) = (snapshot(&self.commits[flow.commit]), snapshot(self.head()));
+        for approved in ticket.stacks.iter().filter(|stack| pass.stacks.contains_key(&stack.id)) {
+            let work = manifest.works.iter().find(|work| work.id == approved.id).unwrap();
+            let now = self.plan(work, flow.commit);
+            let verdict = safeguards(flow)
+                .permit(work, &pass)
+                .and_then(|_| check_head(work, &now.state, &own, &head))
+                .and_then(|()| if now.status == Status::Unchanged { Ok(()) } else { check_plan(approved, &now) });
+            self.refusals += usize::from(verdict.is_err());
+            let now = StackReport { status: verdict.map_or(Status::Blocked, |()| now.status), ..now };
+            match now.status {
+                Status::Changes => flow.cleared.push(now),
+                _ => flow.sheets.push(Sheet::new(&flow.run, Step::Apply, vec![now])),
+            }
+        }
+    }
+
+    fn mutate(&mut self, flow: &mut Flow, mut report: StackReport, succeeds: bool) {
+        let (id, wanted) = (report.id.clone(), self.commits[flow.commit].get(&report.id).copied());
+        let consent = (flow.run.attempt, id.clone(), report.digest.clone());
+        assert!(flow.consent.contains(&consent), "unapproved apply of {id}");
+        let reached = self.reached.entry(id.clone()).or_default();
+        let follows = self.tips.iter().find(|tip| **tip >= *reached && self.commits[**tip].get(&id).copied() == wanted);
+        *reached = flow.commit.max(*follows.unwrap_or_else(|| panic!("{id} was rolled back")));
+        match wanted.filter(|_| succeeds).or((!succeeds).then_some(HALF_APPLIED)) {
+            Some(version) => self.cloud.insert(id, version),
+            None => self.cloud.remove(&id),
+        };
+        self.applies += 1;
+        report.status = if succeeds { Status::Applied } else { Status::Failed };
+        flow.sheets.push(Sheet::new(&flow.run, Step::Apply, vec![report]));
+    }
+
+    fn record(&mut self, flow: &mut Flow, manifest: &Manifest) {
+        let conclusion = Conclusion::new(manifest, flow.sheets.clone(), &flow.run, Stage::Apply);
+        conclusion.record().into_iter().for_each(|record| _ = self.store(record.payload(), Some(flow.run.id)));
+        flow.has_passed = conclusion.report.worst().is_settled();
+    }
+
+    /// Whether another run's apply job holds this environment's queue.
+    fn is_queued(&self, environment: &str) -> bool {
+        self.flows
+            .iter()
+            .any(|flow| matches!(flow.next, Next::Mutate(at) if flow.passes[at].environment == environment))
+    }
+
+    /// Runs one job of one workflow. `mishap` decides each thing that can go wrong.
+    pub fn advance(&mut self, at: usize, mishap: &mut dyn FnMut() -> bool) {
+        if self.flows[at].next == Next::Ended {
+            return;
+        }
+        let mut flow = self.flows.remove(at);
+        flow.next = match (flow.next, flow.opened.clone()) {
+            (Next::Discover, _) => {
+                self.discover(&mut flow);
+                Next::Plan
+            }
+            (Next::Mutate(at), _) => {
+                std::mem::take(&mut flow.cleared).into_iter().for_each(|it| self.mutate(&mut flow, it, !mishap()));
+                Next::Check(at + 1)
+            }
+            // Every other job fails without a true manifest.
+            (_, None) | (Next::Ended, _) => Next::Ended,
+            (Next::Plan, Some(manifest)) if manifest.works.iter().all(|work| work.wave < flow.wave) => Next::Record,
+            (Next::Plan, Some(manifest)) => {
+                let survivors = manifest.works.iter().filter(|work| work.wave == flow.wave && !mishap());
+                let reports = survivors.map(|work| self.plan(work, flow.commit)).collect();
+                flow.sheets.push(Sheet::new(&flow.run, Step::Plan, reports));
+                Next::Review
+            }
+            (Next::Review, Some(manifest)) => {
+                self.review(&mut flow, &manifest);
+                Next::Check(0)
+            }
+            (Next::Check(at), Some(manifest)) => match flow.passes.get(at).cloned() {
+                None => {
+                    flow.wave += 1;
+                    Next::Plan
+                }
+                Some(pass) if self.is_queued(&pass.environment) => Next::Check(at),
+                // Rejected.
+                Some(_) if mishap() => Next::Check(at + 1),
+                // Approved, or else bypassed by an administrator.
+                Some(pass) => {
+                    self.check(&mut flow, &manifest, &pass, !mishap());
+                    Next::Mutate(at)
+                }
+            },
+            (Next::Record, Some(manifest)) => {
+                self.record(&mut flow, &manifest);
+                Next::Ended
+            }
+        };
+        self.flows.insert(at, flow);
+        self.touch(at);
+    }
+}
+
+fn safeguards(flow: &Flow) -> Safeguards {
+    let protected = |name: &str| {
+        let protection = Protection { reviewers: 1, admits: Some(vec!["main".into()]), ..Protection::default() };
+        let approvals = flow.approvals.get(name).cloned().unwrap_or_default();
+        (name.to_owned(), Ok(Environment { protection: Some(protection), approvals }))
+    };
+    let environments = ["x/dev", "x/prod"].map(protected).into();
+    Safeguards { default_branch: "main".into(), environments, requires_review: Ok(true) }
+}

@@ -1,0 +1,111 @@
+//! Plays seeded random histories against the real decisions. Only git, GitHub and the cloud are modelled.
+//!
+//! Whatever happens, nothing applies unapproved, no unreviewed commit is loaded, and no stack is skipped or lost.
+
+mod comments;
+mod hostile;
+mod jobs;
+mod world;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use fastrand::Rng;
+
+use world::{Merge, Next, STACKS, World};
+
+const HISTORIES: u64 = 200;
+
+impl World {
+    fn happen(&mut self, rng: &mut Rng) {
+        let at = self.flows.len() - 1 - rng.usize(..self.flows.len().min(4));
+        let (mut head, style) = (self.head().clone(), [Merge::Squash, Merge::Commit, Merge::Rebase][rng.usize(..3)]);
+        let flow = &mut self.flows[at];
+        match rng.u8(..60) {
+            0..3 => {
+                for _ in 0..rng.usize(1..4) {
+                    let id = STACKS[rng.usize(..STACKS.len())].to_owned();
+                    _ = if rng.u8(..4) == 0 { head.remove(&id) } else { head.insert(id, rng.u8(..3)) };
+                }
+                self.merge(head, style);
+            }
+            3..5 => {
+                let reverted = self.tips[self.tips.len().saturating_sub(rng.usize(2..4))];
+                self.merge(self.commits[reverted].clone(), style);
+            }
+            // Cancelled, with or without its last job.
+            5 if flow.next != Next::Ended => {
+                flow.cleared.clear();
+                flow.next = if rng.bool() && flow.next != Next::Discover { Next::Record } else { Next::Ended };
+                self.touch(at);
+            }
+            6..9 if flow.next == Next::Ended => {
+                self.rerun(at, [Next::Discover, Next::Check(0), Next::Record][rng.usize(..3)])
+            }
+            _ => self.advance(at, &mut || rng.u8(..8) == 0),
+        }
+    }
+
+    /// Merges a change to no stack, and lets every run go well.
+    fn merge_nothing(&mut self) {
+        self.merge(self.head().clone(), Merge::Squash);
+        self.finish_all();
+    }
+
+    /// Gives how many stacks a person had to confirm.
+    fn converge(&mut self) -> usize {
+        self.finish_all();
+        self.merge_nothing();
+        let (head, manifest) = (self.head().clone(), self.last_manifest());
+        let named: Vec<_> = manifest.vanished.iter().map(|it| it.stack.clone()).collect();
+        assert_eq!(manifest.errors.len(), named.len(), "each vanished stack fails the run");
+        for (id, version) in &head {
+            assert_eq!(self.cloud.get(id), Some(version), "{id} was skipped");
+        }
+        for id in self.cloud.keys().filter(|id| !head.contains_key(*id)) {
+            assert!(named.contains(id), "{id} was lost");
+        }
+        if !named.is_empty() {
+            self.start(named.clone());
+            self.finish_all();
+            self.merge_nothing();
+        }
+        assert_eq!(self.cloud, head, "what is confirmed is destroyed");
+        self.merge_nothing();
+        let manifest = self.last_manifest();
+        assert!(manifest.works.is_empty() && manifest.errors.is_empty(), "nothing is left to do");
+        named.len()
+    }
+}
+
+/// Gives the number of applies, of refused applies and of confirmed stacks. One event in `calm` is hostile, if any is.
+fn play(calm: Option<u8>) -> [usize; 3] {
+    let mut totals = [0; 3];
+    for seed in 0..HISTORIES {
+        let (mut world, mut rng) = (World::default(), Rng::with_seed(seed));
+        world.merge(STACKS.iter().take(rng.usize(..6)).map(|id| (id.to_string(), 0)).collect(), Merge::Squash);
+        let played = catch_unwind(AssertUnwindSafe(|| {
+            for _ in 0..rng.usize(50..400) {
+                match calm {
+                    Some(calm) if rng.u8(..calm) == 0 => world.attack(&mut rng),
+                    _ => world.happen(&mut rng),
+                }
+            }
+            world.converge()
+        }));
+        let confirmed = played.unwrap_or_else(|_| panic!("seed {seed}\n{}", world.describe()));
+        totals = [totals[0] + world.applies, totals[1] + world.refusals, totals[2] + confirmed];
+    }
+    totals
+}
+
+#[test]
+fn no_history_applies_unapproved_rolls_back_or_fails_to_converge() {
+    let [applies, refusals, _] = play(None);
+    assert!(applies > 1000 && refusals > 250, "too tame: {applies} applies, {refusals} refusals");
+}
+
+#[test]
+fn nor_does_one_with_a_hostile_writer_of_records_and_artifacts() {
+    let [applies, refusals, confirmed] = play(Some(10));
+    assert!(applies > 1000 && refusals > 250 && confirmed > 50, "too tame: {applies}, {refusals}, {confirmed}");
+}

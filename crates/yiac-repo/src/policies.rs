@@ -1,0 +1,27 @@
+//! What a consumer's own files add to the gates: its Rego, and the modules that hold data.
+
+use std::collections::BTreeSet;
+
+use yiac_gates::Policies;
+use yiac_plan::Plan;
+
+use crate::Consumer;
+
+impl Consumer {
+    pub fn policies(&self) -> Option<&Policies> {
+        (!self.estate.policies.is_empty())
+            .then(|| self.own_policies.get_or_init(|| Policies::read(&*self.tree, "policies", "policies")))
+    }
+
+    /// What a plan destroys in stateful modules. Their entries may be gone, so the modules are read afresh.
+    pub fn stateful(&self, plan: &Plan, host: &yiac_host::Host) -> BTreeSet<String> {
+        let destroyed = plan.changes.iter().filter(|change| change.destroys());
+        // A resource that is moved and then replaced still held the data.
+        let places: Vec<_> = destroyed
+            .flat_map(|it| [&it.address].into_iter().chain(&it.moved_from).map(move |place| (it, place)))
+            .collect();
+        let kinds: BTreeSet<_> = places.iter().filter_map(|(_, place)| yiac_stack::module_type(place)).collect();
+        let catalog = self.catalog(host, &|name| kinds.contains(name));
+        places.iter().filter(|(_, place)| catalog.is_stateful(place)).map(|(it, _)| it.address.to_string()).collect()
+    }
+}

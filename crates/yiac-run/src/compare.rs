@@ -1,0 +1,61 @@
+//! `list --changed-since` and `diff`.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use yiac_error::Error;
+use yiac_host::Host;
+use yiac_pipeline::affected;
+use yiac_plan::Safe;
+use yiac_repo::{Consumer, history};
+use yiac_stack::Difference;
+
+use crate::commit;
+
+/// The stacks that differ from the merge base of `reference` and HEAD, each with its reason.
+pub fn changed_since(
+    consumer: &Consumer,
+    host: &Host,
+    reference: &str,
+    selectors: &[String],
+    cwd: &Path,
+) -> Result<Vec<(String, String)>, Error> {
+    consumer.select(&[], &consumer.root, host)?;
+    // A push event names a new branch's base as zeros, and a force push may leave a commit that is gone.
+    let base = match commit(consumer, host, reference) {
+        Err(_) if yiac_config::is_commit(reference) => consumer.git(host).fetch(reference).ok(),
+        found => Some(found?),
+    };
+    let head = consumer.snapshot();
+    let history = history::since(consumer, host, base.as_deref(), &head)?;
+    let works = affected(&head, &history, None);
+    let ids: Vec<_> = head.keys().chain(works.iter().map(|work| &work.id)).map(String::as_str).collect();
+    let chosen: HashSet<_> = consumer.choose(selectors, cwd, &ids)?.into_iter().map(|at| ids[at]).collect();
+    Ok(works
+        .iter()
+        .filter(|work| chosen.contains(&*work.id))
+        .map(|work| (work.id.clone(), work.reason.to_string()))
+        .collect())
+}
+
+/// What differs between two environments.
+pub fn differences(consumer: &Consumer, environments: [&str; 2]) -> Result<Vec<Difference>, Error> {
+    let units = &consumer.estate.units;
+    let environments = environments.map(|name| name.trim_start_matches("environments/").trim_end_matches('/'));
+    for name in environments {
+        let stacks: Vec<_> = (0..units.len()).filter(|&at| units[at].environment() == name).collect();
+        consumer.check(&stacks)?;
+        if stacks.is_empty() {
+            let help = yiac_config::suggest(name, units.iter().map(|unit| unit.environment()));
+            return Err(Error::usage(format!("there is no environment `{name}`"), help));
+        }
+    }
+    let mut found = consumer.estate.differences(environments);
+    for Difference { path, values, .. } in &mut found {
+        // A secret should not be in the YAML, but may be.
+        let hide =
+            |value: &str| Safe::new(format!("{path}={value}")).get(path.len() + 1..).unwrap_or_default().to_owned();
+        *values = values.each_ref().map(|value| value.as_deref().map(hide));
+    }
+    Ok(found)
+}

@@ -1,8 +1,0 @@
-//! The commands that start a consumer and look after it.
-
-pub(crate) mod binding;
-pub mod doctor;
-pub mod editor;
-pub mod modules;
-pub mod pin;
-pub mod scaffold;
