@@ -7,7 +7,7 @@ use serde_json::Value;
 use yiac_error::Error;
 use yiac_github::{Client, WorkflowRun, actions};
 use yiac_host::Host;
-use yiac_pipeline::{Manifest, Mode, SecretTags, Sheet, Trigger, hash_of, secret_tag};
+use yiac_pipeline::{JobResult, Manifest, Mode, SecretTags, Trigger, hash_of, secret_tag};
 use yiac_plan::{Report, Run, SUMMARY_LIMIT, markdown};
 
 use crate::scope::Scope;
@@ -116,8 +116,8 @@ impl<'a> Job<'a> {
         Manifest::open(self.read(MANIFEST).as_deref(), self.host.var("YIAC_MANIFEST"), &self.run)
     }
 
-    /// Every sheet that arrived whole, less the file called `except`.
-    pub(super) fn sheets(&self, except: &str) -> Vec<Sheet> {
+    /// Every job result that arrived whole, less the file called `except`.
+    pub(super) fn job_results(&self, except: &str) -> Vec<JobResult> {
         let files = std::fs::read_dir(self.exchange.join("in")).into_iter().flatten().flatten();
         let names = files
             .map(|file| file.file_name().to_string_lossy().into_owned())

@@ -8,13 +8,13 @@ use yiac_config::{Tree, walk};
 use yiac_error::Error;
 use yiac_github::{Client, Event};
 use yiac_pipeline::{
-    Applying, Comparison, Discovery, Guard, History, Manifest, Mode, Purpose, Recorded, Snapshot, Standing, Work,
-    killed,
+    AffectedStack, Applying, Baseline, Comparison, Discovery, Guard, Manifest, Mode, Purpose, Recorded, Snapshot,
+    Standing, killed,
 };
-use yiac_repo::{Consumer, history};
+use yiac_repo::{Consumer, baseline};
 
 use crate::context::{Job, MANIFEST};
-use crate::{ledger, records};
+use crate::{apply_history, records};
 
 /// How many merges back the reviewed plans are looked for.
 const MAX_MERGES: &str = "--max-count=10";
@@ -38,24 +38,30 @@ pub async fn discover(job: &Job<'_>, consumer: Result<&Consumer, Error>) -> Resu
     job.output("artifacts", job.scope.artifacts().into())?;
     job.output("apply", manifest.applies().into())?;
     job.output("waves", json!(waves))?;
-    result.map(|()| manifest.works.into_iter().map(|work| (work.id, work.reason.to_string())).collect())
+    result.map(|()| {
+        manifest
+            .affected_stacks
+            .into_iter()
+            .map(|affected_stack| (affected_stack.id, affected_stack.reason.to_string()))
+            .collect()
+    })
 }
 
 async fn fill(job: &Job<'_>, consumer: &Consumer, manifest: &mut Manifest) -> Result<(), Error> {
     let (host, trigger) = (job.host, &job.trigger);
-    manifest.tracking = (trigger.mode == Mode::Drift).then(|| consumer.estate.tracking.clone());
+    manifest.tracking = (trigger.mode == Mode::Drift).then(|| consumer.graph.tracking.clone());
     manifest.purpose = trigger.purpose()?;
     check_folder(job, consumer)?;
-    consumer.check(&(0..consumer.estate.units.len()).collect::<Vec<_>>())?;
-    manifest.default_runner = host.var("IAC_RUNNER").unwrap_or(&consumer.estate.workflow.iac_runner).to_owned();
+    consumer.check(&(0..consumer.graph.stacks.len()).collect::<Vec<_>>())?;
+    manifest.default_runner = host.var("IAC_RUNNER").unwrap_or(&consumer.graph.workflow.iac_runner).to_owned();
     manifest.platform = platform_version(&*consumer.platform);
     // From git, like the commits that it is compared with, so that checkout filters make no difference.
     let head = consumer.at_commit(&job.run.commit, host)?.snapshot();
-    let guard_today = |environment: &str| consumer.estate.inherited.resolve(environment).as_ref().map(Guard::of);
+    let guard_today = |environment: &str| consumer.graph.inherited.resolve(environment).as_ref().map(Guard::of);
     let discovery = Discovery { trigger, head: &head, guard_today: &guard_today };
 
     let (comparison, start) = if manifest.purpose == Purpose::Propose {
-        let history = proposed(job, consumer, &head)?;
+        let baseline = proposed(job, consumer, &head)?;
         let mut from_records = None;
         if trigger.event == Event::PullRequest && trigger.restriction().is_none() {
             let github = job.github()?;
@@ -64,8 +70,8 @@ async fn fill(job: &Job<'_>, consumer: &Consumer, manifest: &mut Manifest) -> Re
                 from_records = Some(recorded(job, &github, consumer, manifest, &unfinished).await?);
             }
         }
-        let start = history.snapshots.keys().next().cloned();
-        (Comparison::Proposed(history, from_records), start)
+        let start = baseline.snapshots.keys().next().cloned();
+        (Comparison::Proposed(baseline, from_records), start)
     } else {
         let github = job.github()?;
         let unfinished = records::unfinished_jobs(job, &github).await?;
@@ -73,14 +79,14 @@ async fn fill(job: &Job<'_>, consumer: &Consumer, manifest: &mut Manifest) -> Re
         let (mut standing, mut start) = (Standing::default(), None);
         if manifest.applies() {
             standing = find_standing(job, consumer, &recorded)?;
-            manifest.commits = merges(job, consumer, &recorded.history)?;
+            manifest.commits = merges(job, consumer, &recorded.baseline)?;
             start = before_push(job, consumer);
         }
         (Comparison::Applied(recorded, standing), start)
     };
     discovery.lay_out(manifest, comparison)?;
-    match start.filter(|_| !manifest.works.is_empty()) {
-        Some(start) => mark_bases(job, consumer, &start, &mut manifest.works),
+    match start.filter(|_| !manifest.affected_stacks.is_empty()) {
+        Some(start) => mark_bases(job, consumer, &start, &mut manifest.affected_stacks),
         None => Ok(()),
     }
 }
@@ -105,18 +111,18 @@ fn before_push(job: &Job, consumer: &Consumer) -> Option<String> {
     before.filter(has_commit).cloned()
 }
 
-/// Names the commit that the change starts from, on each work that it would judge differently.
-fn mark_bases(job: &Job, consumer: &Consumer, start: &str, works: &mut [Work]) -> Result<(), Error> {
+/// Names the commit that the change starts from, on each affected stack that it would judge differently.
+fn mark_bases(job: &Job, consumer: &Consumer, start: &str, affected_stacks: &mut [AffectedStack]) -> Result<(), Error> {
     let base = consumer.at_commit(start, job.host)?;
-    for work in works {
-        let differs = consumer.estate.find(&work.id).is_some_and(|at| yiac_exec::differs(&base, consumer, at));
-        work.base = differs.then(|| start.to_owned());
+    for affected_stack in affected_stacks {
+        let differs = consumer.graph.find(&affected_stack.id).is_some_and(|at| yiac_exec::differs(&base, consumer, at));
+        affected_stack.base = differs.then(|| start.to_owned());
     }
     Ok(())
 }
 
 /// The history of a change that is not on the default branch yet.
-fn proposed(job: &Job, consumer: &Consumer, head: &Snapshot) -> Result<History, Error> {
+fn proposed(job: &Job, consumer: &Consumer, head: &Snapshot) -> Result<Baseline, Error> {
     let (git, payload) = (consumer.git(job.host), &job.trigger.payload);
     git.deepen()?;
     let base = match &payload.merge_group {
@@ -128,7 +134,7 @@ fn proposed(job: &Job, consumer: &Consumer, head: &Snapshot) -> Result<History, 
             Some(git.fetch(&format!("refs/heads/{branch}"))?)
         }
     };
-    history::since(consumer, job.host, base.as_deref(), head)
+    baseline::since(consumer, job.host, base.as_deref(), head)
 }
 
 async fn recorded(
@@ -138,9 +144,9 @@ async fn recorded(
     manifest: &Manifest,
     unfinished: &[Applying],
 ) -> Result<Recorded, Error> {
-    let (ledger, trust) = ledger::read(job, github, manifest.purpose).await?;
-    let history = history::applied(consumer, job.host, &ledger, &trust, &manifest.platform)?;
-    Ok(Recorded { killed: killed(unfinished, &ledger), ledger, history })
+    let (apply_history, trust) = apply_history::read(job, github, manifest.purpose).await?;
+    let baseline = baseline::applied(consumer, job.host, &apply_history, &trust, &manifest.platform)?;
+    Ok(Recorded { killed: killed(unfinished, &apply_history), apply_history, baseline })
 }
 
 fn find_standing(job: &Job, consumer: &Consumer, recorded: &Recorded) -> Result<Standing, Error> {
@@ -148,7 +154,7 @@ fn find_standing(job: &Job, consumer: &Consumer, recorded: &Recorded) -> Result<
     let tip = git.fetch(&format!("refs/heads/{}", job.trigger.default_branch()?))?;
     let (is_removed, has_moved_on) = (!git.is_ancestor("HEAD", &tip)?, tip != job.run.commit);
     let mut standing = Standing { is_removed, has_moved_on, later: BTreeSet::new() };
-    for commit in recorded.ledger.commits() {
+    for commit in recorded.apply_history.commits() {
         if !git.is_ancestor(commit, "HEAD")? && git.is_ancestor(commit, &tip)? {
             standing.later.insert(commit.to_owned());
         }
@@ -157,8 +163,8 @@ fn find_standing(job: &Job, consumer: &Consumer, recorded: &Recorded) -> Result<
 }
 
 /// The commits whose pull requests may have shown this run's plans, newest first.
-fn merges(job: &Job, consumer: &Consumer, history: &History) -> Result<Vec<String>, Error> {
-    let bases = history.bases.values().filter(|base| history.snapshots.contains_key(&base.commit));
+fn merges(job: &Job, consumer: &Consumer, baseline: &Baseline) -> Result<Vec<String>, Error> {
+    let bases = baseline.bases.values().filter(|base| baseline.snapshots.contains_key(&base.commit));
     let mut ranges: BTreeSet<_> = bases.map(|base| format!("{}..HEAD", base.commit)).collect();
     // A selector may confirm a stack that vanished before any base.
     if ranges.is_empty() || !job.trigger.selectors.is_empty() {

@@ -1,12 +1,12 @@
 //! The steps of the reusable workflow. Each gathers facts, asks `decide`, and leaves files for the next job.
 
 mod apply;
+mod apply_history;
 mod check;
 mod comment;
 mod context;
 mod discover;
 mod labels;
-mod ledger;
 mod plan;
 pub(crate) mod records;
 mod report;

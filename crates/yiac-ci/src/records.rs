@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::json;
 use yiac_error::Error;
 use yiac_github::Client;
-use yiac_pipeline::{ApplyJob, Applying, EVIDENCE_TASK, FORMAT, LEDGER_TASK, Record, Stored, unfinished};
+use yiac_pipeline::{ApplyJob, Applying, EVIDENCE_TASK, FORMAT, HISTORY_TASK, Record, Stored, unfinished};
 
 use crate::context::Job;
 
@@ -35,7 +35,7 @@ pub(super) async fn store(job: &Job<'_>, github: &Client, record: &Record) -> Re
         Record::Started(started) => format!("Started on {}", started.environment),
         Record::Complete(_) => "Run ended".to_owned(),
     };
-    let id = github.add_record(&job.scope.below(LEDGER_TASK), &job.run.commit, &description, record.payload()).await?;
+    let id = github.add_record(&job.scope.below(HISTORY_TASK), &job.run.commit, &description, record.payload()).await?;
     Ok(Stored::new(id, record.payload()))
 }
 

@@ -5,7 +5,7 @@ use serde_json::json;
 use yiac_config::Approval;
 use yiac_error::Error;
 use yiac_github::{Client, Pull};
-use yiac_pipeline::{Manifest, Pass, Reviewed, Shown, Wave, Work, started_records};
+use yiac_pipeline::{AffectedStack, ApplyBatch, Manifest, Reviewed, Shown, Wave, started_records};
 use yiac_plan::{Report, Safe, StackReport, Stage};
 
 use crate::context::{Job, REPORT};
@@ -25,15 +25,15 @@ pub(super) fn ticket_file(wave: usize) -> String {
 pub async fn review(job: &Job<'_>) -> Result<Report, Error> {
     let (manifest, github) = (job.manifest()?, job.github()?);
     let number = job.host.required("YIAC_WAVE")?.parse::<usize>().unwrap_or(1).saturating_sub(1);
-    let sheets = job.sheets(&ticket_file(number));
-    let mut wave = Wave::new(&manifest, &sheets, number);
+    let job_results = job.job_results(&ticket_file(number));
+    let mut wave = Wave::new(&manifest, &job_results, number);
     let (changing, mut notes) = (wave.changing(), manifest.notes.clone());
     let reviews = reviews(job, &github, &manifest, &changing).await.unwrap_or_else(|error| {
         notes.push(Safe::new(format!("The merged pull request could not be read. {}", error.problems()[0].message)));
         Vec::new()
     });
     let mut ticket = wave.issue_ticket(&job.run, &safeguards::read(job, &github, &changing).await?, &reviews);
-    ticket.secret_tags = sheets.into_iter().flat_map(|sheet| sheet.secret_tags).collect();
+    ticket.secret_tags = job_results.into_iter().flat_map(|job_result| job_result.secret_tags).collect();
 
     let mut proofs = Vec::new();
     for (environment, record) in started_records(job.run.id, &job.run.commit, &wave.changing()) {
@@ -44,8 +44,8 @@ pub async fn review(job: &Job<'_>) -> Result<Report, Error> {
     }
     // The hash travels as a job output, which no other job can alter.
     let hash = job.write(&ticket_file(number), &ticket)?;
-    let entry = |pass: &Pass| json!({ "key": pass.key, "name": pass.environment, "environment": pass.environment, "runner": pass.runner, "ticket": hash });
-    let jobs = ticket.passes.iter().map(entry).collect();
+    let entry = |apply_batch: &ApplyBatch| json!({ "key": apply_batch.key, "name": apply_batch.environment, "environment": apply_batch.environment, "runner": apply_batch.runner, "ticket": hash });
+    let jobs = ticket.apply_batches.iter().map(entry).collect();
     let report =
         Report { stage: Stage::Review, stacks: ticket.stacks, notes, run: Some(job.run.clone()), ..Report::default() };
     job.summarise(&report)?;
@@ -58,12 +58,12 @@ async fn reviews(
     job: &Job<'_>,
     github: &Client,
     manifest: &Manifest,
-    changing: &[&Work],
+    changing: &[&AffectedStack],
 ) -> Result<Vec<Reviewed>, Error> {
-    let needs_approver = changing.iter().any(|work| work.guard.approval == Approval::PullRequest);
+    let needs_approver = changing.iter().any(|affected_stack| affected_stack.guard.approval == Approval::PullRequest);
     let mut reviews: Vec<Reviewed> = Vec::new();
     for commit in &manifest.commits {
-        if changing.iter().all(|work| reviews.iter().any(|review| review.shows(&work.id))) {
+        if changing.iter().all(|affected_stack| reviews.iter().any(|review| review.shows(&affected_stack.id))) {
             break;
         }
         let pull = github.merged_pull(commit, job.trigger.default_branch()?).await?;

@@ -5,14 +5,18 @@ use std::collections::BTreeMap;
 use yiac_config::Approval;
 use yiac_error::Error;
 use yiac_github::Client;
-use yiac_pipeline::{Environment, Safeguards, Work};
+use yiac_pipeline::{AffectedStack, Environment, Safeguards};
 
 use crate::context::Job;
 
-pub(super) async fn read(job: &Job<'_>, github: &Client, works: &[&Work]) -> Result<Safeguards, Error> {
+pub(super) async fn read(
+    job: &Job<'_>,
+    github: &Client,
+    affected_stacks: &[&AffectedStack],
+) -> Result<Safeguards, Error> {
     let default_branch = job.trigger.default_branch()?.to_owned();
     let mut environments = BTreeMap::new();
-    for name in works.iter().map(|work| &work.guard.github_environment) {
+    for name in affected_stacks.iter().map(|affected_stack| &affected_stack.guard.github_environment) {
         if !environments.contains_key(name) {
             let ask = async {
                 let protection = github.protection(name).await?;
@@ -21,9 +25,10 @@ pub(super) async fn read(job: &Job<'_>, github: &Client, works: &[&Work]) -> Res
             environments.insert(name.clone(), ask.await);
         }
     }
-    let requires_review = match works.iter().any(|work| work.guard.approval == Approval::PullRequest) {
-        true => github.requires_review(&default_branch).await.map_err(Error::from),
-        false => Ok(false),
-    };
+    let requires_review =
+        match affected_stacks.iter().any(|affected_stack| affected_stack.guard.approval == Approval::PullRequest) {
+            true => github.requires_review(&default_branch).await.map_err(Error::from),
+            false => Ok(false),
+        };
     Ok(Safeguards { default_branch, environments, requires_review })
 }

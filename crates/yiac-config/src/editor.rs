@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::layers::{self, Scope};
 use crate::yaml::TAGS;
-use crate::{Cloud, Declared, Field, Memory, Settings, Shape, Tag};
+use crate::{Cloud, Declared, Field, MemoryTree, Settings, Shape, Tag};
 
 /// What a place in a file allows.
 #[derive(Clone, Copy)]
@@ -103,7 +103,7 @@ fn settings(scope: Scope) -> Value {
     }
     // The loader alone knows which keys belong to which file.
     let loads = |yaml: String| {
-        layers::read(&Memory([(String::new(), yaml)].into()), "", scope, &|| None, &mut Vec::new()).is_some()
+        layers::read(&MemoryTree([(String::new(), yaml)].into()), "", scope, &|| None, &mut Vec::new()).is_some()
     };
     if let Some(drift) = keys["drift"]["properties"].as_object_mut() {
         drift.retain(|key, _| loads(format!("drift:\n  {key}:")));

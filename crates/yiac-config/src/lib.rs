@@ -26,8 +26,8 @@ pub use existing::{
 pub use layers::{Provider, Resolved, typed};
 pub use names::check_secret_name;
 pub use partition::Partition;
-pub use repo::{CONFIG_FILE, Inherited, Repo, Stack, in_scope, yaml_stem};
+pub use repo::{CONFIG_FILE, Inherited, Repo, StackFiles, in_scope, yaml_stem};
 pub use settings::*;
 pub use shape::{Conform, Field, Link, NoTags, Shape, boolean, conform};
-pub use tree::{Disk, Entry, Memory, Tree, join_path, walk};
+pub use tree::{Disk, Entry, MemoryTree, Tree, join_path, walk};
 pub use yaml::{Kind, Node, Tag, load_yaml};

@@ -25,7 +25,7 @@ pub struct Repo {
     pub modules: BTreeMap<String, (Pin, Span)>,
     pub inherited: Inherited,
     /// In order of ID.
-    pub stacks: Vec<Stack>,
+    pub stacks: Vec<StackFiles>,
     /// The errors that concern every stack.
     pub errors: Vec<Diagnostic>,
 }
@@ -41,7 +41,7 @@ impl Inherited {
     }
 }
 
-pub struct Stack {
+pub struct StackFiles {
     /// `<cloud>/<env>/<stack>`, unless it has its own code.
     pub id: String,
     pub environment: String,
@@ -99,7 +99,7 @@ impl Repo {
             let below = above.get(&environment).filter(|_| environment.contains('/')).or(base.as_ref());
             let merged = below.cloned().zip(layer).map(|(below, layer)| layers::overlay(below, &layer));
             merged.iter().for_each(|merged| _ = above.entry(environment.clone()).or_insert(merged.clone()));
-            stacks.extend(folders.into_iter().map(|existing| Stack::existing(existing, merged.clone())));
+            stacks.extend(folders.into_iter().map(|existing| StackFiles::existing(existing, merged.clone())));
         }
         stacks.sort_by(|a, b| a.id.cmp(&b.id));
         for pair in stacks.windows(2).filter(|pair| pair[0].id == pair[1].id) {
@@ -130,7 +130,7 @@ impl Repo {
     }
 }
 
-impl Stack {
+impl StackFiles {
     fn existing(existing: Existing, merged: Option<Layered>) -> Self {
         let crate::Declared { id, path, environment, .. } = existing.declared.clone();
         let id = id.unwrap_or(path);
@@ -219,7 +219,7 @@ impl Loader<'_> {
             .any(|(key, value)| value.text().is_none() && key.key().contains('_') && is_type(key.key()))
     }
 
-    fn stack(&self, dir: &str, (base, mut errors): (Option<Layered>, Vec<Diagnostic>)) -> Option<Stack> {
+    fn stack(&self, dir: &str, (base, mut errors): (Option<Layered>, Vec<Diagnostic>)) -> Option<StackFiles> {
         let id = dir.strip_prefix("environments/")?.to_owned();
         let inherited = errors.len();
         let entries = self.list(dir, &mut errors);
@@ -242,7 +242,7 @@ impl Loader<'_> {
             .map(|file| load_yaml(self.tree, &format!("{dir}/{}", file.name), &mut errors))
             .collect();
         let is_complete = loaded.iter().all(Option::is_some);
-        Some(Stack {
+        Some(StackFiles {
             id,
             environment,
             existing: None,

@@ -119,9 +119,9 @@ impl Tree for Disk {
 }
 
 /// Files held in memory.
-pub struct Memory<T>(pub BTreeMap<String, T>);
+pub struct MemoryTree<T>(pub BTreeMap<String, T>);
 
-impl<T: AsRef<[u8]> + Send + Sync> Tree for Memory<T> {
+impl<T: AsRef<[u8]> + Send + Sync> Tree for MemoryTree<T> {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         self.0.get(path).map(|bytes| bytes.as_ref().to_vec()).ok_or_else(|| io::ErrorKind::NotFound.into())
     }

@@ -12,7 +12,7 @@ use crate::{Connected, Session, Target, partial};
 
 /// What an apply job does beyond an apply on a laptop.
 #[derive(Default)]
-pub struct Aftercare {
+pub struct ApplyOptions {
     pub plans_again: bool,
     /// Where to leave an encrypted copy of a state that cannot be saved.
     pub rescue_dir: Option<PathBuf>,
@@ -26,7 +26,7 @@ impl Connected {
 }
 
 impl Session<'_> {
-    pub async fn apply(&self, planned: Planned<'_>, aftercare: &Aftercare) -> StackReport {
+    pub async fn apply(&self, planned: Planned<'_>, apply_options: &ApplyOptions) -> StackReport {
         let Planned { target, mut report, stack } = planned;
         let Some(mut stack) = stack else { return report };
         self.say(target.id(), "applying");
@@ -67,7 +67,7 @@ impl Session<'_> {
                 let (saved, rescue) = match stranded {
                     Some(stranded) => {
                         drop_recovery_advice(&mut error);
-                        let (state, problem) = self.rescue_state(&target, &mut stack, stranded, aftercare).await;
+                        let (state, problem) = self.rescue_state(&target, &mut stack, stranded, apply_options).await;
                         (state, Some(problem))
                     }
                     None => (learn_new_secrets(&mut stack).await, None),
@@ -81,7 +81,7 @@ impl Session<'_> {
                 report.errors.splice(0..0, rescue);
             }
         }
-        if report.status == Status::Applied && aftercare.plans_again && !yiac_engine::is_interrupted() {
+        if report.status == Status::Applied && apply_options.plans_again && !yiac_engine::is_interrupted() {
             self.plan_again(&target, &mut stack, &mut report).await;
         }
         self.finish(&report);

@@ -10,7 +10,7 @@ use yiac_host::Host;
 use yiac_plan::Secrets;
 use yiac_stack::Root;
 
-use crate::unwritten::is_first_write;
+use crate::missing_state::is_first_write;
 use crate::upstream::Upstreams;
 use crate::{Phase, Session, Target, clear};
 
@@ -19,7 +19,7 @@ pub struct Connected {
     pub workspace: Workspace,
     pub state: State,
     /// The backend has no state for it, and the plan identity may not write one.
-    pub is_unwritten: bool,
+    pub lacks_state: bool,
     /// The stacks whose outputs it needs, and that have not applied them.
     pub lacks: Vec<String>,
     pub upstreams: Upstreams,
@@ -67,13 +67,9 @@ impl Session<'_> {
             stack.workspace.connect(&backend.kind, &arguments).await
         };
         let read = read.await;
-        stack.is_unwritten = self.broker.phase == Phase::Plan
+        stack.lacks_state = self.broker.phase == Phase::Plan
             && matches!(&read, Err(yiac_engine::Error::Engine(all)) if all.iter().any(is_first_write));
-        if stack.is_unwritten {
-            Ok(State::default())
-        } else {
-            read.map_err(|error| self.explain(target, stack, &error))
-        }
+        if stack.lacks_state { Ok(State::default()) } else { read.map_err(|error| self.explain(target, stack, &error)) }
     }
 
     /// Opens the stack's work folder and reads its state.
@@ -89,7 +85,7 @@ impl Session<'_> {
         let mut stack = Connected {
             workspace,
             state: State::default(),
-            is_unwritten: false,
+            lacks_state: false,
             lacks: Vec::new(),
             upstreams: Upstreams::default(),
             root: Root::default(),
@@ -98,7 +94,7 @@ impl Session<'_> {
             notes: Vec::new(),
         };
         stack.learn_environment();
-        stack.state = match &target.unit().code {
+        stack.state = match &target.stack().code {
             Some(code) => self.enter(target, code, &mut stack).await?,
             None => self.read_state(target, &mut stack, &target.resolved()?.backend).await?,
         };
@@ -107,7 +103,7 @@ impl Session<'_> {
 
     /// Puts the whole root, its credentials, its secrets and its providers in place.
     pub async fn load(&self, target: &Target<'_>, stack: &mut Connected) -> Result<(), Error> {
-        if target.unit().code.is_some() {
+        if target.stack().code.is_some() {
             clear::learn_code(target.consumer, &stack.root, &mut stack.secrets);
             return self.gather_outputs(target, stack).await;
         }
@@ -116,7 +112,7 @@ impl Session<'_> {
         check_leftovers(&stack.root, &in_state, target.resolved()?)?;
         self.give_secrets(stack)?;
         clear::learn_code(target.consumer, &stack.root, &mut stack.secrets);
-        stack.secrets.add_ordinary_exports(target.consumer.estate.ordinary_exports(target.at, &schemas));
+        stack.secrets.add_ordinary_exports(target.consumer.graph.ordinary_exports(target.at, &schemas));
         let names: Vec<_> = stack.root.providers.iter().filter_map(|(pin, _)| pin.source.rsplit('/').next()).collect();
         stack.workspace.engine.env.extend(self.host.provider_env(&names));
         stack.learn_environment();

@@ -9,13 +9,18 @@ use yiac_engine::{InPlace, State, Workspace};
 use yiac_error::Error;
 use yiac_plan::Read;
 use yiac_repo::Consumer;
-use yiac_stack::Code;
+use yiac_stack::ExistingStack;
 
 use crate::{Connected, Session, Target};
 
 impl Session<'_> {
     /// Signs in, initialises the stack's own folder, and reads its state.
-    pub async fn enter(&self, target: &Target<'_>, code: &Code, stack: &mut Connected) -> Result<State, Error> {
+    pub async fn enter(
+        &self,
+        target: &Target<'_>,
+        code: &ExistingStack,
+        stack: &mut Connected,
+    ) -> Result<State, Error> {
         stack.root = target.consumer.root_of(target.at, self.host, &[], &Default::default())?;
         self.give_secrets(stack)?;
         self.sign_in_root(target.consumer, stack).await?;
@@ -39,7 +44,12 @@ impl Session<'_> {
         stack.workspace.enter(place).await.map_err(|error| self.explain(target, stack, &error))
     }
 
-    async fn place(&self, consumer: &Consumer, code: &Code, workspace: &mut Workspace) -> Result<InPlace, Error> {
+    async fn place(
+        &self,
+        consumer: &Consumer,
+        code: &ExistingStack,
+        workspace: &mut Workspace,
+    ) -> Result<InPlace, Error> {
         let (top, declared) = (consumer.on_disk(self.host)?, &code.declared);
         workspace.engine.terragrunt = self.terragrunt(declared.kind).await?;
         Ok(InPlace {
@@ -63,7 +73,7 @@ impl Session<'_> {
 
     /// Another stack's outputs, read with the reader's own identity.
     async fn outputs_of(&self, target: &Target<'_>, stack: &mut Connected, upstream: usize) -> Result<Value, Error> {
-        let Some(code) = &target.consumer.estate.units[upstream].code else { return Ok(Value::Null) };
+        let Some(code) = &target.consumer.graph.stacks[upstream].code else { return Ok(Value::Null) };
         for account in code.accounts(&target.resolved()?.accounts) {
             self.sign_in(stack, account).await?;
         }
@@ -86,9 +96,9 @@ impl Session<'_> {
 
     /// Reads what the stack needs from stacks that have their own code, and notes in `lacks` each that has not applied it.
     pub async fn gather_outputs(&self, target: &Target<'_>, stack: &mut Connected) -> Result<(), Error> {
-        let estate = &target.consumer.estate;
-        for (&upstream, wanted) in &estate.units[target.at].wanted {
-            let (id, outputs) = (&estate.units[upstream].id, self.outputs_of(target, stack, upstream).await?);
+        let graph = &target.consumer.graph;
+        for (&upstream, wanted) in &graph.stacks[target.at].wanted {
+            let (id, outputs) = (&graph.stacks[upstream].id, self.outputs_of(target, stack, upstream).await?);
             let present = || outputs.as_object().into_iter().flatten().map(|(name, _)| name);
             let is_absent = |path: &String| outputs.pointer(&format!("/{path}")).is_none();
             if present().next().is_none() || wanted.required.iter().any(is_absent) {
@@ -99,7 +109,7 @@ impl Session<'_> {
                 read.map(|output| Read { stack: id.clone(), output: output.clone(), field: None, borrowed: None });
             stack.upstreams.reads.extend(read);
             let redactor = std::cell::LazyCell::new(|| stack.secrets.redactor());
-            for name in wanted.read.iter().filter(|_| estate.units[target.at].code.is_none()) {
+            for name in wanted.read.iter().filter(|_| graph.stacks[target.at].code.is_none()) {
                 let variable = yiac_stack::output_variable(id, name);
                 let is_secret = outputs[name]["sensitive"] == true || redactor.finds_secret(&outputs[name]["value"]);
                 stack.root.json["variable"][&variable]["sensitive"] = is_secret.into();

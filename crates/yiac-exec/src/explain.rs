@@ -5,10 +5,10 @@ use yiac_config::{NoTags, Shape, Tree, conform, load_yaml};
 use yiac_engine::{Message, ROOT_FILE};
 use yiac_error::{Error, place};
 use yiac_plan::{Place, Problem, Redactor, Safe, Secrets};
-use yiac_stack::{Root, Site};
+use yiac_stack::{LineOwner, Root};
 
 /// `config/errors.yaml`
-pub struct Catalog(Vec<Known>);
+pub struct KnownErrors(Vec<Known>);
 
 #[derive(Deserialize)]
 struct Known {
@@ -18,8 +18,12 @@ struct Known {
     transient: bool,
 }
 
-fn site(message: &Message, root: &Root) -> Site {
-    message.range.as_ref().filter(|(file, _)| file == ROOT_FILE).map_or(Site::Other, |(_, line)| root.site(*line))
+fn line_owner(message: &Message, root: &Root) -> LineOwner {
+    message
+        .range
+        .as_ref()
+        .filter(|(file, _)| file == ROOT_FILE)
+        .map_or(LineOwner::Other, |(_, line)| root.line_owner(*line))
 }
 
 /// The code that one of the engine's messages is about.
@@ -33,8 +37,8 @@ pub(super) struct Source {
 
 impl Source {
     pub fn of(message: &Message, root: &Root, redactor: &Redactor) -> Self {
-        let (address, field) = match site(message, root) {
-            Site::Block { address, field } => (Some(address), field),
+        let (address, field) = match line_owner(message, root) {
+            LineOwner::Block { address, field } => (Some(address), field),
             _ => {
                 let own = message.address.as_ref().map(|it| it.redact_address(redactor).to_string());
                 (own.or_else(|| root.sole_caller(&message.range.as_ref()?.0)), None)
@@ -57,7 +61,7 @@ impl Source {
     }
 }
 
-impl Catalog {
+impl KnownErrors {
     /// A platform without a readable catalog only loses the advice.
     pub fn load(platform: &dyn Tree) -> Self {
         let errors = &mut Vec::new();

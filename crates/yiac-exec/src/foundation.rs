@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use yiac_config::Resolved;
 use yiac_engine::{Instance, State};
 use yiac_error::Error;
-use yiac_stack::Unit;
+use yiac_stack::Stack;
 
 use crate::{Session, Target};
 
@@ -55,10 +55,10 @@ fn in_account(name: &str, account: &str) -> String {
 }
 
 /// The most that `unit` needs of these resources.
-fn needs(unit: &Unit, held: &[Held]) -> Foundation {
-    let Some(Resolved { backend, .. }) = &unit.resolved else { return Foundation::Nothing };
+fn needs(stack: &Stack, held: &[Held]) -> Foundation {
+    let Some(Resolved { backend, .. }) = &stack.resolved else { return Foundation::Nothing };
     let mut identities = BTreeSet::new();
-    for account in unit.accounts().chain(&backend.account) {
+    for account in stack.accounts().chain(&backend.account) {
         for name in account.identities().into_iter().filter_map(|(_, name)| name) {
             identities.extend([name.to_owned(), in_account(name, &account.id)]);
         }
@@ -79,8 +79,8 @@ impl<'a> Tenants<'a> {
     pub fn of(holder: &Target<'a>, state: &State, head: &'a yiac_repo::Consumer) -> Self {
         let held: Vec<_> = state.instances().filter_map(held).collect();
         let consumers = [holder.consumer].into_iter().chain(holder.is_deleted(head).then_some(head));
-        let all = consumers.flat_map(|it| (0..it.estate.units.len()).map(move |at| Target::new(it, at)));
-        let all = all.filter(|_| !held.is_empty()).map(|target| (needs(target.unit(), &held), target));
+        let all = consumers.flat_map(|it| (0..it.graph.stacks.len()).map(move |at| Target::new(it, at)));
+        let all = all.filter(|_| !held.is_empty()).map(|target| (needs(target.stack(), &held), target));
         Self(all.filter(|(need, _)| *need != Foundation::Nothing).map(|(need, target)| (target, need)).collect())
     }
 

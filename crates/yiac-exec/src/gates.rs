@@ -1,12 +1,12 @@
 //! Gathers what a stack's plan is held to: its own standard and, for a change, its base's.
 
 use yiac_error::place;
-use yiac_gates::{Bundled, Policies, Standard, Subject, Toolbox, Unusable, judge};
+use yiac_gates::{Bundled, Policies, Requirements, Subject, Toolbox, Unusable, judge};
 use yiac_plan::{Finding, Plan, Safe, StackReport};
 use yiac_repo::Consumer;
 use yiac_stack::Root;
 
-use crate::bar::Bar;
+use crate::gate_settings::GateSettings;
 use crate::{Session, Target};
 
 /// In UTC, so that a laptop and a runner agree on what has expired.
@@ -17,15 +17,15 @@ pub fn today() -> jiff::civil::Date {
 impl Session<'_> {
     /// The bundled policies judge only changes; anyone else's may read the whole plan.
     pub fn reads_unchanged_plans(&self, target: &Target) -> bool {
-        target.is_judged && !(self.asked_for.is_empty() && self.consumer.estate.policies.is_empty())
+        target.is_judged && !(self.asked_for.is_empty() && self.consumer.graph.policies.is_empty())
     }
 
     fn toolbox<'t>(&'t self, root: &'t Root, var: &'t dyn Fn(&str) -> Option<String>) -> Toolbox<'t> {
         let own = root.files.iter().filter_map(|(path, file)| Some((path.strip_prefix("consumer/")?, &file.bytes[..])));
-        let Consumer { estate, platform, checksums, .. } = self.consumer;
+        let Consumer { graph, platform, checksums, .. } = self.consumer;
         let (store, env) = (self.host.store(), self.host.scanner_env());
         Toolbox {
-            versions: &estate.pins.tools,
+            versions: &graph.pins.tools,
             checksums,
             store,
             env,
@@ -53,22 +53,23 @@ impl Session<'_> {
 
     /// A consumer's policies. Where they are the same as the head's, those serve, so that they are compiled once.
     fn policies_of<'t>(&'t self, consumer: &'t Consumer) -> Option<&'t Policies> {
-        if consumer.estate.policies == self.consumer.estate.policies { self.consumer } else { consumer }.policies()
+        if consumer.graph.policies == self.consumer.graph.policies { self.consumer } else { consumer }.policies()
     }
 
-    /// The stack's own bar, and then any other that it is held to, each with the consumer whose policies go with it.
-    fn bars<'t>(&'t self, target: &Target<'t>) -> Vec<(&'t Consumer, Bar)> {
+    /// The stack's own gate settings, and then any other that it is held to, each with the consumer whose policies go with it.
+    fn all_gate_settings<'t>(&'t self, target: &Target<'t>) -> Vec<(&'t Consumer, GateSettings)> {
         let Ok(resolved) = target.resolved() else { return Vec::new() };
-        let mut own = Bar::of(resolved);
-        let mut other = target.base.map(|base| (base, Bar::in_base(base, target.unit()).unwrap_or(own.clone())));
+        let mut own = GateSettings::of(resolved);
+        let mut other =
+            target.base.map(|base| (base, GateSettings::in_base(base, target.stack()).unwrap_or(own.clone())));
         if target.is_deleted(self.consumer) {
             // Its own settings went with its folder, so a waiver for that can only be further up.
             other = Some((target.consumer, own.clone()));
             let above = self
                 .consumer
-                .estate
+                .graph
                 .inherited
-                .resolve(target.unit().environment())
+                .resolve(target.stack().environment())
                 .into_iter()
                 .flat_map(|it| it.settings.gating.waivers);
             own.gating.waivers.extend(above.filter(|waiver| !resolved.settings.gating.waivers.contains(waiver)));
@@ -78,9 +79,9 @@ impl Session<'_> {
 
     /// The waivers and weaker gates that a change brings to a stack.
     pub fn loosened(&self, target: &Target) -> Vec<Safe> {
-        let [(_, own), (base, bar)] = &self.bars(target)[..] else { return Vec::new() };
-        let (old, new) = (&base.estate, &self.consumer.estate);
-        let mut all = own.loosens(bar);
+        let [(_, own), (base, gate_settings)] = &self.all_gate_settings(target)[..] else { return Vec::new() };
+        let (old, new) = (&base.graph, &self.consumer.graph);
+        let mut all = own.loosens(gate_settings);
         let altered = old.policies.iter().filter(|(path, hash)| new.policies.get(*path) != Some(hash));
         all.extend(altered.map(|(path, _)| format!("Changes or removes `{path}`")));
         let added = new.policies.keys().filter(|path| !old.policies.is_empty() && !old.policies.contains_key(*path));
@@ -93,8 +94,7 @@ impl Session<'_> {
     /// Whether the base's policies do not load, and the stack's code is the base's, so that its plan was already pending.
     async fn only_repairs_policies(&self, target: &Target<'_>) -> bool {
         let code = |consumer: &Consumer| {
-            let root =
-                consumer.root_of(consumer.estate.find(target.id())?, self.host, &[], &Default::default()).ok()?;
+            let root = consumer.root_of(consumer.graph.find(target.id())?, self.host, &[], &Default::default()).ok()?;
             Some((root.json, Vec::from_iter(root.files.into_iter().map(|(path, file)| (path, file.bytes.clone())))))
         };
         let Some(base) = target.base.filter(|base| base.runs_own_policies()) else { return false };
@@ -107,15 +107,15 @@ impl Session<'_> {
         if !target.is_judged {
             return report.planned(plan.changes, Vec::new());
         }
-        let mut bars = self.bars(target);
+        let mut all_gate_settings = self.all_gate_settings(target);
         // A change that touches no resource is how a gate is loosened or repaired.
         if plan.changes.is_empty() || self.only_repairs_policies(target).await {
-            bars.truncate(1);
+            all_gate_settings.truncate(1);
         }
-        let is_unknown = target.base.is_some_and(|base| Bar::in_base(base, target.unit()).is_none());
+        let is_unknown = target.base.is_some_and(|base| GateSettings::in_base(base, target.stack()).is_none());
         let has_environment =
-            |base: &Consumer| base.estate.units.iter().any(|it| it.environment() == target.unit().environment());
-        let refusal = match &bars[..] {
+            |base: &Consumer| base.graph.stacks.iter().any(|it| it.environment() == target.stack().environment());
+        let refusal = match &all_gate_settings[..] {
             [_, _] if is_unknown => Some((
                 "gates",
                 "The base's settings do not load, so its gates are unknown. Repair them in a change of their own.",
@@ -137,28 +137,28 @@ impl Session<'_> {
         let refusal = refusal.map(|(policy, message)| Finding::general(policy, message, true));
         if target.is_deleted(self.consumer) && !plan.changes.is_empty() {
             // A deleted stack's old settings may ask less than its environment does today.
-            let today = self.consumer.estate.inherited.resolve(target.unit().environment());
-            bars.extend(today.map(|today| (self.consumer, Bar::of(&today))));
+            let today = self.consumer.graph.inherited.resolve(target.stack().environment());
+            all_gate_settings.extend(today.map(|today| (self.consumer, GateSettings::of(&today))));
         }
-        self.judge(&bars, root, plan, refusal.into_iter().collect(), report).await;
+        self.judge(&all_gate_settings, root, plan, refusal.into_iter().collect(), report).await;
     }
 
-    /// Holds a plan to each bar, with its consumer's policies. The first one's waivers count.
+    /// Holds a plan to each gate settings, with its consumer's policies. The first one's waivers count.
     pub async fn judge(
         &self,
-        bars: &[(&Consumer, Bar)],
+        all_gate_settings: &[(&Consumer, GateSettings)],
         root: &Root,
         mut plan: Plan,
         mut findings: Vec<Finding>,
         report: &mut StackReport,
     ) {
-        let volatile = bars.first().map_or(&[][..], |(_, own)| &own.gating.volatile);
+        let volatile = all_gate_settings.first().map_or(&[][..], |(_, own)| &own.gating.volatile);
         report.notes.extend(super::volatile::mark(volatile, &report.id, &mut plan.changes, today()));
         report.cautions.extend(plan.foresight.warnings(&report.id, &plan.changes));
         let bundled = self.bundled.get_or_init(|| Bundled::load(&*self.consumer.platform));
-        let standards = bars.iter().map(|(consumer, bar)| Standard {
-            gating: &bar.gating,
-            production: bar.production,
+        let all_requirements = all_gate_settings.iter().map(|(consumer, gate_settings)| Requirements {
+            gating: &gate_settings.gating,
+            production: gate_settings.production,
             bundled,
             own: self.policies_of(consumer),
             asked_for: &self.asked_for,
@@ -168,13 +168,17 @@ impl Session<'_> {
         let subject = Subject {
             stack: &report.id,
             today: today(),
-            waivers: bars.iter().take(1).flat_map(|(_, bar)| &bar.gating.waivers).collect(),
+            waivers: all_gate_settings
+                .iter()
+                .take(1)
+                .flat_map(|(_, gate_settings)| &gate_settings.gating.waivers)
+                .collect(),
             locate: &|address, field| root.origin(address).map(|origin| place(origin.span_of(field))),
             toolbox: self.toolbox(root, &var),
         };
-        let verdict = judge(&plan, &subject, &standards.collect::<Vec<_>>()).await;
-        findings.extend(verdict.findings);
-        (report.idle_waivers, report.cost) = (verdict.idle_waivers, verdict.cost);
+        let results = judge(&plan, &subject, &all_requirements.collect::<Vec<_>>()).await;
+        findings.extend(results.findings);
+        (report.idle_waivers, report.cost) = (results.idle_waivers, results.cost);
         report
             .notes
             .extend(plan.is_partial.then(|| Safe::new("The engine marked this plan incomplete, so more may change.")));

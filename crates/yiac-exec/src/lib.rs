@@ -1,7 +1,6 @@
 //! Runs the engine on stacks, for every command and job: connect, plan, judge, apply.
 
 mod apply;
-mod bar;
 mod clear;
 mod connect;
 pub mod describe;
@@ -9,8 +8,10 @@ pub mod drift;
 mod existing;
 mod explain;
 mod foundation;
+mod gate_settings;
 mod gates;
 mod login;
+mod missing_state;
 mod ownership;
 mod partial;
 mod plan;
@@ -21,7 +22,6 @@ mod remote_state;
 mod rescue;
 mod schemas;
 mod state_only;
-mod unwritten;
 mod upstream;
 mod volatile;
 mod warnings;
@@ -33,20 +33,20 @@ use yiac_error::Error;
 use yiac_gates::{Bundled, Policies};
 use yiac_host::Host;
 use yiac_identity::Broker;
-use yiac_pipeline::Former;
+use yiac_pipeline::PreviousLocation;
 use yiac_plan::{Safe, Secrets};
 use yiac_repo::{Consumer, store};
 use yiac_stack::Root;
 
-use explain::Catalog;
+use explain::KnownErrors;
 
-pub use apply::Aftercare;
-pub use bar::{Bar, differs};
+pub use apply::ApplyOptions;
 pub use connect::{Connected, missing_secrets, prepare};
 pub use foundation::{Foundation, Tenants};
+pub use gate_settings::{GateSettings, differs};
 pub use gates::today;
 pub use plan::Planned;
-pub use relocation::Memories;
+pub use relocation::LocationCache;
 pub use yiac_identity::Phase;
 
 /// Told what is happening as it happens.
@@ -60,7 +60,7 @@ pub struct Session<'a> {
     pub host: &'a Host,
     pub progress: &'a dyn Progress,
     pub broker: Broker<'a>,
-    pub catalog: Catalog,
+    pub known_errors: KnownErrors,
     pub bundled: std::cell::OnceCell<Bundled>,
     /// From `--policy`.
     pub asked_for: Vec<Policies>,
@@ -78,7 +78,7 @@ pub struct Target<'a> {
     pub at: usize,
     pub destroy: bool,
     /// Where its state may have been until now.
-    pub former: Option<Former>,
+    pub previous_location: Option<PreviousLocation>,
     /// The commit that a change starts from, whose gates judge it too.
     pub base: Option<&'a Consumer>,
     /// False in a drift scan, which applies nothing.
@@ -87,15 +87,15 @@ pub struct Target<'a> {
 
 impl<'a> Target<'a> {
     pub fn new(consumer: &'a Consumer, at: usize) -> Self {
-        Self { consumer, at, destroy: false, former: None, base: None, is_judged: true }
+        Self { consumer, at, destroy: false, previous_location: None, base: None, is_judged: true }
     }
 
     pub fn id(&self) -> &'a str {
-        &self.unit().id
+        &self.stack().id
     }
 
-    pub fn unit(&self) -> &'a yiac_stack::Unit {
-        &self.consumer.estate.units[self.at]
+    pub fn stack(&self) -> &'a yiac_stack::Stack {
+        &self.consumer.graph.stacks[self.at]
     }
 
     pub fn is_deleted(&self, head: &Consumer) -> bool {
@@ -115,7 +115,7 @@ impl<'a> Session<'a> {
         phase: Phase,
         machine: Machine,
     ) -> Self {
-        let catalog = Catalog::load(&*consumer.platform);
+        let known_errors = KnownErrors::load(&*consumer.platform);
         let broker = Broker {
             phase,
             in_ci: host.in_ci(),
@@ -128,7 +128,7 @@ impl<'a> Session<'a> {
             host,
             progress,
             broker,
-            catalog,
+            known_errors,
             bundled: Default::default(),
             asked_for: Vec::new(),
             machine,
@@ -150,7 +150,7 @@ impl<'a> Session<'a> {
     pub async fn engine(&self) -> Result<&Engine, yiac_engine::Error> {
         let find = async || {
             let mut engine =
-                store::engine(&self.consumer.estate.engine, &self.consumer.checksums, &self.consumer.root, self.host)
+                store::engine(&self.consumer.graph.engine, &self.consumer.checksums, &self.consumer.root, self.host)
                     .await?;
             if self.host.var("GOGC").or(self.host.var("GOMEMLIMIT")).is_none() {
                 engine
@@ -165,11 +165,11 @@ impl<'a> Session<'a> {
     pub fn explain(&self, target: &Target, stack: &Connected, error: &yiac_engine::Error) -> Error {
         let mut secrets = stack.secrets.clone();
         secrets.learn_state(&stack.state.0);
-        self.catalog.explain(target.id(), error, &stack.root, &secrets)
+        self.known_errors.explain(target.id(), error, &stack.root, &secrets)
     }
 
     /// For an error from before the engine met any stack.
     pub fn explain_alone(&self, error: &yiac_engine::Error) -> Error {
-        self.catalog.explain("STACK", error, &Root::default(), &Secrets::default())
+        self.known_errors.explain("STACK", error, &Root::default(), &Secrets::default())
     }
 }

@@ -25,12 +25,12 @@ impl<'a> Session<'a> {
         if let Ok(resolved) = target.resolved() {
             (report.production, report.state) = (resolved.production, resolved.backend.location());
         }
-        report.fingerprint = target.consumer.estate.fingerprint(target.at).unwrap_or_default();
+        report.fingerprint = target.consumer.graph.fingerprint(target.at).unwrap_or_default();
         report.loosened = self.loosened(&target);
         let mut attempt = 1;
         let stack = loop {
             match self.try_plan(&target, &mut report).await {
-                Err(error) if attempt < ATTEMPTS && self.catalog.is_transient(&error) => {
+                Err(error) if attempt < ATTEMPTS && self.known_errors.is_transient(&error) => {
                     self.say(target.id(), "trying again after a passing failure");
                     tokio::time::sleep(Duration::from_secs(attempt.into())).await;
                 }
@@ -140,7 +140,7 @@ impl<'a> Session<'a> {
             Ok(has_changes) => has_changes,
         };
         // A scan looks for additions to catalog entries, which are no change.
-        let is_scanned = !target.is_judged && target.unit().modules().next().is_some();
+        let is_scanned = !target.is_judged && target.stack().modules().next().is_some();
         // A drift scan is about the cloud, which these do not touch.
         let state_only =
             (target.is_judged && !target.destroy).then(|| StateOnly::of(&stack.workspace, has_changes)).flatten();

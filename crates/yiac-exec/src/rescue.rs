@@ -8,7 +8,7 @@ use yiac_engine::{State, Stranded};
 use yiac_error::Error;
 use yiac_plan::{Problem, Redactor};
 
-use crate::apply::Aftercare;
+use crate::apply::ApplyOptions;
 use crate::{Connected, Session, Target};
 
 /// The pauses, in seconds, before each try at saving a state that the engine could not.
@@ -21,7 +21,7 @@ impl Session<'_> {
         target: &Target<'_>,
         stack: &mut Connected,
         stranded: Stranded,
-        aftercare: &Aftercare,
+        apply_options: &ApplyOptions,
     ) -> (Option<State>, Problem) {
         let Stranded::Whole { bytes, path } = stranded else {
             let message = "The state could not be saved, and the engine left no whole copy of it.";
@@ -40,7 +40,7 @@ impl Session<'_> {
         let push = format!("`yiac run {} -- state push FILE`", target.id());
         let key = target.resolved().ok().and_then(|resolved| resolved.settings.recovery_key.as_deref());
         let encrypted =
-            aftercare.rescue_dir.as_deref().zip(key).map(|(dir, key)| encrypt(&bytes, key, dir, target.id()));
+            apply_options.rescue_dir.as_deref().zip(key).map(|(dir, key)| encrypt(&bytes, key, dir, target.id()));
         let import = "give each resource above an `import_id`";
         let help = match (encrypted, path) {
             (Some(Ok(name)), path) => {

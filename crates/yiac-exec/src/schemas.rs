@@ -24,7 +24,7 @@ impl Session<'_> {
                 continue;
             }
             self.say(&pin.source, &format!("reading the schema of {}, once", pin.version));
-            let locked = stacks.iter().find_map(|&at| consumer.estate.units[at].lock_of(pin));
+            let locked = stacks.iter().find_map(|&at| consumer.graph.stacks[at].lock_of(pin));
             let stored = async {
                 let engine = self.engine().await?;
                 let announce = || self.say(&pin.source, &format!("verifying {} {}", pin.source, pin.version));

@@ -10,7 +10,7 @@ use yiac_plan::{Borrowed, Read, Redactor, Secrets, state_attribute};
 use yiac_repo::store::stored_schemas;
 use yiac_stack::{Crossing, Holder, Secrecy};
 
-use crate::unwritten::is_first_write;
+use crate::missing_state::is_first_write;
 use crate::{Connected, Session, Target, clear, remote_state};
 
 /// What a stack gets from other stacks.
@@ -26,7 +26,7 @@ pub struct Upstreams {
 impl Session<'_> {
     /// Decides how each value from another YAML stack arrives: sensitive only where it is a secret there.
     pub(super) async fn read_upstreams(&self, target: &Target<'_>, stack: &mut Connected) -> Result<(), Error> {
-        let (estate, crossings) = (&target.consumer.estate, stack.root.crossings.clone());
+        let (graph, crossings) = (&target.consumer.graph, stack.root.crossings.clone());
         let sources: BTreeMap<_, _> = crossings.iter().map(|it| (it.upstream, it.source.as_str())).collect();
         let states = join_all(sources.values().map(|source| pull(stack, source))).await;
         let (mut upstreams, mut secret) = (std::mem::take(&mut stack.upstreams), Vec::new());
@@ -34,10 +34,10 @@ impl Session<'_> {
             let state = state.map_err(|error| self.explain(target, stack, &error))?.0;
             upstreams.stateless.extend(state.is_null().then(|| source.to_owned()));
             let own: Vec<_> = crossings.iter().filter(|it| it.upstream == upstream).collect();
-            let mut ordinary = estate.ordinary_exports(upstream, &Default::default());
+            let mut ordinary = graph.ordinary_exports(upstream, &Default::default());
             if !state.is_null() && own.iter().any(|it| !ordinary.contains(&it.output)) {
                 self.fetch_schemas(target.consumer, &[upstream]).await?;
-                ordinary = estate.ordinary_exports(upstream, &stored_schemas(target.consumer, &[upstream], self.host));
+                ordinary = graph.ordinary_exports(upstream, &stored_schemas(target.consumer, &[upstream], self.host));
             }
             let mut secrets = Secrets::default();
             secrets.learn_state(&state);
@@ -56,11 +56,11 @@ impl Session<'_> {
 
             for crossing in own {
                 let (output, field) = (crossing.output.clone(), crossing.field.clone());
-                let mut read = Read { stack: estate.units[upstream].id.clone(), output, field, borrowed: None };
+                let mut read = Read { stack: graph.stacks[upstream].id.clone(), output, field, borrowed: None };
                 let secrecy_of = |value| {
                     if ordinary.contains(&crossing.output) { secrecy(value, &redactor) } else { Secrecy::Whole }
                 };
-                let held = || estate.holders(crossing).iter().find_map(|holder| held_by(holder, &state));
+                let held = || graph.holders(crossing).iter().find_map(|holder| held_by(holder, &state));
                 let secrecy = if let Some(value) = exported(&state, &crossing.output, crossing.field.as_deref()) {
                     let secrecy = secrecy_of(value.clone());
                     stack.root.read_exported(crossing, &secrecy);
@@ -80,7 +80,7 @@ impl Session<'_> {
                 upstreams.reads.push(read);
             }
         }
-        estate.mark_exports(target.at, &secret, &mut stack.root);
+        graph.mark_exports(target.at, &secret, &mut stack.root);
         stack.upstreams = upstreams;
         Ok(())
     }

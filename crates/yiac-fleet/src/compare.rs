@@ -10,7 +10,7 @@ use crate::inspect::Inspected;
 /// A consumer has the first of these that any of its stacks has.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Verdict {
+pub enum Effect {
     Broken,
     Changed,
     #[default]
@@ -22,7 +22,7 @@ pub enum Verdict {
 #[derive(Default, Serialize)]
 pub struct Comparison {
     pub id: String,
-    pub verdict: Verdict,
+    pub verdict: Effect,
     /// The parts that differ.
     pub parts: Vec<String>,
     /// Whether both sides gave a plan.
@@ -36,7 +36,7 @@ pub struct Comparison {
     pub errors: Vec<Problem>,
 }
 
-impl Verdict {
+impl Effect {
     pub const ALL: [Self; 4] = [Self::Broken, Self::Changed, Self::NotChecked, Self::Same];
 
     pub fn word(self) -> &'static str {
@@ -50,30 +50,26 @@ impl Comparison {
         let mut found = Self { id: id.to_owned(), ..Self::default() };
         let missing = || vec![Problem::new("there is no such stack", "")];
         match (old, new) {
-            (None, _) => found.stop(Verdict::NotChecked, "the baseline", missing()),
+            (None, _) => found.stop(Effect::NotChecked, "the baseline", missing()),
             (Some(old), _) if !old.errors.is_empty() => {
-                found.stop(Verdict::NotChecked, "the baseline", old.errors.clone())
+                found.stop(Effect::NotChecked, "the baseline", old.errors.clone())
             }
-            (_, None) => found.stop(Verdict::Broken, "the candidate", missing()),
-            (_, Some(new)) if !new.errors.is_empty() => {
-                found.stop(Verdict::Broken, "the candidate", new.errors.clone())
-            }
-            (Some(old), _) if !old.gaps.is_empty() => found.stop(Verdict::NotChecked, "the baseline", old.gaps.clone()),
-            (_, Some(new)) if !new.gaps.is_empty() => {
-                found.stop(Verdict::NotChecked, "the candidate", new.gaps.clone())
-            }
+            (_, None) => found.stop(Effect::Broken, "the candidate", missing()),
+            (_, Some(new)) if !new.errors.is_empty() => found.stop(Effect::Broken, "the candidate", new.errors.clone()),
+            (Some(old), _) if !old.gaps.is_empty() => found.stop(Effect::NotChecked, "the baseline", old.gaps.clone()),
+            (_, Some(new)) if !new.gaps.is_empty() => found.stop(Effect::NotChecked, "the candidate", new.gaps.clone()),
             (Some(old), Some(new)) => {
                 let names: BTreeSet<_> = old.parts.keys().chain(new.parts.keys()).collect();
                 found.parts =
                     names.into_iter().filter(|name| old.parts.get(*name) != new.parts.get(*name)).cloned().collect();
-                found.verdict = if found.parts.is_empty() { Verdict::Same } else { Verdict::Changed };
+                found.verdict = if found.parts.is_empty() { Effect::Same } else { Effect::Changed };
             }
         }
         found
     }
 
-    pub(super) fn stop(&mut self, verdict: Verdict, side: &str, problems: Vec<Problem>) {
-        let name = |it: Problem| Problem { message: Safe::new(format!("under {side}: {}", it.message)), ..it };
+    pub(super) fn stop(&mut self, verdict: Effect, build: &str, problems: Vec<Problem>) {
+        let name = |it: Problem| Problem { message: Safe::new(format!("under {build}: {}", it.message)), ..it };
         (self.verdict, self.errors) = (verdict, problems.into_iter().map(name).collect());
     }
 
@@ -96,7 +92,7 @@ impl Comparison {
             .map(Safe::new)
             .collect();
         let is_same = self.hazards.is_empty() && self.differences.is_empty();
-        (self.planned, self.verdict) = (true, if is_same { Verdict::Same } else { Verdict::Changed });
+        (self.planned, self.verdict) = (true, if is_same { Effect::Same } else { Effect::Changed });
     }
 }
 

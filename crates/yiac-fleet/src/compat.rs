@@ -8,12 +8,12 @@ use yiac_error::Error;
 use yiac_host::Host;
 use yiac_plan::{Problem, Safe, StackReport, Status};
 
+use crate::build::{PREVIOUS, PlatformBuild, THIS_BINARY};
 use crate::credentials::Credentials;
-use crate::forge::Checkout;
+use crate::github_access::Checkout;
 use crate::inspect::Inspected;
 use crate::inventory::Member;
-use crate::side::{PREVIOUS, Side, THIS_BINARY};
-use crate::{Comparison, Fleet, Verdict, credentials, inventory, unless_interrupted};
+use crate::{Comparison, Effect, Fleet, credentials, inventory, unless_interrupted};
 
 #[derive(Serialize)]
 pub struct Compatibility {
@@ -28,7 +28,7 @@ pub struct Compatibility {
 #[derive(Serialize)]
 pub struct Judged {
     pub name: String,
-    pub verdict: Verdict,
+    pub verdict: Effect,
     pub stacks: Vec<Comparison>,
     /// Why none of its stacks was compared.
     pub errors: Vec<Problem>,
@@ -37,11 +37,11 @@ pub struct Judged {
 impl Judged {
     /// Whether the candidate would stop it, or destroy something of its.
     pub fn is_harmed(&self) -> bool {
-        self.verdict == Verdict::Broken || self.stacks.iter().any(|stack| !stack.hazards.is_empty())
+        self.verdict == Effect::Broken || self.stacks.iter().any(|stack| !stack.hazards.is_empty())
     }
 
     pub fn has_gap(&self) -> bool {
-        self.verdict == Verdict::NotChecked || self.stacks.iter().any(|stack| stack.verdict == Verdict::NotChecked)
+        self.verdict == Effect::NotChecked || self.stacks.iter().any(|stack| stack.verdict == Effect::NotChecked)
     }
 }
 
@@ -62,9 +62,9 @@ impl Fleet<'_> {
             let (baseline, candidate) = (baseline.to_owned(), candidate.unwrap_or(THIS_BINARY).to_owned());
             return Ok(Compatibility { baseline, candidate, consumers: Vec::new(), notes });
         }
-        let sides = [self.side(Some(baseline)).await?, self.side(candidate).await?];
+        let builds = [self.build(Some(baseline)).await?, self.build(candidate).await?];
         let judge = async |member: &Member| {
-            let compared = self.compare(member, &sides, mapping.get(member.name()), plans_all).await;
+            let compared = self.compare(member, &builds, mapping.get(member.name()), plans_all).await;
             let (stacks, errors) = compared.map_or_else(|error| (Vec::new(), error.problems()), |it| (it, Vec::new()));
             let verdict = stacks.iter().map(|stack| stack.verdict).min().unwrap_or_default();
             Judged { name: member.name().to_owned(), verdict, stacks, errors }
@@ -73,14 +73,14 @@ impl Fleet<'_> {
         // A plan that was cut short says nothing of the candidate.
         unless_interrupted().map_err(|_| Error::failed("interrupted, so there are no verdicts", ""))?;
         consumers.sort_by_key(|it| (it.verdict, !it.is_harmed()));
-        let [baseline, candidate] = sides.map(|side| side.name);
+        let [baseline, candidate] = builds.map(|build| build.name);
         Ok(Compatibility { baseline, candidate, consumers, notes })
     }
 
     async fn compare(
         &self,
         member: &Member,
-        [baseline, candidate]: &[Side; 2],
+        [baseline, candidate]: &[PlatformBuild; 2],
         credentials: Option<&Credentials>,
         plans_all: bool,
     ) -> Result<Vec<Comparison>, Error> {
@@ -92,20 +92,20 @@ impl Fleet<'_> {
         for id in old.iter().chain(&new).map(|stack| &stack.id).collect::<BTreeSet<_>>() {
             let [was, is] = [&old, &new].map(|all| all.iter().find(|stack| stack.id == *id));
             let mut stack = Comparison::of(id, was, is);
-            let is_due = stack.verdict == Verdict::Changed || (plans_all && stack.verdict == Verdict::Same);
+            let is_due = stack.verdict == Effect::Changed || (plans_all && stack.verdict == Effect::Same);
             if is_due && credentials.is_some() {
                 self.progress.step(member.name(), &Safe::new(format!("planning {id}")));
                 match plan(baseline, &checkout, &host, id).await {
-                    Err((_, problems)) => stack.stop(Verdict::NotChecked, "the baseline", problems),
+                    Err((_, problems)) => stack.stop(Effect::NotChecked, "the baseline", problems),
                     Ok(old) => match plan(candidate, &checkout, &host, id).await {
                         Err((verdict, problems)) => stack.stop(verdict, "the candidate", problems),
                         Ok(new) => stack.weigh(&old, &new),
                     },
                 }
-            } else if is_due && stack.verdict == Verdict::Same {
+            } else if is_due && stack.verdict == Effect::Same {
                 let help = "Add the consumer to REPO_SUBSCRIPTION_MAPPING.";
                 stack.stop(
-                    Verdict::NotChecked,
+                    Effect::NotChecked,
                     "`--all`",
                     vec![Problem::new("there are no credentials to plan with", help)],
                 );
@@ -121,23 +121,28 @@ impl Fleet<'_> {
 }
 
 /// A stack is planned alone, so that it reads what its upstreams have applied and does not wait for their plans.
-async fn plan(side: &Side, checkout: &Checkout, host: &Host, id: &str) -> Result<StackReport, (Verdict, Vec<Problem>)> {
-    let answer = side.ask::<StackReport>(checkout, host, &["plan", "--", &globset::escape(id)]).await;
+async fn plan(
+    build: &PlatformBuild,
+    checkout: &Checkout,
+    host: &Host,
+    id: &str,
+) -> Result<StackReport, (Effect, Vec<Problem>)> {
+    let answer = build.ask::<StackReport>(checkout, host, &["plan", "--", &globset::escape(id)]).await;
     // The usual help for a missing secret is meant for the stack's owner.
     let advise = |it: Problem| match it.message.starts_with("the secret") {
         true => Problem { help: Safe::new("add it to this consumer's `env` in REPO_SUBSCRIPTION_MAPPING"), ..it },
         false => it,
     };
     match answer
-        .map_err(|error| (Verdict::Broken, error.problems().into_iter().map(advise).collect()))?
+        .map_err(|error| (Effect::Broken, error.problems().into_iter().map(advise).collect()))?
         .into_iter()
         .find(|stack| stack.id == id)
     {
         Some(stack) if stack.digest.is_some() => Ok(stack),
         Some(stack) if stack.status == Status::Waiting => {
-            Err((Verdict::NotChecked, stack.notes.iter().map(|why| Problem::new(&**why, "")).collect()))
+            Err((Effect::NotChecked, stack.notes.iter().map(|why| Problem::new(&**why, "")).collect()))
         }
-        Some(stack) => Err((Verdict::Broken, stack.errors)),
-        None => Err((Verdict::NotChecked, vec![Problem::new("the plan left this stack out", "")])),
+        Some(stack) => Err((Effect::Broken, stack.errors)),
+        None => Err((Effect::NotChecked, vec![Problem::new("the plan left this stack out", "")])),
     }
 }

@@ -1,17 +1,17 @@
 //! The platform team's commands, which work on all consumers at once.
 
-mod census;
+mod build;
 mod compare;
 mod compat;
 mod credentials;
-mod forge;
+mod github_access;
 mod inspect;
 mod inventory;
 mod notes;
 mod rollout;
 mod self_test;
-mod side;
 mod trial;
+mod usage_report;
 mod version;
 
 use std::path::Path;
@@ -25,8 +25,7 @@ use yiac_plan::Safe;
 
 use inventory::Member;
 
-pub use census::Usage;
-pub use compare::{Comparison, Verdict};
+pub use compare::{Comparison, Effect};
 pub use compat::{Compatibility, Judged};
 pub use inspect::inspect;
 pub use inventory::Role;
@@ -34,6 +33,7 @@ pub use notes::notes;
 pub use rollout::{Candidate, Trial};
 pub use self_test::{Answer, Assumption, self_test};
 pub use trial::Participant;
+pub use usage_report::Usage;
 
 const CONSUMERS_AT_ONCE: usize = 5;
 

@@ -100,7 +100,7 @@ fn section<'a>(text: &'a str, heading: &str, next: &str) -> Vec<&'a str> {
 
 /// Each module with all that a consumer can feel of it, so not its tests or its manual.
 fn modules(platform: &dyn Tree) -> BTreeSet<(String, Vec<u8>)> {
-    let none = yiac_config::Memory::<&[u8]>(Default::default());
+    let none = yiac_config::MemoryTree::<&[u8]>(Default::default());
     let catalog = Catalog::load(&none, platform, &Default::default(), &|_| Err(String::new()), &|_| true);
     let content = |name: &String| {
         let Some(loaded) = catalog.get(name) else { return Vec::new() };

@@ -7,7 +7,7 @@ use yiac_error::Error;
 use yiac_github::Client;
 use yiac_repo::Consumer;
 
-use crate::forge::{Checkout, refused};
+use crate::github_access::{Checkout, refused};
 use crate::inventory::Member;
 use crate::version::Version;
 use crate::{Fleet, Participant, Usage, inventory};

@@ -9,7 +9,7 @@ use yiac_config::{Gating, Level, Waiver, suggest};
 use yiac_plan::{Change, Cost, Finding, IdleWaiver, Place, Plan};
 
 use crate::waivers::Tracked;
-use crate::{Bundled, OPA, Policies, Raised, Toolbox, items, lineage, results, scanners, text};
+use crate::{Bundled, OPA, Policies, RawFinding, Toolbox, items, lineage, results, scanners, text};
 
 /// The bundled policy that runs whatever the settings, and can always be waived.
 pub(crate) const STATEFUL: &str = "stateful";
@@ -24,8 +24,8 @@ pub struct Subject<'a> {
     pub toolbox: Toolbox<'a>,
 }
 
-/// What a plan is held to. A change is held to its own standard, which comes first, and to its base's.
-pub struct Standard<'a> {
+/// What a plan is held to. A change is held to its own requirements, which comes first, and to its base's.
+pub struct Requirements<'a> {
     pub gating: &'a Gating,
     pub production: bool,
     pub bundled: &'a Bundled,
@@ -36,14 +36,17 @@ pub struct Standard<'a> {
     pub stateful: BTreeSet<String>,
 }
 
-pub struct Verdict {
+pub struct GateResults {
     pub findings: Vec<Finding>,
     pub idle_waivers: Vec<IdleWaiver>,
     pub cost: Option<Cost>,
 }
 
-pub async fn judge(plan: &Plan, subject: &Subject<'_>, standards: &[Standard<'_>]) -> Verdict {
-    let enabled = standards.iter().flat_map(|standard| standard.gating.scanners()).filter(|_| !plan.changes.is_empty());
+pub async fn judge(plan: &Plan, subject: &Subject<'_>, all_requirements: &[Requirements<'_>]) -> GateResults {
+    let enabled = all_requirements
+        .iter()
+        .flat_map(|requirements| requirements.gating.scanners())
+        .filter(|_| !plan.changes.is_empty());
     let scans = join_all(
         enabled
             .collect::<BTreeSet<_>>()
@@ -51,34 +54,38 @@ pub async fn judge(plan: &Plan, subject: &Subject<'_>, standards: &[Standard<'_>
             .map(async |name| (name, scanners::scan(&subject.toolbox, name, plan).await)),
     );
     let changes = by_address(plan);
-    let (scans, ruled) = tokio::join!(scans, join_all(standards.iter().map(|it| it.evaluate(plan, &changes, subject))));
+    let (scans, ruled) =
+        tokio::join!(scans, join_all(all_requirements.iter().map(|it| it.evaluate(plan, &changes, subject))));
     let cost = scans.iter().find_map(|(_, scan)| Some(scan.estimate.as_ref()?.cost.clone()));
 
     // With each, its strictest level, and whether only the base asks for that.
-    let mut all: BTreeMap<Raised, (Level, bool)> = BTreeMap::new();
-    for (at, (standard, mut raised)) in standards.iter().zip(ruled).enumerate() {
-        for (gate, scan) in scans.iter().filter(|(name, _)| standard.gating.scanners().any(|it| it == *name)) {
-            let over = scan.estimate.iter().flat_map(|estimate| estimate.judge(plan, &standard.gating.policy));
-            raised.extend(scan.raised.iter().cloned().chain(over).map(|it| (*gate, it)));
+    let mut all: BTreeMap<RawFinding, (Level, bool)> = BTreeMap::new();
+    for (at, (requirements, mut raw_findings)) in all_requirements.iter().zip(ruled).enumerate() {
+        for (gate, scan) in scans.iter().filter(|(name, _)| requirements.gating.scanners().any(|it| it == *name)) {
+            let over = scan.estimate.iter().flat_map(|estimate| estimate.judge(plan, &requirements.gating.policy));
+            raw_findings.extend(scan.raw_findings.iter().cloned().chain(over).map(|it| (*gate, it)));
         }
-        for (gate, raised) in raised {
-            let level = standard.level(gate, &raised);
-            let known = all.entry(raised).or_insert((level, at > 0));
+        for (gate, raw_findings) in raw_findings {
+            let level = requirements.level(gate, &raw_findings);
+            let known = all.entry(raw_findings).or_insert((level, at > 0));
             *known = if level > known.0 { (level, at > 0) } else { *known };
         }
     }
-    all.extend(standards.iter().take(1).flat_map(Standard::misspelt).map(|it| (it, (Level::Advisory, false))));
+    all.extend(
+        all_requirements.iter().take(1).flat_map(Requirements::misspelt).map(|it| (it, (Level::Advisory, false))),
+    );
 
     let mut waivers: Vec<_> = subject.waivers.iter().map(|waiver| Tracked::new(waiver, subject.today)).collect();
     let entries = plan.changes.iter().map(Change::entry).collect();
-    let finding = |(raised, level)| subject.finding(plan, (&changes, &entries), raised, level, &mut waivers);
+    let finding =
+        |(raw_findings, level)| subject.finding(plan, (&changes, &entries), raw_findings, level, &mut waivers);
     let findings = all.into_iter().map(finding).collect();
     let idle = waivers.iter().filter(|it| !it.is_used).map(|it| IdleWaiver {
         subject: plan.redactor.text(&format!("`{}` on `{}`", it.waiver.policy, it.waiver.resource)),
         terms: plan.redactor.text(&it.waiver.terms()),
         is_expired: it.is_expired,
     });
-    Verdict { findings, idle_waivers: idle.collect(), cost }
+    GateResults { findings, idle_waivers: idle.collect(), cost }
 }
 
 /// Each change by its address as people see it, and as gates do. The two differ if an instance's key holds a secret.
@@ -96,25 +103,27 @@ impl Subject<'_> {
         &self,
         plan: &Plan,
         (changes, entries): (&HashMap<&str, &Change>, &BTreeSet<&str>),
-        raised: Raised,
+        raw_findings: RawFinding,
         (level, is_bases): (Level, bool),
         waivers: &mut [Tracked],
     ) -> Finding {
         let safe = |text: &str| plan.redactor.text(text);
-        let address = raised.address.or_else(|| results::mentioned(&raised.message, |it| changes.contains_key(it)));
+        let address =
+            raw_findings.address.or_else(|| results::mentioned(&raw_findings.message, |it| changes.contains_key(it)));
         let address = address.unwrap_or_default();
         let change = changes.get(address.as_str());
         let label = change.map_or_else(|| safe(&address), |change| change.label.clone());
-        let mut message = if raised.policy == STATEFUL {
-            raised.message.replace(&format!("'{address}'"), &format!("'{}:{label}'", self.stack))
+        let mut message = if raw_findings.policy == STATEFUL {
+            raw_findings.message.replace(&format!("'{address}'"), &format!("'{}:{label}'", self.stack))
         } else {
-            raised.message
+            raw_findings.message
         };
         let address = change.map_or_else(|| safe(&address), |change| change.address.clone());
         // A raw resource's address can be another entry's name.
         let known_as = [if entries.contains(&*address) { &*label } else { &*address }, &*label];
-        let matching =
-            waivers.iter_mut().filter(|it| !raised.is_broken && it.covers(&raised.policy, self.stack, known_as));
+        let matching = waivers
+            .iter_mut()
+            .filter(|it| !raw_findings.is_broken && it.covers(&raw_findings.policy, self.stack, known_as));
         let mut waiver = None;
         match (level, matching.min_by_key(|it| it.is_expired)) {
             (Level::SoftMandatory, Some(old)) if old.is_expired => {
@@ -133,8 +142,8 @@ impl Subject<'_> {
             message += " (This is the base's rule. Loosen a gate in a change of its own.)";
         }
         Finding {
-            policy: safe(&raised.policy),
-            place: raised.place.or_else(|| (self.locate)(&address, raised.attribute.as_deref())),
+            policy: safe(&raw_findings.policy),
+            place: raw_findings.place.or_else(|| (self.locate)(&address, raw_findings.attribute.as_deref())),
             address,
             message: safe(&message),
             blocking,
@@ -144,7 +153,7 @@ impl Subject<'_> {
     }
 }
 
-impl Standard<'_> {
+impl Requirements<'_> {
     /// The consumer's folders of policies that run.
     fn folders(&self) -> impl Iterator<Item = &Policies> {
         self.own.filter(|_| self.gating.opa_enabled).into_iter().chain(self.asked_for)
@@ -156,7 +165,7 @@ impl Standard<'_> {
         plan: &Plan,
         changes: &HashMap<&str, &Change>,
         subject: &Subject<'_>,
-    ) -> Vec<(&'static str, Raised)> {
+    ) -> Vec<(&'static str, RawFinding)> {
         let stateful = changes.iter().filter(|(_, change)| self.stateful.contains(&*change.address));
         let yiac = json!({
             "policy": self.gating.policy,
@@ -170,42 +179,42 @@ impl Standard<'_> {
             tokio::task::spawn_blocking(move || bundled.evaluate(input, data)),
             join_all(self.folders().map(|folder| folder.evaluate(plan, &yiac, &subject.toolbox))),
         );
-        let bundled = bundled.unwrap_or_else(|error| vec![Raised::broken(OPA, &error.to_string())]).into_iter();
+        let bundled = bundled.unwrap_or_else(|error| vec![RawFinding::broken(OPA, &error.to_string())]).into_iter();
         let bundled = bundled.map(|it| (if it.policy == STATEFUL || it.is_broken { STATEFUL } else { OPA }, it));
         bundled.chain(own.into_iter().flatten().map(|it| (OPA, it))).collect()
     }
 
-    fn level(&self, gate: &str, raised: &Raised) -> Level {
+    fn level(&self, gate: &str, raw_findings: &RawFinding) -> Level {
         let level = |policy: &str| level_in(self.gating, self.production, gate, policy);
         // A scanner's own severity gives way to a level that names the check.
-        let is_named = Gating::SCANNERS.contains(&gate) && self.gating.gates.contains_key(&raised.policy);
+        let is_named = Gating::SCANNERS.contains(&gate) && self.gating.gates.contains_key(&raw_findings.policy);
         match gate {
-            _ if raised.is_warning && !is_named => Level::Advisory,
+            _ if raw_findings.is_warning && !is_named => Level::Advisory,
             STATEFUL => level(STATEFUL),
             // Any of its policies could have been the one to object.
-            _ if raised.is_broken => {
+            _ if raw_findings.is_broken => {
                 let is_own = |name: &&String| scanners::gate_of(name).unwrap_or(OPA) == gate;
                 self.gating.gates.keys().filter(is_own).map(|name| level(name)).fold(level(gate), Level::max)
             }
-            _ => level(&raised.policy),
+            _ => level(&raw_findings.policy),
         }
     }
 
     /// The names under `gates` that set the level of nothing.
-    fn misspelt(&self) -> Vec<Raised> {
+    fn misspelt(&self) -> Vec<RawFinding> {
         let own: Option<Vec<_>> = self.own.into_iter().chain(self.asked_for).map(Policies::packages).collect();
         // Policies that were not compiled may have any name.
         let (Some(bundled), Some(own)) = (self.bundled.packages(), own) else { return Vec::new() };
         let packages = bundled.into_iter().chain(own.iter().flatten().map(String::as_str));
         let known: BTreeSet<_> = packages.flat_map(lineage).chain([OPA]).chain(Gating::SCANNERS).collect();
         let is_unknown = |name: &&String| !known.contains(name.as_str()) && scanners::gate_of(name).is_none();
-        let raise = |name: &String| Raised {
+        let raise = |name: &String| RawFinding {
             policy: "gates".into(),
             message: format!(
                 "No gate or policy is called `{name}`, so its level does nothing: {}",
                 suggest(name, known.iter().copied())
             ),
-            ..Raised::default()
+            ..RawFinding::default()
         };
         self.gating.gates.keys().filter(is_unknown).map(raise).collect()
     }

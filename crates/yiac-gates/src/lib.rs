@@ -11,7 +11,7 @@ mod scanners;
 mod waivers;
 
 pub use bundled::Bundled;
-pub use judge::{Standard, Subject, Verdict, judge, level_of};
+pub use judge::{GateResults, Requirements, Subject, judge, level_of};
 pub use opa::{Policies, Unusable};
 pub use runner::Toolbox;
 pub use scanners::TFLINT_CONFIG;
@@ -24,7 +24,7 @@ pub const OPA: &str = "opa";
 
 /// What a gate found, before levels and waivers say whether it blocks.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Raised {
+struct RawFinding {
     policy: String,
     address: Option<String>,
     message: String,
@@ -37,7 +37,7 @@ struct Raised {
     is_broken: bool,
 }
 
-impl Raised {
+impl RawFinding {
     fn broken(gate: &str, why: &str) -> Self {
         Self {
             policy: gate.into(),

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::Raised;
+use crate::RawFinding;
 
 /// Whether a rule of this name makes findings.
 pub(crate) fn is_verdict(rule: &str) -> bool {
@@ -10,7 +10,7 @@ pub(crate) fn is_verdict(rule: &str) -> bool {
 }
 
 /// The findings in the `value` of one rule of the package `policy`.
-pub(crate) fn findings(policy: &str, rule: &str, value: Value) -> Vec<Raised> {
+pub(crate) fn findings(policy: &str, rule: &str, value: Value) -> Vec<RawFinding> {
     let results = match value {
         Value::Bool(false) => Vec::new(),
         Value::Bool(true) => vec![format!("`{rule}` is true").into()],
@@ -21,13 +21,13 @@ pub(crate) fn findings(policy: &str, rule: &str, value: Value) -> Vec<Raised> {
         }
         one => vec![one],
     };
-    let raise = |result: Value| Raised {
+    let raise = |result: Value| RawFinding {
         policy: policy.to_owned(),
         is_warning: rule.starts_with("warn"),
         message: result.as_str().or(result["msg"].as_str()).map_or_else(|| result.to_string(), str::to_owned),
         address: result["address"].as_str().or(result["resource"].as_str()).map(str::to_owned),
         attribute: result["attribute"].as_str().map(str::to_owned),
-        ..Raised::default()
+        ..RawFinding::default()
     };
     results.into_iter().map(raise).collect()
 }

@@ -13,11 +13,11 @@ use yiac_plan::{COMMENT_LIMIT, Problem, Report, markdown};
 
 use crate::{Chat, Jira, Notice};
 
-const MEMORY_BYTES: usize = 400;
+const TRACKED_BYTES: usize = 400;
 
 /// What the GitHub issue remembers, on its first line.
 #[derive(Default, Serialize, Deserialize)]
-struct Memory {
+struct TrackedDrift {
     digest: String,
     /// The chats that have heard of that drift.
     told: BTreeSet<String>,
@@ -74,7 +74,7 @@ pub async fn notify(
         ));
     };
     let jira = jira.and_then(|jira| jira.map_err(|why| failed("Jira", why)).ok());
-    let body = markdown(report, COMMENT_LIMIT - MEMORY_BYTES);
+    let body = markdown(report, COMMENT_LIMIT - TRACKED_BYTES);
     if dry_run {
         let issue = settings
             .github_issue
@@ -96,22 +96,25 @@ pub async fn notify(
     };
     let recall =
         |issue: &Issue| serde_json::from_str(issue.body.as_ref()?.strip_prefix(&marker)?.split(" -->").next()?).ok();
-    let mut memory: Memory = tracker.as_ref().and_then(|(issue, _)| recall(issue.as_ref()?)).unwrap_or_default();
-    let is_new = std::mem::replace(&mut memory.digest, notice.digest.clone()) != notice.digest;
-    memory.told.retain(|_| !is_new);
+    let mut tracked: TrackedDrift = tracker.as_ref().and_then(|(issue, _)| recall(issue.as_ref()?)).unwrap_or_default();
+    let is_new = std::mem::replace(&mut tracked.digest, notice.digest.clone()) != notice.digest;
+    tracked.told.retain(|_| !is_new);
     for (chat, url) in chats.iter().filter(|_| !notice.is_clean()) {
         let name = chat.names().0;
-        if !memory.told.contains(name) {
-            memory
+        if !tracked.told.contains(name) {
+            tracked
                 .told
                 .extend(chat.tell(url, &notice).await.map_err(|why| failed(name, why)).ok().map(|()| name.to_owned()));
         }
     }
     if let Some(jira) = jira {
-        memory.jira =
-            jira.track(&notice, memory.jira.as_deref()).await.map_err(|why| failed("Jira", why)).unwrap_or(memory.jira);
+        tracked.jira = jira
+            .track(&notice, tracked.jira.as_deref())
+            .await
+            .map_err(|why| failed("Jira", why))
+            .unwrap_or(tracked.jira);
     }
-    let body = format!("{marker}{} -->\n{body}", json!(memory));
+    let body = format!("{marker}{} -->\n{body}", json!(tracked));
     let changed = format!("This has changed. {}", report.verdict());
     let kept = match &tracker {
         Some((Some(issue), client)) if notice.is_clean() => {

@@ -22,7 +22,7 @@ pub struct Jira {
 }
 
 /// A connection, which knows the kind of server.
-struct Site<'a> {
+struct JiraServer<'a> {
     jira: &'a Jira,
     is_cloud: bool,
 }
@@ -34,22 +34,22 @@ fn label(notice: &Notice) -> String {
 impl Jira {
     /// A ticket's fields, as Cloud takes them.
     pub fn preview(&self, notice: &Notice) -> Value {
-        Site { jira: self, is_cloud: true }.fields(notice, &Value::Null)
+        JiraServer { jira: self, is_cloud: true }.fields(notice, &Value::Null)
     }
 
     /// Opens, updates or closes the ticket, and gives its key while it is open. Search lags, so a `known` key comes first.
     pub async fn track(&self, notice: &Notice, known: Option<&str>) -> Result<Option<String>, String> {
         let track = async {
-            let site = Site { jira: self, is_cloud: false };
-            site.check_token().await?;
-            let info = site.call(Method::GET, "serverInfo", &[], Value::Null).await?;
-            Site { jira: self, is_cloud: info["deploymentType"] == "Cloud" }.track(notice, known).await
+            let server = JiraServer { jira: self, is_cloud: false };
+            server.check_token().await?;
+            let info = server.call(Method::GET, "serverInfo", &[], Value::Null).await?;
+            JiraServer { jira: self, is_cloud: info["deploymentType"] == "Cloud" }.track(notice, known).await
         };
         track.await.map_err(|failure| failure.why)
     }
 }
 
-impl Site<'_> {
+impl JiraServer<'_> {
     async fn call(&self, method: Method, path: &str, query: &[(&str, &str)], body: Value) -> Result<Value, Failure> {
         let Jira { url, username, token, .. } = self.jira;
         let url = format!("{}/rest/api/{}/{path}", url.trim().trim_end_matches('/'), if self.is_cloud { 3 } else { 2 });

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use crate::{Base, Former, Ledger, Reason, Snapshot, Summary, Work};
+use crate::{AffectedStack, ApplyHistory, Base, PreviousLocation, Reason, Snapshot, Summary};
 
 /// What the head is compared with.
 #[derive(Default)]
-pub struct History {
+pub struct Baseline {
     /// By environment.
     pub bases: BTreeMap<String, Base>,
     /// Stacks that an apply began on and no run has settled, with that apply's commit; newest first.
@@ -27,17 +27,21 @@ pub fn are_alike(a: &BTreeSet<String>, b: &BTreeSet<String>) -> bool {
     2 * a.intersection(b).count() > a.len().max(b.len())
 }
 
-impl History {
-    pub fn of(ledger: &Ledger, snapshots: BTreeMap<String, Snapshot>, platform: &str) -> Self {
-        let open = ledger.open.iter().map(|open| &open.started);
-        let bases = ledger.bases();
+impl Baseline {
+    pub fn of(apply_history: &ApplyHistory, snapshots: BTreeMap<String, Snapshot>, platform: &str) -> Self {
+        let open = apply_history.open.iter().map(|open| &open.started);
+        let bases = apply_history.bases();
         Self {
             started: open.flat_map(|it| it.stacks.iter().map(|id| (id.clone(), it.commit.clone()))).collect(),
             snapshots,
             platform: platform.to_owned(),
-            without_base: if ledger.passed_over.is_empty() { Reason::NeverApplied } else { Reason::UnconfirmedRecords },
-            doubted: bases.keys().filter(|environment| ledger.doubts(environment)).cloned().collect(),
-            settled: ledger.last.as_ref().map(|last| last.settled.clone()).unwrap_or_default(),
+            without_base: if apply_history.passed_over.is_empty() {
+                Reason::NeverApplied
+            } else {
+                Reason::UnconfirmedRecords
+            },
+            doubted: bases.keys().filter(|environment| apply_history.doubts(environment)).cloned().collect(),
+            settled: apply_history.last.as_ref().map(|last| last.settled.clone()).unwrap_or_default(),
             bases,
         }
     }
@@ -80,25 +84,25 @@ impl History {
     }
 }
 
-fn work(id: &str, stack: &Summary, reason: Reason) -> Work {
-    Work {
+fn affected_stack(id: &str, stack: &Summary, reason: Reason) -> AffectedStack {
+    AffectedStack {
         id: id.to_owned(),
         reason,
         environments: vec![stack.environment.clone()],
         guard: stack.guard.clone(),
         runner: stack.runner.clone(),
         weight: 1 + stack.entries.len(),
-        ..Work::default()
+        ..AffectedStack::default()
     }
 }
 
 /// The affected stacks in order of ID, deleted ones included. With `all`, the rest are affected for that reason.
-pub fn affected(head: &Snapshot, history: &History, all: Option<&Reason>) -> Vec<Work> {
+pub fn find_affected(head: &Snapshot, baseline: &Baseline, all: Option<&Reason>) -> Vec<AffectedStack> {
     let owners: HashMap<_, _> = head.iter().filter_map(|(id, stack)| Some((stack.state()?, id.as_str()))).collect();
     let mut reasons: BTreeMap<&str, Reason> =
-        head.iter().filter_map(|(id, stack)| Some((id.as_str(), history.reason(id, stack)?))).collect();
-    for (id, commit) in &history.started {
-        let state = history.snapshots.get(commit).and_then(|snapshot| snapshot.get(id)?.state());
+        head.iter().filter_map(|(id, stack)| Some((id.as_str(), baseline.reason(id, stack)?))).collect();
+    for (id, commit) in &baseline.started {
+        let state = baseline.snapshots.get(commit).and_then(|snapshot| snapshot.get(id)?.state());
         let heirs =
             [head.get_key_value(id).map(|(id, _)| id.as_str()), state.and_then(|state| owners.get(&state).copied())];
         for heir in heirs.into_iter().flatten() {
@@ -109,10 +113,11 @@ pub fn affected(head: &Snapshot, history: &History, all: Option<&Reason>) -> Vec
     for (id, reason) in head.keys().filter_map(|id| Some((id, all?))) {
         reasons.entry(id).or_insert_with(|| reason.clone());
     }
-    let mut works: BTreeMap<_, _> = reasons.into_iter().map(|(id, reason)| (id, work(id, &head[id], reason))).collect();
-    hold_upstream_environments(head, &mut works);
+    let mut affected_stacks: BTreeMap<_, _> =
+        reasons.into_iter().map(|(id, reason)| (id, affected_stack(id, &head[id], reason))).collect();
+    hold_upstream_environments(head, &mut affected_stacks);
 
-    let known = history.known();
+    let known = baseline.known();
     let known_states: HashSet<_> = known.iter().filter_map(|(.., stack)| stack.state()).collect();
     let known_ids: HashSet<_> = known.iter().map(|(id, ..)| *id).collect();
     let is_new = |id: &str, stack: &Summary| {
@@ -120,28 +125,37 @@ pub fn affected(head: &Snapshot, history: &History, all: Option<&Reason>) -> Vec
     };
     let newcomers: Vec<_> = head.iter().filter(|(id, stack)| is_new(id, stack)).collect();
     for (id, commit, old) in known {
-        let former =
-            |id: &str, stack: &Summary| stack.backend.clone().map(|backend| Former { id: id.to_owned(), backend });
+        let previous_location = |id: &str, stack: &Summary| {
+            stack.backend.clone().map(|backend| PreviousLocation { id: id.to_owned(), backend })
+        };
         if let Some(owner) = old.state().and_then(|state| owners.get(&state)) {
-            let moved = works.get_mut(owner).filter(|work| !work.environments.contains(&old.environment));
-            moved.into_iter().for_each(|work| work.environments.push(old.environment.clone()));
+            let moved = affected_stacks
+                .get_mut(owner)
+                .filter(|affected_stack| !affected_stack.environments.contains(&old.environment));
+            moved.into_iter().for_each(|affected_stack| affected_stack.environments.push(old.environment.clone()));
         } else if let Some(stack) = head.get(id) {
-            let work = works.entry(id).or_insert_with(|| work(id, stack, Reason::StateMoved));
-            work.former = work.former.take().or_else(|| former(id, old));
-        } else if !works.contains_key(id) {
-            let mut deleted = Work { deleted_at: Some(commit.to_owned()), ..work(id, old, Reason::Deleted) };
+            let affected_stack =
+                affected_stacks.entry(id).or_insert_with(|| affected_stack(id, stack, Reason::StateMoved));
+            affected_stack.previous_location =
+                affected_stack.previous_location.take().or_else(|| previous_location(id, old));
+        } else if !affected_stacks.contains_key(id) {
+            let mut deleted =
+                AffectedStack { deleted_at: Some(commit.to_owned()), ..affected_stack(id, old, Reason::Deleted) };
             let name = |id: &str| id.rsplit('/').next().map(str::to_owned);
             let alike = newcomers.iter().filter(|(_, new)| are_alike(&new.entries, &old.entries));
             if let Some((new_id, new)) =
                 alike.min_by_key(|(new_id, new)| (new.environment != old.environment, name(new_id) != name(id)))
             {
-                deleted.former = former(new_id, new);
-                works.get_mut(new_id.as_str()).into_iter().for_each(|work| work.former = former(id, old));
+                deleted.previous_location = previous_location(new_id, new);
+                affected_stacks
+                    .get_mut(new_id.as_str())
+                    .into_iter()
+                    .for_each(|affected_stack| affected_stack.previous_location = previous_location(id, old));
             }
-            works.insert(id, deleted);
+            affected_stacks.insert(id, deleted);
         }
     }
-    works.into_values().collect()
+    affected_stacks.into_values().collect()
 }
 
 fn spread_to_readers<'a>(head: &'a Snapshot, reasons: &mut BTreeMap<&'a str, Reason>) {
@@ -159,13 +173,13 @@ fn spread_to_readers<'a>(head: &'a Snapshot, reasons: &mut BTreeMap<&'a str, Rea
 }
 
 /// A reader is affected only while its upstream is, so the upstream's base must wait for it.
-fn hold_upstream_environments(head: &Snapshot, works: &mut BTreeMap<&str, Work>) {
-    let affected: HashSet<_> = works.keys().copied().collect();
-    for (id, work) in works {
+fn hold_upstream_environments(head: &Snapshot, affected_stacks: &mut BTreeMap<&str, AffectedStack>) {
+    let affected: HashSet<_> = affected_stacks.keys().copied().collect();
+    for (id, affected_stack) in affected_stacks {
         let (mut pending, mut seen) = (vec![&head[*id]], HashSet::new());
         while let Some(stack) = pending.pop() {
-            if !work.environments.contains(&stack.environment) {
-                work.environments.push(stack.environment.clone());
+            if !affected_stack.environments.contains(&stack.environment) {
+                affected_stack.environments.push(stack.environment.clone());
             }
             let upstreams = stack.upstreams.iter().filter(|id| affected.contains(id.as_str()) && seen.insert(*id));
             pending.extend(upstreams.map(|id| &head[id]));

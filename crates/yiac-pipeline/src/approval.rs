@@ -8,13 +8,13 @@ use yiac_error::Error;
 use yiac_github::Protection;
 use yiac_plan::Problem;
 
-use crate::{Snapshot, Work};
+use crate::{AffectedStack, Snapshot};
 
 pub(super) const RERUN: &str = "Use \"Re-run all jobs\", and approve the new plan.";
 
 /// What one apply job may do.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Pass {
+pub struct ApplyBatch {
     pub key: String,
     pub environment: String,
     pub runner: String,
@@ -40,7 +40,7 @@ pub struct Environment {
     pub approvals: Vec<String>,
 }
 
-/// What GitHub says of the protections that some work relies on, or why it did not say.
+/// What GitHub says of the protections that some affected stack relies on, or why it did not say.
 pub struct Safeguards {
     pub default_branch: String,
     pub environments: BTreeMap<String, Result<Environment, Error>>,
@@ -84,12 +84,12 @@ impl Safeguards {
         Ok(&found.approvals)
     }
 
-    /// The last check before an apply job signs in. Gives who approved the work, if anyone had to.
-    pub fn permit(&self, work: &Work, pass: &Pass) -> Result<Option<String>, Error> {
-        let approvals = self.check(&work.guard)?;
-        match work.guard.approval {
-            Approval::Reviewers => pass.approver(approvals.to_vec()).map(Some),
-            Approval::PullRequest => Ok(pass.stacks[&work.id].1.clone()),
+    /// The last check before an apply job signs in. Gives who approved the affected stack, if anyone had to.
+    pub fn permit(&self, affected_stack: &AffectedStack, apply_batch: &ApplyBatch) -> Result<Option<String>, Error> {
+        let approvals = self.check(&affected_stack.guard)?;
+        match affected_stack.guard.approval {
+            Approval::Reviewers => apply_batch.approver(approvals.to_vec()).map(Some),
+            Approval::PullRequest => Ok(apply_batch.stacks[&affected_stack.id].1.clone()),
             Approval::None => Ok(None),
         }
     }
@@ -140,7 +140,7 @@ pub fn check_environment(
     }
 }
 
-impl Pass {
+impl ApplyBatch {
     /// Who approved this wave. Approvals carry no time, so only one more than the ticket counted is for this wave.
     fn approver(&self, mut approvals: Vec<String>) -> Result<String, Error> {
         let has_grown = approvals.len() > self.earlier_approvals.len();
@@ -167,12 +167,14 @@ impl Pass {
     }
 }
 
-/// Refuses work that a newer commit has changed, so that an old run never rolls anything back.
-pub fn check_head(work: &Work, state: &str, own: &Snapshot, head: &Snapshot) -> Result<(), Error> {
-    let fingerprint = |snapshot: &Snapshot| snapshot.get(&work.id).and_then(|stack| stack.fingerprint.clone());
-    let is_current = match work.deleted_at {
+/// Refuses affected stack that a newer commit has changed, so that an old run never rolls anything back.
+pub fn check_head(affected_stack: &AffectedStack, state: &str, own: &Snapshot, head: &Snapshot) -> Result<(), Error> {
+    let fingerprint =
+        |snapshot: &Snapshot| snapshot.get(&affected_stack.id).and_then(|stack| stack.fingerprint.clone());
+    let is_current = match affected_stack.deleted_at {
         Some(_) => {
-            !head.contains_key(&work.id) && head.values().all(|stack| stack.state().is_some_and(|other| other != state))
+            !head.contains_key(&affected_stack.id)
+                && head.values().all(|stack| stack.state().is_some_and(|other| other != state))
         }
         None => fingerprint(own).is_some() && fingerprint(own) == fingerprint(head),
     };
@@ -187,12 +189,12 @@ pub fn check_head(work: &Work, state: &str, own: &Snapshot, head: &Snapshot) -> 
 }
 
 /// After an apply: a run that planned meanwhile may have found nothing to do, as a revert's would.
-pub fn overtaken(work: &Work, state: &str, own: &Snapshot, head: &Snapshot) -> Option<Problem> {
-    check_head(work, state, own, head).err().map(|_| {
+pub fn overtaken(affected_stack: &AffectedStack, state: &str, own: &Snapshot, head: &Snapshot) -> Option<Problem> {
+    check_head(affected_stack, state, own, head).err().map(|_| {
         Problem::new(
             format!(
                 "A newer commit changed `{}` while it was being applied, so that commit's plan may be out of date.",
-                work.id
+                affected_stack.id
             ),
             "Re-run all jobs of the newest run.",
         )

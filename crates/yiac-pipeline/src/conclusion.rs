@@ -5,29 +5,34 @@ use std::collections::BTreeSet;
 use yiac_plan::{Problem, Report, Run, Stage, Status, plural};
 
 use crate::record::STACKS_PER_RECORD;
-use crate::{Base, Complete, MAX_WAVES, Manifest, Reason, Record, Sheet, Step, gather};
+use crate::{Base, Complete, JobKind, JobResult, MAX_WAVES, Manifest, Reason, Record, gather};
 
 const LEFT_NAMED: usize = 10;
 
 pub struct Conclusion<'a> {
     manifest: &'a Manifest,
-    sheets: Vec<Sheet>,
+    job_results: Vec<JobResult>,
     pub report: Report,
 }
 
 impl<'a> Conclusion<'a> {
-    pub fn new(manifest: &'a Manifest, mut sheets: Vec<Sheet>, run: &Run, stage: Stage) -> Self {
-        sheets.retain(|sheet| sheet.follows(&manifest.run));
+    pub fn new(manifest: &'a Manifest, mut job_results: Vec<JobResult>, run: &Run, stage: Stage) -> Self {
+        job_results.retain(|job_result| job_result.follows(&manifest.run));
         let report = Report {
             stage,
-            stacks: gather(&manifest.works, &sheets, &manifest.run),
-            errors: manifest.errors.iter().chain(sheets.iter().flat_map(|sheet| &sheet.errors)).cloned().collect(),
+            stacks: gather(&manifest.affected_stacks, &job_results, &manifest.run),
+            errors: manifest
+                .errors
+                .iter()
+                .chain(job_results.iter().flat_map(|job_result| &job_result.errors))
+                .cloned()
+                .collect(),
             notes: manifest.notes.clone(),
             run: Some(run.clone()),
             order: manifest.order.clone(),
             ..Report::default()
         };
-        let mut conclusion = Self { manifest, sheets, report };
+        let mut conclusion = Self { manifest, job_results, report };
         if stage == Stage::Apply {
             conclusion.account_for_applies();
         }
@@ -36,18 +41,18 @@ impl<'a> Conclusion<'a> {
 
     fn account_for_applies(&mut self) {
         let mut left = Vec::new();
-        for (work, stack) in self.manifest.works.iter().zip(&mut self.report.stacks) {
-            if work.wave >= MAX_WAVES {
+        for (affected_stack, stack) in self.manifest.affected_stacks.iter().zip(&mut self.report.stacks) {
+            if affected_stack.wave >= MAX_WAVES {
                 stack.errors.clear();
                 stack.wait("It comes after more waves than one run has.");
-                left.push(format!("`{}`", work.id));
+                left.push(format!("`{}`", affected_stack.id));
             } else if stack.status == Status::Changes {
                 let message = "No report came from its apply job, which was rejected, cancelled or killed.";
                 stack.status = Status::Failed;
                 stack.errors.push(Problem::new(message, "The next run on the default branch plans it again."));
-            } else if stack.status == Status::Unchanged && work.killed_in.is_some() {
+            } else if stack.status == Status::Unchanged && affected_stack.killed_in.is_some() {
                 self.report.errors.push(Problem::new(
-                    format!("`{}` has nothing to apply, but a killed job may have left resources that no state tracks.", work.id),
+                    format!("`{}` has nothing to apply, but a killed job may have left resources that no state tracks.", affected_stack.id),
                     "Look in the cloud for what that run planned to create, and delete or import it. The next run passes.",
                 ));
             }
@@ -68,40 +73,56 @@ impl<'a> Conclusion<'a> {
     /// The record that ends an applying run, unless it must leave none.
     pub fn record(&self) -> Option<Record> {
         let manifest = self.manifest;
-        let ledger = manifest.ledger.as_ref()?;
-        let outcomes = || manifest.works.iter().zip(&self.report.stacks);
+        let apply_history = manifest.apply_history.as_ref()?;
+        let outcomes = || manifest.affected_stacks.iter().zip(&self.report.stacks);
         let settled: BTreeSet<_> =
-            outcomes().filter(|(_, it)| it.status.is_settled()).map(|(work, _)| &work.id).collect();
-        let unsettled = manifest.works.iter().filter(|work| !settled.contains(&work.id));
-        let held = unsettled.flat_map(|work| &work.environments).chain(&manifest.left_out).cloned().collect();
-        let own: Vec<_> = self.sheets.iter().flat_map(|sheet| sheet.started.clone()).collect();
+            outcomes().filter(|(_, it)| it.status.is_in_sync()).map(|(affected_stack, _)| &affected_stack.id).collect();
+        let unsettled = manifest.affected_stacks.iter().filter(|affected_stack| !settled.contains(&affected_stack.id));
+        let held = unsettled
+            .flat_map(|affected_stack| &affected_stack.environments)
+            .chain(&manifest.left_out)
+            .cloned()
+            .collect();
+        let own: Vec<_> = self.job_results.iter().flat_map(|job_result| job_result.started.clone()).collect();
         let base = Base { commit: manifest.run.commit.clone(), platform: manifest.platform.clone() };
 
-        let is_cut_short =
-            manifest.works.iter().any(|work| work.depth >= MAX_WAVES) && settled.len() < manifest.works.len();
-        let needed: BTreeSet<_> =
-            manifest.works.iter().flat_map(|work| &work.needs).map(|at| &manifest.works[*at].id).collect();
+        let is_cut_short = manifest.affected_stacks.iter().any(|affected_stack| affected_stack.depth >= MAX_WAVES)
+            && settled.len() < manifest.affected_stacks.len();
+        let needed: BTreeSet<_> = manifest
+            .affected_stacks
+            .iter()
+            .flat_map(|affected_stack| &affected_stack.needs)
+            .map(|at| &manifest.affected_stacks[*at].id)
+            .collect();
         let to_skip = settled.intersection(&needed).filter(|_| is_cut_short).take(STACKS_PER_RECORD);
         Some(Record::Complete(Complete {
             run: manifest.run.id,
             commit: manifest.run.commit.clone(),
             vanished: manifest.vanished.iter().filter(|it| !settled.contains(&it.stack)).cloned().collect(),
             settled: to_skip.map(|id| (*id).clone()).collect(),
-            ..ledger.complete(&base, &manifest.environments, &held, &own)
+            ..apply_history.complete(&base, &manifest.environments, &held, &own)
         }))
     }
 
     /// The merged pull requests whose stacks this run went on to apply.
     pub fn applied_pulls(&self) -> BTreeSet<u64> {
-        let applies = self.sheets.iter().filter(|sheet| sheet.step == Step::Apply).flat_map(|sheet| &sheet.stacks);
+        let applies = self
+            .job_results
+            .iter()
+            .filter(|job_result| job_result.step == JobKind::Apply)
+            .flat_map(|job_result| &job_result.stacks);
         let mut tried: BTreeSet<_> =
             applies.filter(|it| matches!(it.status, Status::Applied | Status::Failed)).map(|it| &it.id).collect();
         self.manifest
-            .works
+            .affected_stacks
             .iter()
-            .filter(|work| work.reason == Reason::Manual)
-            .for_each(|work| _ = tried.remove(&work.id));
-        let passed = self.sheets.iter().flat_map(|sheet| &sheet.passes).flat_map(|pass| &pass.stacks);
+            .filter(|affected_stack| affected_stack.reason == Reason::Manual)
+            .for_each(|affected_stack| _ = tried.remove(&affected_stack.id));
+        let passed = self
+            .job_results
+            .iter()
+            .flat_map(|job_result| &job_result.apply_batches)
+            .flat_map(|apply_batch| &apply_batch.stacks);
         passed.filter(|(id, _)| tried.contains(id)).filter_map(|(_, (pull, _))| *pull).collect()
     }
 }

@@ -8,16 +8,16 @@ use yiac_github::Event;
 use yiac_plan::{Diagram, Problem, Run, Safe};
 
 use crate::{
-    Guard, History, Ledger, MAX_WAVES, Manifest, Purpose, Reason, Restriction, Snapshot, Trigger, Work, affected,
-    batches, fit_waves, matching, order, vanished,
+    AffectedStack, ApplyHistory, Baseline, Guard, MAX_WAVES, Manifest, Purpose, Reason, Restriction, Snapshot, Trigger,
+    batches, find_affected, fit_waves, matching, order, vanished,
 };
 
 const DEPLOYMENTS_NAMED: usize = 5;
 
 /// What the records say, and the commits that they name.
 pub struct Recorded {
-    pub ledger: Ledger,
-    pub history: History,
+    pub apply_history: ApplyHistory,
+    pub baseline: Baseline,
     /// The stacks whose apply job was killed, each with that job's run.
     pub killed: BTreeMap<String, u64>,
 }
@@ -35,7 +35,7 @@ pub struct Standing {
 
 pub enum Comparison {
     /// With the merge base. The records are read only where they can matter.
-    Proposed(History, Option<Recorded>),
+    Proposed(Baseline, Option<Recorded>),
     /// With what was last applied.
     Applied(Recorded, Standing),
 }
@@ -56,8 +56,8 @@ impl Discovery<'_> {
     /// Fills in a manifest that has its run, purpose, platform and default runner.
     pub fn lay_out(&self, manifest: &mut Manifest, comparison: Comparison) -> Result<(), Error> {
         manifest.environments = self.head.values().map(|stack| stack.environment.clone()).collect();
-        let (mut works, history) = match comparison {
-            Comparison::Proposed(history, recorded) => (self.proposed(&history, recorded.as_ref()), history),
+        let (mut affected_stacks, baseline) = match comparison {
+            Comparison::Proposed(baseline, recorded) => (self.proposed(&baseline, recorded.as_ref()), baseline),
             // A later commit has begun to apply, which makes this run pointless and its records misleading.
             Comparison::Applied(_, standing) if standing.is_removed || !standing.later.is_empty() => {
                 manifest
@@ -66,101 +66,120 @@ impl Discovery<'_> {
                 return Ok(());
             }
             Comparison::Applied(mut recorded, standing) => {
-                let works = self.applied(manifest, &mut recorded)?;
+                let affected_stacks = self.applied(manifest, &mut recorded)?;
                 // Hints may stand for applies of later commits, which this run cannot judge. Its record would end them.
-                manifest.ledger.take_if(|ledger| standing.has_moved_on && ledger.rests_on_hints());
-                (works, recorded.history)
+                manifest.apply_history.take_if(|apply_history| standing.has_moved_on && apply_history.rests_on_hints());
+                (affected_stacks, recorded.baseline)
             }
         };
-        if let Some(restriction) = self.trigger.restriction().filter(|_| !works.is_empty()) {
-            refuse_to_plan(manifest, restriction, &works);
+        if let Some(restriction) = self.trigger.restriction().filter(|_| !affected_stacks.is_empty()) {
+            refuse_to_plan(manifest, restriction, &affected_stacks);
             return Ok(());
         }
         // A pull request plans all at once, but shows the order that its merge will have.
-        let mut ordered = works.clone();
-        order(&mut ordered, self.head, &history);
+        let mut ordered = affected_stacks.clone();
+        order(&mut ordered, self.head, &baseline);
         if manifest.purpose != Purpose::Scan {
-            let pairs = ordered.iter().flat_map(|work| work.needs.iter().map(|need| (&*works[*need].id, &*work.id)));
+            let pairs = ordered.iter().flat_map(|affected_stack| {
+                affected_stack.needs.iter().map(|need| (&*affected_stacks[*need].id, &*affected_stack.id))
+            });
             manifest.order = Diagram::small(pairs);
         }
         if manifest.applies() {
-            works = ordered;
-            fit_waves(&mut works, &history.settled);
+            affected_stacks = ordered;
+            fit_waves(&mut affected_stacks, &baseline.settled);
         }
-        manifest.batches = batches(&works, &manifest.default_runner);
+        manifest.batches = batches(&affected_stacks, &manifest.default_runner);
         manifest.batches.retain(|batch| batch.wave < MAX_WAVES);
-        manifest.works = works;
+        manifest.affected_stacks = affected_stacks;
         Ok(())
     }
 
-    fn affected(&self, history: &History, all: Option<&Reason>) -> Vec<Work> {
-        let mut works = affected(self.head, history, all);
-        for work in works.iter_mut().filter(|work| work.deleted_at.is_some()) {
-            work.guard = work.guard.or_stricter((self.guard_today)(&work.environments[0]));
+    fn affected(&self, baseline: &Baseline, all: Option<&Reason>) -> Vec<AffectedStack> {
+        let mut affected_stacks = find_affected(self.head, baseline, all);
+        for affected_stack in affected_stacks.iter_mut().filter(|affected_stack| affected_stack.deleted_at.is_some()) {
+            affected_stack.guard =
+                affected_stack.guard.or_stricter((self.guard_today)(&affected_stack.environments[0]));
         }
-        works
+        affected_stacks
     }
 
-    fn proposed(&self, history: &History, recorded: Option<&Recorded>) -> Vec<Work> {
-        let mut works = self.affected(history, None);
-        let Some(recorded) = recorded else { return works };
-        let unapplied = self.affected(&recorded.history, None);
-        works.extend(unapplied.into_iter().filter(|work| work.guard.approval == Approval::PullRequest));
-        works.sort_by(|a, b| a.id.cmp(&b.id));
-        works.dedup_by(|later, first| later.id == first.id);
-        works.iter_mut().for_each(|work| work.killed_in = recorded.killed.get(&work.id).copied());
-        works
+    fn proposed(&self, baseline: &Baseline, recorded: Option<&Recorded>) -> Vec<AffectedStack> {
+        let mut affected_stacks = self.affected(baseline, None);
+        let Some(recorded) = recorded else { return affected_stacks };
+        let unapplied = self.affected(&recorded.baseline, None);
+        affected_stacks.extend(
+            unapplied.into_iter().filter(|affected_stack| affected_stack.guard.approval == Approval::PullRequest),
+        );
+        affected_stacks.sort_by(|a, b| a.id.cmp(&b.id));
+        affected_stacks.dedup_by(|later, first| later.id == first.id);
+        affected_stacks
+            .iter_mut()
+            .for_each(|affected_stack| affected_stack.killed_in = recorded.killed.get(&affected_stack.id).copied());
+        affected_stacks
     }
 
-    fn applied(&self, manifest: &mut Manifest, recorded: &mut Recorded) -> Result<Vec<Work>, Error> {
-        let Recorded { ledger, history, killed } = recorded;
-        manifest.notes.extend(passed_over_note(ledger));
+    fn applied(&self, manifest: &mut Manifest, recorded: &mut Recorded) -> Result<Vec<AffectedStack>, Error> {
+        let Recorded { apply_history, baseline, killed } = recorded;
+        manifest.notes.extend(passed_over_note(apply_history));
         if manifest.purpose == Purpose::Scan {
-            return Ok(self.affected(history, Some(&Reason::Scan)));
+            return Ok(self.affected(baseline, Some(&Reason::Scan)));
         }
         let all = (self.trigger.event == Event::Manual).then_some(&Reason::Manual);
         let selectors = if all.is_some() { &self.trigger.selectors[..] } else { &[] };
-        let mut works = self.affected(history, all);
-        let mut vanished = vanished(&ledger.leads, self.head, history, &works);
+        let mut affected_stacks = self.affected(baseline, all);
+        let mut vanished = vanished(&apply_history.leads, self.head, baseline, &affected_stacks);
 
         // Only its whole ID confirms a vanished stack, so that no prefix or glob does so by accident.
         let is_gone = |id: &String| !self.head.contains_key(id);
         let confirmed =
             Vec::from_iter(vanished.iter().filter(|it| is_gone(&it.stack) && selectors.contains(&it.stack)).cloned());
         if !confirmed.is_empty() {
-            history.started.extend(confirmed.iter().filter_map(|it| Some((it.stack.clone(), it.commit.clone()?))));
-            works = self.affected(history, all);
+            baseline.started.extend(confirmed.iter().filter_map(|it| Some((it.stack.clone(), it.commit.clone()?))));
+            affected_stacks = self.affected(baseline, all);
         }
-        let has_work = |works: &[Work], id: &str| works.iter().any(|work| work.id == id);
-        let released = Vec::from_iter(confirmed.iter().filter(|it| !has_work(&works, &it.stack)).map(|it| &it.stack));
-        vanished.retain(|it| has_work(&works, &it.stack) || (is_gone(&it.stack) && !released.contains(&&it.stack)));
-        for work in &mut works {
-            work.killed_in = killed.get(&work.id).copied();
+        let has_work = |affected_stacks: &[AffectedStack], id: &str| {
+            affected_stacks.iter().any(|affected_stack| affected_stack.id == id)
+        };
+        let released =
+            Vec::from_iter(confirmed.iter().filter(|it| !has_work(&affected_stacks, &it.stack)).map(|it| &it.stack));
+        vanished.retain(|it| {
+            has_work(&affected_stacks, &it.stack) || (is_gone(&it.stack) && !released.contains(&&it.stack))
+        });
+        for affected_stack in &mut affected_stacks {
+            affected_stack.killed_in = killed.get(&affected_stack.id).copied();
             // A stack whose state moved meanwhile must not be planned against an empty one.
-            let moved = vanished.iter().find(|it| it.stack == work.id && !is_gone(&it.stack));
-            work.former = work.former.take().or_else(|| moved?.former(history));
+            let moved = vanished.iter().find(|it| it.stack == affected_stack.id && !is_gone(&it.stack));
+            affected_stack.previous_location =
+                affected_stack.previous_location.take().or_else(|| moved?.previous_location(baseline));
         }
-        manifest.errors.extend(vanished.iter().filter(|it| !has_work(&works, &it.stack)).map(|it| it.problem()));
+        manifest
+            .errors
+            .extend(vanished.iter().filter(|it| !has_work(&affected_stacks, &it.stack)).map(|it| it.problem()));
 
         if !selectors.is_empty() {
             let rest: Vec<_> = selectors.iter().filter(|selector| !released.contains(selector)).cloned().collect();
-            let chosen = matching(&rest, &works.iter().map(|work| work.id.as_str()).collect::<Vec<_>>())?;
-            manifest.left_out = works.iter().flat_map(|work| work.environments.clone()).collect();
-            works = chosen.into_iter().map(|at| works[at].clone()).collect();
+            let chosen = matching(
+                &rest,
+                &affected_stacks.iter().map(|affected_stack| affected_stack.id.as_str()).collect::<Vec<_>>(),
+            )?;
+            manifest.left_out =
+                affected_stacks.iter().flat_map(|affected_stack| affected_stack.environments.clone()).collect();
+            affected_stacks = chosen.into_iter().map(|at| affected_stacks[at].clone()).collect();
         }
         if manifest.applies() {
             let note = |id| format!("`{id}` is confirmed as gone. Nothing was destroyed, and it is no longer tracked.");
             manifest.notes.extend(released.iter().map(note).map(Safe::new));
-            manifest.notes.extend(lost_notes(ledger, history));
-            manifest.notes.extend(queue_notes(&manifest.run, ledger));
+            manifest.notes.extend(lost_notes(apply_history, baseline));
+            manifest.notes.extend(queue_notes(&manifest.run, apply_history));
             manifest.vanished = vanished;
-            manifest.ledger = (selectors.is_empty() || !confirmed.is_empty()).then(|| ledger.clone());
+            manifest.apply_history = (selectors.is_empty() || !confirmed.is_empty()).then(|| apply_history.clone());
         }
-        Ok(works)
+        Ok(affected_stacks)
     }
 }
 
-fn refuse_to_plan(manifest: &mut Manifest, restriction: Restriction, works: &[Work]) {
+fn refuse_to_plan(manifest: &mut Manifest, restriction: Restriction, affected_stacks: &[AffectedStack]) {
     let origin = match restriction {
         Restriction::Fork => "a fork",
         Restriction::Dependabot => "Dependabot",
@@ -171,13 +190,17 @@ fn refuse_to_plan(manifest: &mut Manifest, restriction: Restriction, works: &[Wo
         ),
         "Read the change, then push it to a branch of this repository to plan it.",
     ));
-    manifest.notes.extend(works.iter().map(|work| Safe::new(format!("`{}` is affected: {}.", work.id, work.reason))));
+    manifest.notes.extend(
+        affected_stacks.iter().map(|affected_stack| {
+            Safe::new(format!("`{}` is affected: {}.", affected_stack.id, affected_stack.reason))
+        }),
+    );
 }
 
-fn passed_over_note(ledger: &Ledger) -> Option<Safe> {
+fn passed_over_note(apply_history: &ApplyHistory) -> Option<Safe> {
     let mut named: Vec<_> =
-        ledger.passed_over.iter().take(DEPLOYMENTS_NAMED).map(|id| format!("deployment {id}")).collect();
-    let more = ledger.passed_over.len() - named.len();
+        apply_history.passed_over.iter().take(DEPLOYMENTS_NAMED).map(|id| format!("deployment {id}")).collect();
+    let more = apply_history.passed_over.len() - named.len();
     named.extend((more > 0).then(|| format!("{more} more")));
     (!named.is_empty()).then(|| {
         Safe::new(format!(
@@ -187,8 +210,8 @@ fn passed_over_note(ledger: &Ledger) -> Option<Safe> {
     })
 }
 
-fn lost_notes(ledger: &Ledger, history: &History) -> Vec<Safe> {
-    let lost = ledger.commits().into_iter().filter(|commit| !history.snapshots.contains_key(*commit));
+fn lost_notes(apply_history: &ApplyHistory, baseline: &Baseline) -> Vec<Safe> {
+    let lost = apply_history.commits().into_iter().filter(|commit| !baseline.snapshots.contains_key(*commit));
     let note = |commit: &str| {
         format!(
             "Commit {commit:.7} was applied, but is no longer in the branch's history. Any stack that only it had is not tracked."
@@ -197,8 +220,9 @@ fn lost_notes(ledger: &Ledger, history: &History) -> Vec<Safe> {
     lost.map(note).map(Safe::new).collect()
 }
 
-fn queue_notes(run: &Run, ledger: &Ledger) -> Vec<Safe> {
-    let older: BTreeSet<_> = ledger.open.iter().filter(|open| open.is_running).map(|open| open.started.run).collect();
+fn queue_notes(run: &Run, apply_history: &ApplyHistory) -> Vec<Safe> {
+    let older: BTreeSet<_> =
+        apply_history.open.iter().filter(|open| open.is_running).map(|open| open.started.run).collect();
     let note = |id| {
         format!(
             "An earlier run has not ended, and may hold the apply queue until it is approved, rejected or cancelled: {}",

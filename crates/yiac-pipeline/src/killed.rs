@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::Ledger;
+use crate::ApplyHistory;
 
 /// Names one apply job.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -33,9 +33,9 @@ pub fn unfinished(payloads: &[Value]) -> Vec<Applying> {
 }
 
 /// Each stack that such a job had and that no run has settled since, with the job's run.
-pub fn killed(unfinished: &[Applying], ledger: &Ledger) -> BTreeMap<String, u64> {
+pub fn killed(unfinished: &[Applying], apply_history: &ApplyHistory) -> BTreeMap<String, u64> {
     let mut found = BTreeMap::new();
-    for open in ledger.open.iter().chain(&ledger.hinted).filter(|open| !open.is_running) {
+    for open in apply_history.open.iter().chain(&apply_history.hinted).filter(|open| !open.is_running) {
         let stacks = unfinished.iter().filter(|it| it.job.run == open.started.run).flat_map(|it| &it.stacks);
         found.extend(stacks.filter(|id| open.started.stacks.contains(id)).map(|id| (id.clone(), open.started.run)));
     }

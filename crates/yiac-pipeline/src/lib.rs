@@ -1,12 +1,12 @@
 //! The pipeline's decisions, as pure functions: what is affected, in which order, what may apply, and what to record.
 
 mod affected;
+mod apply_history;
 mod approval;
 mod conclusion;
 mod credentials;
 mod discovery;
 mod killed;
-mod ledger;
 mod manifest;
 mod reason;
 mod record;
@@ -28,20 +28,22 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use yiac_config::Backend;
 
-pub use affected::{History, affected, are_alike};
-pub use approval::{Environment, Guard, Pass, Safeguards, check_environment, check_head, check_review_rule, overtaken};
+pub use affected::{Baseline, are_alike, find_affected};
+pub use apply_history::{ApplyHistory, Reach};
+pub use approval::{
+    ApplyBatch, Environment, Guard, Safeguards, check_environment, check_head, check_review_rule, overtaken,
+};
 pub use conclusion::{Conclusion, cancelled, labels};
 pub use credentials::{SecretTags, secret_tag, unreplaced_secrets};
 pub use discovery::{Comparison, Discovery, Recorded, Standing};
 pub use killed::{ApplyJob, Applying, killed, unfinished};
-pub use ledger::{Ledger, Reach};
 pub use manifest::Manifest;
 pub use reason::Reason;
-pub use record::{Base, Complete, EVIDENCE_TASK, FORMAT, LEDGER_TASK, Record, Started, Stored, started_records};
-pub use results::{Sheet, Step, gather, hold_back};
+pub use record::{Base, Complete, EVIDENCE_TASK, FORMAT, HISTORY_TASK, Record, Started, Stored, started_records};
+pub use results::{JobKind, JobResult, gather, hold_back};
 pub use reviews::{Reviewed, Shown, compare_with_reviews};
 pub use same_plan::check_plan;
-pub use schedule::{Batch, MAX_WAVES, batches, fit_waves, order};
+pub use schedule::{MAX_WAVES, PlanBatch, batches, fit_waves, order};
 pub use selector::matching;
 pub use ticket::{Wave, open_ticket};
 pub use trigger::{Mode, Purpose, Restriction, Trigger};
@@ -80,20 +82,20 @@ impl Summary {
 
 /// A stack as it was, and where its state was then.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Former {
+pub struct PreviousLocation {
     pub id: String,
     pub backend: Backend,
 }
 
 /// A stack that a run must plan.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Work {
+pub struct AffectedStack {
     pub id: String,
     pub reason: Reason,
     /// For a deleted stack, the last commit that had it.
     pub deleted_at: Option<String>,
     /// Where its state was, if it seems to have moved. For a deleted stack, what it seems to have become.
-    pub former: Option<Former>,
+    pub previous_location: Option<PreviousLocation>,
     /// The commit that the change starts from, if its gates differ.
     pub base: Option<String>,
     /// The environments whose base cannot advance until it is settled. Its own comes first.
@@ -103,10 +105,10 @@ pub struct Work {
     pub weight: usize,
     /// The run whose apply job was killed while it had this stack.
     pub killed_in: Option<u64>,
-    /// The length of the longest chain of work that it needs.
+    /// The length of the longest chain of affected stack that it needs.
     pub depth: usize,
     /// Counted from 0. It is the depth, unless the run has too few waves for that.
     pub wave: usize,
-    /// The work that must be settled first, by its place in the run's list.
+    /// The affected stack that must be settled first, by its place in the run's list.
     pub needs: Vec<usize>,
 }

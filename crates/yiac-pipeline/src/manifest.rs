@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use yiac_error::Error;
 use yiac_plan::{Diagram, Problem, Run, Safe};
 
-use crate::{Batch, Ledger, Purpose, Vanished, Work, hash_of};
+use crate::{AffectedStack, ApplyHistory, PlanBatch, Purpose, Vanished, hash_of};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Manifest {
@@ -14,8 +14,8 @@ pub struct Manifest {
     pub purpose: Purpose,
     /// For a drift scan, where it is tracked.
     pub tracking: Option<yiac_config::Tracking>,
-    pub works: Vec<Work>,
-    pub batches: Vec<Batch>,
+    pub affected_stacks: Vec<AffectedStack>,
+    pub batches: Vec<PlanBatch>,
     pub order: Option<Diagram>,
     pub default_runner: String,
     /// They fail the run, whatever becomes of its stacks.
@@ -24,12 +24,12 @@ pub struct Manifest {
     /// The merges that this run is the first to cover, newest first.
     pub commits: Vec<String>,
     /// Absent if this run ends with no record.
-    pub ledger: Option<Ledger>,
+    pub apply_history: Option<ApplyHistory>,
     /// The environments of this commit.
     pub environments: BTreeSet<String>,
     /// Those with stacks that a selector left out, whose bases cannot move.
     pub left_out: BTreeSet<String>,
-    /// Each stays in the records until this run, or a later one, settles work on it.
+    /// Each stays in the records until this run, or a later one, settles affected stack on it.
     pub vanished: Vec<Vanished>,
     pub platform: String,
 }

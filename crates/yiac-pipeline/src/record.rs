@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::{Vanished, Work, hash_of};
+use crate::{AffectedStack, Vanished, hash_of};
 
 pub const FORMAT: u64 = 2;
 /// The `task` of the deployments that hold `started` and `complete` records.
-pub const LEDGER_TASK: &str = "yiac";
+pub const HISTORY_TASK: &str = "yiac";
 /// The `task` of those that apply jobs write.
 pub const EVIDENCE_TASK: &str = "yiac:evidence";
 /// Keeps a record's payload small.
@@ -117,10 +117,12 @@ impl Stored {
     }
 }
 
-/// The records that must be stored before `works` may apply, each with its environment.
-pub fn started_records(run: u64, commit: &str, works: &[&Work]) -> Vec<(String, Record)> {
+/// The records that must be stored before `affected_stacks` may apply, each with its environment.
+pub fn started_records(run: u64, commit: &str, affected_stacks: &[&AffectedStack]) -> Vec<(String, Record)> {
     let mut by_environment: BTreeMap<&String, Vec<String>> = BTreeMap::new();
-    works.iter().for_each(|work| by_environment.entry(&work.environments[0]).or_default().push(work.id.clone()));
+    affected_stacks.iter().for_each(|affected_stack| {
+        by_environment.entry(&affected_stack.environments[0]).or_default().push(affected_stack.id.clone())
+    });
     let mut records = Vec::new();
     for (environment, stacks) in by_environment {
         for stacks in stacks.chunks(STACKS_PER_RECORD) {

@@ -6,7 +6,7 @@ use yiac_error::Error;
 use yiac_github::PullApproval;
 use yiac_plan::{Safe, StackReport};
 
-use crate::Work;
+use crate::AffectedStack;
 use crate::same_plan::differences;
 
 /// The report of one run, or one attempt, for a pull request's last commit.
@@ -44,8 +44,9 @@ impl Reviewed {
 
     /// Someone who approved while the pull request showed this very plan.
     fn approver(&self, now: &StackReport) -> Option<&str> {
-        let saw_it =
-            |it: &&PullApproval| self.plan(&now.id, Some(it.given_at)).is_some_and(|then| then.seal() == now.seal());
+        let saw_it = |it: &&PullApproval| {
+            self.plan(&now.id, Some(it.given_at)).is_some_and(|then| then.approval_key() == now.approval_key())
+        };
         self.approvals.iter().find(saw_it).map(|approval| approval.login.as_str())
     }
 }
@@ -53,13 +54,15 @@ impl Reviewed {
 /// Notes on `report` how it compares with `reviews`, newest first. Gives the pull request that it comes from and, where
 /// that must be approved, by whom.
 pub fn compare_with_reviews(
-    work: &Work,
+    affected_stack: &AffectedStack,
     report: &mut StackReport,
     reviews: &[Reviewed],
 ) -> Result<(Option<u64>, Option<String>), Error> {
-    let shown: Vec<_> = reviews.iter().filter_map(|review| Some((review, review.plan(&work.id, None)?))).collect();
+    let shown: Vec<_> =
+        reviews.iter().filter_map(|review| Some((review, review.plan(&affected_stack.id, None)?))).collect();
     let approved = reviews.iter().find_map(|review| Some((review, review.approver(report)?)));
-    let last_shown = shown.iter().find(|(_, then)| then.seal() == report.seal()).map(|(review, _)| *review);
+    let last_shown =
+        shown.iter().find(|(_, then)| then.approval_key() == report.approval_key()).map(|(review, _)| *review);
     let same = approved.map(|(review, _)| review).or(last_shown);
     let note = match (same, shown.first()) {
         (Some(review), _) => format!("Same as reviewed in pull request {}.", review.number),
@@ -69,8 +72,8 @@ pub fn compare_with_reviews(
         (None, None) => "No merged pull request showed this plan.".to_owned(),
     };
     report.notes.push(Safe::new(note));
-    if work.guard.approval != Approval::PullRequest {
-        let origin = same.or(reviews.iter().find(|review| review.shows(&work.id))).or(reviews.first());
+    if affected_stack.guard.approval != Approval::PullRequest {
+        let origin = same.or(reviews.iter().find(|review| review.shows(&affected_stack.id))).or(reviews.first());
         return Ok((origin.map(|review| review.number), None));
     }
     let refusal = match (approved, same) {

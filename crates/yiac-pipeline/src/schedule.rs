@@ -1,11 +1,11 @@
-//! Puts work in waves, and waves in matrix jobs.
+//! Puts affected stack in waves, and waves in matrix jobs.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 use yiac_stack::waves;
 
-use crate::{History, Snapshot, Work};
+use crate::{AffectedStack, Baseline, Snapshot};
 
 /// How many waves `.github/workflows/pipeline.yml` has.
 pub const MAX_WAVES: usize = 8;
@@ -13,7 +13,7 @@ pub const MAX_WAVES: usize = 8;
 const JOBS_PER_WAVE: usize = 64;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Batch {
+pub struct PlanBatch {
     pub key: String,
     pub name: String,
     pub runner: String,
@@ -21,23 +21,29 @@ pub struct Batch {
     pub stacks: Vec<String>,
 }
 
-/// Sets what each work needs, and its wave.
-pub fn order(works: &mut [Work], head: &Snapshot, history: &History) {
-    let places: HashMap<_, _> = works.iter().enumerate().map(|(at, work)| (work.id.clone(), at)).collect();
+/// Sets what each affected stack needs, and its wave.
+pub fn order(affected_stacks: &mut [AffectedStack], head: &Snapshot, baseline: &Baseline) {
+    let places: HashMap<_, _> =
+        affected_stacks.iter().enumerate().map(|(at, affected_stack)| (affected_stack.id.clone(), at)).collect();
     let mut memo = HashMap::new();
-    let mut needs: Vec<_> = works.iter().map(|work| nearest(&work.id, head, &places, &mut memo)).collect();
+    let mut needs: Vec<_> =
+        affected_stacks.iter().map(|affected_stack| nearest(&affected_stack.id, head, &places, &mut memo)).collect();
     let mut preferred = needs.clone();
-    for (at, work) in works.iter().enumerate() {
-        let Some(then) = work.deleted_at.as_ref().and_then(|commit| history.snapshots.get(commit)) else { continue };
+    for (at, affected_stack) in affected_stacks.iter().enumerate() {
+        let Some(then) = affected_stack.deleted_at.as_ref().and_then(|commit| baseline.snapshots.get(commit)) else {
+            continue;
+        };
         // Whatever used a deleted stack goes, or lets go, first.
         for (user, other) in places.iter().filter_map(|(id, other)| Some((then.get(id)?, *other))) {
-            if if works[other].deleted_at.is_some() { &user.needs } else { &user.upstreams }.contains(&work.id) {
+            if if affected_stacks[other].deleted_at.is_some() { &user.needs } else { &user.upstreams }
+                .contains(&affected_stack.id)
+            {
                 needs[at].insert(other);
                 preferred[at].insert(other);
             }
         }
         // And it goes before the stacks that it read from change, unless that makes a cycle.
-        let upstreams = then.get(&work.id).into_iter().flat_map(|stack| &stack.upstreams);
+        let upstreams = then.get(&affected_stack.id).into_iter().flat_map(|stack| &stack.upstreams);
         upstreams.filter_map(|upstream| places.get(upstream)).for_each(|upstream| _ = preferred[*upstream].insert(at));
     }
     for option in [preferred, needs] {
@@ -45,8 +51,8 @@ pub fn order(works: &mut [Work], head: &Snapshot, history: &History) {
         let waves = waves(&option);
         let is_acyclic = option.iter().enumerate().all(|(at, needs)| needs.iter().all(|need| waves[*need] < waves[at]));
         for (at, needs) in option.into_iter().enumerate() {
-            (works[at].depth, works[at].wave) = (waves[at], waves[at]);
-            works[at].needs = needs.into_iter().filter(|need| waves[*need] < waves[at]).collect();
+            (affected_stacks[at].depth, affected_stacks[at].wave) = (waves[at], waves[at]);
+            affected_stacks[at].needs = needs.into_iter().filter(|need| waves[*need] < waves[at]).collect();
         }
         if is_acyclic {
             break;
@@ -54,29 +60,33 @@ pub fn order(works: &mut [Work], head: &Snapshot, history: &History) {
     }
 }
 
-/// If the work is deeper than a run has waves, lets a stack share the wave of those that should have nothing to apply:
+/// If the affected stack is deeper than a run has waves, lets a stack share the wave of those that should have nothing to apply:
 /// the ones that the last run `settled`, or else those planned only as a precaution. Where that guess is wrong,
 /// `hold_back` makes the stack wait.
-pub fn fit_waves(works: &mut [Work], settled: &BTreeSet<String>) {
-    if works.iter().all(|work| work.depth < MAX_WAVES) {
+pub fn fit_waves(affected_stacks: &mut [AffectedStack], settled: &BTreeSet<String>) {
+    if affected_stacks.iter().all(|affected_stack| affected_stack.depth < MAX_WAVES) {
         return;
     }
-    let is_quiet =
-        |work: &Work| if settled.is_empty() { work.reason.is_precaution() } else { settled.contains(&work.id) };
-    for at in shallowest_first(works) {
-        let after = works[at].needs.iter().map(|need| works[*need].wave + usize::from(!is_quiet(&works[*need])));
-        works[at].wave = after.max().unwrap_or(0);
+    let is_quiet = |affected_stack: &AffectedStack| {
+        if settled.is_empty() { affected_stack.reason.is_precaution() } else { settled.contains(&affected_stack.id) }
+    };
+    for at in shallowest_first(affected_stacks) {
+        let after = affected_stacks[at]
+            .needs
+            .iter()
+            .map(|need| affected_stacks[*need].wave + usize::from(!is_quiet(&affected_stacks[*need])));
+        affected_stacks[at].wave = after.max().unwrap_or(0);
     }
 }
 
-/// The places of `works`, each after those that it needs.
-pub(super) fn shallowest_first(works: &[Work]) -> Vec<usize> {
-    let mut places: Vec<_> = (0..works.len()).collect();
-    places.sort_by_key(|at| works[*at].depth);
+/// The places of `affected_stacks`, each after those that it needs.
+pub(super) fn shallowest_first(affected_stacks: &[AffectedStack]) -> Vec<usize> {
+    let mut places: Vec<_> = (0..affected_stacks.len()).collect();
+    places.sort_by_key(|at| affected_stacks[*at].depth);
     places
 }
 
-/// The work that `id` needs, looking through the stacks that have none.
+/// The affected stack that `id` needs, looking through the stacks that have none.
 fn nearest<'a>(
     id: &str,
     head: &'a Snapshot,
@@ -100,20 +110,23 @@ fn nearest<'a>(
 }
 
 /// Splits each wave into jobs of about equal weight. A job never mixes runners.
-pub fn batches(works: &[Work], default_runner: &str) -> Vec<Batch> {
-    let mut groups: BTreeMap<(usize, &str), Vec<&Work>> = BTreeMap::new();
-    works.iter().for_each(|work| {
-        groups.entry((work.wave, work.runner.as_deref().unwrap_or(default_runner))).or_default().push(work)
+pub fn batches(affected_stacks: &[AffectedStack], default_runner: &str) -> Vec<PlanBatch> {
+    let mut groups: BTreeMap<(usize, &str), Vec<&AffectedStack>> = BTreeMap::new();
+    affected_stacks.iter().for_each(|affected_stack| {
+        groups
+            .entry((affected_stack.wave, affected_stack.runner.as_deref().unwrap_or(default_runner)))
+            .or_default()
+            .push(affected_stack)
     });
     let mut batches = Vec::new();
     for ((wave, runner), mut group) in groups {
-        let in_wave = works.iter().filter(|work| work.wave == wave).count();
+        let in_wave = affected_stacks.iter().filter(|affected_stack| affected_stack.wave == wave).count();
         let mut jobs = vec![(0, Vec::new()); (group.len() * JOBS_PER_WAVE / in_wave).clamp(1, group.len())];
-        group.sort_by_key(|work| std::cmp::Reverse(work.weight));
-        for work in group {
+        group.sort_by_key(|affected_stack| std::cmp::Reverse(affected_stack.weight));
+        for affected_stack in group {
             if let Some((weight, stacks)) = jobs.iter_mut().min_by_key(|(weight, _)| *weight) {
-                *weight += work.weight;
-                stacks.push(work.id.clone());
+                *weight += affected_stack.weight;
+                stacks.push(affected_stack.id.clone());
             }
         }
         jobs.iter_mut().for_each(|(_, stacks)| stacks.sort());
@@ -124,7 +137,7 @@ pub fn batches(works: &[Work], default_runner: &str) -> Vec<Batch> {
             } else {
                 format!("{} and {} more", stacks[0], stacks.len() - 1)
             };
-            batches.push(Batch {
+            batches.push(PlanBatch {
                 key: format!("{}-{}", wave + 1, batches.len() + 1),
                 name,
                 runner: runner.to_owned(),

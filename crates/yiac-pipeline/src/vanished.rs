@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use serde::{Deserialize, Serialize};
 use yiac_plan::Problem;
 
-use crate::{Complete, Former, History, Snapshot, Summary, Work};
+use crate::{AffectedStack, Baseline, Complete, PreviousLocation, Snapshot, Summary};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Vanished {
@@ -49,14 +49,23 @@ impl Lead {
     }
 }
 
-/// The stacks that `leads` point to and whose state no stack has now, less those that `works` destroy. That includes a
+/// The stacks that `leads` point to and whose state no stack has now, less those that `affected_stacks` destroy. That includes a
 /// stack which is still in the code, with its state elsewhere.
-pub fn vanished(leads: &[Lead], head: &Snapshot, history: &History, works: &[Work]) -> Vec<Vanished> {
-    let destroyed: BTreeSet<_> = works.iter().filter(|work| work.deleted_at.is_some()).map(|work| &work.id).collect();
+pub fn vanished(
+    leads: &[Lead],
+    head: &Snapshot,
+    baseline: &Baseline,
+    affected_stacks: &[AffectedStack],
+) -> Vec<Vanished> {
+    let destroyed: BTreeSet<_> = affected_stacks
+        .iter()
+        .filter(|affected_stack| affected_stack.deleted_at.is_some())
+        .map(|affected_stack| &affected_stack.id)
+        .collect();
     let states: HashSet<_> = head.values().filter_map(Summary::state).collect();
     let mut found: BTreeMap<&String, Option<&str>> = BTreeMap::new();
     for lead in leads {
-        let loaded = lead.commit().and_then(|commit| Some((commit, history.snapshots.get(commit)?)));
+        let loaded = lead.commit().and_then(|commit| Some((commit, baseline.snapshots.get(commit)?)));
         match (loaded, lead) {
             (Some((commit, snapshot)), _) => {
                 let is_lost = |then: &Summary| then.state().is_none_or(|state| !states.contains(&state));
@@ -74,9 +83,9 @@ pub fn vanished(leads: &[Lead], head: &Snapshot, history: &History, works: &[Wor
 
 impl Vanished {
     /// Where its state was.
-    pub fn former(&self, history: &History) -> Option<Former> {
-        let then = history.snapshots.get(self.commit.as_ref()?)?.get(&self.stack)?;
-        Some(Former { id: self.stack.clone(), backend: then.backend.clone()? })
+    pub fn previous_location(&self, baseline: &Baseline) -> Option<PreviousLocation> {
+        let then = baseline.snapshots.get(self.commit.as_ref()?)?.get(&self.stack)?;
+        Some(PreviousLocation { id: self.stack.clone(), backend: then.backend.clone()? })
     }
 
     pub fn problem(&self) -> Problem {

@@ -130,7 +130,7 @@ impl Status {
     }
 
     /// Whether the cloud is as the code says.
-    pub fn is_settled(self) -> bool {
+    pub fn is_in_sync(self) -> bool {
         matches!(self, Self::Applied | Self::Unchanged)
     }
 }
@@ -207,13 +207,13 @@ impl StackReport {
     }
 
     /// What an approval is bound to.
-    pub fn seal(&self) -> Option<(&str, &str, &str, &str)> {
+    pub fn approval_key(&self) -> Option<(&str, &str, &str, &str)> {
         Some((&self.id, &self.state, &self.fingerprint, self.digest.as_deref()?))
     }
 
     /// Whether applying this stack may change what `read` gives.
     fn unsettles(&self, read: &Read) -> bool {
-        !self.status.is_settled() && (self.digest.is_none() || read.is_changed_by(&self.changes))
+        !self.status.is_in_sync() && (self.digest.is_none() || read.is_changed_by(&self.changes))
     }
 
     /// The most harmful first. An entry's outputs change with it, which goes without saying.

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 use std::sync::Mutex;
 
-use yiac_config::{Entry, Memory, Tree, join_path};
+use yiac_config::{Entry, MemoryTree, Tree, join_path};
 use yiac_error::Error;
 
 use crate::git::Git;
@@ -20,7 +20,7 @@ impl Git<'_> {
         let listing = self.run(&["ls-tree", "-r", "-z", "--end-of-options", commit])?;
         let blobs =
             listing.split('\0').filter_map(|line| line.split_once('\t')).filter(|(about, _)| about.contains(" blob "));
-        let blobs = Memory(blobs.map(|(about, path)| (path.to_owned(), about.to_owned())).collect());
+        let blobs = MemoryTree(blobs.map(|(about, path)| (path.to_owned(), about.to_owned())).collect());
         let spawned = self.command(&["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let mut process = spawned.map_err(|error| Error::failed(error, ""))?;
         let pipes = process.stdin.take().zip(process.stdout.take().map(BufReader::new));
@@ -33,7 +33,7 @@ impl Git<'_> {
 /// The files of one commit.
 pub struct Commit {
     /// Each file's `MODE blob ID`.
-    blobs: Memory<String>,
+    blobs: MemoryTree<String>,
     pipes: Mutex<Option<(ChildStdin, BufReader<ChildStdout>)>>,
     process: Child,
 }

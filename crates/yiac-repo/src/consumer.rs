@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
-use yiac_config::{Diagnostic, Disk, Gating, Memory, Node, Repo, Resolved, Span, Tree, in_scope, load_yaml};
+use yiac_config::{Diagnostic, Disk, Gating, MemoryTree, Node, Repo, Resolved, Span, Tree, in_scope, load_yaml};
 use yiac_engine::Checksums;
 use yiac_error::Error;
 use yiac_host::Host;
 use yiac_pipeline::{Guard, Snapshot, Summary};
-use yiac_stack::{Catalog, Estate, Facts, Root, Schemas};
+use yiac_stack::{Catalog, Facts, Root, Schemas, StackGraph};
 
 use crate::Git;
 use unpacked::Unpacked;
@@ -20,7 +20,7 @@ pub struct Consumer {
     pub root: PathBuf,
     /// Where its work folders go.
     pub work: PathBuf,
-    pub estate: Estate,
+    pub graph: StackGraph,
     pub tree: Box<dyn Tree>,
     pub platform: Arc<dyn Tree>,
     /// For a commit, its files on disk.
@@ -60,22 +60,22 @@ impl Consumer {
     pub fn open(root: &Path, platform: Arc<dyn Tree>, host: &Host, is_strict: bool) -> Result<Self, Error> {
         let tree = Disk::open(root).map_err(|error| Error::file(root, &error))?;
         let (mut consumer, is_strict) = (Self::load(root, Box::new(tree), platform, host), is_strict || host.in_ci());
-        let Self { estate, tree, platform, .. } = &mut consumer;
-        estate.check_present(&**platform);
-        estate.errors.extend(crate::platform_ref::check_pin(&**tree, estate, is_strict));
-        estate.errors.extend(host.in_ci().then(|| submodule(&**tree)).flatten());
-        for unit in estate.units.iter_mut().filter(|_| is_strict) {
-            let found = unit.resolved.as_ref().map(|resolved| {
-                yiac_stack::shortfalls(unit.environment(), unit.code.as_ref().map(|it| &it.span), resolved)
+        let Self { graph, tree, platform, .. } = &mut consumer;
+        graph.check_present(&**platform);
+        graph.errors.extend(crate::platform_ref::check_pin(&**tree, graph, is_strict));
+        graph.errors.extend(host.in_ci().then(|| submodule(&**tree)).flatten());
+        for stack in graph.stacks.iter_mut().filter(|_| is_strict) {
+            let found = stack.resolved.as_ref().map(|resolved| {
+                yiac_stack::shortfalls(stack.environment(), stack.code.as_ref().map(|it| &it.span), resolved)
             });
-            unit.errors.extend(found.into_iter().flatten());
+            stack.errors.extend(found.into_iter().flatten());
         }
         Ok(consumer)
     }
 
     /// One with no files, for commands that also work outside a consumer.
     pub fn empty(dir: &Path, platform: Arc<dyn Tree>, host: &Host) -> Self {
-        Self::load(dir, Box::new(Memory::<&[u8]>(Default::default())), platform, host)
+        Self::load(dir, Box::new(MemoryTree::<&[u8]>(Default::default())), platform, host)
     }
 
     pub fn at_commit(&self, commit: &str, host: &Host) -> Result<Self, Error> {
@@ -92,12 +92,12 @@ impl Consumer {
             let checksums = checksums.as_ref().map_err(|mistake| format!("{} does not load", mistake.span.path()))?;
             crate::store::module(&engine, checksums, root, host, pin)
         };
-        let mut estate = Estate::compile(repo, &*tree, &*platform, &fetch);
-        let checksums = checksums.map_err(|mistake| estate.errors.push(mistake)).unwrap_or_default();
+        let mut graph = StackGraph::compile(repo, &*tree, &*platform, &fetch);
+        let checksums = checksums.map_err(|mistake| graph.errors.push(mistake)).unwrap_or_default();
         Self {
             root: root.to_owned(),
             work: root.join(".yiac"),
-            estate,
+            graph,
             tree,
             platform,
             copy: None,
@@ -113,8 +113,8 @@ impl Consumer {
 
     /// Reads the `wanted` modules, whether or not an entry uses them.
     pub fn catalog(&self, host: &Host, wanted: &(dyn Fn(&str) -> bool + Sync)) -> Catalog {
-        let fetch = |pin: &_| crate::store::module(&self.estate.engine, &self.checksums, &self.root, host, pin);
-        Catalog::load(&*self.tree, &*self.platform, &self.estate.remote_modules, &fetch, wanted)
+        let fetch = |pin: &_| crate::store::module(&self.graph.engine, &self.checksums, &self.root, host, pin);
+        Catalog::load(&*self.tree, &*self.platform, &self.graph.remote_modules, &fetch, wanted)
     }
 
     pub fn git<'a>(&'a self, host: &'a Host) -> Git<'a> {
@@ -122,15 +122,15 @@ impl Consumer {
     }
 
     pub fn check(&self, stacks: &[usize]) -> Result<(), Error> {
-        Error::unless_empty(self.estate.errors_for(stacks))
+        Error::unless_empty(self.graph.errors_for(stacks))
     }
 
     pub fn type_errors(&self, stacks: &[usize], schemas: &Schemas) -> Vec<Diagnostic> {
-        stacks.par_iter().flat_map(|&at| self.estate.check_types(at, schemas)).collect()
+        stacks.par_iter().flat_map(|&at| self.graph.check_types(at, schemas)).collect()
     }
 
     pub fn resolved(&self, at: usize) -> Result<&Resolved, Error> {
-        self.estate.units[at].resolved.as_ref().ok_or_else(|| Error::Input(self.estate.errors_for(&[at])))
+        self.graph.stacks[at].resolved.as_ref().ok_or_else(|| Error::Input(self.graph.errors_for(&[at])))
     }
 
     pub fn root_of(
@@ -140,31 +140,31 @@ impl Consumer {
         in_state: &[(String, Option<String>)],
         schemas: &Schemas,
     ) -> Result<Root, Error> {
-        self.estate
+        self.graph
             .root(at, Facts { local_base: &host.local_state(), in_state, schemas })
-            .ok_or_else(|| Error::Input(self.estate.errors_for(&[at])))
+            .ok_or_else(|| Error::Input(self.graph.errors_for(&[at])))
     }
 
     /// What the pipeline's decisions need to know of every stack.
     pub fn snapshot(&self) -> Snapshot {
-        let units = &self.estate.units;
+        let stacks = &self.graph.stacks;
         let summarise = |at: usize| {
-            let (unit, resolved) = (&units[at], units[at].resolved.as_ref());
+            let (stack, resolved) = (&stacks[at], stacks[at].resolved.as_ref());
             let summary = Summary {
-                environment: unit.environment().to_owned(),
-                fingerprint: self.estate.fingerprint(at),
-                folder: unit.code.as_ref().map(|code| code.declared.path.clone()),
-                unknown_path: unit.code.as_ref().and_then(|code| Some(code.unknown_path.as_ref()?.to_string())),
+                environment: stack.environment().to_owned(),
+                fingerprint: self.graph.fingerprint(at),
+                folder: stack.code.as_ref().map(|code| code.declared.path.clone()),
+                unknown_path: stack.code.as_ref().and_then(|code| Some(code.unknown_path.as_ref()?.to_string())),
                 backend: resolved.map(|it| it.backend.clone()),
-                needs: unit.needs.keys().map(|&other| units[other].id.clone()).collect(),
-                upstreams: unit.upstreams.iter().map(|&other| units[other].id.clone()).collect(),
-                entries: unit.entries().collect(),
+                needs: stack.needs.keys().map(|&other| stacks[other].id.clone()).collect(),
+                upstreams: stack.upstreams.iter().map(|&other| stacks[other].id.clone()).collect(),
+                entries: stack.entries().collect(),
                 runner: resolved.and_then(|it| it.settings.runner.clone()),
                 guard: resolved.map(Guard::of).unwrap_or_default(),
             };
-            (unit.id.clone(), summary)
+            (stack.id.clone(), summary)
         };
-        (0..units.len()).into_par_iter().map(summarise).collect()
+        (0..stacks.len()).into_par_iter().map(summarise).collect()
     }
 }
 

@@ -1,9 +1,9 @@
 //! A consumer's repository: its checkout, its commits and its stacks.
 
+pub mod baseline;
 mod commit;
 mod consumer;
 mod git;
-pub mod history;
 pub mod platform_ref;
 mod policies;
 mod select;

@@ -27,15 +27,15 @@ pub fn calls(tree: &dyn Tree, workflow: &Workflow) -> Vec<(String, String, Vec<R
     walk(tree, WORKFLOWS, &|entry| entry.is_dir).unwrap_or_default().into_iter().filter_map(read).collect()
 }
 
-pub fn check_pin(tree: &dyn Tree, estate: &yiac_stack::Estate, is_strict: bool) -> Vec<Diagnostic> {
+pub fn check_pin(tree: &dyn Tree, graph: &yiac_stack::StackGraph, is_strict: bool) -> Vec<Diagnostic> {
     let has_production =
-        is_strict && estate.units.iter().any(|unit| unit.resolved.as_ref().is_some_and(|it| it.production));
+        is_strict && graph.stacks.iter().any(|stack| stack.resolved.as_ref().is_some_and(|it| it.production));
     let mut errors = Vec::new();
-    for (path, text, references) in calls(tree, &estate.workflow) {
+    for (path, text, references) in calls(tree, &graph.workflow) {
         let source = Source::new(path, text);
         for at in references {
             let used = &source.text[at.clone()];
-            let (why, help) = match &estate.workflow.iac_shared_module_ref {
+            let (why, help) = match &graph.workflow.iac_shared_module_ref {
                 Some(pinned) if pinned != used => {
                     (format!("{CONFIG_FILE} pins `{pinned}`"), "`yiac pin REF` sets both")
                 }
@@ -52,7 +52,7 @@ pub fn check_pin(tree: &dyn Tree, estate: &yiac_stack::Estate, is_strict: bool) 
 
 /// The ref that `config.yaml` pins, or else the one that a workflow calls.
 pub fn pinned(consumer: &Consumer) -> Option<String> {
-    let workflow = &consumer.estate.workflow;
+    let workflow = &consumer.graph.workflow;
     let called =
         || calls(&*consumer.tree, workflow).first().map(|(_, text, places)| text[places[0].clone()].to_owned());
     workflow.iac_shared_module_ref.clone().or_else(called)

@@ -9,7 +9,7 @@ use crate::Consumer;
 
 impl Consumer {
     pub fn policies(&self) -> Option<&Policies> {
-        (!self.estate.policies.is_empty())
+        (!self.graph.policies.is_empty())
             .then(|| self.own_policies.get_or_init(|| Policies::read(&*self.tree, "policies", "policies")))
     }
 

@@ -12,10 +12,10 @@ use crate::Consumer;
 impl Consumer {
     /// The stacks that `selectors` name; with none, those at or below `cwd`. All are free of errors.
     pub fn select(&self, selectors: &[String], cwd: &Path, host: &Host) -> Result<Vec<usize>, Error> {
-        let ids: Vec<_> = self.estate.units.iter().map(|unit| unit.id.as_str()).collect();
+        let ids: Vec<_> = self.graph.stacks.iter().map(|stack| stack.id.as_str()).collect();
         let chosen = self.choose(selectors, cwd, &ids);
         let stacks = chosen.as_deref().unwrap_or_default();
-        let mut errors = self.estate.errors_for(stacks);
+        let mut errors = self.graph.errors_for(stacks);
         if !errors.is_empty() {
             errors.extend(self.type_errors(stacks, &crate::store::stored_schemas(self, stacks, host)));
         }
@@ -28,7 +28,7 @@ impl Consumer {
         }
         let here = cwd.strip_prefix(&self.root).unwrap_or(cwd).to_string_lossy();
         let is_here = |&at: &usize| {
-            let code = self.estate.find(ids[at]).and_then(|at| self.estate.units[at].code.as_ref());
+            let code = self.graph.find(ids[at]).and_then(|at| self.graph.stacks[at].code.as_ref());
             let folder = code.map_or(format!("environments/{}", ids[at]), |code| code.declared.path.clone());
             in_scope(&folder, &here) || (!folder.is_empty() && in_scope(&here, &folder))
         };

@@ -69,7 +69,7 @@ pub fn is_whole(path: &Path) -> bool {
 }
 
 pub fn schemas_for<'a>(consumer: &'a Consumer, stacks: &[usize]) -> BTreeSet<&'a Pin> {
-    stacks.iter().flat_map(|&at| consumer.estate.schemas_for(at)).collect()
+    stacks.iter().flat_map(|&at| consumer.graph.schemas_for(at)).collect()
 }
 
 /// The schemas that these stacks need, as far as they are stored. Starts no process.

@@ -44,20 +44,20 @@ pub fn recorded(consumer: &dyn Tree, platform: &dyn Tree) -> Result<Checksums, D
 impl Consumer {
     /// Whether any plan would be judged by this repository's own Rego.
     pub fn runs_own_policies(&self) -> bool {
-        let stacks = self.estate.units.iter().filter_map(|unit| Some(&unit.resolved.as_ref()?.settings.gating));
-        !self.estate.policies.is_empty() && stacks.chain([&self.estate.gating]).any(|gating| gating.opa_enabled)
+        let stacks = self.graph.stacks.iter().filter_map(|stack| Some(&stack.resolved.as_ref()?.settings.gating));
+        !self.graph.policies.is_empty() && stacks.chain([&self.graph.gating]).any(|gating| gating.opa_enabled)
     }
 
     /// The pinned tools that its plans would download.
     pub fn tools(&self) -> Vec<Tool> {
-        let estate = &self.estate;
-        let stacks = estate.units.iter().filter_map(|unit| Some(&unit.resolved.as_ref()?.settings.gating));
-        let mut names: BTreeSet<_> = stacks.chain([&estate.gating]).flat_map(|gating| gating.scanners()).collect();
-        let mut codes = estate.units.iter().filter_map(|unit| unit.code.as_ref());
+        let graph = &self.graph;
+        let stacks = graph.stacks.iter().filter_map(|stack| Some(&stack.resolved.as_ref()?.settings.gating));
+        let mut names: BTreeSet<_> = stacks.chain([&graph.gating]).flat_map(|gating| gating.scanners()).collect();
+        let mut codes = graph.stacks.iter().filter_map(|stack| stack.code.as_ref());
         names.extend(codes.any(|code| code.declared.kind == Runner::Terragrunt).then_some("terragrunt"));
         names.extend(self.runs_own_policies().then_some(yiac_gates::OPA));
-        let engine = estate.engine.version.as_ref().and_then(|it| Tool::named(estate.engine.name.as_str(), it));
-        let others = names.into_iter().filter_map(|name| Tool::named(name, estate.pins.tools.get(name)?));
+        let engine = graph.engine.version.as_ref().and_then(|it| Tool::named(graph.engine.name.as_str(), it));
+        let others = names.into_iter().filter_map(|name| Tool::named(name, graph.pins.tools.get(name)?));
         engine.into_iter().chain(others).collect()
     }
 }

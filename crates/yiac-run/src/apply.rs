@@ -1,7 +1,7 @@
 //! `apply` and `destroy`.
 
 use yiac_error::{Error, stop};
-use yiac_exec::{Aftercare, Foundation, Phase, Planned, Session, Target, Tenants};
+use yiac_exec::{ApplyOptions, Foundation, Phase, Planned, Session, Target, Tenants};
 use yiac_plan::{Problem, Report, Safe, StackReport, Stage, Status};
 use yiac_stack::waves;
 
@@ -25,9 +25,10 @@ impl<'a> Request<'a> {
     pub async fn apply(&self, destroy: bool, confirm: impl AsyncFn(&Report) -> bool) -> Result<Report, Error> {
         self.guard_production()?;
         let (mut targets, session) = (self.targets(destroy).await?, self.session(Phase::Apply)?);
-        let units = &self.consumer.estate.units;
+        let units = &self.consumer.graph.stacks;
         let mut needs = vec![Vec::new(); units.len()];
-        for (at, need) in units.iter().enumerate().flat_map(|(at, unit)| unit.needs.keys().map(move |need| (at, *need)))
+        for (at, need) in
+            units.iter().enumerate().flat_map(|(at, stack)| stack.needs.keys().map(move |need| (at, *need)))
         {
             if destroy { needs[need].push(at) } else { needs[at].push(need) }
         }
@@ -84,7 +85,7 @@ impl<'a> Rollout<'a> {
             let coming = targets.iter().filter(|target| waves[target.at] > wave).cloned();
             self.session.refuse_contested(&mut due, &self.outcomes, coming).await;
             for (at, outcome) in self.apply_wave(due, confirm).await {
-                self.is_unsettled[at] = !outcome.status.is_settled();
+                self.is_unsettled[at] = !outcome.status.is_in_sync();
                 holds[at] = self.is_unsettled[at].then_some(at);
                 self.outcomes.push(outcome);
             }
@@ -95,7 +96,7 @@ impl<'a> Rollout<'a> {
     fn wait(&mut self, target: &Target, holder: Option<usize>) {
         let mut waiting = StackReport::new(target.id());
         waiting.wait(&holder.map_or("An earlier plan was declined.".into(), |need| {
-            format!("It comes after `{}`, which did not finish.", target.consumer.estate.units[need].id)
+            format!("It comes after `{}`, which did not finish.", target.consumer.graph.stacks[need].id)
         }));
         self.outcomes.push(waiting);
     }
@@ -128,7 +129,7 @@ impl<'a> Rollout<'a> {
                 let problem = Problem::new("Not confirmed, so nothing was applied.", "Answer `yes`, or pass `--yes`.");
                 return (at, planned.report.stopped(Status::Blocked, problem));
             }
-            (at, self.session.apply(planned, &Aftercare::default()).await)
+            (at, self.session.apply(planned, &ApplyOptions::default()).await)
         };
         self.session.each(planned, apply).await
     }

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use yiac_error::Error;
 use yiac_host::Host;
-use yiac_pipeline::affected;
+use yiac_pipeline::find_affected;
 use yiac_plan::Safe;
-use yiac_repo::{Consumer, history};
+use yiac_repo::{Consumer, baseline};
 use yiac_stack::Difference;
 
 use crate::commit;
@@ -27,30 +27,34 @@ pub fn changed_since(
         found => Some(found?),
     };
     let head = consumer.snapshot();
-    let history = history::since(consumer, host, base.as_deref(), &head)?;
-    let works = affected(&head, &history, None);
-    let ids: Vec<_> = head.keys().chain(works.iter().map(|work| &work.id)).map(String::as_str).collect();
+    let baseline = baseline::since(consumer, host, base.as_deref(), &head)?;
+    let affected_stacks = find_affected(&head, &baseline, None);
+    let ids: Vec<_> = head
+        .keys()
+        .chain(affected_stacks.iter().map(|affected_stack| &affected_stack.id))
+        .map(String::as_str)
+        .collect();
     let chosen: HashSet<_> = consumer.choose(selectors, cwd, &ids)?.into_iter().map(|at| ids[at]).collect();
-    Ok(works
+    Ok(affected_stacks
         .iter()
-        .filter(|work| chosen.contains(&*work.id))
-        .map(|work| (work.id.clone(), work.reason.to_string()))
+        .filter(|affected_stack| chosen.contains(&*affected_stack.id))
+        .map(|affected_stack| (affected_stack.id.clone(), affected_stack.reason.to_string()))
         .collect())
 }
 
 /// What differs between two environments.
 pub fn differences(consumer: &Consumer, environments: [&str; 2]) -> Result<Vec<Difference>, Error> {
-    let units = &consumer.estate.units;
+    let units = &consumer.graph.stacks;
     let environments = environments.map(|name| name.trim_start_matches("environments/").trim_end_matches('/'));
     for name in environments {
         let stacks: Vec<_> = (0..units.len()).filter(|&at| units[at].environment() == name).collect();
         consumer.check(&stacks)?;
         if stacks.is_empty() {
-            let help = yiac_config::suggest(name, units.iter().map(|unit| unit.environment()));
+            let help = yiac_config::suggest(name, units.iter().map(|stack| stack.environment()));
             return Err(Error::usage(format!("there is no environment `{name}`"), help));
         }
     }
-    let mut found = consumer.estate.differences(environments);
+    let mut found = consumer.graph.differences(environments);
     for Difference { path, values, .. } in &mut found {
         // A secret should not be in the YAML, but may be.
         let hide =

@@ -13,7 +13,7 @@ use serde_json::Value;
 use yiac_config::Disk;
 use yiac_engine::Machine;
 use yiac_error::Error;
-use yiac_exec::{Memories, Phase, Progress, Session, Target, missing_secrets};
+use yiac_exec::{LocationCache, Phase, Progress, Session, Target, missing_secrets};
 use yiac_gates::Policies;
 use yiac_host::Host;
 use yiac_plan::Problem;
@@ -79,18 +79,18 @@ impl<'a> Request<'a> {
         Error::unless_empty(roots.collect::<Result<Vec<_>, Error>>()?.concat())?;
         // A schema that cannot be fetched fails each stack that needs it, in its own report.
         self.validate().await?;
-        let memories = Memories::load(self.consumer);
-        let former = |at| memories.former(self.consumer, at);
+        let location_cache = LocationCache::load(self.consumer);
+        let previous_location = |at| location_cache.previous_location(self.consumer, at);
         Ok(self
             .stacks
             .iter()
-            .map(|&at| Target { destroy, former: former(at), ..Target::new(self.consumer, at) })
+            .map(|&at| Target { destroy, previous_location: previous_location(at), ..Target::new(self.consumer, at) })
             .collect())
     }
 
     /// The chosen stacks' IDs, each with an empty reason.
     pub fn ids(&self) -> Vec<(String, String)> {
-        self.stacks.iter().map(|&at| (self.consumer.estate.units[at].id.clone(), String::new())).collect()
+        self.stacks.iter().map(|&at| (self.consumer.graph.stacks[at].id.clone(), String::new())).collect()
     }
 
     /// The one chosen stack.
@@ -99,7 +99,7 @@ impl<'a> Request<'a> {
             self.stacks
                 .iter()
                 .take(10)
-                .map(|&at| self.consumer.estate.units[at].id.as_str())
+                .map(|&at| self.consumer.graph.stacks[at].id.as_str())
                 .collect::<Vec<_>>()
                 .join(", ")
         };
@@ -113,10 +113,10 @@ impl<'a> Request<'a> {
     }
 
     fn guard_production(&self) -> Result<(), Error> {
-        let mut units = self.stacks.iter().map(|&at| &self.consumer.estate.units[at]);
-        match units.find(|unit| unit.resolved.as_ref().is_some_and(|it| it.production)) {
-            Some(unit) if self.break_glass.is_none_or(|reason| reason.trim().is_empty()) => Err(Error::blocked(
-                format!("{} is production, which changes through the pipeline", unit.id),
+        let mut stacks = self.stacks.iter().map(|&at| &self.consumer.graph.stacks[at]);
+        match stacks.find(|stack| stack.resolved.as_ref().is_some_and(|it| it.production)) {
+            Some(stack) if self.break_glass.is_none_or(|reason| reason.trim().is_empty()) => Err(Error::blocked(
+                format!("{} is production, which changes through the pipeline", stack.id),
                 "Open a pull request. In an emergency, add `--break-glass REASON`.",
             )),
             _ => Ok(()),

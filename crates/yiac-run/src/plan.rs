@@ -1,7 +1,7 @@
 //! `plan`, `drift` and `check`.
 
 use yiac_error::Error;
-use yiac_exec::{Bar, Phase, Target};
+use yiac_exec::{GateSettings, Phase, Target};
 use yiac_notify::{Message, notify};
 use yiac_plan::{Plan, Problem, Report, Safe, Secrets, StackReport, Stage, Status};
 use yiac_stack::{Root, Schemas, module_type};
@@ -30,13 +30,12 @@ impl<'a> Request<'a> {
 
     /// Scans the chosen stacks. Only a scan of all of them tells anyone, since one of some could close a ticket.
     pub async fn drift(&self, dry_run: bool) -> Result<(Report, Vec<Message>), Error> {
-        let (targets, session, estate) =
-            (self.targets(false).await?, self.session(Phase::Plan)?, &self.consumer.estate);
+        let (targets, session, graph) = (self.targets(false).await?, self.session(Phase::Plan)?, &self.consumer.graph);
         let stacks = session.each(targets, async |target| session.scan(target, false).await).await;
         let mut report = Report { stage: Stage::Drift, stacks, ..Report::default() };
         report.settle_additions(session.unscanned(&report.stacks).await);
         if self.stacks.is_empty()
-            || (self.stacks.len() < estate.units.len() && !dry_run)
+            || (self.stacks.len() < graph.stacks.len() && !dry_run)
             || yiac_engine::is_interrupted()
         {
             report.notes.push(Safe::new("Nobody was told, since this scan did not cover every stack."));
@@ -44,7 +43,7 @@ impl<'a> Request<'a> {
         }
         let folder = || self.consumer.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let repository = self.consumer.git(self.host).repository().unwrap_or_else(folder);
-        let (errors, messages) = notify(&report, &repository, &estate.tracking, self.host, dry_run).await;
+        let (errors, messages) = notify(&report, &repository, &graph.tracking, self.host, dry_run).await;
         Ok((Report { errors, ..report }, messages))
     }
 
@@ -52,17 +51,17 @@ impl<'a> Request<'a> {
     /// Without a stack, waivers know the plan by `name`.
     pub async fn check(&self, name: &str, json: &str) -> Result<Report, Error> {
         let mut stack = StackReport::new(name);
-        let estate = &self.consumer.estate;
-        let production = estate.inherited.resolve("").is_some_and(|it| it.production);
-        let (mut bar, mut root) =
-            (Bar { gating: estate.gating.clone(), production, ..Bar::default() }, Root::default());
+        let graph = &self.consumer.graph;
+        let production = graph.inherited.resolve("").is_some_and(|it| it.production);
+        let (mut gate_settings, mut root) =
+            (GateSettings { gating: graph.gating.clone(), production, ..GateSettings::default() }, Root::default());
         self.consumer.check(&self.stacks)?;
         if !self.stacks.is_empty() {
             let target = Target::new(self.consumer, self.only()?);
-            (bar, stack.id) = (Bar::of(target.resolved()?), target.id().to_owned());
+            (gate_settings, stack.id) = (GateSettings::of(target.resolved()?), target.id().to_owned());
             root = self.consumer.root_of(target.at, self.host, &[], &Schemas::default())?;
         }
-        stack.production = bar.production;
+        stack.production = gate_settings.production;
         match Plan::read(json, &mut Secrets::default()) {
             Err(error @ yiac_plan::PlanError::NotAPlan(_)) => {
                 return Err(Error::usage(format!("{name}: {error}"), ""));
@@ -73,7 +72,9 @@ impl<'a> Request<'a> {
                 let is_entry = |address: &str| root.origin(address).is_some() || module_type(address).is_some();
                 let entries = plan.changes.iter_mut().filter(|it| !self.stacks.is_empty() && is_entry(&it.address));
                 yiac_exec::describe::annotate(entries, &root, &plan.redactor);
-                self.session(Phase::Plan)?.judge(&[(self.consumer, bar)], &root, plan, Vec::new(), &mut stack).await
+                self.session(Phase::Plan)?
+                    .judge(&[(self.consumer, gate_settings)], &root, plan, Vec::new(), &mut stack)
+                    .await
             }
         }
         Ok(Report { stacks: vec![stack], ..Report::default() })

@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 use yiac_error::Error;
-use yiac_exec::{Memories, Phase, Target};
+use yiac_exec::{LocationCache, Phase, Target};
 use yiac_plan::Safe;
 use yiac_repo::store::stored_schemas;
 use yiac_stack::output_name;
@@ -22,13 +22,13 @@ impl<'a> Request<'a> {
             let target = Target::new(self.consumer, at);
             let mut stack = session.connect(&target).await?;
             // Terragrunt drops the mark from a sensitive output that it passes on.
-            if target.unit().code.is_some() {
+            if target.stack().code.is_some() {
                 session.gather_outputs(&target, &mut stack).await?;
             }
             stack.learn_remote_states(yiac_plan::RemoteState::in_state(&stack.state.0)).await;
             self.progress.finish(target.id(), &Safe::default());
             let schemas = stored_schemas(self.consumer, &[at], self.host);
-            stack.secrets.add_ordinary_exports(self.consumer.estate.ordinary_exports(at, &schemas));
+            stack.secrets.add_ordinary_exports(self.consumer.graph.ordinary_exports(at, &schemas));
             let outputs = yiac_plan::outputs(&stack.state.0, stack.secrets);
             let named = outputs
                 .as_object()
@@ -88,19 +88,20 @@ impl<'a> Request<'a> {
     pub async fn migrate(&self, reference: Option<&str>) -> Result<Safe, Error> {
         self.guard_production()?;
         let target = Target::new(self.consumer, self.only()?);
-        let remembered = Memories::load(self.consumer).former(self.consumer, target.at);
-        let remembered = remembered.filter(|former| reference.is_none() && former.id == target.id());
+        let remembered = LocationCache::load(self.consumer).previous_location(self.consumer, target.at);
+        let remembered =
+            remembered.filter(|previous_location| reference.is_none() && previous_location.id == target.id());
         let reference = reference.unwrap_or("HEAD");
-        let former = remembered
+        let previous_location = remembered
             .map_or_else(|| target.at_commit(&commit(self.consumer, self.host, reference)?, self.host), Ok)?;
-        let (from, to) = (former.backend.location(), target.resolved()?.backend.location());
+        let (from, to) = (previous_location.backend.location(), target.resolved()?.backend.location());
         if from == to {
             return Err(Error::usage(
                 format!("{reference} also keeps this state at {to}"),
                 "Name a commit from before the change.",
             ));
         }
-        self.session(Phase::Apply)?.migrate(&target, &former).await?;
+        self.session(Phase::Apply)?.migrate(&target, &previous_location).await?;
         self.progress.finish(target.id(), &Safe::default());
         Ok(Safe::new(format!(
             "Copied the state from {from} to {to}. The old copy is still there; delete it once the change has applied."

@@ -25,7 +25,7 @@ pub fn write(consumer: &Consumer, host: &Host, refresh: bool) -> Result<Written,
         let error = loaded.as_ref().err().and_then(|errors| errors.first());
         written.notes.extend(error.map(|it| format!("The fields of `{name}` are not checked: {}.", it.message)));
     }
-    let error = consumer.estate.errors.iter().find(|error| error.span.path().starts_with("config.y"));
+    let error = consumer.graph.errors.iter().find(|error| error.span.path().starts_with("config.y"));
     written.notes.extend(error.map(|it| format!("Remote modules may be missing: {}: {}.", it.span, it.message)));
 
     let has = |name: &str, text: &str| fs::read_to_string(consumer.root.join(name)).is_ok_and(|it| it.contains(text));

@@ -80,7 +80,7 @@ impl<'a> Library<'a> {
         loaded: &Loaded,
         checked: &mut Checked,
     ) -> Result<(), yiac_engine::Error> {
-        let (module, engine, estate) = (&loaded.module, session.engine().await?, &self.consumer.estate);
+        let (module, engine, graph) = (&loaded.module, session.engine().await?, &self.consumer.graph);
         let copy = yiac_engine::private_temp()?;
         let write = |path: &str, bytes: &[u8]| yiac_engine::write_whole(&copy.path().join(path), bytes, 0o700);
         module.files.iter().try_for_each(|(path, file)| write(path, &file.bytes))?;
@@ -97,7 +97,7 @@ impl<'a> Library<'a> {
         write("tflint.hcl", &self.consumer.platform.read(yiac_gates::TFLINT_CONFIG).unwrap_or_default())?;
         let workspace = Workspace::open(engine.clone(), copy.path().join(&module.dir))?;
         let mut providers = Vec::new();
-        for pin in module.providers.iter().filter_map(|(name, source)| estate.pin(name, source.as_deref())) {
+        for pin in module.providers.iter().filter_map(|(name, source)| graph.pin(name, source.as_deref())) {
             providers.push(engine.provider(&pin.source, &pin.version, None, &|| {}).await?);
         }
         workspace.link(&providers)?;

@@ -40,7 +40,7 @@ pub fn pin(consumer: &Consumer, reference: &str) -> Result<Vec<String>, Error> {
         documents.first().and_then(|document| document.get("workflow")?.items().first()?.get("iac_shared_module_ref"));
     let pinned =
         pinned.ok_or_else(|| Error::usage(format!("{config} has no `workflow.iac_shared_module_ref`"), "Add it."))?;
-    let mut edits = calls(tree, &consumer.estate.workflow);
+    let mut edits = calls(tree, &consumer.graph.workflow);
     edits.push((config.to_owned(), tree.text(config).unwrap_or_default(), vec![pinned.span.bytes()]));
     for (path, text, places) in &mut edits {
         places.iter().rev().for_each(|at| text.replace_range(at.clone(), reference));
@@ -56,7 +56,7 @@ pub async fn record(consumer: &Consumer, host: &Host) -> Result<Recorded, Error>
 
 /// Records the checksums of all that a checkout of the platform pins. The `checkout` is its own platform.
 pub async fn record_for_platform(checkout: &Consumer, host: &Host) -> Result<Recorded, Error> {
-    let pins = &checkout.estate.pins;
+    let pins = &checkout.graph.pins;
     let tools = pins.engines.iter().chain(&pins.tools).filter_map(|(name, version)| Tool::named(name, version));
     add_to_record(checkout, &*checkout.platform, PLATFORM_RECORD, tools.collect(), host).await
 }

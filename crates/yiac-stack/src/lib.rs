@@ -3,8 +3,8 @@
 mod catalog;
 mod checks;
 mod entry;
-mod estate;
 mod existing;
+mod graph;
 mod provider;
 mod root;
 
@@ -16,11 +16,11 @@ pub use entry::address::{entry_name, output_name};
 pub use entry::lower::output_variable;
 pub use entry::moves::Move;
 pub use entry::reference::is_within;
-pub use estate::graph::waves;
-pub use estate::imports::{DeclaredImport, Unimported};
-pub use estate::location::Location;
-pub use estate::{Difference, Estate, Parity, Unit, is_release, shortfalls};
-pub use existing::Code;
+pub use existing::ExistingStack;
+pub use graph::imports::{DeclaredImport, Unimported};
+pub use graph::location::Location;
+pub use graph::order::waves;
+pub use graph::{Difference, Parity, Stack, StackGraph, is_release, shortfalls};
 pub use provider::lock::Locked;
 pub use provider::schema::{Schema, Schemas};
-pub use root::{Crossing, Facts, Holder, Origin, Root, Secrecy, Site};
+pub use root::{Crossing, Facts, Holder, LineOwner, Origin, Root, Secrecy};

@@ -172,7 +172,7 @@ pub enum Command {
     Fleet(crate::fleet::Command),
     /// The steps of the reusable workflow
     #[command(hide = true)]
-    Ci { step: Step },
+    Ci { step: CiCommand },
 }
 
 #[derive(Subcommand)]
@@ -189,7 +189,7 @@ pub enum ModulesAction {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum Step {
+pub enum CiCommand {
     Discover,
     Plan,
     Review,

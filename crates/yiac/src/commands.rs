@@ -18,7 +18,7 @@ use yiac_run::Request;
 use yiac_setup::modules::Library;
 use yiac_setup::{doctor, editor, pin, scaffold};
 
-use crate::args::{Applying, Cli, Command, Format, ModulesAction, Planning, Starting, Step};
+use crate::args::{Applying, CiCommand, Cli, Command, Format, ModulesAction, Planning, Starting};
 use crate::progress::Terminal;
 use crate::{exit, manual, platform, setup, view};
 
@@ -221,7 +221,7 @@ impl App<'_> {
         self.cli.platform.as_deref().map_or_else(|| Ok(platform::embedded()), platform::checkout)
     }
 
-    /// It lives as long as the process, which spares freeing a large estate piece by piece.
+    /// It lives as long as the process, which spares freeing a large stack graph piece by piece.
     fn consumer(&self) -> Result<&'static Consumer, Error> {
         let root = Consumer::find_root(&self.cwd).ok_or_else(|| {
             Error::usage(
@@ -231,7 +231,7 @@ impl App<'_> {
         })?;
         let is_strict = matches!(self.cli.command, Command::Validate(_) | Command::Doctor | Command::Inspect);
         let mut consumer = Consumer::open(root, self.platform()?, &self.host, is_strict)?;
-        let sibling = consumer.estate.workflow.iac_shared_repo.as_ref().map(|name| root.with_file_name(name));
+        let sibling = consumer.graph.workflow.iac_shared_repo.as_ref().map(|name| root.with_file_name(name));
         let is_open = self.cli.platform.is_none() && self.cli.isolated.is_none() && !self.host.in_ci();
         if let Some(sibling) = sibling.filter(|dir| is_open && platform::is_checkout(dir)) {
             view::say(&printable(&format!(
@@ -342,32 +342,32 @@ impl App<'_> {
         Ok(exit::DONE)
     }
 
-    async fn ci(&self, step: Step) -> Result<u8, Error> {
+    async fn ci(&self, step: CiCommand) -> Result<u8, Error> {
         let job = ci::Job::new(&self.host)?;
-        if matches!(step, Step::Plan | Step::Apply) {
+        if matches!(step, CiCommand::Plan | CiCommand::Apply) {
             catch_interrupts()?;
         }
         let report = match step {
-            Step::Discover => {
+            CiCommand::Discover => {
                 view::list(&ci::discover(&job, self.consumer()).await?, Format::Text);
                 return Ok(exit::DONE);
             }
-            Step::Plan => ci::plan(&job, self.consumer()?, &self.progress).await?,
-            Step::Review => ci::review(&job).await?,
-            Step::Apply => ci::apply(&job, self.consumer()?, &self.progress).await?,
-            Step::Report => ci::report(&job).await?,
-            Step::Record => ci::record(&job).await?,
-            Step::Notify => ci::notify(&job).await?,
-            Step::Check => {
+            CiCommand::Plan => ci::plan(&job, self.consumer()?, &self.progress).await?,
+            CiCommand::Review => ci::review(&job).await?,
+            CiCommand::Apply => ci::apply(&job, self.consumer()?, &self.progress).await?,
+            CiCommand::Report => ci::report(&job).await?,
+            CiCommand::Record => ci::record(&job).await?,
+            CiCommand::Notify => ci::notify(&job).await?,
+            CiCommand::Check => {
                 let inputs = ci::CheckInputs::read(&self.host, &self.cwd)?;
                 let checked = self.check(&inputs.plan, Some(&inputs.name), &inputs.stack, &inputs.policy_dirs).await;
                 ci::publish_check(&job, &inputs, &checked).await?;
                 checked?
             }
         };
-        let code = self.finish(&report, matches!(step, Step::Plan | Step::Check));
+        let code = self.finish(&report, matches!(step, CiCommand::Plan | CiCommand::Check));
         // A blocked stack fails the run's last job. Failing earlier would stop the stacks that may go on.
-        let goes_on = step == Step::Review || (step == Step::Plan && report.worst() != Status::Failed);
+        let goes_on = step == CiCommand::Review || (step == CiCommand::Plan && report.worst() != Status::Failed);
         Ok(if goes_on { exit::DONE } else { code })
     }
 }

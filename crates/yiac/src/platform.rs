@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use include_dir::{Dir, DirEntry, include_dir};
-use yiac_config::{Disk, Memory, Tree};
+use yiac_config::{Disk, MemoryTree, Tree};
 use yiac_error::Error;
 
 static EMBEDDED: [(&str, Dir); 4] = [
@@ -26,7 +26,7 @@ pub fn embedded() -> Arc<dyn Tree> {
             }
         }
     }
-    Arc::new(Memory(files))
+    Arc::new(MemoryTree(files))
 }
 
 pub fn is_checkout(dir: &Path) -> bool {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use yiac_plan::printable;
-use yiac_setup::doctor::{Check, Verdict};
+use yiac_setup::doctor::{Check, CheckStatus};
 use yiac_setup::scaffold::Started;
 
 use crate::args::Format;
@@ -28,9 +28,9 @@ pub fn checks(checks: &[Check], format: Format) {
     }
     for Check { name, status, message, fix } in checks {
         let word = match status {
-            Verdict::Ok => paint(GREEN, "ok     "),
-            Verdict::Warning => paint(YELLOW.bold(), "warning"),
-            Verdict::Failure => paint(RED.bold(), "failure"),
+            CheckStatus::Ok => paint(GREEN, "ok     "),
+            CheckStatus::Warning => paint(YELLOW.bold(), "warning"),
+            CheckStatus::Failure => paint(RED.bold(), "failure"),
         };
         let bullet = if format == Format::Markdown { "- " } else { "" };
         print(&format!("{bullet}{word}  {}\n", printable(format!("{name}: {message}. {fix}").trim_end())));

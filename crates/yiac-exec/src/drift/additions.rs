@@ -34,7 +34,7 @@ pub fn attachments(target: &Target, stack: &Connected, plan: &Plan) -> Attachmen
     for resource in resources(plan) {
         let address = text(resource, "address");
         // Any other resource may declare the whole list itself, and then its plan shows an addition.
-        if !target.consumer.estate.is_in_catalog_entry(target.at, address) {
+        if !target.consumer.graph.is_in_catalog_entry(target.at, address) {
             continue;
         }
         for attachment in listed(text(resource, "type"), &resource["change"]["before"]) {
@@ -68,7 +68,7 @@ impl Session<'_> {
     /// The stacks that a scan left out, if it found something that one of them may have attached.
     pub async fn unscanned(&self, scanned: &[StackReport]) -> Vec<StackReport> {
         let is_needed = scanned.iter().flat_map(|it| &it.attachments).any(|it| !it.found.is_empty());
-        let all = (0..self.consumer.estate.units.len()).map(|at| Target::new(self.consumer, at));
+        let all = (0..self.consumer.graph.stacks.len()).map(|at| Target::new(self.consumer, at));
         let others = all.filter(|target| is_needed && !scanned.iter().any(|it| it.id == target.id()));
         let read = async |target: Target| StackReport {
             attachments: self.attachments_in_state(&target).await,

@@ -13,7 +13,7 @@ use crate::{Connected, Planned, Session, Target};
 /// The IDs of the accounts that a stack's entries go to, and of those that only its state still needs.
 pub fn accounts(target: &Target, stack: &Connected) -> BTreeSet<String> {
     let configured = stack.root.logins.iter().filter(|(pointer, _)| pointer.starts_with("/provider/"));
-    configured.map(|(_, account)| account).chain(target.unit().accounts()).map(|it| it.id.clone()).collect()
+    configured.map(|(_, account)| account).chain(target.stack().accounts()).map(|it| it.id.clone()).collect()
 }
 
 /// The ID that names an object from any account, where its cloud has one.
@@ -87,19 +87,19 @@ impl Session<'_> {
         accounts: &BTreeSet<String>,
     ) -> Option<(String, String)> {
         let values = &resource["change"]["before"];
-        let mut others = self.consumer.estate.units.iter().filter(|unit| unit.id != target.id());
-        others.find_map(|unit| {
-            let import = unit.declared_imports().filter(|it| resource["type"] == it.kind).find(|it| {
+        let mut others = self.consumer.graph.stacks.iter().filter(|stack| stack.id != target.id());
+        others.find_map(|stack| {
+            let import = stack.declared_imports().filter(|it| resource["type"] == it.kind).find(|it| {
                 let is_same_account = match &it.location.account {
                     Some(account) => accounts.contains(account),
-                    None => unit.environment() == target.unit().environment(),
+                    None => stack.environment() == target.stack().environment(),
                 };
                 let regions = it.location.region.as_deref().zip(values["region"].as_str());
                 let is_same_place = is_same_account && regions.is_none_or(|(theirs, own)| theirs == own);
                 full_id(values).is_some_and(|id| id.eq_ignore_ascii_case(it.id))
                     || (is_same_place && values["id"] == it.id)
             });
-            Some((unit.id.clone(), import?.entry))
+            Some((stack.id.clone(), import?.entry))
         })
     }
 
@@ -113,7 +113,7 @@ impl Session<'_> {
         // A later stack's import would come too late to save the object, so it is planned ahead of its turn.
         let deletes =
             wave.iter().any(|it| it.report.status == Status::Changes && !it.report.objects.deleted.is_empty());
-        let importers = later.filter(|it| deletes && !it.destroy && it.unit().may_import());
+        let importers = later.filter(|it| deletes && !it.destroy && it.stack().may_import());
         let ahead = self.each(importers, async |target| self.plan(target).await.report).await;
         let reports = wave.iter().map(|it| &it.report).chain(earlier).chain(&ahead);
         let all: Vec<_> =

@@ -28,7 +28,7 @@ impl Session<'_> {
     ) -> Result<Plan, Error> {
         let (mut ids, mut tried) = (Ids::new(), BTreeSet::new());
         loop {
-            let mut unimported = target.consumer.estate.unimported(target.at, &plan.unredacted);
+            let mut unimported = target.consumer.graph.unimported(target.at, &plan.unredacted);
             unimported.retain(|it| !tried.contains(&it.address));
             let fresh: Ids = unimported.iter().filter_map(|it| Some((it.address.clone(), it.id.clone()?))).collect();
             if fresh.is_empty() {

@@ -14,7 +14,7 @@ use crate::{Connected, Target};
 pub(super) fn check(target: &Target, stack: &Connected, plan: &Plan, report: &mut StackReport) -> Vec<Finding> {
     let mut findings = Vec::new();
     // A new environment gets the same YAML as an old one, and has nothing to move.
-    for moved in target.unit().moves().filter(|_| stack.state.has_resources()) {
+    for moved in target.stack().moves().filter(|_| stack.state.has_resources()) {
         let is_inside = |resource: &&Value| is_within(text(resource, "address"), &moved.to);
         let inside: Vec<_> = resources(plan).filter(is_inside).collect();
         // What was moved long ago, and has since been deleted by hand, is created too.

@@ -13,7 +13,7 @@ pub enum Item {
 }
 
 #[derive(Clone, PartialEq)]
-pub enum Site {
+pub enum Placement {
     Region(String),
     /// Wherever the cluster with this ID is.
     Cluster(String),
@@ -24,7 +24,7 @@ pub struct Demand<'a> {
     pub address: &'a str,
     /// Known of a resource that exists.
     pub subscription: Option<&'a str>,
-    pub site: Site,
+    pub placement: Placement,
     pub item: Item,
     pub count: i64,
 }
@@ -41,7 +41,7 @@ pub type Remark<'a> = (&'a str, String);
 
 /// One side of a change. An autoscaled pool has fewer machines `now` than at `most`.
 struct Holding {
-    site: Site,
+    placement: Placement,
     item: Item,
     now: i64,
     most: i64,
@@ -79,16 +79,18 @@ fn holding(kind: &str, values: &Value, new_cluster: Option<&Value>) -> Option<Re
         "storage_account" => (Some(Item::StorageAccount), one),
         _ => return None,
     };
-    let site = match kind.ends_with("node_pool") {
+    let placement = match kind.ends_with("node_pool") {
         true => plain(&values["kubernetes_cluster_id"])
             .filter(|id| id.starts_with('/'))
-            .map(Site::Cluster)
-            .or_else(|| region_of(new_cluster?).map(Site::Region)),
-        false => region_of(values).map(Site::Region),
+            .map(Placement::Cluster)
+            .or_else(|| region_of(new_cluster?).map(Placement::Region)),
+        false => region_of(values).map(Placement::Region),
     };
     let most = if pool["auto_scaling_enabled"] == true { &pool["max_count"] } else { now };
-    Some(match (site, item, most.as_i64()) {
-        (Some(site), Some(item), Some(most)) => Ok(Holding { site, item, now: now.as_i64().unwrap_or(0), most }),
+    Some(match (placement, item, most.as_i64()) {
+        (Some(placement), Some(item), Some(most)) => {
+            Ok(Holding { placement, item, now: now.as_i64().unwrap_or(0), most })
+        }
         (None, ..) => Err("region"),
         (_, None, _) => Err("size"),
         _ => Err("number of machines"),
@@ -117,15 +119,20 @@ pub fn demands(plan: &Plan) -> (Vec<Demand<'_>>, Vec<Remark<'_>>) {
             after.map_err(|what| remarks.push((address, unchecked(format!("the plan does not show its {what}"))))).ok()
         });
         if let Some((old, new)) = before.as_ref().zip(after.as_mut())
-            && (&old.site, &old.item) == (&new.site, &new.item)
+            && (&old.placement, &old.item) == (&new.placement, &new.item)
         {
             new.most = if new.most > old.most { new.most - old.now } else { (new.most - old.now).min(0) };
             before = None;
         }
         let subscription = change["before"]["id"].as_str().and_then(|id| id.split('/').nth(2));
         let sides = [before.map(|it| (-it.now, subscription, it)), after.map(|it| (it.most, None, it))];
-        let demand =
-            |(count, subscription, Holding { site, item, .. })| Demand { address, subscription, site, item, count };
+        let demand = |(count, subscription, Holding { placement, item, .. })| Demand {
+            address,
+            subscription,
+            placement,
+            item,
+            count,
+        };
         demands.extend(sides.into_iter().flatten().filter(|(count, ..)| *count != 0).map(demand));
     }
     (demands, remarks)

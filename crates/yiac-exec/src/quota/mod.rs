@@ -11,7 +11,7 @@ use serde_json::Value;
 use yiac_identity::{Arm, Error};
 use yiac_plan::{Finding, Plan, Safe};
 
-use self::demand::{Demand, Item, Region, Remark, Site, unchecked};
+use self::demand::{Demand, Item, Placement, Region, Remark, unchecked};
 use crate::{Connected, Session};
 
 /// For all of a subscription's lookups.
@@ -75,9 +75,9 @@ async fn by_region<'a, 'd>(
 ) -> Result<BTreeMap<String, Vec<&'a Demand<'d>>>, Error> {
     let mut regions: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for demand in demands {
-        let region = match &demand.site {
-            Site::Region(name) => name.clone(),
-            Site::Cluster(id) => demand::region_of(&arm.get(&format!("{id}?api-version=2024-09-01")).await?)
+        let region = match &demand.placement {
+            Placement::Region(name) => name.clone(),
+            Placement::Cluster(id) => demand::region_of(&arm.get(&format!("{id}?api-version=2024-09-01")).await?)
                 .ok_or_else(|| Error::Azure(format!("Azure gives no region for {id}")))?,
         };
         regions.entry(region).or_default().push(*demand);

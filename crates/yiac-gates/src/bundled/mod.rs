@@ -10,7 +10,7 @@ use std::error::Error;
 use serde_json::Value;
 use yiac_config::{Tree, walk};
 
-use crate::{OPA, Raised, results};
+use crate::{OPA, RawFinding, results};
 
 const RULES: [&str; 2] = ["deny", "warn"];
 
@@ -40,9 +40,10 @@ impl Bundled {
         only
     }
 
-    pub(crate) fn evaluate(self, input: Value, data: Value) -> Vec<Raised> {
-        let raised = self.0.and_then(|compiled| compiled.evaluate(input, data).map_err(|error| error.to_string()));
-        raised.unwrap_or_else(|why| vec![Raised::broken(OPA, &why)])
+    pub(crate) fn evaluate(self, input: Value, data: Value) -> Vec<RawFinding> {
+        let raw_findings =
+            self.0.and_then(|compiled| compiled.evaluate(input, data).map_err(|error| error.to_string()));
+        raw_findings.unwrap_or_else(|why| vec![RawFinding::broken(OPA, &why)])
     }
 }
 
@@ -67,7 +68,7 @@ impl Compiled {
         Ok(Self { engine, packages })
     }
 
-    fn evaluate(mut self, input: Value, data: Value) -> Result<Vec<Raised>, Box<dyn Error>> {
+    fn evaluate(mut self, input: Value, data: Value) -> Result<Vec<RawFinding>, Box<dyn Error>> {
         self.engine.add_data(data.into())?;
         self.engine.set_input(input.into());
         let rules: Vec<_> = self.packages.iter().flat_map(|package| RULES.map(|rule| (package, rule))).collect();
@@ -76,11 +77,11 @@ impl Compiled {
         let answer = self.engine.eval_query(format!("[{}]", parts.join(",\n")), false)?;
         let answer = answer.result.first().and_then(|it| it.expressions.first()).ok_or("the rules gave no answer")?;
         let answers: Vec<Vec<Value>> = serde_json::from_value(serde_json::to_value(&answer.value)?)?;
-        let mut raised = Vec::new();
+        let mut raw_findings = Vec::new();
         for ((package, rule), values) in rules.into_iter().zip(answers) {
-            raised.extend(values.into_iter().flat_map(|value| results::findings(package, rule, value)));
+            raw_findings.extend(values.into_iter().flat_map(|value| results::findings(package, rule, value)));
         }
-        Ok(raised)
+        Ok(raw_findings)
     }
 }
 

@@ -18,7 +18,7 @@ use yiac_config::{Diagnostic, Tree, walk};
 use yiac_plan::Plan;
 
 use crate::runner::Toolbox;
-use crate::{OPA, Raised, items, results, text};
+use crate::{OPA, RawFinding, items, results, text};
 
 /// One folder's policies. Each folder is evaluated alone, so none can redefine another's rules or data.
 pub struct Policies {
@@ -51,7 +51,7 @@ struct Module {
 }
 
 /// Each finding with the name of its rule, or the error that stopped the evaluation.
-type Outcome<'a> = Result<BTreeSet<(&'a str, Raised)>, Complaint<'a>>;
+type Outcome<'a> = Result<BTreeSet<(&'a str, RawFinding)>, Complaint<'a>>;
 
 impl From<String> for Unusable {
     fn from(why: String) -> Self {
@@ -95,10 +95,10 @@ impl Policies {
     }
 
     /// `yiac` is what they read as `data.yiac`.
-    pub(crate) async fn evaluate(&self, plan: &Plan, yiac: &Value, toolbox: &Toolbox<'_>) -> Vec<Raised> {
+    pub(crate) async fn evaluate(&self, plan: &Plan, yiac: &Value, toolbox: &Toolbox<'_>) -> Vec<RawFinding> {
         match self.try_evaluate(plan, yiac, toolbox).await {
-            Ok(raised) => raised,
-            Err(Unusable::NoAnswer(why)) => vec![Raised::broken(OPA, &why)],
+            Ok(raw_findings) => raw_findings,
+            Err(Unusable::NoAnswer(why)) => vec![RawFinding::broken(OPA, &why)],
             Err(Unusable::Mistakes(all)) => all.iter().map(broken_by).collect(),
         }
     }
@@ -109,7 +109,12 @@ impl Policies {
         Ok((files, compiled.as_ref().map_err(Unusable::clone)?))
     }
 
-    async fn try_evaluate(&self, plan: &Plan, yiac: &Value, toolbox: &Toolbox<'_>) -> Result<Vec<Raised>, Unusable> {
+    async fn try_evaluate(
+        &self,
+        plan: &Plan,
+        yiac: &Value,
+        toolbox: &Toolbox<'_>,
+    ) -> Result<Vec<RawFinding>, Unusable> {
         let (files, compiled) = self.compile(toolbox).await?;
         let opa = Opa::new(toolbox, &files.modules).await?;
         opa.write(&compiled.capabilities, &compiled.old, &compiled.data)?;
@@ -119,13 +124,14 @@ impl Policies {
             true => None,
             false => Some(ask(&opa, &compiled.rules, &plan.json, yiac).await?),
         };
-        let mut raised = match (&truth, redacted.as_ref().unwrap_or(&truth)) {
+        let mut raw_findings = match (&truth, redacted.as_ref().unwrap_or(&truth)) {
             (Ok(found), reproduced) => {
                 let addresses = items(&plan.unredacted["resource_changes"]).map(|it| text(&it["address"])).collect();
-                let show = |finding: &(&str, Raised)| match reproduced.as_ref().is_ok_and(|all| all.contains(finding)) {
-                    true => finding.1.clone(),
-                    false => withheld(finding, &addresses),
-                };
+                let show =
+                    |finding: &(&str, RawFinding)| match reproduced.as_ref().is_ok_and(|all| all.contains(finding)) {
+                        true => finding.1.clone(),
+                        false => withheld(finding, &addresses),
+                    };
                 found.iter().map(show).collect()
             }
             (Err(error), reproduced) => {
@@ -136,9 +142,9 @@ impl Policies {
                 vec![broken_by(&mistake)]
             }
         };
-        let warn = |message| Raised { policy: OPA.into(), message, is_warning: true, ..Raised::default() };
-        raised.extend(compiled.warning.clone().map(warn));
-        Ok(raised)
+        let warn = |message| RawFinding { policy: OPA.into(), message, is_warning: true, ..RawFinding::default() };
+        raw_findings.extend(compiled.warning.clone().map(warn));
+        Ok(raw_findings)
     }
 }
 
@@ -165,25 +171,26 @@ async fn ask<'a>(opa: &Opa<'a>, rules: &'a BTreeSet<Rule>, plan: &Value, yiac: &
     };
     let mut found = BTreeSet::new();
     for (&rule, value) in values.iter().filter(|(rule, _)| rule.name != EXCEPTION && !is_excepted(rule)) {
-        let raised = items(value).flat_map(|it| results::findings(&rule.package.join("."), &rule.name, it.clone()));
-        found.extend(raised.map(|it| (rule.name.as_str(), it)));
+        let raw_findings =
+            items(value).flat_map(|it| results::findings(&rule.package.join("."), &rule.name, it.clone()));
+        found.extend(raw_findings.map(|it| (rule.name.as_str(), it)));
     }
     Ok(Ok(found))
 }
 
 /// What is left of a finding that may carry a secret: its rule, and its address if that is one of the plan's.
-fn withheld((rule, raised): &(&str, Raised), addresses: &BTreeSet<&str>) -> Raised {
+fn withheld((rule, raw_findings): &(&str, RawFinding), addresses: &BTreeSet<&str>) -> RawFinding {
     let is_address = |text: &str| addresses.contains(text);
-    let address = raised.address.clone().filter(|it| is_address(it));
-    Raised {
-        policy: raised.policy.clone(),
-        address: address.or_else(|| results::mentioned(&raised.message, is_address)),
+    let address = raw_findings.address.clone().filter(|it| is_address(it));
+    RawFinding {
+        policy: raw_findings.policy.clone(),
+        address: address.or_else(|| results::mentioned(&raw_findings.message, is_address)),
         message: format!("The rule `{rule}` objects. Its message is withheld, because it depends on a secret."),
-        is_warning: raised.is_warning,
-        ..Raised::default()
+        is_warning: raw_findings.is_warning,
+        ..RawFinding::default()
     }
 }
 
-fn broken_by(Diagnostic { span, message, help }: &Diagnostic) -> Raised {
-    Raised::broken(OPA, &format!("{span}: {message} ({help})"))
+fn broken_by(Diagnostic { span, message, help }: &Diagnostic) -> RawFinding {
+    RawFinding::broken(OPA, &format!("{span}: {message} ({help})"))
 }

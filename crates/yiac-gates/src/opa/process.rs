@@ -112,7 +112,7 @@ impl<'a> Opa<'a> {
     /// The value that `query` binds to `answer`, or what went wrong in a policy. The input goes through a pipe.
     pub async fn evaluate(&self, query: &str, input: &str) -> Result<Result<Value, Complaint<'a>>, String> {
         let args = ["eval", "--format=json", "--bundle=bundle", "--stdin-input", CAPABILITIES, query];
-        // What it writes to standard error can quote the plan, so every ending is handled here.
+        // What it writes to requirements error can quote the plan, so every ending is handled here.
         let output = self.runner.finish(self.runner.command(&args), input.as_bytes()).await?;
         let mut printed: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
         if let Some(complaint) = self.complaints(&printed).into_iter().next() {

@@ -6,7 +6,7 @@ use serde_json::Value;
 use yiac_plan::{Cost, Plan};
 
 use super::{Runner, answer, items, text};
-use crate::Raised;
+use crate::RawFinding;
 
 const BUDGET: &str = "infracost.budget";
 
@@ -48,7 +48,7 @@ fn lacks_price(resource: &Value) -> bool {
 
 impl Estimate {
     /// Holds the estimate to the limits in `policy`.
-    pub fn judge(&self, plan: &Plan, policy: &BTreeMap<String, Value>) -> Vec<Raised> {
+    pub fn judge(&self, plan: &Plan, policy: &BTreeMap<String, Value>) -> Vec<RawFinding> {
         let (has_budget, has_step) =
             (policy.contains_key("monthly_budget"), policy.contains_key("max_monthly_increase"));
         let unchecked = |address: &String| {
@@ -60,12 +60,12 @@ impl Estimate {
                 true => (BUDGET, "the budget was not checked. Correct its size or region, or waive this"),
                 false => ("infracost.estimate", "the estimate is too low"),
             };
-            Raised {
+            RawFinding {
                 policy: policy.into(),
                 address: Some(address.clone()),
                 message: format!("Infracost found no price for a part of it, so {effect}."),
                 is_warning: !decides,
-                ..Raised::default()
+                ..RawFinding::default()
             }
         };
         self.unpriced.iter().map(unchecked).chain(over_budget(&self.cost, policy)).collect()
@@ -77,19 +77,19 @@ fn amount(value: &Value) -> Option<f64> {
 }
 
 /// A stack that is over its budget may still make changes that cost no more.
-fn over_budget(cost: &Cost, policy: &BTreeMap<String, Value>) -> Vec<Raised> {
+fn over_budget(cost: &Cost, policy: &BTreeMap<String, Value>) -> Vec<RawFinding> {
     let judge = |(key, what, spent): (&str, &str, f64)| {
         let Some(limit) = amount(policy.get(key)?) else {
-            return Some(Raised::broken("infracost", &format!("`policy.{key}` is not a number")));
+            return Some(RawFinding::broken("infracost", &format!("`policy.{key}` is not a number")));
         };
         let currency = &cost.currency;
         let message = format!(
             "{what} {spent:.2} {currency} a month, and `policy.{key}` is {limit:.2}. Choose smaller sizes, or raise it."
         );
-        (spent > limit && cost.after > cost.before).then(|| Raised {
+        (spent > limit && cost.after > cost.before).then(|| RawFinding {
             policy: BUDGET.into(),
             message,
-            ..Raised::default()
+            ..RawFinding::default()
         })
     };
     let limits = [

@@ -14,11 +14,11 @@ use yiac_config::Gating;
 use yiac_plan::Plan;
 
 use crate::runner::{Runner, Toolbox};
-use crate::{Raised, items, text};
+use crate::{RawFinding, items, text};
 
 #[derive(Default)]
 pub(crate) struct Scan {
-    pub raised: Vec<Raised>,
+    pub raw_findings: Vec<RawFinding>,
     pub estimate: Option<Estimate>,
 }
 
@@ -30,15 +30,15 @@ pub(crate) fn gate_of(policy: &str) -> Option<&'static str> {
 pub(crate) async fn scan(toolbox: &Toolbox<'_>, name: &str, plan: &Plan) -> Scan {
     let scan = async {
         let runner = Runner::new(toolbox, name).await?.hiding(&plan.redactor);
-        let raised = match name {
+        let raw_findings = match name {
             "trivy" => trivy::scan(&runner, plan).await?,
             "tflint" => tflint::scan(&runner).await?,
             "wiz" => wiz::scan(&runner, plan).await?,
-            _ => return Ok(Scan { raised: Vec::new(), estimate: Some(infracost::scan(&runner, plan).await?) }),
+            _ => return Ok(Scan { raw_findings: Vec::new(), estimate: Some(infracost::scan(&runner, plan).await?) }),
         };
-        Ok(Scan { raised, estimate: None })
+        Ok(Scan { raw_findings, estimate: None })
     };
-    scan.await.unwrap_or_else(|why: String| Scan { raised: vec![Raised::broken(name, &why)], estimate: None })
+    scan.await.unwrap_or_else(|why: String| Scan { raw_findings: vec![RawFinding::broken(name, &why)], estimate: None })
 }
 
 /// A scanner's JSON, which must have this `field`.

@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use yiac_plan::Place;
 
 use super::{Runner, answer, items, text};
-use crate::Raised;
+use crate::RawFinding;
 
 /// In the platform. A consumer's own file would let a change switch off the rule that it breaks.
 pub const TFLINT_CONFIG: &str = "config/tflint.hcl";
 
-pub(super) async fn scan(runner: &Runner<'_>) -> Result<Vec<Raised>, String> {
+pub(super) async fn scan(runner: &Runner<'_>) -> Result<Vec<RawFinding>, String> {
     let modules = &runner.toolbox.modules;
     runner.write("tflint.hcl", &runner.toolbox.platform.read(TFLINT_CONFIG).map_err(|error| error.to_string())?)?;
     // A comment that silences a rule would be a waiver that no reviewer is shown.
@@ -20,16 +20,16 @@ pub(super) async fn scan(runner: &Runner<'_>) -> Result<Vec<Raised>, String> {
     let dirs: BTreeSet<_> =
         modules.iter().filter_map(|(path, _)| Some(path.strip_suffix(".tf")?.rsplit_once('/')?.0)).collect();
     let config = format!("--config={}", runner.dir().join("tflint.hcl").display());
-    let mut raised = Vec::new();
+    let mut raw_findings = Vec::new();
     // With no module, the empty folder still shows that it runs.
     for dir in dirs.iter().chain(dirs.is_empty().then_some(&".")) {
         let args = ["--format=json", "--force", "--call-module-type=none", &config, &format!("--chdir={dir}")];
         let report = answer(&runner.run(&args, &[], &[0]).await?.stdout, "issues")?;
-        raised.extend(items(&report["issues"]).filter(|_| !dirs.is_empty()).map(|issue| {
+        raw_findings.extend(items(&report["issues"]).filter(|_| !dirs.is_empty()).map(|issue| {
             let file = Some(text(&issue["range"]["filename"]))
                 .filter(|file| !file.is_empty())
                 .map_or(format!("{dir}/main.tf"), str::to_owned);
-            Raised {
+            RawFinding {
                 policy: format!("tflint.{}", text(&issue["rule"]["name"])),
                 address: Some(dir.to_string()),
                 message: text(&issue["message"]).to_owned(),
@@ -38,9 +38,9 @@ pub(super) async fn scan(runner: &Runner<'_>) -> Result<Vec<Raised>, String> {
                     line: issue["range"]["start"]["line"].as_u64().unwrap_or(1).max(1) as usize,
                 }),
                 is_warning: matches!(text(&issue["rule"]["severity"]), "notice" | "info"),
-                ..Raised::default()
+                ..RawFinding::default()
             }
         }));
     }
-    Ok(raised)
+    Ok(raw_findings)
 }

@@ -11,9 +11,9 @@ use yiac_config::Data;
 use yiac_plan::Plan;
 
 use super::{Runner, answer, items, text};
-use crate::Raised;
+use crate::RawFinding;
 
-pub(super) async fn scan(runner: &Runner<'_>, plan: &Plan) -> Result<Vec<Raised>, String> {
+pub(super) async fn scan(runner: &Runner<'_>, plan: &Plan) -> Result<Vec<RawFinding>, String> {
     let is_kept =
         |it: &&Value| it["mode"] == "managed" && it["change"]["after"].is_object() && is_name(text(&it["type"]));
     let resources: Vec<_> = items(&plan.unredacted["resource_changes"]).filter(is_kept).collect();
@@ -33,7 +33,7 @@ pub(super) async fn scan(runner: &Runner<'_>, plan: &Plan) -> Result<Vec<Raised>
             text(&found["CauseMetadata"]["Resource"]).split_once(".r").and_then(|(_, rest)| rest.parse::<usize>().ok());
         let resource = number.and_then(|number| resources.get(number));
         // What this plan leaves as it is was judged when it last changed.
-        resource.is_none_or(|it| it["change"]["actions"][0] != "no-op").then(|| Raised {
+        resource.is_none_or(|it| it["change"]["actions"][0] != "no-op").then(|| RawFinding {
             policy: format!("trivy.{}", text(&found["ID"]).trim_start_matches("AVD-")),
             address: resource.map(|it| text(&it["address"]).to_owned()),
             message: [&found["Message"], &found["Resolution"]]
@@ -41,7 +41,7 @@ pub(super) async fn scan(runner: &Runner<'_>, plan: &Plan) -> Result<Vec<Raised>
                 .join(". ")
                 + ".",
             is_warning: matches!(text(&found["Severity"]), "LOW" | "MEDIUM"),
-            ..Raised::default()
+            ..RawFinding::default()
         })
     };
     let found = items(&report["Results"]).flat_map(|result| items(&result["Misconfigurations"]));

@@ -4,11 +4,11 @@ use serde_json::Value;
 use yiac_plan::Plan;
 
 use super::{Runner, answer, items, text};
-use crate::Raised;
+use crate::RawFinding;
 
 const POLICY_FAILED: i32 = 4;
 
-pub(super) async fn scan(runner: &Runner<'_>, plan: &Plan) -> Result<Vec<Raised>, String> {
+pub(super) async fn scan(runner: &Runner<'_>, plan: &Plan) -> Result<Vec<RawFinding>, String> {
     runner.write("plan/plan.json", plan.json.to_string().as_bytes())?;
     let args = ["scan", "dir", "plan", "--no-publish", "--json-output-file", "wiz.json"];
     let output = runner.run(&args, &["WIZ_CLIENT_ID", "WIZ_CLIENT_SECRET"], &[0, POLICY_FAILED]).await?;
@@ -21,23 +21,28 @@ pub(super) async fn scan(runner: &Runner<'_>, plan: &Plan) -> Result<Vec<Raised>
     };
     let result = &report["result"];
     let rules = items(&result["ruleMatches"]).chain(items(&result["iac"]["ruleMatches"]));
-    let raise = |(rule, found): (&Value, &Value)| Raised {
+    let raise = |(rule, found): (&Value, &Value)| RawFinding {
         policy: format!("wiz.{}", rule["rule"]["shortId"].as_str().unwrap_or(text(&rule["rule"]["id"]))),
         address: found["resourceName"].as_str().map(address),
         message: format!("{}. {}", text(&rule["rule"]["name"]), text(&found["expected"])).trim().to_owned(),
         is_warning: !has_failed || items(&rule["failedPolicyMatches"]).next().is_none(),
-        ..Raised::default()
+        ..RawFinding::default()
     };
-    let mut raised: Vec<_> =
+    let mut raw_findings: Vec<_> =
         rules.flat_map(|rule| items(&rule["matches"]).map(move |found| (rule, found))).map(raise).collect();
-    if raised.iter().all(|it| it.is_warning == has_failed) {
+    if raw_findings.iter().all(|it| it.is_warning == has_failed) {
         let message = format!(
             "Wiz's verdict is {}. Run `wizcli scan dir` on the plan for the rules.",
             text(&report["status"]["verdict"])
         );
-        raised.push(Raised { policy: "wiz".into(), message, is_warning: !has_failed, ..Raised::default() });
+        raw_findings.push(RawFinding {
+            policy: "wiz".into(),
+            message,
+            is_warning: !has_failed,
+            ..RawFinding::default()
+        });
     }
-    Ok(raised)
+    Ok(raw_findings)
 }
 
 /// It writes `TYPE[NAME]`.

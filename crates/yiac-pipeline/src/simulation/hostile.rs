@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use yiac_config::Approval;
 
 use super::world::{Artifact, ROGUE, STACKS, WORKFLOW, World, environment, sha};
-use crate::{Base, Complete, Manifest, Record, Sheet, Started};
+use crate::{Base, Complete, JobResult, Manifest, Record, Started};
 
 impl World {
     pub fn attack(&mut self, rng: &mut Rng) {
@@ -53,13 +53,13 @@ impl World {
         self.store(payload, own_run);
     }
 
-    /// Asks for no approval, or has the run settle its environments with no work.
+    /// Asks for no approval, or has the run settle its environments with no affected stack.
     fn replace_manifest(&mut self, at: usize) {
         let flow = &mut self.flows[at];
         let Ok(mut manifest) = serde_json::from_slice::<Manifest>(&flow.manifest.bytes) else { return };
-        manifest.works.iter_mut().for_each(|work| work.guard.approval = Approval::None);
+        manifest.affected_stacks.iter_mut().for_each(|affected_stack| affected_stack.guard.approval = Approval::None);
         if at.is_multiple_of(2) {
-            (manifest.works, manifest.left_out) = (Vec::new(), BTreeSet::new());
+            (manifest.affected_stacks, manifest.left_out) = (Vec::new(), BTreeSet::new());
         }
         flow.manifest.bytes = Artifact::of(&manifest).bytes;
         flow.open_manifest();
@@ -68,9 +68,9 @@ impl World {
     /// Makes an earlier approval count again.
     fn replace_ticket(&mut self, at: usize) {
         let flow = &mut self.flows[at];
-        let Ok(mut ticket) = serde_json::from_slice::<Sheet>(&flow.ticket.bytes) else { return };
+        let Ok(mut ticket) = serde_json::from_slice::<JobResult>(&flow.ticket.bytes) else { return };
         ticket.run = flow.run.clone();
-        ticket.passes.iter_mut().for_each(|pass| pass.earlier_approvals.clear());
+        ticket.apply_batches.iter_mut().for_each(|apply_batch| apply_batch.earlier_approvals.clear());
         flow.ticket.bytes = Artifact::of(&ticket).bytes;
     }
 }

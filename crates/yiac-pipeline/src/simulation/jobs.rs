@@ -13,19 +13,20 @@ use crate::*;
 const HALF_APPLIED: u8 = 99;
 
 impl World {
-    fn plan(&self, work: &Work, commit: usize) -> StackReport {
-        assert_ne!(work.id, ROGUE, "unreviewed code was run");
-        let (before, after) = (self.cloud.get(&work.id), self.commits[commit].get(&work.id));
+    fn plan(&self, affected_stack: &AffectedStack, commit: usize) -> StackReport {
+        assert_ne!(affected_stack.id, ROGUE, "unreviewed code was run");
+        let (before, after) = (self.cloud.get(&affected_stack.id), self.commits[commit].get(&affected_stack.id));
         let action = if before == after { "no-op" } else { "update" };
         let change = json!({ "actions": [action], "before": { "v": before }, "after": { "v": after } });
         let json = json!({ "resource_changes": [{ "address": "t.a", "change": change }] }).to_string();
-        let mut report = StackReport { state: format!("local:{}", work.id), ..StackReport::new(&work.id) };
+        let mut report =
+            StackReport { state: format!("local:{}", affected_stack.id), ..StackReport::new(&affected_stack.id) };
         report.planned(Plan::read(&json, &mut Secrets::default()).unwrap().changes, Vec::new());
         report
     }
 
-    /// Reads no more records, and asks about no more runs, than the ledger says that it needs.
-    fn read_records(&self, flow: &Flow) -> (Ledger, Trust) {
+    /// Reads no more records, and asks about no more runs, than the apply history says that it needs.
+    fn read_records(&self, flow: &Flow) -> (ApplyHistory, Trust) {
         let mut trust = Trust {
             own: flow.run.clone(),
             workflow: Some(WORKFLOW),
@@ -35,33 +36,38 @@ impl World {
         };
         let mut count = 0;
         loop {
-            let reading = Ledger::read(&self.records[..count], &trust).unwrap();
+            let reading = ApplyHistory::read(&self.records[..count], &trust).unwrap();
             if let Some(id) = reading.unasked {
                 let proofs = self.proofs.get(&id).cloned().unwrap_or_default();
                 trust.witnesses.insert(id, self.run(id).map(|run| Witness { run, proofs }));
             } else if reading.reach != Reach::Whole && count < self.records.len() {
                 count = self.records.len().min(count + 3);
             } else {
-                let mut ledger = reading.ledger;
-                if ledger.last.is_none() {
+                let mut apply_history = reading.apply_history;
+                if apply_history.last.is_none() {
                     let runs: Vec<_> = (0..self.run_count()).rev().filter_map(|id| self.run(id)).collect();
-                    ledger.follow_runs(&runs, &trust);
+                    apply_history.follow_runs(&runs, &trust);
                 }
-                return (ledger, trust);
+                return (apply_history, trust);
             }
         }
     }
 
     fn discover(&self, flow: &mut Flow) {
-        let (ledger, trust) = self.read_records(flow);
+        let (apply_history, trust) = self.read_records(flow);
         let place =
             |commit: &str| commit.parse::<usize>().ok().filter(|at| self.tips.contains(at) && sha(*at) == commit);
         let place = |commit: &str| place(commit).unwrap_or_else(|| panic!("the unreviewed commit {commit} was loaded"));
-        let earlier = ledger.loadable(&trust).into_iter().filter(|commit| place(commit) <= flow.commit);
+        let earlier = apply_history.loadable(&trust).into_iter().filter(|commit| place(commit) <= flow.commit);
         let snapshots = earlier.map(|commit| (commit.to_owned(), snapshot(&self.commits[place(commit)]))).collect();
-        let later =
-            ledger.commits().into_iter().filter(|commit| place(commit) > flow.commit).map(str::to_owned).collect();
-        let recorded = Recorded { history: History::of(&ledger, snapshots, ""), ledger, killed: BTreeMap::new() };
+        let later = apply_history
+            .commits()
+            .into_iter()
+            .filter(|commit| place(commit) > flow.commit)
+            .map(str::to_owned)
+            .collect();
+        let recorded =
+            Recorded { baseline: Baseline::of(&apply_history, snapshots, ""), apply_history, killed: BTreeMap::new() };
         let trigger = Trigger {
             event: if flow.selectors.is_empty() { Event::Push } else { Event::Manual },
             payload: Payload::default(),
@@ -84,43 +90,46 @@ impl World {
                 ),
             )
             .unwrap();
-        (flow.manifest, flow.wave, flow.passes) = (Artifact::of(&manifest), 0, Vec::new());
+        (flow.manifest, flow.wave, flow.apply_batches) = (Artifact::of(&manifest), 0, Vec::new());
         flow.open_manifest();
     }
 
     fn review(&mut self, flow: &mut Flow, manifest: &Manifest) {
-        let mut wave = Wave::new(manifest, &flow.sheets, flow.wave);
+        let mut wave = Wave::new(manifest, &flow.job_results, flow.wave);
         let mut ticket = wave.issue_ticket(&flow.run, &safeguards(flow), &[]);
         for (environment, record) in started_records(flow.run.id, &flow.run.commit, &wave.changing()) {
             ticket.started.push((self.store(record.payload(), Some(flow.run.id)), environment));
         }
-        (flow.ticket, flow.passes, flow.shown) = (Artifact::of(&ticket), ticket.passes.clone(), ticket.stacks.clone());
-        flow.sheets.push(ticket);
+        (flow.ticket, flow.apply_batches, flow.shown) =
+            (Artifact::of(&ticket), ticket.apply_batches.clone(), ticket.stacks.clone());
+        flow.job_results.push(ticket);
     }
 
-    fn check(&mut self, flow: &mut Flow, manifest: &Manifest, asked: &Pass, is_approved: bool) {
+    fn check(&mut self, flow: &mut Flow, manifest: &Manifest, asked: &ApplyBatch, is_approved: bool) {
         if is_approved {
             flow.approvals.entry(asked.environment.clone()).or_default().push("reviewer".into());
             let shown = flow.shown.iter().filter(|stack| asked.stacks.contains_key(&stack.id));
             flow.consent.extend(shown.map(|stack| (flow.run.attempt, stack.id.clone(), stack.digest.clone())));
         }
-        let Ok((ticket, pass)) = open_ticket(Some(&flow.ticket.bytes), &flow.ticket.hash, &asked.key, &flow.run) else {
+        let Ok((ticket, apply_batch)) = open_ticket(Some(&flow.ticket.bytes), &flow.ticket.hash, &asked.key, &flow.run)
+        else {
             self.refusals += 1;
             return;
         };
         let (own, head) = (snapshot(&self.commits[flow.commit]), snapshot(self.head()));
-        for approved in ticket.stacks.iter().filter(|stack| pass.stacks.contains_key(&stack.id)) {
-            let work = manifest.works.iter().find(|work| work.id == approved.id).unwrap();
-            let now = self.plan(work, flow.commit);
+        for approved in ticket.stacks.iter().filter(|stack| apply_batch.stacks.contains_key(&stack.id)) {
+            let affected_stack =
+                manifest.affected_stacks.iter().find(|affected_stack| affected_stack.id == approved.id).unwrap();
+            let now = self.plan(affected_stack, flow.commit);
             let verdict = safeguards(flow)
-                .permit(work, &pass)
-                .and_then(|_| check_head(work, &now.state, &own, &head))
+                .permit(affected_stack, &apply_batch)
+                .and_then(|_| check_head(affected_stack, &now.state, &own, &head))
                 .and_then(|()| if now.status == Status::Unchanged { Ok(()) } else { check_plan(approved, &now) });
             self.refusals += usize::from(verdict.is_err());
             let now = StackReport { status: verdict.map_or(Status::Blocked, |()| now.status), ..now };
             match now.status {
                 Status::Changes => flow.cleared.push(now),
-                _ => flow.sheets.push(Sheet::new(&flow.run, Step::Apply, vec![now])),
+                _ => flow.job_results.push(JobResult::new(&flow.run, JobKind::Apply, vec![now])),
             }
         }
     }
@@ -138,20 +147,20 @@ impl World {
         };
         self.applies += 1;
         report.status = if succeeds { Status::Applied } else { Status::Failed };
-        flow.sheets.push(Sheet::new(&flow.run, Step::Apply, vec![report]));
+        flow.job_results.push(JobResult::new(&flow.run, JobKind::Apply, vec![report]));
     }
 
     fn record(&mut self, flow: &mut Flow, manifest: &Manifest) {
-        let conclusion = Conclusion::new(manifest, flow.sheets.clone(), &flow.run, Stage::Apply);
+        let conclusion = Conclusion::new(manifest, flow.job_results.clone(), &flow.run, Stage::Apply);
         conclusion.record().into_iter().for_each(|record| _ = self.store(record.payload(), Some(flow.run.id)));
-        flow.has_passed = conclusion.report.worst().is_settled();
+        flow.has_passed = conclusion.report.worst().is_in_sync();
     }
 
     /// Whether another run's apply job holds this environment's queue.
     fn is_queued(&self, environment: &str) -> bool {
         self.flows
             .iter()
-            .any(|flow| matches!(flow.next, Next::Mutate(at) if flow.passes[at].environment == environment))
+            .any(|flow| matches!(flow.next, Next::Mutate(at) if flow.apply_batches[at].environment == environment))
     }
 
     /// Runs one job of one workflow. `mishap` decides each thing that can go wrong.
@@ -171,28 +180,35 @@ impl World {
             }
             // Every other job fails without a true manifest.
             (_, None) | (Next::Ended, _) => Next::Ended,
-            (Next::Plan, Some(manifest)) if manifest.works.iter().all(|work| work.wave < flow.wave) => Next::Record,
+            (Next::Plan, Some(manifest))
+                if manifest.affected_stacks.iter().all(|affected_stack| affected_stack.wave < flow.wave) =>
+            {
+                Next::Record
+            }
             (Next::Plan, Some(manifest)) => {
-                let survivors = manifest.works.iter().filter(|work| work.wave == flow.wave && !mishap());
-                let reports = survivors.map(|work| self.plan(work, flow.commit)).collect();
-                flow.sheets.push(Sheet::new(&flow.run, Step::Plan, reports));
+                let survivors = manifest
+                    .affected_stacks
+                    .iter()
+                    .filter(|affected_stack| affected_stack.wave == flow.wave && !mishap());
+                let reports = survivors.map(|affected_stack| self.plan(affected_stack, flow.commit)).collect();
+                flow.job_results.push(JobResult::new(&flow.run, JobKind::Plan, reports));
                 Next::Review
             }
             (Next::Review, Some(manifest)) => {
                 self.review(&mut flow, &manifest);
                 Next::Check(0)
             }
-            (Next::Check(at), Some(manifest)) => match flow.passes.get(at).cloned() {
+            (Next::Check(at), Some(manifest)) => match flow.apply_batches.get(at).cloned() {
                 None => {
                     flow.wave += 1;
                     Next::Plan
                 }
-                Some(pass) if self.is_queued(&pass.environment) => Next::Check(at),
+                Some(apply_batch) if self.is_queued(&apply_batch.environment) => Next::Check(at),
                 // Rejected.
                 Some(_) if mishap() => Next::Check(at + 1),
                 // Approved, or else bypassed by an administrator.
-                Some(pass) => {
-                    self.check(&mut flow, &manifest, &pass, !mishap());
+                Some(apply_batch) => {
+                    self.check(&mut flow, &manifest, &apply_batch, !mishap());
                     Next::Mutate(at)
                 }
             },

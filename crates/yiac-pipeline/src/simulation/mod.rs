@@ -72,7 +72,7 @@ impl World {
         assert_eq!(self.cloud, head, "what is confirmed is destroyed");
         self.merge_nothing();
         let manifest = self.last_manifest();
-        assert!(manifest.works.is_empty() && manifest.errors.is_empty(), "nothing is left to do");
+        assert!(manifest.affected_stacks.is_empty() && manifest.errors.is_empty(), "nothing is left to do");
         named.len()
     }
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use yiac_github::WorkflowRun;
 use yiac_plan::{Run, StackReport};
 
-use crate::{Guard, Manifest, Pass, Sheet, Snapshot, Stored, Summary};
+use crate::{ApplyBatch, Guard, JobResult, Manifest, Snapshot, Stored, Summary};
 
 pub const STACKS: [&str; 5] = ["x/dev/app", "x/dev/net", "x/dev/solo", "x/prod/app", "x/prod/net"];
 /// Only the commits in the middle of a pull request have this stack.
@@ -59,8 +59,8 @@ pub struct Flow {
     /// What any job gets by opening that artifact.
     pub opened: Option<Rc<Manifest>>,
     pub ticket: Artifact,
-    pub passes: Vec<Pass>,
-    pub sheets: Vec<Sheet>,
+    pub apply_batches: Vec<ApplyBatch>,
+    pub job_results: Vec<JobResult>,
     pub cleared: Vec<StackReport>,
     /// By environment, as GitHub lists them: with no time and no attempt.
     pub approvals: BTreeMap<String, Vec<String>>,
@@ -187,7 +187,7 @@ impl World {
         (run["status"], run["conclusion"], run["run_attempt"]) =
             ("in_progress".into(), Value::Null, flow.run.attempt.into());
         if from == Next::Discover {
-            flow.sheets.clear();
+            flow.job_results.clear();
             self.proofs.remove(&flow.run.id);
         }
     }

@@ -28,15 +28,15 @@ enum Trust {
 }
 
 pub(super) fn check(consumer: &Consumer, host: &Host) -> Vec<Check> {
-    let workflow = &consumer.estate.workflow;
+    let workflow = &consumer.graph.workflow;
     let platform = workflow.iac_github_org.as_ref().zip(workflow.iac_shared_repo.as_ref());
     let binding =
         platform.zip(pinned(consumer)).map(|((owner, name), at)| Binding::new(&format!("{owner}/{name}"), &at));
 
     // Each account that trusts GitHub for applies, with the GitHub environments that sign in to it.
     let mut accounts: BTreeMap<_, (&Account, BTreeSet<&str>)> = BTreeMap::new();
-    for (_, unit, resolved) in stacks(consumer) {
-        for account in unit.accounts().chain(&resolved.backend.account).map(Account::entrance) {
+    for (_, stack, resolved) in stacks(consumer) {
+        for account in stack.accounts().chain(&resolved.backend.account).map(Account::entrance) {
             let [_, (_, Some(identity))] = account.identities() else { continue };
             let entry = accounts.entry((account.cloud(), &account.id, identity)).or_insert((account, BTreeSet::new()));
             entry.1.insert(&resolved.github_environment);
@@ -88,8 +88,8 @@ pub(super) fn check(consumer: &Consumer, host: &Host) -> Vec<Check> {
 /// The arguments of each entry of `module`, in the stacks that use `account`.
 fn entries(consumer: &Consumer, host: &Host, account: &Account, module: &str) -> Vec<Value> {
     let mut found = Vec::new();
-    for (at, unit, _) in stacks(consumer) {
-        if unit.modules().any(|used| used == module) && unit.accounts().any(|used| used.id == account.id) {
+    for (at, stack, _) in stacks(consumer) {
+        if stack.modules().any(|used| used == module) && stack.accounts().any(|used| used.id == account.id) {
             let Ok(root) = consumer.root_of(at, host, &[], &Default::default()) else { continue };
             let blocks = root.json["module"].as_object().into_iter().flatten();
             found.extend(blocks.filter(|(name, _)| name.starts_with(&format!("{module}__"))).map(|(_, it)| it.clone()));

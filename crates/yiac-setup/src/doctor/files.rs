@@ -13,7 +13,7 @@ use crate::scaffold::{TEMPLATE_PLATFORM, placeholders};
 pub(super) async fn check(session: &Session<'_>) -> Vec<Check> {
     let consumer = session.consumer;
     let mut checks = vec![yaml(session).await];
-    let unread = consumer.estate.units.len() - stacks(consumer).count();
+    let unread = consumer.graph.stacks.len() - stacks(consumer).count();
     if unread > 0 {
         let why = format!("the tools, identities, state and GitHub environment of {}", plural(unread, "stack"));
         checks.push(Check::unchecked("settings", &why, "Correct the YAML first."));
@@ -30,7 +30,7 @@ pub(super) async fn check(session: &Session<'_>) -> Vec<Check> {
 
 async fn yaml(session: &Session<'_>) -> Check {
     let consumer = session.consumer;
-    let all: Vec<_> = (0..consumer.estate.units.len()).collect();
+    let all: Vec<_> = (0..consumer.graph.stacks.len()).collect();
     let checked = async {
         consumer.check(&all)?;
         session.schemas(consumer, &all).await
@@ -48,14 +48,14 @@ async fn yaml(session: &Session<'_>) -> Check {
 
 fn workflow(session: &Session) -> Check {
     const NAME: &str = "workflow";
-    let Consumer { tree, estate, .. } = session.consumer;
-    let named = estate.workflow.iac_github_org.as_ref().zip(estate.workflow.iac_shared_repo.as_ref());
+    let Consumer { tree, graph, .. } = session.consumer;
+    let named = graph.workflow.iac_github_org.as_ref().zip(graph.workflow.iac_shared_repo.as_ref());
     let platform = named.map_or("the platform".into(), |(owner, name)| format!("{owner}/{name}"));
-    let Some((path, text, references)) = calls(&**tree, &estate.workflow).into_iter().next() else {
+    let Some((path, text, references)) = calls(&**tree, &graph.workflow).into_iter().next() else {
         let fix = "Copy the platform's workflows/iac.yml there, and name your platform and ref in its `uses`.";
         return Check::failure(NAME, &format!("no file in {WORKFLOWS} calls {platform}"), fix);
     };
-    if let Some(error) = check_pin(&**tree, estate, true).first() {
+    if let Some(error) = check_pin(&**tree, graph, true).first() {
         return Check::failure(NAME, &error.message, &error.help);
     }
     let reference = &text[references[0].clone()];
@@ -78,7 +78,7 @@ fn schedule(consumer: &Consumer) -> Check {
         documents.first().and_then(|workflow| workflow.get("on")?.get("schedule")).is_some()
     };
     let fix = "Copy workflows/drift.yml from the platform into .github/workflows.";
-    match calls(tree, &consumer.estate.workflow).into_iter().map(|(path, ..)| path).find(is_scheduled) {
+    match calls(tree, &consumer.graph.workflow).into_iter().map(|(path, ..)| path).find(is_scheduled) {
         Some(path) => Check::ok("drift schedule", &format!("{path} calls the platform on a schedule")),
         None => Check::warning("drift schedule", "no workflow scans for drift on a schedule", fix),
     }

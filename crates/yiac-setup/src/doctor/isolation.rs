@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use yiac_config::{Access, Resolved};
 use yiac_repo::Consumer;
-use yiac_stack::Unit;
+use yiac_stack::Stack;
 
 use super::storage::storage;
 use super::{Check, stacks};
@@ -25,7 +25,7 @@ struct Environment {
 
 pub(super) fn check(consumer: &Consumer) -> Vec<Check> {
     let mut checks = Vec::new();
-    let mut add = |check: &str, what: &str, used_by: fn(&Unit, &Resolved) -> Vec<Used>| {
+    let mut add = |check: &str, what: &str, used_by: fn(&Stack, &Resolved) -> Vec<Used>| {
         for (environment, shared) in sharing(consumer, used_by) {
             let name = format!("{check} {environment}");
             checks.push(match shared.is_empty() {
@@ -42,9 +42,9 @@ pub(super) fn check(consumer: &Consumer) -> Vec<Check> {
     checks
 }
 
-fn identities(unit: &Unit, resolved: &Resolved) -> Vec<Used> {
+fn identities(stack: &Stack, resolved: &Resolved) -> Vec<Used> {
     let mut all = Vec::new();
-    for account in unit.accounts().chain(&resolved.backend.account).flat_map(|it| [it, it.entrance()]) {
+    for account in stack.accounts().chain(&resolved.backend.account).flat_map(|it| [it, it.entrance()]) {
         // A client ID or an App is the same identity in every subscription or organisation.
         let scope = matches!(account.access, Access::Aws(_) | Access::Gcp(_)).then(|| account.id.clone());
         let names = account.identities().into_iter().filter_map(|(_, identity)| identity);
@@ -54,18 +54,18 @@ fn identities(unit: &Unit, resolved: &Resolved) -> Vec<Used> {
 }
 
 /// Nothing for local state, nor for a backend whose bucket only its own code knows.
-fn state_storage(_: &Unit, resolved: &Resolved) -> Vec<Used> {
+fn state_storage(_: &Stack, resolved: &Resolved) -> Vec<Used> {
     let name = storage(&resolved.backend);
     Vec::from_iter(name.contains("://").then_some(Used { scope: None, name }))
 }
 
 /// Each production environment that uses anything, with what it shares and with whom.
-fn sharing(consumer: &Consumer, used_by: fn(&Unit, &Resolved) -> Vec<Used>) -> Vec<(&str, Vec<String>)> {
+fn sharing(consumer: &Consumer, used_by: fn(&Stack, &Resolved) -> Vec<Used>) -> Vec<(&str, Vec<String>)> {
     let mut all: BTreeMap<&str, Environment> = BTreeMap::new();
-    for (_, unit, resolved) in stacks(consumer) {
-        let environment = all.entry(unit.environment()).or_default();
+    for (_, stack, resolved) in stacks(consumer) {
+        let environment = all.entry(stack.environment()).or_default();
         environment.is_production |= resolved.production;
-        environment.uses.extend(used_by(unit, resolved));
+        environment.uses.extend(used_by(stack, resolved));
     }
     let shared_with_others = |name: &str, own: &Environment| {
         let others = all.iter().filter(|(other, _)| **other != name);

@@ -16,11 +16,11 @@ use yiac_exec::{Phase, Progress, Session};
 use yiac_host::Host;
 use yiac_plan::Safe;
 use yiac_repo::Consumer;
-use yiac_stack::Unit;
+use yiac_stack::Stack;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Verdict {
+pub enum CheckStatus {
     Ok,
     /// Also for a check that could not be made.
     Warning,
@@ -30,13 +30,13 @@ pub enum Verdict {
 #[derive(Debug, PartialEq, Serialize)]
 pub struct Check {
     pub name: Safe,
-    pub status: Verdict,
+    pub status: CheckStatus,
     pub message: Safe,
     pub fix: Safe,
 }
 
 impl Check {
-    fn new(status: Verdict, name: &str, message: &str, fix: &str) -> Self {
+    fn new(status: CheckStatus, name: &str, message: &str, fix: &str) -> Self {
         let one_line = |text: &str| Safe::new(text.split_whitespace().collect::<Vec<_>>().join(" "));
         Self {
             name: one_line(name),
@@ -47,15 +47,15 @@ impl Check {
     }
 
     fn ok(name: &str, message: &str) -> Self {
-        Self::new(Verdict::Ok, name, message, "")
+        Self::new(CheckStatus::Ok, name, message, "")
     }
 
     fn warning(name: &str, message: &str, fix: &str) -> Self {
-        Self::new(Verdict::Warning, name, message, fix)
+        Self::new(CheckStatus::Warning, name, message, fix)
     }
 
     fn failure(name: &str, message: &str, fix: &str) -> Self {
-        Self::new(Verdict::Failure, name, message, fix)
+        Self::new(CheckStatus::Failure, name, message, fix)
     }
 
     fn unchecked(name: &str, why: &str, fix: &str) -> Self {
@@ -71,12 +71,12 @@ impl Check {
 }
 
 /// The stacks whose settings load, each with its place.
-fn stacks(consumer: &Consumer) -> impl Iterator<Item = (usize, &Unit, &Resolved)> {
-    consumer.estate.units.iter().enumerate().filter_map(|(at, unit)| Some((at, unit, unit.resolved.as_ref()?)))
+fn stacks(consumer: &Consumer) -> impl Iterator<Item = (usize, &Stack, &Resolved)> {
+    consumer.graph.stacks.iter().enumerate().filter_map(|(at, stack)| Some((at, stack, stack.resolved.as_ref()?)))
 }
 
 pub async fn examine(consumer: &Consumer, host: &Host, progress: &dyn Progress) -> Vec<Check> {
-    let machine = Machine::measure(consumer.estate.units.len(), None);
+    let machine = Machine::measure(consumer.graph.stacks.len(), None);
     let session = Session::new(consumer, host, progress, Phase::Plan, machine);
     let mut checks = files::check(&session).await;
     checks.extend(tools::check(&session).await);

@@ -40,7 +40,7 @@ pub(super) async fn check(session: &Session<'_>) -> Vec<Check> {
     let consumer = session.consumer;
     let (local, mut remote): (Vec<_>, Vec<_>) = stacks(consumer).partition(|(.., it)| it.backend.is_local());
     // One stack, free of errors if possible, stands for all that reach the same storage in the same way.
-    remote.sort_by_key(|(_, unit, _)| !unit.errors.is_empty());
+    remote.sort_by_key(|(_, stack, _)| !stack.errors.is_empty());
     let mut distinct: Vec<(usize, &Backend)> = Vec::new();
     for (at, _, resolved) in remote {
         let backend = &resolved.backend;
@@ -52,7 +52,7 @@ pub(super) async fn check(session: &Session<'_>) -> Vec<Check> {
         session.each(distinct, async |(at, backend)| reach(session, Target::new(consumer, at), backend).await);
     let mut checks: Vec<_> = reached.await.into_iter().flatten().collect();
     if !local.is_empty() {
-        let ids: Vec<_> = local.iter().map(|(_, unit, _)| unit.id.as_str()).collect();
+        let ids: Vec<_> = local.iter().map(|(_, stack, _)| stack.id.as_str()).collect();
         let message = format!("the pipeline cannot reach the state of {}", ids.join(", "));
         checks.push(Check::warning("state local", &message, "Name a remote backend, and run `yiac migrate STACK`."));
     }
@@ -70,7 +70,7 @@ async fn reach(session: &Session<'_>, target: Target<'_>, backend: &Backend) -> 
             let fix = "Sign in to its cloud, and check that the storage exists.";
             [Check::from_error(Check::failure, &state, &error, fix), unreached()]
         }
-        Ok(_) if target.unit().code.is_some() => [
+        Ok(_) if target.stack().code.is_some() => [
             Check::ok(&state, &format!("these credentials read the state of {}", target.id())),
             Check::unchecked(&versioning, "the stack's own code configures this backend", "Check the storage by hand."),
         ],
@@ -96,7 +96,7 @@ async fn is_versioned(
 ) -> Result<bool, Error> {
     session.say(target.id(), "reading the storage's versioning");
     let (provider, mut json) = probe(backend);
-    let pin = session.consumer.estate.pins.providers.get(provider);
+    let pin = session.consumer.graph.pins.providers.get(provider);
     let pin = pin.ok_or_else(|| Error::failed(format!("the platform pins no `{provider}` provider"), ""))?;
     json["terraform"]["required_providers"][provider] = json!(pin);
     let mut root = Root::default();

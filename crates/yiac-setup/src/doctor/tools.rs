@@ -8,9 +8,9 @@ use yiac_repo::Consumer;
 use super::{Check, stacks};
 
 pub(super) async fn check(session: &Session<'_>) -> Vec<Check> {
-    let estate = &session.consumer.estate;
+    let graph = &session.consumer.graph;
     let mut checks = vec![git(session)];
-    let wanted = format!("{} {}", estate.engine.name.as_str(), estate.engine.version.as_deref().unwrap_or_default());
+    let wanted = format!("{} {}", graph.engine.name.as_str(), graph.engine.version.as_deref().unwrap_or_default());
     checks.push(match session.engine().await {
         Ok(engine) => Check::ok("engine", &format!("{wanted} is at {}", engine.binary.display())),
         Err(error) => Check::from_error(Check::failure, "engine", &session.explain_alone(&error), "Put it on PATH."),

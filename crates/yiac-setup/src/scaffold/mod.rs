@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::Path;
 
-use yiac_config::{CONFIG_FILE, Memory, Repo, Tree};
+use yiac_config::{CONFIG_FILE, MemoryTree, Repo, Tree};
 use yiac_error::Error;
 use yiac_host::Host;
 
@@ -97,7 +97,7 @@ fn weekly(repository: &str) -> String {
 pub async fn init(dir: &Path, platform: &dyn Tree, host: &Host, new: &NewConsumer<'_>) -> Result<Started, Error> {
     let values = Values::gather(dir, host, new).await?;
     let read = |template: &str| platform.text(template).map_err(|error| Error::file(template.as_ref(), &error));
-    let mut files = Memory(BTreeMap::new());
+    let mut files = MemoryTree(BTreeMap::new());
     for name in WORKFLOWS {
         let workflow = read(&format!("workflows/{name}"))?
             .replace(TEMPLATE_PLATFORM, "{{platform_owner}}/{{platform_name}}")

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Catalog, Estate};
+use crate::{Catalog, StackGraph};
 
 /// These hold nothing, in a module that does not say which of its resources do.
 const EMPTY: [&str; 4] = ["local_file", "local_sensitive_file", "null_resource", "terraform_data"];
@@ -35,11 +35,11 @@ pub fn module_type(address: &str) -> Option<&str> {
     Some(address.strip_prefix("module.")?.split_once("__")?.0)
 }
 
-impl Estate {
+impl StackGraph {
     /// Whether an address of a stack lies in an entry of one of the platform's modules.
     pub fn is_in_catalog_entry(&self, at: usize, address: &str) -> bool {
         let loaded = module_type(address).and_then(|kind| self.catalog.get(kind));
-        self.units[at].code.is_none() && loaded.is_some_and(|it| it.module.is_from_platform())
+        self.stacks[at].code.is_none() && loaded.is_some_and(|it| it.module.is_from_platform())
     }
 }
 

@@ -8,7 +8,7 @@ use serde_json::Value;
 use yiac_config::{Diagnostic, Node, suggest};
 
 use crate::catalog::module::Module;
-use crate::entry::reference::{Step, steps};
+use crate::entry::reference::{PathStep, steps};
 
 /// In place of an ID, says that a resource is to be created.
 pub(crate) const CREATE: &str = "create";
@@ -36,9 +36,9 @@ pub(crate) enum Rule {
 pub(crate) enum Term {
     Text(String),
     /// An attribute of the main resource, as it is in the cloud.
-    Main(Vec<Step>),
+    Main(Vec<PathStep>),
     /// An attribute of the resource itself, as it is planned.
-    Own(Vec<Step>),
+    Own(Vec<PathStep>),
     Basename(Box<Term>),
     Coalesce(Vec<Term>),
 }
@@ -135,14 +135,14 @@ impl Term {
     }
 }
 
-fn attribute(mut value: &Value, mut sensitive: &Value, path: &[Step]) -> Option<String> {
+fn attribute(mut value: &Value, mut sensitive: &Value, path: &[PathStep]) -> Option<String> {
     for step in path {
         if *sensitive == true {
             return None;
         }
         (value, sensitive) = match step {
-            Step::Name(name) => (value.get(name)?, &sensitive[name]),
-            Step::Index(at) => (value.get(*at as usize)?, &sensitive[*at as usize]),
+            PathStep::Name(name) => (value.get(name)?, &sensitive[name]),
+            PathStep::Index(at) => (value.get(*at as usize)?, &sensitive[*at as usize]),
         };
     }
     match value {

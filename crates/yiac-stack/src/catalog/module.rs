@@ -7,7 +7,7 @@ use hcl_edit::Span as _;
 use hcl_edit::expr::{Expression, ObjectKey};
 use hcl_edit::structure::{Block, Body};
 use sha2::{Digest, Sha256};
-use yiac_config::{Diagnostic, Entry, Field, Memory, Shape, Source, Span, Tree, is_hcl_module, join_path, walk};
+use yiac_config::{Diagnostic, Entry, Field, MemoryTree, Shape, Source, Span, Tree, is_hcl_module, join_path, walk};
 
 use crate::catalog::mentions;
 
@@ -117,7 +117,7 @@ impl Module {
                 .strip_prefix('/')
                 .filter(|it| it.ends_with(".tf") && !it.contains('/'))?;
             let path = format!("{}/{name}", self.home());
-            parse_hcl(&Memory([(path.clone(), &file.bytes)].into()), &path).ok()
+            parse_hcl(&MemoryTree([(path.clone(), &file.bytes)].into()), &path).ok()
         };
         self.files.iter().filter_map(parse).collect()
     }

@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use yiac_config::{Diagnostic, Shape, Tree, load_yaml, typed};
 
-use crate::Estate;
+use crate::StackGraph;
 
 const TYPES_FILE: &str = "config/types.yaml";
 
@@ -32,16 +32,16 @@ impl Types {
     }
 }
 
-impl Estate {
+impl StackGraph {
     /// Adds to each stack's errors.
     pub fn check_present(&mut self, platform: &dyn Tree) {
         let types = Types::load(platform, &mut self.errors).unwrap_or_default();
         for (at, error) in unique_names::check(self, &types.unique_names) {
-            self.units[at].errors.push(error);
+            self.stacks[at].errors.push(error);
         }
-        for unit in &mut self.units {
-            let found = [moves::check(unit, &self.catalog, &types.conversions), versions::check(unit, &self.catalog)];
-            unit.errors.extend(found.concat());
+        for stack in &mut self.stacks {
+            let found = [moves::check(stack, &self.catalog, &types.conversions), versions::check(stack, &self.catalog)];
+            stack.errors.extend(found.concat());
         }
     }
 }

@@ -8,12 +8,12 @@ use crate::catalog::guard::module_type;
 use crate::entry::moves::{Move, Spelling};
 use crate::entry::reference::{resource_type, without_keys};
 use crate::provider::implied;
-use crate::{Catalog, Unit};
+use crate::{Catalog, Stack};
 
 /// By provider, then by type: the other types whose state that type takes over.
 pub(super) type Conversions = BTreeMap<String, BTreeMap<String, Vec<String>>>;
 
-pub(super) fn check(unit: &Unit, catalog: &Catalog, conversions: &Conversions) -> Vec<Diagnostic> {
+pub(super) fn check(stack: &Stack, catalog: &Catalog, conversions: &Conversions) -> Vec<Diagnostic> {
     let mistake = |moved: &Move| {
         let (message, help) = missing_module(moved, catalog)
             .or_else(|| missing_resource(moved, catalog))
@@ -21,7 +21,7 @@ pub(super) fn check(unit: &Unit, catalog: &Catalog, conversions: &Conversions) -
             .or_else(|| other_type(moved, conversions))?;
         Some(Diagnostic::new(&moved.span, message, help))
     };
-    unit.moves().filter_map(mistake).collect()
+    stack.moves().filter_map(mistake).collect()
 }
 
 fn missing_module(moved: &Move, catalog: &Catalog) -> Option<(String, String)> {

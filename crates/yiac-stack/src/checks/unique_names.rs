@@ -9,7 +9,7 @@ use yiac_config::{Data, Diagnostic};
 
 use crate::entry::address::{Class, Key};
 use crate::entry::block::Block;
-use crate::{Estate, Unit};
+use crate::{Stack, StackGraph};
 
 const RESOURCE_GROUP: &str = "azurerm_resource_group";
 
@@ -42,12 +42,12 @@ struct Claim<'a> {
 }
 
 /// An error for both entries of each pair, with its stack.
-pub(super) fn check(estate: &Estate, types: &BTreeMap<String, UniqueName>) -> Vec<(usize, Diagnostic)> {
+pub(super) fn check(graph: &StackGraph, types: &BTreeMap<String, UniqueName>) -> Vec<(usize, Diagnostic)> {
     let (mut owners, mut errors) = (HashMap::new(), Vec::new());
-    for (at, unit) in estate.units.iter().enumerate() {
-        for (key, block) in &unit.blocks {
+    for (at, stack) in graph.stacks.iter().enumerate() {
+        for (key, block) in &stack.blocks {
             let Some(rule) = types.get(&key.kind) else { continue };
-            let Some(Claim { name, scope }) = claim(estate, unit, key, block, rule) else { continue };
+            let Some(Claim { name, scope }) = claim(graph, stack, key, block, rule) else { continue };
             let compared = if rule.ignore_case { name.to_lowercase() } else { name.to_owned() };
             let first = *owners.entry((&key.kind, scope.clone(), compared)).or_insert((at, key, block));
             if first.0 == at {
@@ -57,7 +57,7 @@ pub(super) fn check(estate: &Estate, types: &BTreeMap<String, UniqueName>) -> Ve
             {
                 let message = format!(
                     "`{other_key}` of {} also has the name `{name}`, which is unique {scope}",
-                    estate.units[other_at].id
+                    graph.stacks[other_at].id
                 );
                 let help = format!(
                     "it is at {}; rename one, or keep one and list the other under `forget` in its stack",
@@ -71,13 +71,13 @@ pub(super) fn check(estate: &Estate, types: &BTreeMap<String, UniqueName>) -> Ve
 }
 
 /// `None` where only a plan could tell the name or its scope.
-fn claim<'a>(estate: &Estate, unit: &Unit, key: &Key, block: &'a Block, rule: &UniqueName) -> Option<Claim<'a>> {
-    let name = given_name(estate, key, block, rule.argument.as_deref())?;
-    let location = unit.location(block, &key.kind);
+fn claim<'a>(graph: &StackGraph, stack: &Stack, key: &Key, block: &'a Block, rule: &UniqueName) -> Option<Claim<'a>> {
+    let name = given_name(graph, key, block, rule.argument.as_deref())?;
+    let location = stack.location(block, &key.kind);
     // Without a declared account, only the stacks of one environment can be taken to share one.
     let account = match &location.account {
         Some(id) => format!("the account {id}"),
-        None => format!("the account of {}", unit.environment()),
+        None => format!("the account of {}", stack.environment()),
     };
     let region = location.region.as_deref();
     let scope = match rule.scope {
@@ -91,17 +91,17 @@ fn claim<'a>(estate: &Estate, unit: &Unit, key: &Key, block: &'a Block, rule: &U
         Scope::Account => format!("in {account}"),
         Scope::Region => format!("in {} of {account}", region.unwrap_or("the default region")),
         Scope::ResourceGroup => {
-            format!("in the resource group {} of {account}", resource_group(estate, block)?.to_lowercase())
+            format!("in the resource group {} of {account}", resource_group(graph, block)?.to_lowercase())
         }
     };
     Some(Claim { name, scope })
 }
 
 /// A catalog module gives its `name` to the resource of its own type. A consumer's module may do anything with it.
-fn given_name<'a>(estate: &Estate, key: &Key, block: &'a Block, argument: Option<&str>) -> Option<&'a str> {
+fn given_name<'a>(graph: &StackGraph, key: &Key, block: &'a Block, argument: Option<&str>) -> Option<&'a str> {
     let field = match key.class {
         Class::Resource => argument.unwrap_or("name"),
-        Class::Module if estate.catalog.get(&key.kind)?.module.is_from_platform() => "name",
+        Class::Module if graph.catalog.get(&key.kind)?.module.is_from_platform() => "name",
         _ => return None,
     };
     match block.arguments.get(field)? {
@@ -110,7 +110,7 @@ fn given_name<'a>(estate: &Estate, key: &Key, block: &'a Block, argument: Option
     }
 }
 
-fn resource_group<'a>(estate: &'a Estate, block: &'a Block) -> Option<&'a str> {
+fn resource_group<'a>(graph: &'a StackGraph, block: &'a Block) -> Option<&'a str> {
     let written = match block.arguments.get("resource_group").or(block.arguments.get("resource_group_name"))? {
         Data::Map(group) => group.get("name")?,
         other => other,
@@ -121,10 +121,10 @@ fn resource_group<'a>(estate: &'a Estate, block: &'a Block) -> Option<&'a str> {
     let mut groups = block.uses.edges.iter().filter(|edge| edge.key.kind == RESOURCE_GROUP);
     let edge = groups.find(|edge| {
         let attribute = edge.attribute.as_deref().unwrap_or_default();
-        let from_afar = crate::entry::lower::local_name(&estate.units[edge.stack].id, &edge.key, attribute);
+        let from_afar = crate::entry::lower::local_name(&graph.stacks[edge.stack].id, &edge.key, attribute);
         [format!("{}.{attribute}", edge.key.address()), format!("local.{from_afar}")].contains(code)
     })?;
-    match estate.units[edge.stack].blocks.get(&edge.key)?.arguments.get("name")? {
+    match graph.stacks[edge.stack].blocks.get(&edge.key)?.arguments.get("name")? {
         Data::Text(name) => Some(name),
         _ => None,
     }

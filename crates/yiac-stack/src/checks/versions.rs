@@ -5,15 +5,15 @@ use yiac_config::Diagnostic;
 use crate::catalog::module::Constraint;
 use crate::entry::address::Class;
 use crate::provider::is_provider;
-use crate::{Catalog, Unit};
+use crate::{Catalog, Stack};
 
-pub(super) fn check(unit: &Unit, catalog: &Catalog) -> Vec<Diagnostic> {
+pub(super) fn check(stack: &Stack, catalog: &Catalog) -> Vec<Diagnostic> {
     let mut errors = Vec::new();
-    for (key, block) in unit.blocks.iter().filter(|(key, _)| key.class == Class::Module) {
+    for (key, block) in stack.blocks.iter().filter(|(key, _)| key.class == Class::Module) {
         let constraints = catalog.get(&key.kind).into_iter().flat_map(|it| &it.module.constraints);
         for Constraint { provider: local, source, versions } in constraints {
             let pinned =
-                unit.providers.0.iter().find(|(name, it)| is_provider(name, &it.pin, local, source.as_deref()));
+                stack.providers.0.iter().find(|(name, it)| is_provider(name, &it.pin, local, source.as_deref()));
             let Some((name, pin)) = pinned.map(|(name, it)| (name, &it.pin)) else { continue };
             let Some((pinned, bounds)) = numbers(&pin.version).zip(Bound::parse_all(versions)) else { continue };
             if bounds.iter().all(|bound| bound.admits(&pinned)) {

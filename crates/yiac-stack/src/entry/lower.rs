@@ -7,8 +7,8 @@ use yiac_config::{Conform, Data, Diagnostic, Kind, Link, Node, Shape, Span, Tag,
 use crate::catalog::Catalog;
 use crate::entry::Entries;
 use crate::entry::address::{Class, Key, escape};
-use crate::entry::reference::{Reference, Step, traversal};
-use crate::existing::Code;
+use crate::entry::reference::{PathStep, Reference, traversal};
+use crate::existing::ExistingStack;
 
 /// What `!file` may add to one stack.
 const MAX_FILE_BYTES: usize = 64 << 20;
@@ -22,7 +22,7 @@ pub struct Scope<'a> {
     pub ids: Vec<&'a str>,
     pub environments: Vec<&'a str>,
     pub entries: &'a [Entries],
-    pub codes: &'a [Option<Code>],
+    pub codes: &'a [Option<ExistingStack>],
     /// The stack of each Terragrunt unit's folder.
     pub folders: BTreeMap<&'a str, usize>,
     /// Stacks with a file that did not parse. An entry that seems missing from one may be in that file.
@@ -131,7 +131,7 @@ impl<'a> Lower<'a> {
         self.fail(span, format!("{} has no entry `{key}`", scope.ids[stack]), help)
     }
 
-    fn read(&mut self, edge: Edge, rest: &[Step]) -> Option<Data> {
+    fn read(&mut self, edge: Edge, rest: &[PathStep]) -> Option<Data> {
         let attribute = edge.attribute.clone()?;
         if edge.key.class == Class::Module {
             let outputs = &self.scope.catalog.get(&edge.key.kind)?.module.outputs;
@@ -141,7 +141,7 @@ impl<'a> Lower<'a> {
             }
         }
         let value = match edge.stack == self.stack {
-            true => edge.key.address() + &traversal(&[Step::Name(attribute)]),
+            true => edge.key.address() + &traversal(&[PathStep::Name(attribute)]),
             false => format!("local.{}", local_name(self.scope.ids[edge.stack], &edge.key, &attribute)),
         };
         self.uses.edges.push(edge);
@@ -155,7 +155,7 @@ impl<'a> Lower<'a> {
         if let Some((reference, stack)) = parsed.as_ref().zip(other.filter(|&at| self.scope.codes[at].is_some())) {
             return self.output(stack, reference, span);
         }
-        let Some((reference, (Step::Name(attribute), rest))) =
+        let Some((reference, (PathStep::Name(attribute), rest))) =
             parsed.as_ref().and_then(|it| Some((it, it.path.split_first()?)))
         else {
             let help = "write `!ref [STACK:]TYPE.NAME.ATTRIBUTE`, or `TYPE[\"a.b\"].ATTRIBUTE` for an awkward name";

@@ -6,7 +6,7 @@ use yiac_config::{Kind, Node, Shape, Span, conform, suggest};
 use crate::catalog::imports::CREATE;
 use crate::entry::address::{Class, Key};
 use crate::entry::lower::Lower;
-use crate::entry::reference::{Reference, Step, steps, traversal, without_keys};
+use crate::entry::reference::{PathStep, Reference, steps, traversal, without_keys};
 
 /// One `moved` block.
 pub struct Move {
@@ -51,8 +51,8 @@ impl Lower<'_> {
         }
         let index = match &path[..] {
             [] => String::new(),
-            [Step::Index(index)] => format!("[{index}]"),
-            [Step::Name(name)] if text.ends_with(']') => {
+            [PathStep::Index(index)] => format!("[{index}]"),
+            [PathStep::Name(name)] if text.ends_with(']') => {
                 format!("[{}]", yiac_config::Data::Text(name.clone()).to_hcl())
             }
             _ => return None,

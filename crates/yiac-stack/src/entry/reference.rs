@@ -8,11 +8,11 @@ use crate::entry::address::{Class, Key, is_identifier, is_type_name, is_word_cha
 pub struct Reference {
     pub stack: Option<String>,
     pub key: Key,
-    pub path: Vec<Step>,
+    pub path: Vec<PathStep>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Step {
+pub enum PathStep {
     Name(String),
     Index(u64),
 }
@@ -25,7 +25,7 @@ impl Reference {
         };
         let (class, rest) = Class::split(rest);
         let mut steps = steps(rest)?.into_iter();
-        let (Step::Name(kind), Step::Name(name)) = (steps.next()?, steps.next()?) else { return None };
+        let (PathStep::Name(kind), PathStep::Name(name)) = (steps.next()?, steps.next()?) else { return None };
         (is_type_name(&kind) && !name.is_empty()).then(|| Self {
             stack,
             key: Key { class, kind, name },
@@ -35,20 +35,22 @@ impl Reference {
 }
 
 /// Parses `a.b[0]["c.d"]`.
-pub fn steps(text: &str) -> Option<Vec<Step>> {
+pub fn steps(text: &str) -> Option<Vec<PathStep>> {
     let dotted = format!(".{text}");
     let mut rest = dotted.as_str();
     let mut steps = Vec::new();
     while !rest.is_empty() {
         if let Some(after) = rest.strip_prefix('.') {
             let (word, after) = after.split_at(after.find(|c| !is_word_char(c)).unwrap_or(after.len()));
-            steps.push(Step::Name(Some(word).filter(|word| !word.is_empty())?.to_owned()));
+            steps.push(PathStep::Name(Some(word).filter(|word| !word.is_empty())?.to_owned()));
             rest = after;
         } else {
             let inside = rest.strip_prefix('[')?;
             let mut values = serde_json::Deserializer::from_str(inside).into_iter::<serde_json::Value>();
             let value = values.next()?.ok()?;
-            steps.push(value.as_u64().map(Step::Index).or_else(|| Some(Step::Name(value.as_str()?.to_owned())))?);
+            steps.push(
+                value.as_u64().map(PathStep::Index).or_else(|| Some(PathStep::Name(value.as_str()?.to_owned())))?,
+            );
             rest = inside[values.byte_offset()..].strip_prefix(']')?;
         }
     }
@@ -78,11 +80,11 @@ pub fn resource_type(address: &str) -> Option<String> {
 }
 
 /// The steps as an HCL traversal.
-pub fn traversal(steps: &[Step]) -> String {
-    let step = |step: &Step| match step {
-        Step::Name(name) if is_identifier(name) => format!(".{name}"),
-        Step::Name(name) => format!("[{}]", Data::Text(name.clone()).to_hcl()),
-        Step::Index(index) => format!("[{index}]"),
+pub fn traversal(steps: &[PathStep]) -> String {
+    let step = |step: &PathStep| match step {
+        PathStep::Name(name) if is_identifier(name) => format!(".{name}"),
+        PathStep::Name(name) => format!("[{}]", Data::Text(name.clone()).to_hcl()),
+        PathStep::Index(index) => format!("[{index}]"),
     };
     steps.iter().map(step).collect()
 }

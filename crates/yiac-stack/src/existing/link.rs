@@ -1,12 +1,12 @@
-//! Fits a stack that has its own code into the estate: its state, accounts, order and root.
+//! Fits a stack that has its own code into the stack graph: its state, accounts, order and root.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use yiac_config::{Account, Accounts, Backend, Cloud, Diagnostic, Resolved, Runner};
 
-use super::Code;
+use super::ExistingStack;
 use crate::entry::lower::Scope;
-use crate::{Origin, Root, Unit};
+use crate::{Origin, Root, Stack};
 
 /// What a stack needs from the outputs of one that has its own code.
 #[derive(Default)]
@@ -17,7 +17,7 @@ pub struct Wanted {
     pub required: BTreeSet<String>,
 }
 
-impl Code {
+impl ExistingStack {
     /// Which providers it has is not always known, so it gets each default account. A GitHub App's key may not be at hand.
     pub fn accounts<'a>(&self, all: &'a Accounts) -> impl Iterator<Item = &'a Account> {
         let has_github = self.providers.contains("github");
@@ -35,7 +35,7 @@ impl Code {
     }
 
     /// Orders `unit` after its Terragrunt dependencies.
-    pub(crate) fn link(&self, scope: &Scope, unit: &mut Unit) {
+    pub(crate) fn link(&self, scope: &Scope, unit: &mut Stack) {
         for dependency in &self.dependencies {
             let Some(&other) = scope.folders.get(dependency.folder.as_str()) else {
                 let message =

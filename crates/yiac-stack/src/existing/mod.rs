@@ -19,7 +19,7 @@ use yiac_config::{Declared, Diagnostic, Entry, Runner, Source, Span, Tree, join_
 use crate::catalog::module::{File, parse_hcl};
 
 /// What is known of its code without running it.
-pub struct Code {
+pub struct ExistingStack {
     pub declared: Declared,
     pub span: Span,
     /// The hash of each file that it may read. A file that is not there has an empty one.
@@ -55,7 +55,7 @@ fn cached<T: Clone>(cache: &Mutex<HashMap<String, T>>, path: &str, make: impl Fn
 
 struct Reader<'a> {
     files: &'a Files<'a>,
-    code: Code,
+    code: ExistingStack,
     /// The folders and files that have been followed.
     seen: BTreeSet<String>,
 }
@@ -69,10 +69,10 @@ impl<'a> Files<'a> {
         cached(&self.parsed, path, || parse_hcl(self.tree, path).map(Arc::new))
     }
 
-    pub fn read(&'a self, existing: yiac_config::Existing, errors: &mut Vec<Diagnostic>) -> Code {
+    pub fn read(&'a self, existing: yiac_config::Existing, errors: &mut Vec<Diagnostic>) -> ExistingStack {
         let yiac_config::Existing { declared, span } = existing;
         let (files, dependencies, providers, blocks) = Default::default();
-        let code = Code {
+        let code = ExistingStack {
             declared,
             span,
             files,

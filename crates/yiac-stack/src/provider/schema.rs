@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use serde_json::Value;
 use yiac_config::{Conform, Data, Diagnostic, Field, Node, Pin, Shape, Span, Tag, boolean, conform, suggest};
 
-use crate::Estate;
+use crate::StackGraph;
 use crate::entry::address::{Class, Key};
 use crate::entry::block::tagged;
 use crate::provider::implied;
@@ -182,10 +182,10 @@ impl Conform for SkipTags {
     }
 }
 
-impl Estate {
+impl StackGraph {
     fn pin_of(&self, at: usize, key: &Key) -> Option<&Pin> {
-        let unit = &self.units[at];
-        unit.providers.0.get(&unit.blocks.get(key).filter(|_| key.class != Class::Module)?.provider).map(|it| &it.pin)
+        let stack = &self.stacks[at];
+        stack.providers.0.get(&stack.blocks.get(key).filter(|_| key.class != Class::Module)?.provider).map(|it| &it.pin)
     }
 
     pub(crate) fn type_of<'a>(&self, at: usize, key: &Key, schemas: &'a Schemas) -> Option<&'a Type> {
@@ -194,13 +194,13 @@ impl Estate {
 
     /// The providers of a stack's `resource.*` and `data.*` entries.
     pub fn schemas_for(&self, at: usize) -> BTreeSet<&Pin> {
-        self.units[at].blocks.keys().filter_map(|key| self.pin_of(at, key)).collect()
+        self.stacks[at].blocks.keys().filter_map(|key| self.pin_of(at, key)).collect()
     }
 
     /// The mistakes that the given schemas reveal in a stack.
     pub fn check_types(&self, at: usize, schemas: &Schemas) -> Vec<Diagnostic> {
         let mut found = SkipTags(Vec::new());
-        for (key, block) in &self.units[at].blocks {
+        for (key, block) in &self.stacks[at].blocks {
             let Some((pin, schema)) = self.pin_of(at, key).and_then(|pin| schemas.0.get_key_value(pin)) else {
                 continue;
             };
@@ -213,7 +213,7 @@ impl Estate {
             };
             conform(written, &known.arguments, &key.to_string(), &mut found);
         }
-        for edge in self.units[at].edges() {
+        for edge in self.stacks[at].edges() {
             let read = edge.attribute.as_ref().zip(self.type_of(edge.stack, &edge.key, schemas));
             if let Some((attribute, known)) = read.filter(|(attribute, known)| !known.attributes.contains(*attribute)) {
                 let help = suggest(attribute, known.attributes.iter().map(String::as_str));

@@ -8,12 +8,12 @@ use yiac_config::Data;
 use super::Root;
 use crate::entry::address::{Class, Key, entry_name, escape};
 use crate::entry::lower::{local_name, output_variable};
-use crate::{Estate, Schemas};
+use crate::{Schemas, StackGraph};
 
 /// One value that crosses from another stack.
 #[derive(Clone)]
 pub struct Crossing {
-    /// The other stack's place in the estate.
+    /// The other stack's place in the stack graph.
     pub upstream: usize,
     /// The label of the data source that reads the other stack's state.
     pub source: String,
@@ -89,11 +89,11 @@ impl Root {
     }
 }
 
-impl Estate {
+impl StackGraph {
     /// Where else the other stack's state may hold a value: in its entry, or under the entry's former name.
     pub fn holders(&self, crossing: &Crossing) -> Vec<Holder> {
         let Crossing { key, attribute, .. } = crossing;
-        let moves = self.units[crossing.upstream].blocks.get(key).into_iter().flat_map(|block| &block.moves);
+        let moves = self.stacks[crossing.upstream].blocks.get(key).into_iter().flat_map(|block| &block.moves);
         let former = moves.filter(|it| it.to == key.address()).map(|it| it.from.clone());
         let holders = |address: String| match (key.class, address.strip_prefix("module.")) {
             (Class::Module, Some(label)) => {
@@ -108,31 +108,31 @@ impl Estate {
 
     /// The outputs of a stack that neither a module nor a provider's schema declares sensitive.
     pub fn ordinary_exports(&self, at: usize, schemas: &Schemas) -> BTreeSet<String> {
-        let unit = &self.units[at];
+        let stack = &self.stacks[at];
         let is_ordinary = |(key, attribute): &&(Key, String)| match key.class {
             Class::Module => self.is_public(key, attribute),
             _ if self.is_public(key, attribute) || key.kind == "terraform_data" => true,
             _ => self.type_of(at, key, schemas).is_some_and(|known| !known.is_sensitive(attribute)),
         };
         let exported =
-            unit.exports.iter().filter(is_ordinary).map(|(key, attribute)| self.export(at, key, attribute).0);
-        exported.chain(unit.blocks.keys().filter(|key| key.class == Class::Module).map(Key::block)).collect()
+            stack.exports.iter().filter(is_ordinary).map(|(key, attribute)| self.export(at, key, attribute).0);
+        exported.chain(stack.blocks.keys().filter(|key| key.class == Class::Module).map(Key::block)).collect()
     }
 
     /// Marks the plain outputs that may be made from these secret values, or the engine would refuse to export them.
     pub fn mark_exports(&self, at: usize, secret: &[&Crossing], root: &mut Root) {
-        let unit = &self.units[at];
+        let stack = &self.stacks[at];
         let mut behind: BTreeSet<&Key> = BTreeSet::new();
         loop {
             let reads_secret = |edge: &crate::entry::lower::Edge| match &edge.attribute {
                 None => false,
                 Some(_) if edge.stack == at => behind.contains(&edge.key),
                 Some(attribute) => {
-                    let local = local_name(&self.units[edge.stack].id, &edge.key, attribute);
+                    let local = local_name(&self.stacks[edge.stack].id, &edge.key, attribute);
                     secret.iter().any(|crossing| crossing.local == local)
                 }
             };
-            let readers = unit
+            let readers = stack
                 .blocks
                 .iter()
                 .filter(|(key, block)| !behind.contains(key) && block.uses.edges.iter().any(reads_secret));
@@ -145,9 +145,10 @@ impl Estate {
         // An entry that is known to hold a secret guards its own outputs.
         behind.retain(|key| !self.tainted.contains(&(at, (*key).clone())));
         let is_given = |(key, attribute): &&(Key, String)| {
-            behind.contains(key) && unit.blocks[key].arguments.contains_key(attribute)
+            behind.contains(key) && stack.blocks[key].arguments.contains_key(attribute)
         };
-        let attributes = unit.exports.iter().filter(is_given).map(|(key, attribute)| self.export(at, key, attribute).0);
+        let attributes =
+            stack.exports.iter().filter(is_given).map(|(key, attribute)| self.export(at, key, attribute).0);
         let modules = behind.iter().filter(|key| key.class == Class::Module).map(|key| key.block());
         for name in attributes.chain(modules) {
             if let Some(output) = root.json.get_mut("output").and_then(|all| all.get_mut(&name)) {

@@ -9,29 +9,29 @@ use yiac_config::Resolved;
 
 use crate::entry::address::Class;
 use crate::provider::implied;
-use crate::{Estate, Facts, Schemas, Unit};
+use crate::{Facts, Schemas, Stack, StackGraph};
 
-impl Unit {
+impl Stack {
     /// The module of each of its entries that has one, even if the entry has errors.
     pub fn modules(&self) -> impl Iterator<Item = &str> {
         self.written.keys().filter(|key| key.class == Class::Module).map(|key| key.kind.as_str())
     }
 }
 
-impl Estate {
+impl StackGraph {
     /// A hash of all that decides what a stack's plan is and how it is judged. `None` if the stack has errors.
     pub fn fingerprint(&self, at: usize) -> Option<String> {
-        let resolved = self.units[at].resolved.as_ref().filter(|_| self.units[at].errors.is_empty())?;
+        let resolved = self.stacks[at].resolved.as_ref().filter(|_| self.stacks[at].errors.is_empty())?;
         let root = self.root(at, Facts { local_base: Path::new(""), in_state: &[], schemas: &Schemas::default() })?;
         // Schemas follow from the providers' versions, and only they say where these tags go.
-        let tags = self.units[at]
+        let tags = self.stacks[at]
             .blocks
             .keys()
             .any(|key| key.class == Class::Resource && implied(&key.kind) != "terraform")
             .then_some(&resolved.settings.common_tags);
         let files: BTreeMap<_, _> = root.files.iter().map(|(path, file)| (path, &file.hash)).collect();
         let locks: Vec<_> = root.providers.iter().map(|(_, locked)| locked.as_ref().map(|it| &it.hashes)).collect();
-        let kinds: BTreeSet<_> = self.units[at].modules().collect();
+        let kinds: BTreeSet<_> = self.stacks[at].modules().collect();
         let guards = kinds.into_iter().filter_map(|kind| self.catalog.get(kind)).map(|it| it.guards.keys());
         let guards: Vec<Vec<_>> = guards.map(Iterator::collect).collect();
         let Resolved { settings, production, .. } = resolved;
@@ -43,8 +43,8 @@ impl Estate {
 
     /// `policies` stands for the platform's own. The platform's ref is in no part.
     pub fn parts(&self, at: usize, schemas: &Schemas, policies: &Value) -> Option<BTreeMap<String, String>> {
-        let (unit, facts) = (&self.units[at], Facts { local_base: Path::new(""), in_state: &[], schemas });
-        let (resolved, mut root) = (unit.resolved.as_ref()?, self.root(at, facts)?);
+        let (stack, facts) = (&self.stacks[at], Facts { local_base: Path::new(""), in_state: &[], schemas });
+        let (resolved, mut root) = (stack.resolved.as_ref()?, self.root(at, facts)?);
         let gating = &resolved.settings.gating;
         let opa = (gating.opa_enabled && !self.policies.is_empty()).then_some("opa");
         let scanners: Vec<_> = gating.scanners().chain(opa).map(|name| self.pins.tools.get(name)).collect();
@@ -56,7 +56,7 @@ impl Estate {
             ("gates".to_owned(), json!([gating, scanners, resolved.production, resolved.settings.approval])),
             ("policies".to_owned(), json!(gating.opa_enabled.then_some(policies))),
         ];
-        for kind in unit.modules().collect::<BTreeSet<_>>() {
+        for kind in stack.modules().collect::<BTreeSet<_>>() {
             let loaded = self.catalog.get(kind)?;
             let files: BTreeMap<_, _> = loaded.module.files.iter().map(|(path, file)| (path, &file.hash)).collect();
             parts.push((format!("module {kind}"), json!([files, loaded.manifest.stateful])));

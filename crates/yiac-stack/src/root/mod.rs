@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub use crossing::{Crossing, Holder, Secrecy};
 use serde_json::{Value, json};
-pub use trace::{Origin, Site};
+pub use trace::{LineOwner, Origin};
 use yiac_config::{Account, Cloud, Data, Pin, Resolved, Span};
 
 use crate::catalog::module::File;
@@ -18,8 +18,8 @@ use crate::entry::address::{Class, Key, escape, identifier};
 use crate::entry::block::into_map;
 use crate::entry::lower::{Uses, local_name, output_variable, secret_variable};
 use crate::entry::moves::Move;
-use crate::entry::reference::{Step, is_within, traversal};
-use crate::estate::{Estate, Unit};
+use crate::entry::reference::{PathStep, is_within, traversal};
+use crate::graph::{Stack, StackGraph};
 use crate::provider::lock::Locked;
 use crate::provider::schema::Schemas;
 use crate::provider::short_source;
@@ -57,10 +57,10 @@ pub struct Facts<'a> {
 
 const UPSTREAM_PREFIX: &str = "yiac_";
 
-impl Estate {
+impl StackGraph {
     /// `None` if the stack's settings, or an upstream's, have errors.
     pub fn root(&self, at: usize, facts: Facts) -> Option<Root> {
-        let unit = &self.units[at];
+        let unit = &self.stacks[at];
         let resolved @ Resolved { backend, accounts, .. } = unit.resolved.as_ref()?;
         if let Some(code) = &unit.code {
             return Some(code.root(resolved));
@@ -101,7 +101,7 @@ impl Estate {
         self.add_blocks(at, unit, facts.schemas, &mut root);
         for (key, attribute) in &unit.exports {
             if let (output, None) = self.export(at, key, attribute) {
-                let value = format!("${{{}{}}}", key.address(), traversal(&[Step::Name(attribute.clone())]));
+                let value = format!("${{{}{}}}", key.address(), traversal(&[PathStep::Name(attribute.clone())]));
                 root.json["output"][output] = json!({ "value": value, "sensitive": !self.is_safe(at, key, attribute) });
             }
         }
@@ -113,7 +113,7 @@ impl Estate {
                     .or_insert_with(|| (format!("TF_VAR_{}", secret_variable(name)), span.clone()));
             }
             for (stack, name, _) in &uses.outputs {
-                root.json["variable"][output_variable(&self.units[*stack].id, name)] = json!({ "type": "string" });
+                root.json["variable"][output_variable(&self.stacks[*stack].id, name)] = json!({ "type": "string" });
             }
             for edge in uses.edges.iter().filter(|edge| edge.stack != at) {
                 if let Some(attribute) = &edge.attribute {
@@ -124,10 +124,10 @@ impl Estate {
         Some(root)
     }
 
-    fn add_blocks(&self, at: usize, unit: &Unit, schemas: &Schemas, root: &mut Root) {
+    fn add_blocks(&self, at: usize, stack: &Stack, schemas: &Schemas, root: &mut Root) {
         let mut mounted = BTreeSet::new();
-        for (key, block) in &unit.blocks {
-            let typed = self.type_of(at, key, schemas).zip(unit.resolved.as_ref());
+        for (key, block) in &stack.blocks {
+            let typed = self.type_of(at, key, schemas).zip(stack.resolved.as_ref());
             let typed =
                 typed.map(|(known, it)| into_map(known.arguments(key, &block.arguments, &it.settings.common_tags)));
             let mut body = body(typed.as_ref().unwrap_or(&block.arguments));
@@ -156,11 +156,11 @@ impl Estate {
                 root.json["output"][key.block()]["value"][name] = format!("${{{value}}}").into();
             }
         }
-        let blocks = || unit.blocks.values();
+        let blocks = || stack.blocks.values();
         let lists: [(_, Vec<_>); 3] = [
             ("moved", blocks().flat_map(|block| &block.moves).map(Move::block).collect()),
             ("import", blocks().flat_map(|block| block.imports.clone()).collect()),
-            ("removed", unit.removed.clone()),
+            ("removed", stack.removed.clone()),
         ];
         lists.into_iter().filter(|(_, list)| !list.is_empty()).for_each(|(name, list)| root.json[name] = json!(list));
     }
@@ -184,7 +184,7 @@ impl Estate {
         local_base: &Path,
         root: &mut Root,
     ) -> Option<()> {
-        let upstream = &self.units[stack];
+        let upstream = &self.stacks[stack];
         let backend = &upstream.resolved.as_ref()?.backend;
         let local = local_name(&upstream.id, key, attribute);
         if root.json["locals"].get(&local).is_some() {
@@ -195,7 +195,7 @@ impl Estate {
             json!({ "backend": backend.kind, "config": backend.arguments(local_base) });
         // Another environment's apply identity does not trust this one's job.
         let own = Cloud::of(&backend.kind)
-            .zip(self.units[reader].resolved.as_ref())
+            .zip(self.stacks[reader].resolved.as_ref())
             .and_then(|(cloud, it)| it.accounts.default_for(cloud));
         let account = own.filter(|_| !backend.has_own_account).or(backend.account.as_ref());
         let account = account.map(|it| Account { is_default: Some(it) == own, ..it.clone() });

@@ -22,14 +22,14 @@ impl Origin {
 
 /// What a line of `main.tf.json` belongs to.
 #[derive(Debug, PartialEq)]
-pub enum Site {
+pub enum LineOwner {
     Block { address: String, field: Option<String> },
     Other,
 }
 
 impl Root {
     /// Finds what a line of `text()` belongs to, from the keys that enclose it. Lines count from 1.
-    pub fn site(&self, line: usize) -> Site {
+    pub fn line_owner(&self, line: usize) -> LineOwner {
         let text = self.text();
         let mut keys: Vec<&str> = Vec::new();
         for line in text.lines().take(line) {
@@ -44,16 +44,16 @@ impl Root {
         }
         let (address, field) = match &keys[..] {
             ["data", "terraform_remote_state", label, ..] if label.starts_with(UPSTREAM_PREFIX) => {
-                return Site::Other;
+                return LineOwner::Other;
             }
             ["output", label, ..] => (format!("module.{label}"), None),
             ["module", label, rest @ ..] => (format!("module.{label}"), rest.first()),
             ["provider", label, ..] => (format!("provider.{label}"), None),
             ["resource", kind, label, rest @ ..] => (format!("{kind}.{label}"), rest.first()),
             ["data", kind, label, rest @ ..] => (format!("data.{kind}.{label}"), rest.first()),
-            _ => return Site::Other,
+            _ => return LineOwner::Other,
         };
-        Site::Block { address, field: field.map(|field| field.to_string()) }
+        LineOwner::Block { address, field: field.map(|field| field.to_string()) }
     }
 
     /// The address of the entry whose module holds `file`, if only one entry uses that module.

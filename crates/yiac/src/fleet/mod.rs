@@ -89,7 +89,7 @@ impl Command {
                 (json!(found), views::compat(&found), any(Judged::is_harmed), any(Judged::has_gap))
             }
             Self::Inventory(inventory) => {
-                let all = fleet(inventory).census().await?;
+                let all = fleet(inventory).usage_report().await?;
                 let (is_flagged, has_gap) =
                     (all.iter().any(|it| it.flagged), all.iter().any(|it| !it.errors.is_empty()));
                 (json!({ "consumers": all }), views::inventory(&all), is_flagged, has_gap)

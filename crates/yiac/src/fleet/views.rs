@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use yiac_fleet::{Answer, Assumption, Comparison, Compatibility, Participant, Role, Trial, Usage, Verdict};
+use yiac_fleet::{Answer, Assumption, Comparison, Compatibility, Effect, Participant, Role, Trial, Usage};
 use yiac_plan::{Change, Problem, plural};
 
 use super::page::Page;
@@ -27,7 +27,7 @@ pub fn compat(found: &Compatibility) -> Page {
         return Page::new(&format!("Nothing was compared with `{candidate}`: {}", notes.join(", and ")));
     }
     let tally =
-        Verdict::ALL.map(|verdict| (consumers.iter().filter(|it| it.verdict == verdict).count(), verdict.word()));
+        Effect::ALL.map(|verdict| (consumers.iter().filter(|it| it.verdict == verdict).count(), verdict.word()));
     let tally: Vec<_> =
         tally.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}")).collect();
     let mut page = Page::new(&format!("From `{baseline}` to `{candidate}`: {}", tally.join(", ")));
@@ -43,16 +43,16 @@ pub fn compat(found: &Compatibility) -> Page {
         "New replaces, destroys and blocking gates",
         items(&|it| it.hazards.iter().map(ToString::to_string).collect()),
     );
-    page.list("Broken", errors(Verdict::Broken));
+    page.list("Broken", errors(Effect::Broken));
     let unreached = consumers.iter().flat_map(|it| problems(&it.name, &it.errors));
-    page.list("Not checked", unreached.chain(errors(Verdict::NotChecked)));
+    page.list("Not checked", unreached.chain(errors(Effect::NotChecked)));
     let rows = consumers.iter().map(|it| {
         let count = |is: fn(&&Comparison) -> bool| it.stacks.iter().filter(is).count().to_string();
         [
             it.name.clone(),
             it.verdict.word().into(),
             count(|_| true),
-            count(|it| !it.parts.is_empty() || it.verdict == Verdict::Broken),
+            count(|it| !it.parts.is_empty() || it.verdict == Effect::Broken),
             count(|it| it.planned),
         ]
     });
@@ -63,9 +63,9 @@ pub fn compat(found: &Compatibility) -> Page {
             Vec::from_iter(is_listed.then(|| format!("differs in {}", it.parts.join(", "))))
         })
     };
-    page.list("Changed, but not planned for lack of credentials", touched(Verdict::Changed, false));
+    page.list("Changed, but not planned for lack of credentials", touched(Effect::Changed, false));
     page.list("Plans that differ", items(&|it| it.differences.iter().map(ToString::to_string).collect()));
-    page.list("Touched, with the same plan", touched(Verdict::Same, true));
+    page.list("Touched, with the same plan", touched(Effect::Same, true));
     let lines = |change: &Change| {
         let below = change.lines().into_iter().map(|line| format!("{}   {}", line.sign, line.text));
         [format!("! {}", change.heading())].into_iter().chain(below)

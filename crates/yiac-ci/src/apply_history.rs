@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use yiac_error::Error;
 use yiac_github::{Client, Cursor};
-use yiac_pipeline::{LEDGER_TASK, Lead, Ledger, Purpose, Reach, Stored, Trust, Witness};
+use yiac_pipeline::{ApplyHistory, HISTORY_TASK, Lead, Purpose, Reach, Stored, Trust, Witness};
 
 use crate::context::{Job, PROOF};
 
@@ -22,30 +22,32 @@ struct Inquiry<'a> {
     older_pushes: Option<Cursor>,
 }
 
-pub(super) async fn read(job: &Job<'_>, github: &Client, purpose: Purpose) -> Result<(Ledger, Trust), Error> {
+pub(super) async fn read(job: &Job<'_>, github: &Client, purpose: Purpose) -> Result<(ApplyHistory, Trust), Error> {
     let workflow = if purpose == Purpose::Scan { None } else { Some(job.own_run(github).await?.workflow_id) };
     let default_branch = job.trigger.default_branch()?.to_owned();
     let trust = Trust { own: job.run.clone(), workflow, default_branch, tips: Vec::new(), witnesses: [].into() };
     let mut inquiry = Inquiry { job, github, trust, push_pages: 0, older_pushes: None };
-    let mut ledger = inquiry.read_records().await?;
-    if let (None, Some(workflow), Purpose::Apply | Purpose::Preview) = (&ledger.last, workflow, purpose) {
+    let mut apply_history = inquiry.read_records().await?;
+    if let (None, Some(workflow), Purpose::Apply | Purpose::Preview) = (&apply_history.last, workflow, purpose) {
         let runs = github.latest_runs(workflow, &inquiry.trust.default_branch).await?;
-        ledger.follow_runs(&runs, &inquiry.trust);
+        apply_history.follow_runs(&runs, &inquiry.trust);
     }
-    inquiry.find_tips(ledger.commits().into_iter().chain(ledger.leads.iter().filter_map(Lead::commit))).await?;
-    Ok((ledger, inquiry.trust))
+    inquiry
+        .find_tips(apply_history.commits().into_iter().chain(apply_history.leads.iter().filter_map(Lead::commit)))
+        .await?;
+    Ok((apply_history, inquiry.trust))
 }
 
 impl Inquiry<'_> {
-    async fn read_records(&mut self) -> Result<Ledger, Error> {
+    async fn read_records(&mut self) -> Result<ApplyHistory, Error> {
         let (mut records, mut page) = (Vec::new(), 1);
         loop {
-            let (deployments, has_older) = self.github.records(&self.job.scope.below(LEDGER_TASK), page).await?;
+            let (deployments, has_older) = self.github.records(&self.job.scope.below(HISTORY_TASK), page).await?;
             records.extend(deployments.into_iter().map(|it| Stored::new(it.id, it.payload)));
             records.sort_by_key(|stored| std::cmp::Reverse(stored.id));
             // A record that is stored between two requests moves another onto the next page too.
             records.dedup_by_key(|stored| stored.id);
-            let mut reading = Ledger::read(&records, &self.trust)?;
+            let mut reading = ApplyHistory::read(&records, &self.trust)?;
             while let Some(run) = reading.unasked.filter(|_| self.trust.witnesses.len() < MAX_WITNESSES) {
                 let witness = self.witness(run).await?;
                 if witness.is_some() {
@@ -53,7 +55,7 @@ impl Inquiry<'_> {
                     self.find_tips(written.flat_map(Stored::commits)).await?;
                 }
                 self.trust.witnesses.insert(run, witness);
-                reading = Ledger::read(&records, &self.trust)?;
+                reading = ApplyHistory::read(&records, &self.trust)?;
             }
             let is_enough = match reading.reach {
                 Reach::Whole => true,
@@ -61,7 +63,7 @@ impl Inquiry<'_> {
                 Reach::Partial => false,
             };
             if is_enough || !has_older {
-                return Ok(reading.ledger);
+                return Ok(reading.apply_history);
             }
             page += 1;
         }

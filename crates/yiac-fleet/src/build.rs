@@ -13,14 +13,14 @@ use yiac_error::Error;
 use yiac_host::Host;
 use yiac_plan::Problem;
 
-use crate::forge::{Checkout, refused};
+use crate::github_access::{Checkout, refused};
 use crate::version::Version;
 use crate::{Fleet, scratch, unless_interrupted};
 
 pub(super) const PREVIOUS: &str = "release:previous";
 pub(super) const THIS_BINARY: &str = concat!("yiac ", env!("CARGO_PKG_VERSION"));
 
-pub(super) struct Side {
+pub(super) struct PlatformBuild {
     pub name: String,
     binary: PathBuf,
     platform: Option<PathBuf>,
@@ -35,7 +35,7 @@ struct Answer<T> {
     errors: Vec<Problem>,
 }
 
-impl Side {
+impl PlatformBuild {
     /// The `stacks` of a command's answer.
     pub async fn ask<T: DeserializeOwned>(
         &self,
@@ -65,22 +65,22 @@ impl Side {
 
 impl Fleet<'_> {
     /// From a folder, a binary, `release:TAG` or a git ref. `None` is this binary with what it embeds.
-    pub(super) async fn side(&self, written: Option<&str>) -> Result<Side, Error> {
+    pub(super) async fn build(&self, written: Option<&str>) -> Result<PlatformBuild, Error> {
         let binary =
             std::env::current_exe().map_err(|error| Error::failed(format!("cannot find this binary: {error}"), ""))?;
         let (fetched, name) = (scratch()?, written.unwrap_or(THIS_BINARY).to_owned());
         let dir = fetched.path().to_owned();
-        let mut side = Side { name, binary, platform: None, _fetched: fetched };
-        let Some(written) = written else { return Ok(side) };
+        let mut build = PlatformBuild { name, binary, platform: None, _fetched: fetched };
+        let Some(written) = written else { return Ok(build) };
         if let Some(tag) = written.strip_prefix("release:") {
             let none = || Error::usage("there is no earlier release", "Name a folder, a git ref or a release's tag.");
             let tag = if written == PREVIOUS { self.previous()?.ok_or_else(none)? } else { tag.to_owned() };
-            (side.binary, side.name) = (self.download(&tag, &dir).await?, format!("release:{tag}"));
-            return Ok(side);
+            (build.binary, build.name) = (self.download(&tag, &dir).await?, format!("release:{tag}"));
+            return Ok(build);
         }
         match Path::new(written).canonicalize() {
-            Ok(file) if file.is_file() => side.binary = file,
-            Ok(folder) => side.platform = Some(folder),
+            Ok(file) if file.is_file() => build.binary = file,
+            Ok(folder) => build.platform = Some(folder),
             Err(_) => {
                 let commit = self.git().commit(written).ok_or_else(|| {
                     Error::usage(
@@ -89,13 +89,13 @@ impl Fleet<'_> {
                     )
                 })?;
                 unpack(&self.git().tree(&commit)?, &dir).map_err(|error| Error::file(written.as_ref(), &error))?;
-                side.platform = Some(dir);
+                build.platform = Some(dir);
             }
         }
-        if side.platform.as_ref().is_some_and(|dir| !dir.join("config/defaults.yaml").is_file()) {
+        if build.platform.as_ref().is_some_and(|dir| !dir.join("config/defaults.yaml").is_file()) {
             return Err(Error::usage(format!("`{written}` is not a platform"), "It must have config/defaults.yaml."));
         }
-        Ok(side)
+        Ok(build)
     }
 
     /// The newest final release before this commit, or `None` if there has been none.

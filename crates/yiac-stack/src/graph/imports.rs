@@ -8,7 +8,7 @@ use crate::entry::address::{Class, Key};
 use crate::entry::block::Block;
 use crate::entry::moves::Move;
 use crate::entry::reference::{is_within, resource_type, without_keys};
-use crate::{Estate, Location, Unit};
+use crate::{Location, Stack, StackGraph};
 
 /// A resource that a plan creates, inside an entry that takes over something that exists.
 pub struct Unimported {
@@ -25,7 +25,7 @@ pub struct DeclaredImport<'a> {
     pub location: Location,
 }
 
-impl Unit {
+impl Stack {
     /// Whether a plan of it could import anything. Its own code may hold `import` blocks.
     pub fn may_import(&self) -> bool {
         self.code.is_some() || self.blocks.values().any(|block| !block.imports.is_empty())
@@ -59,11 +59,11 @@ fn local_name(resource: &Value) -> String {
     format!("{}.{}", text(resource, "type"), text(resource, "name"))
 }
 
-impl Estate {
+impl StackGraph {
     /// `plan` is the engine's JSON for the stack.
     pub fn unimported(&self, at: usize, plan: &Value) -> Vec<Unimported> {
         let resources = plan["resource_changes"].as_array().map_or(&[][..], Vec::as_slice);
-        let entries = self.units[at]
+        let entries = self.stacks[at]
             .blocks
             .iter()
             .filter(|(key, block)| key.class == Class::Module && !(block.imports.is_empty() && block.moves.is_empty()));
@@ -119,7 +119,7 @@ impl Estate {
     /// What decides a stack's imports, besides its root.
     pub(crate) fn import_choices(&self, at: usize) -> Value {
         let importing =
-            self.units[at].blocks.iter().filter(|(_, it)| !(it.imports.is_empty() && it.created.is_empty()));
+            self.stacks[at].blocks.iter().filter(|(_, it)| !(it.imports.is_empty() && it.created.is_empty()));
         let choices = |(key, block): (&Key, &Block)| {
             serde_json::json!([block.created, self.catalog.get(&key.kind).map(|it| &it.manifest.imports)])
         };

@@ -2,7 +2,7 @@
 
 use yiac_config::{Cloud, Data};
 
-use crate::Unit;
+use crate::Stack;
 use crate::entry::block::Block;
 use crate::provider::implied;
 
@@ -13,7 +13,7 @@ pub struct Location {
     pub region: Option<String>,
 }
 
-impl Unit {
+impl Stack {
     /// `kind` is the type of one of the entry's resources.
     pub(crate) fn location(&self, block: &Block, kind: &str) -> Location {
         let (Some(resolved), Some(cloud)) = (&self.resolved, Cloud::of(implied(kind))) else {

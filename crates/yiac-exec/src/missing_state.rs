@@ -14,7 +14,7 @@ pub fn is_first_write(message: &Message) -> bool {
 impl Connected {
     /// Gives a loaded stack with no state an empty local one, for a plan that is never applied.
     pub async fn stand_in_for_state(&mut self) -> Result<(), Error> {
-        if std::mem::take(&mut self.is_unwritten) {
+        if std::mem::take(&mut self.lacks_state) {
             self.root.json["terraform"]["backend"] = json!({ "local": {} });
             self.workspace.connect("local", &json!({})).await?;
             prepare(&self.workspace, &self.root, &|_| {}).await?;

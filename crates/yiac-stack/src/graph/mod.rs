@@ -1,20 +1,20 @@
 //! Every stack of a consumer, checked and linked to the others.
 
 mod exports;
-pub(crate) mod graph;
 pub(crate) mod imports;
 pub(crate) mod location;
+pub(crate) mod order;
 mod parity;
 mod picture;
 mod production;
-mod unit;
+mod stack;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 pub use parity::{Difference, Parity};
 pub use production::{is_release, shortfalls};
 use rayon::prelude::*;
-pub use unit::Unit;
+pub use stack::Stack;
 use yiac_config::{Diagnostic, Engine, Gating, Pin, Pins, Repo, Runner, Span, Tree, Workflow, walk};
 
 use crate::catalog::module::File;
@@ -22,12 +22,12 @@ use crate::catalog::{Catalog, Fetch};
 use crate::entry::Entries;
 use crate::entry::address::Key;
 use crate::entry::lower::{Scope, environment};
-use crate::estate::graph::cycles;
 use crate::existing::Files;
+use crate::graph::order::cycles;
 use crate::provider::is_provider;
 use crate::provider::lock::{self};
 
-pub struct Estate {
+pub struct StackGraph {
     pub workflow: Workflow,
     pub engine: Engine,
     /// For a plan that belongs to no stack.
@@ -36,8 +36,8 @@ pub struct Estate {
     pub pins: Pins,
     pub inherited: yiac_config::Inherited,
     pub remote_modules: BTreeMap<String, (Pin, Span)>,
-    /// In order of ID. Units name each other by their place here.
-    pub units: Vec<Unit>,
+    /// In order of ID. Stacks name each other by their place here.
+    pub stacks: Vec<Stack>,
     /// The errors that concern every stack.
     pub errors: Vec<Diagnostic>,
     pub(crate) catalog: Catalog,
@@ -47,7 +47,7 @@ pub struct Estate {
     pub policies: BTreeMap<String, String>,
 }
 
-impl Estate {
+impl StackGraph {
     pub fn compile(repo: Repo, consumer: &dyn Tree, platform: &dyn Tree, fetch: Fetch) -> Self {
         let Repo { workflow, engine, gating, tracking, pins, modules, inherited, mut stacks, mut errors } = repo;
         let entries: Vec<_> = stacks
@@ -85,7 +85,7 @@ impl Estate {
             });
         }
         let mut units: Vec<_> = (stacks.into_par_iter().enumerate())
-            .map(|(at, stack)| unit::compile(&scope, at, stack, &pins, &shared_locks[environment(&ids[at])]))
+            .map(|(at, stack)| stack::compile(&scope, at, stack, &pins, &shared_locks[environment(&ids[at])]))
             .collect();
         units.iter_mut().zip(entries).for_each(|(unit, entries)| unit.written = entries.all);
         units.iter_mut().zip(codes).for_each(|(unit, code)| unit.code = code);
@@ -95,7 +95,7 @@ impl Estate {
         let policies = policies.map_err(|error| Diagnostic::unreadable("policies", &error));
         let policies = policies.and_then(|paths| paths.into_iter().map(hash).collect());
         let policies = policies.map_err(|error| errors.push(error)).unwrap_or_default();
-        let mut estate = Self {
+        let mut graph = Self {
             workflow,
             engine,
             gating,
@@ -103,24 +103,24 @@ impl Estate {
             pins,
             inherited,
             remote_modules: modules,
-            units,
+            stacks: units,
             errors,
             catalog,
             tainted: BTreeSet::new(),
             policies,
         };
-        estate.link();
-        estate.check_order();
-        estate
+        graph.link();
+        graph.check_order();
+        graph
     }
 
     pub fn find(&self, id: &str) -> Option<usize> {
-        self.units.binary_search_by(|unit| unit.id.as_str().cmp(id)).ok()
+        self.stacks.binary_search_by(|stack| stack.id.as_str().cmp(id)).ok()
     }
 
     /// The version of a provider that a module names: the platform's, or else the first stack's.
     pub fn pin(&self, name: &str, source: Option<&str>) -> Option<&Pin> {
-        let own = self.units.iter().flat_map(|unit| &unit.providers.0).map(|(name, provider)| (name, &provider.pin));
+        let own = self.stacks.iter().flat_map(|stack| &stack.providers.0).map(|(name, provider)| (name, &provider.pin));
         self.pins
             .providers
             .iter()
@@ -142,42 +142,42 @@ impl Estate {
 
     /// The errors that stop these stacks: the shared ones, their own, and those of the stacks that they read.
     pub fn errors_for(&self, stacks: &[usize]) -> Vec<Diagnostic> {
-        let upstreams = stacks.iter().flat_map(|&at| &self.units[at].upstreams);
+        let upstreams = stacks.iter().flat_map(|&at| &self.stacks[at].upstreams);
         let concerned: BTreeSet<_> = stacks.iter().chain(upstreams).collect();
         Diagnostic::tidy(
-            concerned.into_iter().flat_map(|&at| &self.units[at].errors).chain(&self.errors).cloned().collect(),
+            concerned.into_iter().flat_map(|&at| &self.stacks[at].errors).chain(&self.errors).cloned().collect(),
         )
     }
 
     fn check_order(&mut self) {
-        let needs: Vec<Vec<_>> = self.units.iter().map(|unit| unit.needs.keys().copied().collect()).collect();
+        let needs: Vec<Vec<_>> = self.stacks.iter().map(|stack| stack.needs.keys().copied().collect()).collect();
         let describe = |cycle: &Vec<usize>| {
-            let ids: Vec<_> = cycle.iter().map(|&at| self.units[at].id.as_str()).collect();
+            let ids: Vec<_> = cycle.iter().map(|&at| self.stacks[at].id.as_str()).collect();
             let message = format!("stacks form a cycle: {}", ids.join(" needs "));
             let help = "move the entries that need each other into one stack, or drop an `after`";
-            Diagnostic::new(&self.units[cycle[0]].needs[&cycle[1]], message, help)
+            Diagnostic::new(&self.stacks[cycle[0]].needs[&cycle[1]], message, help)
         };
         self.errors.extend(cycles(&needs).iter().map(describe));
     }
 }
 
-fn shared_states(units: &[Unit]) -> Vec<Diagnostic> {
+fn shared_states(stacks: &[Stack]) -> Vec<Diagnostic> {
     let mut owners = HashMap::new();
-    let mut claim = |unit: &Unit| {
-        let location = unit.resolved.as_ref()?.backend.location();
+    let mut claim = |stack: &Stack| {
+        let location = stack.resolved.as_ref()?.backend.location();
         let message = format!(
             "{} and {} would share the state at {location}",
-            owners.insert(location.clone(), unit.id.clone())?,
-            unit.id
+            owners.insert(location.clone(), stack.id.clone())?,
+            stack.id
         );
-        Some(match &unit.code {
+        Some(match &stack.code {
             Some(code) => Diagnostic::new(&code.span, message, "give each its own key, in `backend_config`"),
             None => Diagnostic::new(
-                &Span::file(&format!("environments/{}/common_vars.yaml", unit.id)),
+                &Span::file(&format!("environments/{}/common_vars.yaml", stack.id)),
                 message,
                 "remove `id` or `backend.state` from the one that is a copy",
             ),
         })
     };
-    units.iter().filter_map(&mut claim).collect()
+    stacks.iter().filter_map(&mut claim).collect()
 }

@@ -29,13 +29,16 @@ pub struct Usage {
 
 impl Usage {
     pub(super) fn of(consumer: &Consumer) -> Self {
-        let units = &consumer.estate.units;
+        let units = &consumer.graph.stacks;
         let mut modules = BTreeMap::new();
-        units.iter().flat_map(|unit| unit.modules()).for_each(|kind| *modules.entry(kind.to_owned()).or_default() += 1);
-        let production = units.iter().any(|unit| unit.resolved.as_ref().is_some_and(|it| it.production));
+        units
+            .iter()
+            .flat_map(|stack| stack.modules())
+            .for_each(|kind| *modules.entry(kind.to_owned()).or_default() += 1);
+        let production = units.iter().any(|stack| stack.resolved.as_ref().is_some_and(|it| it.production));
         let r#ref = yiac_repo::platform_ref::pinned(consumer);
         let flagged = production && !r#ref.as_deref().and_then(Version::of).is_some_and(|it| it.is_final);
-        let errors = consumer.check(&Vec::from_iter(0..units.len())).err().map(|error| error.problems());
+        let errors = consumer.check(&Vec::from_iter(0..stacks.len())).err().map(|error| error.problems());
         Self {
             r#ref,
             stacks: units.len(),
@@ -49,7 +52,7 @@ impl Usage {
 }
 
 impl Fleet<'_> {
-    pub async fn census(&self) -> Result<Vec<Usage>, Error> {
+    pub async fn usage_report(&self) -> Result<Vec<Usage>, Error> {
         let read = async |member: &Member| {
             let checkout = self.fetch(member, json!({ "contents": "read" })).await;
             let usage = checkout

@@ -4,18 +4,18 @@ use std::collections::BTreeSet;
 
 use yiac_config::{Approval, Gating, Level, Resolved};
 use yiac_repo::Consumer;
-use yiac_stack::Unit;
+use yiac_stack::Stack;
 
 /// The settings that decide whether a plan may apply.
 #[derive(Clone, Default, PartialEq)]
-pub struct Bar {
+pub struct GateSettings {
     pub gating: Gating,
     pub production: bool,
     pub approval: Approval,
     pub github_environment: String,
 }
 
-impl Bar {
+impl GateSettings {
     pub fn of(resolved: &Resolved) -> Self {
         let Resolved { settings, production, github_environment, .. } = resolved;
         Self {
@@ -28,17 +28,17 @@ impl Bar {
 
     /// What `base` asks of a stack: of the one with its state or its ID, or else of any new stack in that place.
     /// `None` if those settings do not load.
-    pub fn in_base(base: &Consumer, unit: &Unit) -> Option<Self> {
-        let (estate, own) = (&base.estate, unit.resolved.as_ref()?);
-        let has_state = |other: &&Unit| {
+    pub fn in_base(base: &Consumer, stack: &Stack) -> Option<Self> {
+        let (graph, own) = (&base.graph, stack.resolved.as_ref()?);
+        let has_state = |other: &&Stack| {
             other.resolved.as_ref().is_some_and(|it| {
                 it.backend.path == own.backend.path && it.backend.location() == own.backend.location()
             })
         };
-        let named = estate.find(&unit.id).map(|at| &estate.units[at]);
-        match named.filter(has_state).or_else(|| estate.units.iter().find(has_state)).or(named) {
+        let named = graph.find(&stack.id).map(|at| &graph.stacks[at]);
+        match named.filter(has_state).or_else(|| graph.stacks.iter().find(has_state)).or(named) {
             Some(same) => same.resolved.as_ref().map(Self::of),
-            None => estate.inherited.resolve(unit.environment()).as_ref().map(Self::of),
+            None => graph.inherited.resolve(stack.environment()).as_ref().map(Self::of),
         }
     }
 
@@ -50,7 +50,9 @@ impl Bar {
             added.map(|it| format!("Waives `{}` on `{}`: {}", it.policy, it.resource, it.terms())).collect();
         let added = new.volatile.iter().filter(|item| !old.volatile.contains(item));
         all.extend(added.map(|it| format!("Leaves {} out of the approval: {}", it.subject(), it.terms())));
-        let level = |bar: &Self, name: &str| yiac_gates::level_of(&bar.gating, bar.production, name);
+        let level = |gate_settings: &Self, name: &str| {
+            yiac_gates::level_of(&gate_settings.gating, gate_settings.production, name)
+        };
         let word = |level: Level| serde_json::json!(level).as_str().unwrap_or_default().to_owned();
         for name in old.gates.keys().chain(new.gates.keys()).collect::<BTreeSet<_>>() {
             let (was, is) = (level(base, name), level(self, name));
@@ -78,8 +80,8 @@ impl Bar {
 
 /// Whether `base` may judge this stack differently from how it judges itself.
 pub fn differs(base: &Consumer, head: &Consumer, at: usize) -> bool {
-    let unit = &head.estate.units[at];
-    base.estate.policies != head.estate.policies
-        || base.estate.unguarded(&head.estate).next().is_some()
-        || Bar::in_base(base, unit) != unit.resolved.as_ref().map(Bar::of)
+    let stack = &head.graph.stacks[at];
+    base.graph.policies != head.graph.policies
+        || base.graph.unguarded(&head.graph).next().is_some()
+        || GateSettings::in_base(base, stack) != stack.resolved.as_ref().map(GateSettings::of)
 }

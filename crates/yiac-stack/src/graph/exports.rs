@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::Estate;
+use crate::StackGraph;
 use crate::entry::address::{Class, Key};
 
-impl Estate {
+impl StackGraph {
     /// Whether a value is known not to be sensitive.
     pub(crate) fn is_safe(&self, stack: usize, key: &Key, attribute: &str) -> bool {
         self.is_public(key, attribute) && !self.tainted.contains(&(stack, key.clone()))
@@ -26,7 +26,7 @@ impl Estate {
         let mut exports = Vec::new();
         let mut readers: HashMap<(usize, &Key), Vec<(usize, &Key)>> = HashMap::new();
         let mut pending = Vec::new();
-        for (at, unit) in self.units.iter().enumerate() {
+        for (at, unit) in self.stacks.iter().enumerate() {
             let crossing = unit.edges().filter(|edge| edge.stack != at);
             exports.extend(crossing.filter_map(|edge| Some((edge.stack, edge.key.clone(), edge.attribute.clone()?))));
             for (key, block) in &unit.blocks {
@@ -49,7 +49,7 @@ impl Estate {
         }
         self.tainted = tainted;
         for (stack, key, attribute) in exports {
-            self.units[stack].exports.insert((key, attribute));
+            self.stacks[stack].exports.insert((key, attribute));
         }
     }
 }

@@ -9,17 +9,17 @@ use crate::entry::Entry;
 use crate::entry::address::{Class, Key};
 use crate::entry::block::Block;
 use crate::entry::lower::{Edge, Lower, Scope, Uses};
-use crate::estate::graph::cycles;
-use crate::existing::{Code, Wanted};
+use crate::existing::{ExistingStack, Wanted};
+use crate::graph::order::cycles;
 use crate::provider::lock::{self, Locked};
 use crate::provider::{Providers, short_source};
 
 /// One stack.
-pub struct Unit {
+pub struct Stack {
     pub id: String,
     environment: String,
     /// Its own code, if it is not made of YAML.
-    pub code: Option<Code>,
+    pub code: Option<ExistingStack>,
     pub wanted: BTreeMap<usize, Wanted>,
     /// `None` when its settings have errors.
     pub resolved: Option<Resolved>,
@@ -37,7 +37,7 @@ pub struct Unit {
     pub(crate) exports: BTreeSet<(Key, String)>,
 }
 
-impl Unit {
+impl Stack {
     pub fn environment(&self) -> &str {
         &self.environment
     }
@@ -71,11 +71,11 @@ impl Unit {
 pub(super) fn compile(
     scope: &Scope,
     at: usize,
-    stack: yiac_config::Stack,
+    stack: yiac_config::StackFiles,
     pins: &Pins,
     locks: &BTreeMap<String, Locked>,
-) -> Unit {
-    let yiac_config::Stack { id, environment: own_environment, mut resolved, mut errors, .. } = stack;
+) -> Stack {
+    let yiac_config::StackFiles { id, environment: own_environment, mut resolved, mut errors, .. } = stack;
     let entries = &scope.entries[at];
     let mut lower = Lower::new(scope, at);
     let mut blocks: BTreeMap<_, _> =
@@ -127,7 +127,7 @@ pub(super) fn compile(
             }
         }
     }
-    let mut unit = Unit {
+    let mut unit = Stack {
         id,
         environment: own_environment,
         code: None,

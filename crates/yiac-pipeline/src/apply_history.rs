@@ -20,7 +20,7 @@ pub struct Open {
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Ledger {
+pub struct ApplyHistory {
     /// The newest `complete` record that is confirmed.
     pub last: Option<Complete>,
     /// The newest record of all.
@@ -34,7 +34,7 @@ pub struct Ledger {
     /// Where to look for stacks that have vanished.
     pub leads: Vec<Lead>,
     /// Whether any record says that a run has ended.
-    pub has_history: bool,
+    pub has_ended_run: bool,
 }
 
 /// How far a list of records reaches.
@@ -48,13 +48,13 @@ pub enum Reach {
 }
 
 pub struct Reading {
-    pub ledger: Ledger,
+    pub apply_history: ApplyHistory,
     pub reach: Reach,
     /// The first run that a record which matters names, and that `Trust` knows nothing of yet.
     pub unasked: Option<u64>,
 }
 
-impl Ledger {
+impl ApplyHistory {
     /// Reads records, newest first.
     pub fn read(records: &[Stored], trust: &Trust) -> Result<Reading, Error> {
         let completes = || {
@@ -65,10 +65,10 @@ impl Ledger {
         };
         let confirmed = completes().find(|(stored, _)| trust.confirms(stored));
         let guide = confirmed.or(completes().next());
-        let mut ledger = Self {
+        let mut apply_history = Self {
             last: confirmed.map(|(_, complete)| complete.clone()),
             seen: records.first().map_or(0, |stored| stored.id),
-            has_history: guide.is_some(),
+            has_ended_run: guide.is_some(),
             ..Self::default()
         };
         let mut unasked = None;
@@ -84,9 +84,9 @@ impl Ledger {
             let writer = stored.writer().map(|(run, _)| run);
             unasked = unasked.or(writer.filter(|run| !trust.witnesses.contains_key(run)));
             if trust.confirms(stored) {
-                ledger.believe(stored, trust)?;
+                apply_history.believe(stored, trust)?;
             } else if is_current {
-                ledger.take_hint(stored, trust);
+                apply_history.take_hint(stored, trust);
             }
         }
         let is_reached = |complete: &Complete| records.last().is_some_and(|it| it.id <= complete.oldest_needed());
@@ -95,7 +95,7 @@ impl Ledger {
             Some(_) => Reach::WholeByHints,
             None => Reach::Partial,
         };
-        Ok(Reading { ledger, reach, unasked })
+        Ok(Reading { apply_history, reach, unasked })
     }
 
     fn believe(&mut self, stored: &Stored, trust: &Trust) -> Result<(), Error> {
@@ -139,7 +139,7 @@ impl Ledger {
     /// workflow's latest `runs` say where else to look for stacks that have vanished.
     pub fn follow_runs(&mut self, runs: &[WorkflowRun], trust: &Trust) {
         let has_passed = |run: &WorkflowRun| trust.is_ours(run) && run.event == Event::Push && run.has_passed();
-        if self.has_history || runs.iter().any(has_passed) {
+        if self.has_ended_run || runs.iter().any(has_passed) {
             self.leads.splice(0..0, trust.commits_since_in_sync(runs).into_iter().map(Lead::Commit));
         }
     }
@@ -169,7 +169,7 @@ impl Ledger {
         !self.passed_over.is_empty() || self.last.as_ref().is_some_and(|last| last.unconfirmed.contains(environment))
     }
 
-    /// The record that ends a run. `environments` are those of its commit, `held` are those with work that it did not
+    /// The record that ends a run. `environments` are those of its commit, `held` are those with affected stack that it did not
     /// settle, and `own` are its `started` records with their environments.
     pub fn complete(
         &self,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use yiac_config::{Cloud, Kind, Node};
 
-use crate::{Estate, Unit};
+use crate::{Stack, StackGraph};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -33,11 +33,11 @@ const EXPECTED_WORDS: &str = "account address capacity cidr count cpu days gb in
 /// Stands for a whole stack or entry.
 const PRESENT: &str = "present";
 
-impl Estate {
+impl StackGraph {
     pub fn differences(&self, environments: [&str; 2]) -> Vec<Difference> {
         let sides = environments.map(|environment| {
-            let units = self.units.iter().filter(|unit| unit.environment() == environment);
-            units.map(|unit| (unit.id.rsplit('/').next().unwrap_or_default(), unit)).collect::<BTreeMap<_, _>>()
+            let units = self.stacks.iter().filter(|stack| stack.environment() == environment);
+            units.map(|stack| (stack.id.rsplit('/').next().unwrap_or_default(), stack)).collect::<BTreeMap<_, _>>()
         });
         let mut found: BTreeMap<_, Vec<String>> = BTreeMap::new();
         for name in sides.iter().flat_map(BTreeMap::keys).collect::<BTreeSet<_>>() {
@@ -54,9 +54,9 @@ impl Estate {
     }
 }
 
-fn compare(units: [Option<&Unit>; 2]) -> Vec<(Parity, String, [Option<String>; 2])> {
-    let [Some(a), Some(b)] = units else {
-        return vec![(Parity::Other, "stack".into(), units.map(|unit| unit.map(|_| PRESENT.into())))];
+fn compare(stacks: [Option<&Stack>; 2]) -> Vec<(Parity, String, [Option<String>; 2])> {
+    let [Some(a), Some(b)] = stacks else {
+        return vec![(Parity::Other, "stack".into(), stacks.map(|stack| stack.map(|_| PRESENT.into())))];
     };
     let mut found = Vec::new();
     let mut add = |sides: [BTreeMap<String, String>; 2], parity: &dyn Fn(&str) -> Parity| {
@@ -69,7 +69,7 @@ fn compare(units: [Option<&Unit>; 2]) -> Vec<(Parity, String, [Option<String>; 2
     for (name, first) in a.providers.0.iter().filter(|(_, it)| !it.aliases.is_empty()) {
         let Some(second) = b.providers.0.get(name).filter(|it| !it.aliases.is_empty()) else { continue };
         let mut overrides =
-            [a, b].into_iter().filter_map(|unit| unit.resolved.as_ref()?.settings.override_versions.get(name));
+            [a, b].into_iter().filter_map(|stack| stack.resolved.as_ref()?.settings.override_versions.get(name));
         let parity =
             if overrides.any(|it| !it.reason.trim().is_empty()) { Parity::Expected } else { Parity::Forbidden };
         add(
@@ -79,7 +79,7 @@ fn compare(units: [Option<&Unit>; 2]) -> Vec<(Parity, String, [Option<String>; 2
         );
     }
     for key in a.written.keys().chain(b.written.keys()).collect::<BTreeSet<_>>() {
-        let (entry, bodies) = (key.to_string(), [a, b].map(|unit| unit.written.get(key)));
+        let (entry, bodies) = (key.to_string(), [a, b].map(|stack| stack.written.get(key)));
         let side = |it: Option<&crate::entry::Entry>| match it {
             Some(it) if bodies.iter().all(Option::is_some) => flatten(&it.body, &entry).into_iter().collect(),
             it => it.map(|_| (entry.clone(), PRESENT.into())).into_iter().collect(),
@@ -96,8 +96,8 @@ fn compare(units: [Option<&Unit>; 2]) -> Vec<(Parity, String, [Option<String>; 2
     found
 }
 
-fn settings(unit: &Unit) -> BTreeMap<String, String> {
-    let Some(resolved) = &unit.resolved else { return BTreeMap::new() };
+fn settings(stack: &Stack) -> BTreeMap<String, String> {
+    let Some(resolved) = &stack.resolved else { return BTreeMap::new() };
     let is_shown =
         |key: &str| key != "id" && Cloud::ALL.iter().all(|cloud| cloud.keys().0 != key && cloud.keys().1 != key);
     let written = resolved.written.pairs().iter().filter(|(key, _)| is_shown(key.key()));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use yiac_error::Error;
 use yiac_host::Host;
-use yiac_pipeline::{Base, History, Ledger, Reason, Snapshot, Trust};
+use yiac_pipeline::{ApplyHistory, Base, Baseline, Reason, Snapshot, Trust};
 
 use crate::Consumer;
 
@@ -12,10 +12,10 @@ use crate::Consumer;
 fn earlier(consumer: &Consumer, host: &Host, commit: &str) -> Result<Snapshot, Error> {
     let then = consumer.at_commit(commit, host)?;
     let mut snapshot = then.snapshot();
-    // Freeing a large estate takes a tenth of the whole comparison.
+    // Freeing a large stack graph takes a tenth of the whole comparison.
     std::thread::spawn(move || drop(then));
     let has_code = |folder: &String| yiac_config::has_code(&*consumer.tree, folder).is_some();
-    snapshot.retain(|id, stack| consumer.estate.find(id).is_some() || !stack.folder.as_ref().is_some_and(has_code));
+    snapshot.retain(|id, stack| consumer.graph.find(id).is_some() || !stack.folder.as_ref().is_some_and(has_code));
     Ok(snapshot)
 }
 
@@ -23,7 +23,7 @@ fn earlier(consumer: &Consumer, host: &Host, commit: &str) -> Result<Snapshot, E
 /// a pull request's comment. `tips` are the default branch's commits since the snapshot's, newest first.
 fn drop_let_go(consumer: &Consumer, host: &Host, tips: &[String], snapshot: &mut Snapshot) -> Result<(), Error> {
     let git = consumer.git(host);
-    let gone = snapshot.iter().filter(|(id, _)| consumer.estate.find(id).is_none());
+    let gone = snapshot.iter().filter(|(id, _)| consumer.graph.find(id).is_none());
     let mut gone: Vec<_> = gone.filter_map(|(id, stack)| Some((id.clone(), stack.folder.clone()?))).collect();
     for tip in tips {
         if gone.is_empty() || !git.is_ancestor(tip, "HEAD")? {
@@ -36,7 +36,7 @@ fn drop_let_go(consumer: &Consumer, host: &Host, tips: &[String], snapshot: &mut
             let then = consumer.at_commit(tip, host)?;
             with_code
                 .iter()
-                .filter(|(id, _)| then.estate.find(id).is_none())
+                .filter(|(id, _)| then.graph.find(id).is_none())
                 .for_each(|(id, _)| _ = snapshot.remove(id));
         }
     }
@@ -44,16 +44,16 @@ fn drop_let_go(consumer: &Consumer, host: &Host, tips: &[String], snapshot: &mut
 }
 
 /// Compares every environment with the merge base of `commit` and HEAD.
-pub fn since(consumer: &Consumer, host: &Host, commit: Option<&str>, head: &Snapshot) -> Result<History, Error> {
+pub fn since(consumer: &Consumer, host: &Host, commit: Option<&str>, head: &Snapshot) -> Result<Baseline, Error> {
     let base = commit.map(|commit| consumer.git(host).merge_base(commit)).transpose()?.flatten();
     let Some(base) = base else {
-        return Ok(History { without_base: Reason::NoCommonCommit, ..History::default() });
+        return Ok(Baseline { without_base: Reason::NoCommonCommit, ..Baseline::default() });
     };
     let snapshot = earlier(consumer, host, &base)?;
     let environments = snapshot.values().chain(head.values()).map(|stack| stack.environment.clone());
     let bases =
         environments.map(|environment| (environment, Base { commit: base.clone(), platform: String::new() })).collect();
-    Ok(History { bases, snapshots: [(base, snapshot)].into(), ..History::default() })
+    Ok(Baseline { bases, snapshots: [(base, snapshot)].into(), ..Baseline::default() })
 }
 
 /// Compares each environment with its last complete apply. It loads only commits that the default branch pointed at,
@@ -61,14 +61,14 @@ pub fn since(consumer: &Consumer, host: &Host, commit: Option<&str>, head: &Snap
 pub fn applied(
     consumer: &Consumer,
     host: &Host,
-    ledger: &Ledger,
+    apply_history: &ApplyHistory,
     trust: &Trust,
     platform: &str,
-) -> Result<History, Error> {
+) -> Result<Baseline, Error> {
     let git = consumer.git(host);
     git.deepen()?;
     let mut snapshots = BTreeMap::new();
-    for commit in ledger.loadable(trust) {
+    for commit in apply_history.loadable(trust) {
         if git.is_ancestor(commit, "HEAD")? {
             let mut snapshot = earlier(consumer, host, commit)?;
             let since = trust.tips.iter().take_while(|tip| *tip != commit).count();
@@ -76,5 +76,5 @@ pub fn applied(
             snapshots.insert(commit.to_owned(), snapshot);
         }
     }
-    Ok(History::of(ledger, snapshots, platform))
+    Ok(Baseline::of(apply_history, snapshots, platform))
 }
