@@ -113,7 +113,7 @@ pub async fn apply(job: &Job<'_>, consumer: &Consumer, progress: &dyn Progress) 
             attempt: job.run.attempt,
             platform_ref: consumer.graph.workflow.iac_shared_module_ref.as_deref(),
             pull_request: apply_batch.stacks[&affected_stack.id].0,
-            digest: report.digest.as_deref(),
+            digest: report.digest.as_ref(),
             counts: report.counts,
             made: Counts::of(report.made()),
             left: Counts::of(report.left()),

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use yiac_error::Error;
 use yiac_github::{Client, Cursor};
 use yiac_pipeline::{ApplyHistory, HISTORY_TASK, Lead, Purpose, Reach, Stored, Trust, Witness};
+use yiac_types::CommitId;
 
 use crate::context::{Job, PROOF};
 
@@ -52,7 +53,7 @@ impl Inquiry<'_> {
                 let witness = self.witness(run).await?;
                 if witness.is_some() {
                     let written = records.iter().filter(|it| it.writer().is_some_and(|(writer, _)| writer == run));
-                    self.find_tips(written.flat_map(Stored::commits)).await?;
+                    self.find_tips(Vec::from_iter(written.flat_map(Stored::commits)).iter()).await?;
                 }
                 self.trust.witnesses.insert(run, witness);
                 reading = ApplyHistory::read(&records, &self.trust)?;
@@ -80,7 +81,7 @@ impl Inquiry<'_> {
     }
 
     /// Reads back through the default branch's pushes until each of `commits` is among them, or there are no more.
-    async fn find_tips(&mut self, commits: impl Iterator<Item = &str>) -> Result<(), Error> {
+    async fn find_tips(&mut self, commits: impl Iterator<Item = &CommitId>) -> Result<(), Error> {
         let wanted: BTreeSet<_> = commits.filter(|commit| yiac_config::is_commit(commit)).collect();
         while !wanted.iter().all(|commit| self.trust.was_tip(commit))
             && (self.push_pages == 0 || (self.older_pushes.is_some() && self.push_pages < MAX_PUSH_PAGES))

@@ -8,6 +8,7 @@ use yiac_error::Error;
 use yiac_github::{Client, PLAN_TOPIC, Posted, actions};
 use yiac_host::Host;
 use yiac_plan::{Report, Safe};
+use yiac_types::StackId;
 
 use crate::context::Job;
 
@@ -65,7 +66,7 @@ pub async fn publish_check(job: &Job<'_>, inputs: &CheckInputs, checked: &Result
         Report { stacks: vec![stack], ..Report::default() }
     });
     let stack = &mut report.stacks[0];
-    stack.id.clone_from(&inputs.name);
+    stack.id = StackId::new(&inputs.name);
     if matches!(checked, Err(Error::Blocked(_))) {
         stack.status = yiac_plan::Status::Blocked;
     }

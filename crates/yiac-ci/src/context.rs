@@ -9,6 +9,7 @@ use yiac_github::{Client, WorkflowRun, actions};
 use yiac_host::Host;
 use yiac_pipeline::{JobResult, Manifest, Mode, SecretTags, Trigger, hash_of, secret_tag};
 use yiac_plan::{Report, Run, SUMMARY_LIMIT, markdown};
+use yiac_types::CommitId;
 
 use crate::scope::Scope;
 
@@ -55,7 +56,7 @@ impl<'a> Job<'a> {
         let trigger = read_trigger(host)?;
         let run = Run {
             repository_url: format!("{server}/{}", trigger.repository),
-            commit: host.required("GITHUB_SHA")?.to_owned(),
+            commit: CommitId::new(host.required("GITHUB_SHA")?),
             id: number("GITHUB_RUN_ID")?,
             attempt: number("GITHUB_RUN_ATTEMPT")?,
             head: trigger.payload.pull_request.as_ref().map(|pull| pull.head.sha.clone()),

@@ -12,6 +12,7 @@ use yiac_pipeline::{
     Standing, killed,
 };
 use yiac_repo::{Consumer, baseline};
+use yiac_types::{CommitId, StackId};
 
 use crate::context::{Job, MANIFEST};
 use crate::{apply_history, records};
@@ -20,7 +21,7 @@ use crate::{apply_history, records};
 const MAX_MERGES: &str = "--max-count=10";
 
 /// Gives each affected stack with its reason. An error also goes in the manifest, so that the comment shows it.
-pub async fn discover(job: &Job<'_>, consumer: Result<&Consumer, Error>) -> Result<Vec<(String, String)>, Error> {
+pub async fn discover(job: &Job<'_>, consumer: Result<&Consumer, Error>) -> Result<Vec<(StackId, String)>, Error> {
     let mut manifest = Manifest { run: job.run.clone(), ..Manifest::default() };
     let result = match consumer {
         Ok(consumer) => fill(job, consumer, &mut manifest).await,
@@ -103,16 +104,21 @@ fn check_folder(job: &Job, consumer: &Consumer) -> Result<(), Error> {
 
 /// The commit that a push moved the branch from. For a merge, its gates judge the change too: the last applied commit's
 /// could block a stack for ever.
-fn before_push(job: &Job, consumer: &Consumer) -> Option<String> {
+fn before_push(job: &Job, consumer: &Consumer) -> Option<CommitId> {
     let before = job.trigger.payload.before.as_ref().filter(|_| job.trigger.event == Event::Push);
     let git = consumer.git(job.host);
     // A new branch comes from forty zeros, and after a force push the commit is there only if GitHub still has it.
-    let has_commit = |commit: &&String| git.commit(commit).is_some() || git.fetch(commit).is_ok();
+    let has_commit = |commit: &&CommitId| git.commit(commit).is_some() || git.fetch(commit).is_ok();
     before.filter(has_commit).cloned()
 }
 
 /// Names the commit that the change starts from, on each affected stack that it would judge differently.
-fn mark_bases(job: &Job, consumer: &Consumer, start: &str, affected_stacks: &mut [AffectedStack]) -> Result<(), Error> {
+fn mark_bases(
+    job: &Job,
+    consumer: &Consumer,
+    start: &CommitId,
+    affected_stacks: &mut [AffectedStack],
+) -> Result<(), Error> {
     let base = consumer.at_commit(start, job.host)?;
     for affected_stack in affected_stacks {
         let differs = consumer.graph.find(&affected_stack.id).is_some_and(|at| yiac_exec::differs(&base, consumer, at));
@@ -134,7 +140,7 @@ fn proposed(job: &Job, consumer: &Consumer, head: &Snapshot) -> Result<Baseline,
             Some(git.fetch(&format!("refs/heads/{branch}"))?)
         }
     };
-    baseline::since(consumer, job.host, base.as_deref(), head)
+    baseline::since(consumer, job.host, base.as_ref(), head)
 }
 
 async fn recorded(
@@ -163,19 +169,19 @@ fn find_standing(job: &Job, consumer: &Consumer, recorded: &Recorded) -> Result<
 }
 
 /// The commits whose pull requests may have shown this run's plans, newest first.
-fn merges(job: &Job, consumer: &Consumer, baseline: &Baseline) -> Result<Vec<String>, Error> {
+fn merges(job: &Job, consumer: &Consumer, baseline: &Baseline) -> Result<Vec<CommitId>, Error> {
     let bases = baseline.bases.values().filter(|base| baseline.snapshots.contains_key(&base.commit));
     let mut ranges: BTreeSet<_> = bases.map(|base| format!("{}..HEAD", base.commit)).collect();
     // A selector may confirm a stack that vanished before any base.
     if ranges.is_empty() || !job.trigger.selectors.is_empty() {
         ranges.insert("HEAD".into());
     }
-    let mut longest = job.run.commit.clone();
+    let mut longest = job.run.commit.to_string();
     for range in &ranges {
         let found = consumer.git(job.host).run(&["rev-list", "--first-parent", MAX_MERGES, range, "--"])?;
         longest = std::cmp::max_by_key(longest, found, String::len);
     }
-    Ok(longest.lines().map(str::to_owned).collect())
+    Ok(longest.lines().map(CommitId::new).collect())
 }
 
 /// Changes with the binary's version and with what it embeds, so that a platform ref that moves is noticed.

@@ -9,13 +9,14 @@ use yiac_host::Host;
 use yiac_pipeline::{AffectedStack, JobKind, JobResult, Purpose, Reason};
 use yiac_plan::Report;
 use yiac_repo::Consumer;
+use yiac_types::CommitId;
 
 use crate::context::Job;
 
 /// The commits that deleted stacks are planned from, and the one whose gates also judge the change.
 pub(super) struct Sources<'a> {
     head: &'a Consumer,
-    older: BTreeMap<String, Consumer>,
+    older: BTreeMap<CommitId, Consumer>,
 }
 
 impl<'a> Sources<'a> {

@@ -5,6 +5,7 @@ use serde_json::json;
 use yiac_error::Error;
 use yiac_github::Client;
 use yiac_pipeline::{ApplyJob, Applying, EVIDENCE_TASK, FORMAT, HISTORY_TASK, Record, Stored, unfinished};
+use yiac_types::{CommitId, PlanDigest, StackId};
 
 use crate::context::Job;
 
@@ -13,14 +14,14 @@ const EVIDENCE_PER_RECORD: usize = 40;
 /// What one apply leaves behind.
 #[derive(Serialize)]
 pub(super) struct Evidence<'a> {
-    pub stack: &'a str,
+    pub stack: &'a StackId,
     pub status: yiac_plan::Status,
-    pub commit: &'a str,
+    pub commit: &'a CommitId,
     pub run: u64,
     pub attempt: u64,
     pub platform_ref: Option<&'a str>,
     pub pull_request: Option<u64>,
-    pub digest: Option<&'a str>,
+    pub digest: Option<&'a PlanDigest>,
     pub counts: yiac_plan::Counts,
     pub made: yiac_plan::Counts,
     pub left: yiac_plan::Counts,
@@ -53,7 +54,7 @@ pub(super) async fn store_evidence(
     applies: &[Evidence<'_>],
 ) -> Result<(), Error> {
     for some in applies.chunks(EVIDENCE_PER_RECORD) {
-        let stacks: Vec<_> = some.iter().map(|evidence| evidence.stack).collect();
+        let stacks: Vec<_> = some.iter().map(|evidence| evidence.stack.as_str()).collect();
         let payload = json!({ "format": FORMAT, "kind": "evidence", "job": name, "applies": some });
         let description = format!("Evidence for {}", stacks.join(", "));
         github.add_record(&job.scope.below(EVIDENCE_TASK), &job.run.commit, &description, payload).await?;

@@ -3,11 +3,13 @@
 use std::collections::{BTreeMap, HashMap};
 
 use rayon::prelude::*;
+use yiac_types::{EnvironmentId, StackId};
 
-use crate::existing::{self, Existing};
-use crate::layers::{self, Layered, RepoName, Scope};
+use crate::existing::Existing;
+use crate::layers::{Layered, RepoName, Scope};
 use crate::{
-    Diagnostic, Engine, Entry, Gating, Node, Pin, Pins, Resolved, Shape, Span, Tree, Workflow, load_yaml, walk,
+    Diagnostic, Engine, Entry, Gating, Node, Pin, Pins, Resolved, Shape, Span, Tree, Workflow, existing, layers,
+    load_yaml, walk,
 };
 
 pub const CONFIG_FILE: &str = "config.yaml";
@@ -43,8 +45,8 @@ impl Inherited {
 
 pub struct StackFiles {
     /// `<cloud>/<env>/<stack>`, unless it has its own code.
-    pub id: String,
-    pub environment: String,
+    pub id: StackId,
+    pub environment: EnvironmentId,
     pub existing: Option<Existing>,
     /// `None` when its settings have errors.
     pub resolved: Option<Resolved>,
@@ -137,6 +139,7 @@ impl StackFiles {
         let mut errors: Vec<_> =
             [&id, &environment].into_iter().filter_map(|name| bad_name(name, &existing.span)).collect();
         let resolved = merged.and_then(|merged| layers::resolve(merged, &environment, None, &mut errors));
+        let (id, environment) = (StackId::new(id), EnvironmentId::new(environment));
         Self { id, environment, existing: Some(existing), resolved, documents: Vec::new(), is_complete: true, errors }
     }
 }
@@ -243,8 +246,8 @@ impl Loader<'_> {
             .collect();
         let is_complete = loaded.iter().all(Option::is_some);
         Some(StackFiles {
-            id,
-            environment,
+            id: StackId::new(id),
+            environment: EnvironmentId::new(environment),
             existing: None,
             resolved,
             documents: loaded.into_iter().flatten().flatten().collect(),

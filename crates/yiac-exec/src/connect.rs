@@ -9,6 +9,7 @@ use yiac_error::Error;
 use yiac_host::Host;
 use yiac_plan::Secrets;
 use yiac_stack::Root;
+use yiac_types::StackId;
 
 use crate::missing_state::is_first_write;
 use crate::upstream::Upstreams;
@@ -21,7 +22,7 @@ pub struct Connected {
     /// The backend has no state for it, and the plan identity may not write one.
     pub lacks_state: bool,
     /// The stacks whose outputs it needs, and that have not applied them.
-    pub lacks: Vec<String>,
+    pub lacks: Vec<StackId>,
     pub upstreams: Upstreams,
     pub root: Root,
     pub providers: Vec<Provider>,

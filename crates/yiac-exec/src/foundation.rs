@@ -6,6 +6,7 @@ use yiac_config::Resolved;
 use yiac_engine::{Instance, State};
 use yiac_error::Error;
 use yiac_stack::Stack;
+use yiac_types::StackId;
 
 use crate::{Session, Target};
 
@@ -113,7 +114,7 @@ impl<'a> Tenants<'a> {
         };
         let ids: BTreeSet<_> = others.0.iter().map(|(it, _)| it.id()).collect();
         Err(Error::blocked(
-            format!("it holds {what} of {}", yiac_plan::some_of(ids.into_iter())),
+            format!("it holds {what} of {}", yiac_plan::some_of(ids.into_iter().map(StackId::as_str))),
             "Destroy those first, or move them to other storage and identities.",
         ))
     }

@@ -37,6 +37,7 @@ use yiac_pipeline::PreviousLocation;
 use yiac_plan::{Safe, Secrets};
 use yiac_repo::{Consumer, store};
 use yiac_stack::Root;
+use yiac_types::StackId;
 
 use explain::KnownErrors;
 
@@ -90,7 +91,7 @@ impl<'a> Target<'a> {
         Self { consumer, at, destroy: false, previous_location: None, base: None, is_judged: true }
     }
 
-    pub fn id(&self) -> &'a str {
+    pub fn id(&self) -> &'a StackId {
         &self.stack().id
     }
 

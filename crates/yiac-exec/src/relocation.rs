@@ -8,6 +8,7 @@ use yiac_engine::State;
 use yiac_error::Error;
 use yiac_pipeline::{PreviousLocation, are_alike};
 use yiac_repo::Consumer;
+use yiac_types::CommitId;
 
 use crate::{Connected, Session, Target};
 
@@ -69,7 +70,7 @@ fn continues(new: &State, old: &State) -> bool {
 
 impl Target<'_> {
     /// Where its state was at a commit.
-    pub fn at_commit(&self, commit: &str, host: &yiac_host::Host) -> Result<PreviousLocation, Error> {
+    pub fn at_commit(&self, commit: &CommitId, host: &yiac_host::Host) -> Result<PreviousLocation, Error> {
         let then = self.consumer.at_commit(commit, host)?;
         let help = "Move the folder and the backend in separate changes.";
         let at = then
@@ -118,7 +119,7 @@ impl Session<'_> {
                     "Copy the state there with `yiac migrate {} --from REF`, where REF has the old settings, or put them back.",
                     target.id()
                 );
-                return Err(if previous_location.id == target.id() {
+                return Err(if previous_location.id == *target.id() {
                     Error::blocked(message, help)
                 } else {
                     moved(target.id(), &previous_location.id, &in_settings(target.id()))

@@ -136,7 +136,7 @@ async fn plan(
     match answer
         .map_err(|error| (Effect::Broken, error.problems().into_iter().map(advise).collect()))?
         .into_iter()
-        .find(|stack| stack.id == id)
+        .find(|stack| stack.id == *id)
     {
         Some(stack) if stack.digest.is_some() => Ok(stack),
         Some(stack) if stack.status == Status::Waiting => {

@@ -14,10 +14,11 @@ use yiac_exec::{Phase, Session};
 use yiac_plan::Problem;
 use yiac_repo::store::stored_schemas;
 use yiac_run::Request;
+use yiac_types::StackId;
 
 #[derive(Serialize, Deserialize)]
 pub struct Inspected {
-    pub id: String,
+    pub id: StackId,
     pub errors: Vec<Problem>,
     /// Why its `resource.*` and `data.*` entries could not be checked.
     pub gaps: Vec<Problem>,

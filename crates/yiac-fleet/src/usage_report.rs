@@ -38,7 +38,7 @@ impl Usage {
         let production = units.iter().any(|stack| stack.resolved.as_ref().is_some_and(|it| it.production));
         let r#ref = yiac_repo::platform_ref::pinned(consumer);
         let flagged = production && !r#ref.as_deref().and_then(Version::of).is_some_and(|it| it.is_final);
-        let errors = consumer.check(&Vec::from_iter(0..stacks.len())).err().map(|error| error.problems());
+        let errors = consumer.check(&Vec::from_iter(0..units.len())).err().map(|error| error.problems());
         Self {
             r#ref,
             stacks: units.len(),

@@ -3,6 +3,7 @@
 use http::Method;
 use serde::Deserialize;
 use serde_json::Value;
+use yiac_types::CommitId;
 
 use crate::client::{encode, next_page, parse};
 use crate::{Client, Error};
@@ -10,8 +11,8 @@ use crate::{Client, Error};
 /// One move of a branch: a push, or the merge of a whole pull request.
 #[derive(Deserialize)]
 pub struct Push {
-    pub before: String,
-    pub after: String,
+    pub before: CommitId,
+    pub after: CommitId,
 }
 
 /// Where a list of pushes goes on.

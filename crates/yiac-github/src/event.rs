@@ -1,6 +1,7 @@
 //! The event that started a workflow run, and the parts of its payload that we read.
 
 use serde::Deserialize;
+use yiac_types::CommitId;
 
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(from = "String")]
@@ -33,7 +34,7 @@ pub struct Payload {
     pub pull_request: Option<EventPull>,
     pub merge_group: Option<MergeGroup>,
     /// For a push, the branch's commit until then.
-    pub before: Option<String>,
+    pub before: Option<CommitId>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -51,7 +52,7 @@ pub struct EventPull {
 
 #[derive(Debug, Deserialize)]
 pub struct PullHead {
-    pub sha: String,
+    pub sha: CommitId,
     /// `None` if the fork was deleted.
     pub repo: Option<EventRepository>,
 }
@@ -64,5 +65,5 @@ pub struct PullBase {
 
 #[derive(Debug, Deserialize)]
 pub struct MergeGroup {
-    pub base_sha: String,
+    pub base_sha: CommitId,
 }

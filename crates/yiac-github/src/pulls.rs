@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
+use yiac_types::CommitId;
 
 use crate::client::{encode, invalid};
 use crate::{Account, Client, Error};
@@ -13,7 +14,7 @@ use crate::{Account, Client, Error};
 pub struct Pull {
     pub number: u64,
     /// Its last commit.
-    pub head: String,
+    pub head: CommitId,
     pub branch: String,
     pub is_merged: bool,
     pub author: String,
@@ -30,7 +31,7 @@ impl Pull {
         let text = |value: &Value| value.as_str().map(str::to_owned);
         Some(Self {
             number: pull["number"].as_u64()?,
-            head: text(&pull["head"]["sha"])?,
+            head: CommitId::new(text(&pull["head"]["sha"])?),
             branch: text(&pull["head"]["ref"])?,
             is_merged: pull["merged_at"].is_string(),
             author: text(&pull["user"]["login"])?,
@@ -42,7 +43,7 @@ impl Pull {
 struct Review {
     user: Option<Account>,
     state: String,
-    commit_id: Option<String>,
+    commit_id: Option<CommitId>,
     submitted_at: Option<Timestamp>,
 }
 

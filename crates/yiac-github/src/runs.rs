@@ -5,6 +5,7 @@ use std::io::{Cursor, Read};
 use http::Method;
 use jiff::Timestamp;
 use serde::Deserialize;
+use yiac_types::CommitId;
 
 use crate::client::{encode, invalid};
 use crate::event::EventRepository;
@@ -20,7 +21,7 @@ pub struct WorkflowRun {
     pub event: Event,
     /// A tag's name appears here too, so this alone does not prove that a branch's code ran.
     pub head_branch: Option<String>,
-    pub head_sha: String,
+    pub head_sha: CommitId,
     pub run_attempt: Option<u64>,
     pub created_at: Timestamp,
     pub updated_at: Timestamp,

@@ -2,24 +2,26 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use yiac_types::{CommitId, EnvironmentId, StackId};
+
 use crate::{AffectedStack, ApplyHistory, Base, PreviousLocation, Reason, Snapshot, Summary};
 
 /// What the head is compared with.
 #[derive(Default)]
 pub struct Baseline {
     /// By environment.
-    pub bases: BTreeMap<String, Base>,
+    pub bases: BTreeMap<EnvironmentId, Base>,
     /// Stacks that an apply began on and no run has settled, with that apply's commit; newest first.
-    pub started: Vec<(String, String)>,
+    pub started: Vec<(StackId, CommitId)>,
     /// By commit. A commit that is gone has none.
-    pub snapshots: BTreeMap<String, Snapshot>,
+    pub snapshots: BTreeMap<CommitId, Snapshot>,
     pub platform: String,
     /// The reason to give for an environment that has no base.
     pub without_base: Reason,
     /// The environments whose stacks are all affected, because their records are not confirmed.
-    pub doubted: BTreeSet<String>,
+    pub doubted: BTreeSet<EnvironmentId>,
     /// The stacks that the last run settled, if it had too few waves.
-    pub settled: BTreeSet<String>,
+    pub settled: BTreeSet<StackId>,
 }
 
 /// Whether two stacks share most of their entries.
@@ -28,7 +30,7 @@ pub fn are_alike(a: &BTreeSet<String>, b: &BTreeSet<String>) -> bool {
 }
 
 impl Baseline {
-    pub fn of(apply_history: &ApplyHistory, snapshots: BTreeMap<String, Snapshot>, platform: &str) -> Self {
+    pub fn of(apply_history: &ApplyHistory, snapshots: BTreeMap<CommitId, Snapshot>, platform: &str) -> Self {
         let open = apply_history.open.iter().map(|open| &open.started);
         let bases = apply_history.bases();
         Self {
@@ -47,22 +49,20 @@ impl Baseline {
     }
 
     /// Every stack that may have resources, with the commit that describes it; the latest word on each comes first.
-    fn known(&self) -> Vec<(&str, &str, &Summary)> {
-        let started = self
-            .started
-            .iter()
-            .filter_map(|(id, commit)| Some((&**id, &**commit, self.snapshots.get(commit)?.get(id)?)));
+    fn known(&self) -> Vec<(&StackId, &CommitId, &Summary)> {
+        let started =
+            self.started.iter().filter_map(|(id, commit)| Some((id, commit, self.snapshots.get(commit)?.get(id)?)));
         let based = self
             .snapshots
             .iter()
-            .flat_map(|(commit, snapshot)| snapshot.iter().map(move |(id, stack)| (&**id, &**commit, stack)));
-        let is_base = |commit: &str, stack: &Summary| {
-            self.bases.get(&stack.environment).is_some_and(|base| base.commit == commit)
+            .flat_map(|(commit, snapshot)| snapshot.iter().map(move |(id, stack)| (id, commit, stack)));
+        let is_base = |commit: &CommitId, stack: &Summary| {
+            self.bases.get(&stack.environment).is_some_and(|base| base.commit == *commit)
         };
         started.chain(based.filter(|(_, commit, stack)| is_base(commit, stack))).collect()
     }
 
-    fn reason(&self, id: &str, stack: &Summary) -> Option<Reason> {
+    fn reason(&self, id: &StackId, stack: &Summary) -> Option<Reason> {
         let Some(base) = self.bases.get(&stack.environment) else { return Some(self.without_base.clone()) };
         let Some(snapshot) = self.snapshots.get(&base.commit) else {
             return Some(Reason::BaseIsGone(base.commit.clone()));
@@ -84,7 +84,7 @@ impl Baseline {
     }
 }
 
-fn affected_stack(id: &str, stack: &Summary, reason: Reason) -> AffectedStack {
+fn affected_stack(id: &StackId, stack: &Summary, reason: Reason) -> AffectedStack {
     AffectedStack {
         id: id.to_owned(),
         reason,
@@ -98,13 +98,12 @@ fn affected_stack(id: &str, stack: &Summary, reason: Reason) -> AffectedStack {
 
 /// The affected stacks in order of ID, deleted ones included. With `all`, the rest are affected for that reason.
 pub fn find_affected(head: &Snapshot, baseline: &Baseline, all: Option<&Reason>) -> Vec<AffectedStack> {
-    let owners: HashMap<_, _> = head.iter().filter_map(|(id, stack)| Some((stack.state()?, id.as_str()))).collect();
-    let mut reasons: BTreeMap<&str, Reason> =
-        head.iter().filter_map(|(id, stack)| Some((id.as_str(), baseline.reason(id, stack)?))).collect();
+    let owners: HashMap<_, _> = head.iter().filter_map(|(id, stack)| Some((stack.state()?, id))).collect();
+    let mut reasons: BTreeMap<&StackId, Reason> =
+        head.iter().filter_map(|(id, stack)| Some((id, baseline.reason(id, stack)?))).collect();
     for (id, commit) in &baseline.started {
         let state = baseline.snapshots.get(commit).and_then(|snapshot| snapshot.get(id)?.state());
-        let heirs =
-            [head.get_key_value(id).map(|(id, _)| id.as_str()), state.and_then(|state| owners.get(&state).copied())];
+        let heirs = [head.get_key_value(id).map(|(id, _)| id), state.and_then(|state| owners.get(&state).copied())];
         for heir in heirs.into_iter().flatten() {
             reasons.entry(heir).or_insert_with(|| Reason::ApplyBegan(commit.clone()));
         }
@@ -120,12 +119,12 @@ pub fn find_affected(head: &Snapshot, baseline: &Baseline, all: Option<&Reason>)
     let known = baseline.known();
     let known_states: HashSet<_> = known.iter().filter_map(|(.., stack)| stack.state()).collect();
     let known_ids: HashSet<_> = known.iter().map(|(id, ..)| *id).collect();
-    let is_new = |id: &str, stack: &Summary| {
+    let is_new = |id: &StackId, stack: &Summary| {
         !known_ids.contains(id) && stack.state().is_some_and(|it| !known_states.contains(&it))
     };
     let newcomers: Vec<_> = head.iter().filter(|(id, stack)| is_new(id, stack)).collect();
     for (id, commit, old) in known {
-        let previous_location = |id: &str, stack: &Summary| {
+        let previous_location = |id: &StackId, stack: &Summary| {
             stack.backend.clone().map(|backend| PreviousLocation { id: id.to_owned(), backend })
         };
         if let Some(owner) = old.state().and_then(|state| owners.get(&state)) {
@@ -141,14 +140,14 @@ pub fn find_affected(head: &Snapshot, baseline: &Baseline, all: Option<&Reason>)
         } else if !affected_stacks.contains_key(id) {
             let mut deleted =
                 AffectedStack { deleted_at: Some(commit.to_owned()), ..affected_stack(id, old, Reason::Deleted) };
-            let name = |id: &str| id.rsplit('/').next().map(str::to_owned);
+            let name = |id: &StackId| id.rsplit('/').next().map(str::to_owned);
             let alike = newcomers.iter().filter(|(_, new)| are_alike(&new.entries, &old.entries));
             if let Some((new_id, new)) =
                 alike.min_by_key(|(new_id, new)| (new.environment != old.environment, name(new_id) != name(id)))
             {
                 deleted.previous_location = previous_location(new_id, new);
                 affected_stacks
-                    .get_mut(new_id.as_str())
+                    .get_mut(new_id)
                     .into_iter()
                     .for_each(|affected_stack| affected_stack.previous_location = previous_location(id, old));
             }
@@ -158,8 +157,8 @@ pub fn find_affected(head: &Snapshot, baseline: &Baseline, all: Option<&Reason>)
     affected_stacks.into_values().collect()
 }
 
-fn spread_to_readers<'a>(head: &'a Snapshot, reasons: &mut BTreeMap<&'a str, Reason>) {
-    let mut readers: HashMap<&str, Vec<&str>> = HashMap::new();
+fn spread_to_readers<'a>(head: &'a Snapshot, reasons: &mut BTreeMap<&'a StackId, Reason>) {
+    let mut readers: HashMap<&StackId, Vec<&StackId>> = HashMap::new();
     for (id, stack) in head {
         stack.upstreams.iter().for_each(|upstream| readers.entry(upstream).or_default().push(id));
     }
@@ -173,7 +172,7 @@ fn spread_to_readers<'a>(head: &'a Snapshot, reasons: &mut BTreeMap<&'a str, Rea
 }
 
 /// A reader is affected only while its upstream is, so the upstream's base must wait for it.
-fn hold_upstream_environments(head: &Snapshot, affected_stacks: &mut BTreeMap<&str, AffectedStack>) {
+fn hold_upstream_environments(head: &Snapshot, affected_stacks: &mut BTreeMap<&StackId, AffectedStack>) {
     let affected: HashSet<_> = affected_stacks.keys().copied().collect();
     for (id, affected_stack) in affected_stacks {
         let (mut pending, mut seen) = (vec![&head[*id]], HashSet::new());
@@ -181,7 +180,7 @@ fn hold_upstream_environments(head: &Snapshot, affected_stacks: &mut BTreeMap<&s
             if !affected_stack.environments.contains(&stack.environment) {
                 affected_stack.environments.push(stack.environment.clone());
             }
-            let upstreams = stack.upstreams.iter().filter(|id| affected.contains(id.as_str()) && seen.insert(*id));
+            let upstreams = stack.upstreams.iter().filter(|id| affected.contains(id) && seen.insert(*id));
             pending.extend(upstreams.map(|id| &head[id]));
         }
     }

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use yiac_error::Error;
 use yiac_github::{Event, WorkflowRun};
+use yiac_types::{CommitId, EnvironmentId, StackId};
 
 use crate::{Base, Complete, Lead, Record, Started, Stored, Trust};
 
@@ -117,7 +118,7 @@ impl ApplyHistory {
             // True or not, this only has its stacks planned, at the run's own commit.
             Some(Record::Started(started)) if is_own => self.open.push(Open::new(stored.id, started, trust)),
             Some(Record::Started(started)) => {
-                let lead = |stack: &String| Lead::Stack { stack: stack.clone(), commit: Some(started.commit.clone()) };
+                let lead = |stack: &StackId| Lead::Stack { stack: stack.clone(), commit: Some(started.commit.clone()) };
                 self.leads.extend(started.stacks.iter().map(lead));
                 self.hinted.push(Open::new(stored.id, started, trust));
             }
@@ -144,18 +145,18 @@ impl ApplyHistory {
         }
     }
 
-    pub fn bases(&self) -> BTreeMap<String, Base> {
+    pub fn bases(&self) -> BTreeMap<EnvironmentId, Base> {
         self.last.as_ref().map(|last| last.bases.clone()).unwrap_or_default()
     }
 
     /// The commits that the confirmed records name.
-    pub fn commits(&self) -> BTreeSet<&str> {
-        let bases = self.last.iter().flat_map(|last| last.bases.values()).map(|base| base.commit.as_str());
-        bases.chain(self.open.iter().map(|open| open.started.commit.as_str())).collect()
+    pub fn commits(&self) -> BTreeSet<&CommitId> {
+        let bases = self.last.iter().flat_map(|last| last.bases.values()).map(|base| &base.commit);
+        bases.chain(self.open.iter().map(|open| &open.started.commit)).collect()
     }
 
     /// The only earlier commits that a run may load.
-    pub fn loadable<'a>(&'a self, trust: &Trust) -> BTreeSet<&'a str> {
+    pub fn loadable<'a>(&'a self, trust: &Trust) -> BTreeSet<&'a CommitId> {
         let named = self.commits().into_iter().chain(self.leads.iter().filter_map(Lead::commit));
         named.filter(|commit| trust.was_tip(commit)).collect()
     }
@@ -174,9 +175,9 @@ impl ApplyHistory {
     pub fn complete(
         &self,
         base: &Base,
-        environments: &BTreeSet<String>,
-        held: &BTreeSet<String>,
-        own: &[(u64, String)],
+        environments: &BTreeSet<EnvironmentId>,
+        held: &BTreeSet<EnvironmentId>,
+        own: &[(u64, EnvironmentId)],
     ) -> Complete {
         let mut bases = self.bases();
         bases.retain(|environment, _| held.contains(environment));

@@ -7,6 +7,7 @@ use yiac_config::{Approval, Resolved};
 use yiac_error::Error;
 use yiac_github::Protection;
 use yiac_plan::Problem;
+use yiac_types::StackId;
 
 use crate::{AffectedStack, Snapshot};
 
@@ -21,7 +22,7 @@ pub struct ApplyBatch {
     /// One login for each approval that this environment already had in the run.
     pub earlier_approvals: Vec<String>,
     /// Each stack, with the pull request that showed its plan, and who approved that.
-    pub stacks: BTreeMap<String, (Option<u64>, Option<String>)>,
+    pub stacks: BTreeMap<StackId, (Option<u64>, Option<String>)>,
 }
 
 /// The settings that decide who must approve a stack's apply.

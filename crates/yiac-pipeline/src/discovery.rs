@@ -6,6 +6,7 @@ use yiac_config::Approval;
 use yiac_error::Error;
 use yiac_github::Event;
 use yiac_plan::{Diagram, Problem, Run, Safe};
+use yiac_types::{CommitId, StackId};
 
 use crate::{
     AffectedStack, ApplyHistory, Baseline, Guard, MAX_WAVES, Manifest, Purpose, Reason, Restriction, Snapshot, Trigger,
@@ -19,7 +20,7 @@ pub struct Recorded {
     pub apply_history: ApplyHistory,
     pub baseline: Baseline,
     /// The stacks whose apply job was killed, each with that job's run.
-    pub killed: BTreeMap<String, u64>,
+    pub killed: BTreeMap<StackId, u64>,
 }
 
 /// Where this run's commit stands on the default branch now.
@@ -30,7 +31,7 @@ pub struct Standing {
     /// The branch has a newer commit.
     pub has_moved_on: bool,
     /// The commits that confirmed records name, and that follow it.
-    pub later: BTreeSet<String>,
+    pub later: BTreeSet<CommitId>,
 }
 
 pub enum Comparison {
@@ -131,15 +132,19 @@ impl Discovery<'_> {
         let mut vanished = vanished(&apply_history.leads, self.head, baseline, &affected_stacks);
 
         // Only its whole ID confirms a vanished stack, so that no prefix or glob does so by accident.
-        let is_gone = |id: &String| !self.head.contains_key(id);
-        let confirmed =
-            Vec::from_iter(vanished.iter().filter(|it| is_gone(&it.stack) && selectors.contains(&it.stack)).cloned());
+        let is_gone = |id: &StackId| !self.head.contains_key(id);
+        let confirmed = Vec::from_iter(
+            vanished
+                .iter()
+                .filter(|it| is_gone(&it.stack) && selectors.iter().any(|selector| it.stack == **selector))
+                .cloned(),
+        );
         if !confirmed.is_empty() {
             baseline.started.extend(confirmed.iter().filter_map(|it| Some((it.stack.clone(), it.commit.clone()?))));
             affected_stacks = self.affected(baseline, all);
         }
-        let has_work = |affected_stacks: &[AffectedStack], id: &str| {
-            affected_stacks.iter().any(|affected_stack| affected_stack.id == id)
+        let has_work = |affected_stacks: &[AffectedStack], id: &StackId| {
+            affected_stacks.iter().any(|affected_stack| affected_stack.id == *id)
         };
         let released =
             Vec::from_iter(confirmed.iter().filter(|it| !has_work(&affected_stacks, &it.stack)).map(|it| &it.stack));
@@ -158,7 +163,8 @@ impl Discovery<'_> {
             .extend(vanished.iter().filter(|it| !has_work(&affected_stacks, &it.stack)).map(|it| it.problem()));
 
         if !selectors.is_empty() {
-            let rest: Vec<_> = selectors.iter().filter(|selector| !released.contains(selector)).cloned().collect();
+            let rest: Vec<_> =
+                selectors.iter().filter(|selector| released.iter().all(|id| **id != ***selector)).cloned().collect();
             let chosen = matching(
                 &rest,
                 &affected_stacks.iter().map(|affected_stack| affected_stack.id.as_str()).collect::<Vec<_>>(),
@@ -212,7 +218,7 @@ fn passed_over_note(apply_history: &ApplyHistory) -> Option<Safe> {
 
 fn lost_notes(apply_history: &ApplyHistory, baseline: &Baseline) -> Vec<Safe> {
     let lost = apply_history.commits().into_iter().filter(|commit| !baseline.snapshots.contains_key(*commit));
-    let note = |commit: &str| {
+    let note = |commit: &CommitId| {
         format!(
             "Commit {commit:.7} was applied, but is no longer in the branch's history. Any stack that only it had is not tracked."
         )

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use yiac_types::StackId;
 
 use crate::ApplyHistory;
 
@@ -21,7 +22,7 @@ pub struct ApplyJob {
 #[derive(Serialize, Deserialize)]
 pub struct Applying {
     pub job: ApplyJob,
-    pub stacks: Vec<String>,
+    pub stacks: Vec<StackId>,
 }
 
 /// The jobs among these payloads that began to apply, and have stored no evidence.
@@ -33,7 +34,7 @@ pub fn unfinished(payloads: &[Value]) -> Vec<Applying> {
 }
 
 /// Each stack that such a job had and that no run has settled since, with the job's run.
-pub fn killed(unfinished: &[Applying], apply_history: &ApplyHistory) -> BTreeMap<String, u64> {
+pub fn killed(unfinished: &[Applying], apply_history: &ApplyHistory) -> BTreeMap<StackId, u64> {
     let mut found = BTreeMap::new();
     for open in apply_history.open.iter().chain(&apply_history.hinted).filter(|open| !open.is_running) {
         let stacks = unfinished.iter().filter(|it| it.job.run == open.started.run).flat_map(|it| &it.stacks);

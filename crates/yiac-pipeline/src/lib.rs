@@ -27,6 +27,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use yiac_config::Backend;
+use yiac_types::{CommitId, EnvironmentId, Fingerprint, StackId};
 
 pub use affected::{Baseline, are_alike, find_affected};
 pub use apply_history::{ApplyHistory, Reach};
@@ -55,20 +56,20 @@ pub fn hash_of(bytes: &[u8]) -> String {
 }
 
 /// Every stack of one commit, by ID.
-pub type Snapshot = BTreeMap<String, Summary>;
+pub type Snapshot = BTreeMap<StackId, Summary>;
 
 #[derive(Debug, Clone, Default)]
 pub struct Summary {
-    pub environment: String,
+    pub environment: EnvironmentId,
     /// `None` if the stack has errors.
-    pub fingerprint: Option<String>,
+    pub fingerprint: Option<Fingerprint>,
     /// For a stack with its own code.
     pub folder: Option<String>,
     /// Where that code reads a path that cannot be worked out.
     pub unknown_path: Option<String>,
     pub backend: Option<Backend>,
-    pub needs: Vec<String>,
-    pub upstreams: Vec<String>,
+    pub needs: Vec<StackId>,
+    pub upstreams: Vec<StackId>,
     pub entries: BTreeSet<String>,
     pub runner: Option<String>,
     pub guard: Guard,
@@ -83,23 +84,23 @@ impl Summary {
 /// A stack as it was, and where its state was then.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct PreviousLocation {
-    pub id: String,
+    pub id: StackId,
     pub backend: Backend,
 }
 
 /// A stack that a run must plan.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct AffectedStack {
-    pub id: String,
+    pub id: StackId,
     pub reason: Reason,
     /// For a deleted stack, the last commit that had it.
-    pub deleted_at: Option<String>,
+    pub deleted_at: Option<CommitId>,
     /// Where its state was, if it seems to have moved. For a deleted stack, what it seems to have become.
     pub previous_location: Option<PreviousLocation>,
     /// The commit that the change starts from, if its gates differ.
-    pub base: Option<String>,
+    pub base: Option<CommitId>,
     /// The environments whose base cannot advance until it is settled. Its own comes first.
-    pub environments: Vec<String>,
+    pub environments: Vec<EnvironmentId>,
     pub guard: Guard,
     pub runner: Option<String>,
     pub weight: usize,

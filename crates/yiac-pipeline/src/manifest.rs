@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use yiac_error::Error;
 use yiac_plan::{Diagram, Problem, Run, Safe};
+use yiac_types::{CommitId, EnvironmentId};
 
 use crate::{AffectedStack, ApplyHistory, PlanBatch, Purpose, Vanished, hash_of};
 
@@ -22,13 +23,13 @@ pub struct Manifest {
     pub errors: Vec<Problem>,
     pub notes: Vec<Safe>,
     /// The merges that this run is the first to cover, newest first.
-    pub commits: Vec<String>,
+    pub commits: Vec<CommitId>,
     /// Absent if this run ends with no record.
     pub apply_history: Option<ApplyHistory>,
     /// The environments of this commit.
-    pub environments: BTreeSet<String>,
+    pub environments: BTreeSet<EnvironmentId>,
     /// Those with stacks that a selector left out, whose bases cannot move.
-    pub left_out: BTreeSet<String>,
+    pub left_out: BTreeSet<EnvironmentId>,
     /// Each stays in the records until this run, or a later one, settles affected stack on it.
     pub vanished: Vec<Vanished>,
     pub platform: String,

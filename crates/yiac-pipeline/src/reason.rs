@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use yiac_types::{CommitId, StackId};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -11,7 +12,7 @@ pub enum Reason {
     NeverApplied,
     NoCommonCommit,
     /// A force push removed this commit.
-    BaseIsGone(String),
+    BaseIsGone(CommitId),
     New,
     Deleted,
     StateMoved,
@@ -21,8 +22,8 @@ pub enum Reason {
     /// Its code reads a path that cannot be worked out, at this place.
     UnknownPath(String),
     /// An apply of this commit began.
-    ApplyBegan(String),
-    ReadsFrom(String),
+    ApplyBegan(CommitId),
+    ReadsFrom(StackId),
     UnconfirmedRecords,
     Manual,
     Scan,

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use yiac_types::{CommitId, EnvironmentId, StackId};
 
 use crate::{AffectedStack, Vanished, hash_of};
 
@@ -26,9 +27,9 @@ pub enum Record {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Started {
     pub run: u64,
-    pub commit: String,
-    pub environment: String,
-    pub stacks: Vec<String>,
+    pub commit: CommitId,
+    pub environment: EnvironmentId,
+    pub stacks: Vec<StackId>,
 }
 
 /// Ends a run. Only the newest that is confirmed counts. Format 1 has only `bases`, `seen`, `open` and `closed`.
@@ -36,23 +37,23 @@ pub struct Started {
 #[serde(default)]
 pub struct Complete {
     pub run: u64,
-    pub commit: String,
-    pub bases: BTreeMap<String, Base>,
+    pub commit: CommitId,
+    pub bases: BTreeMap<EnvironmentId, Base>,
     /// The newest record when the run began. Later `started` ones are open unless `closed`; the rest, if `open`.
     pub seen: u64,
     pub open: BTreeSet<u64>,
     pub closed: BTreeSet<u64>,
     /// The environments that no run has settled since it met a hint. Any stack that they have at `commit` may have
     /// resources.
-    pub unconfirmed: BTreeSet<String>,
+    pub unconfirmed: BTreeSet<EnvironmentId>,
     pub vanished: Vec<Vanished>,
     /// After a run that had too few waves, the stacks that it settled and that others need.
-    pub settled: BTreeSet<String>,
+    pub settled: BTreeSet<StackId>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Base {
-    pub commit: String,
+    pub commit: CommitId,
     pub platform: String,
 }
 
@@ -95,9 +96,9 @@ impl Stored {
     }
 
     /// The run that it says wrote it, and that run's commit. Every later format keeps these two fields.
-    pub fn writer(&self) -> Option<(u64, &str)> {
+    pub fn writer(&self) -> Option<(u64, CommitId)> {
         let has_proof = self.payload["format"].as_u64() > Some(1);
-        self.payload["run"].as_u64().zip(self.payload["commit"].as_str()).filter(|_| has_proof)
+        self.payload["run"].as_u64().zip(self.payload["commit"].as_str().map(CommitId::new)).filter(|_| has_proof)
     }
 
     /// What its run leaves in an artifact to vouch for it. The ID counts, so that a copy of an old record has no proof.
@@ -108,18 +109,22 @@ impl Stored {
     }
 
     /// The commits that a run would load, if it believed this record.
-    pub fn commits(&self) -> Vec<&str> {
+    pub fn commits(&self) -> Vec<CommitId> {
         let mut commits = Vec::from_iter(self.writer().map(|(_, commit)| commit));
         if let Some(Record::Complete(complete)) = &self.record {
-            commits.extend(complete.bases.values().map(|base| base.commit.as_str()));
+            commits.extend(complete.bases.values().map(|base| base.commit.clone()));
         }
         commits
     }
 }
 
 /// The records that must be stored before `affected_stacks` may apply, each with its environment.
-pub fn started_records(run: u64, commit: &str, affected_stacks: &[&AffectedStack]) -> Vec<(String, Record)> {
-    let mut by_environment: BTreeMap<&String, Vec<String>> = BTreeMap::new();
+pub fn started_records(
+    run: u64,
+    commit: &CommitId,
+    affected_stacks: &[&AffectedStack],
+) -> Vec<(EnvironmentId, Record)> {
+    let mut by_environment: BTreeMap<&EnvironmentId, Vec<StackId>> = BTreeMap::new();
     affected_stacks.iter().for_each(|affected_stack| {
         by_environment.entry(&affected_stack.environments[0]).or_default().push(affected_stack.id.clone())
     });
@@ -127,7 +132,7 @@ pub fn started_records(run: u64, commit: &str, affected_stacks: &[&AffectedStack
     for (environment, stacks) in by_environment {
         for stacks in stacks.chunks(STACKS_PER_RECORD) {
             let started =
-                Started { run, commit: commit.into(), environment: environment.clone(), stacks: stacks.to_vec() };
+                Started { run, commit: commit.clone(), environment: environment.clone(), stacks: stacks.to_vec() };
             records.push((environment.clone(), Record::Started(started)));
         }
     }

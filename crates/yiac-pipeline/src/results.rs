@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 use yiac_plan::{Problem, Run, Safe, StackReport, Status};
+use yiac_types::EnvironmentId;
 
 use crate::schedule::shallowest_first;
 use crate::{AffectedStack, ApplyBatch, SecretTags};
@@ -26,7 +27,7 @@ pub struct JobResult {
     pub apply_batches: Vec<ApplyBatch>,
     /// The `started` records that it stored, with their environments.
     #[serde(default)]
-    pub started: Vec<(u64, String)>,
+    pub started: Vec<(u64, EnvironmentId)>,
     /// What went wrong beyond any one stack.
     #[serde(default)]
     pub errors: Vec<Problem>,

@@ -5,6 +5,7 @@ use yiac_config::Approval;
 use yiac_error::Error;
 use yiac_github::PullApproval;
 use yiac_plan::{Safe, StackReport};
+use yiac_types::StackId;
 
 use crate::AffectedStack;
 use crate::same_plan::differences;
@@ -32,14 +33,14 @@ impl Reviewed {
         Self { number, approvals, reports }
     }
 
-    pub fn shows(&self, id: &str) -> bool {
-        self.reports.iter().flat_map(|report| &report.stacks).any(|stack| stack.id == id)
+    pub fn shows(&self, id: &StackId) -> bool {
+        self.reports.iter().flat_map(|report| &report.stacks).any(|stack| stack.id == *id)
     }
 
     /// Its last plan of a stack, as of a moment or else of all.
-    fn plan(&self, id: &str, before: Option<Timestamp>) -> Option<&StackReport> {
+    fn plan(&self, id: &StackId, before: Option<Timestamp>) -> Option<&StackReport> {
         let report = self.reports.iter().find(|report| before.is_none_or(|moment| report.at < moment))?;
-        report.stacks.iter().find(|stack| stack.id == id && stack.digest.is_some() && stack.is_consistent())
+        report.stacks.iter().find(|stack| stack.id == *id && stack.digest.is_some() && stack.is_consistent())
     }
 
     /// Someone who approved while the pull request showed this very plan.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 use yiac_stack::waves;
+use yiac_types::StackId;
 
 use crate::{AffectedStack, Baseline, Snapshot};
 
@@ -18,7 +19,7 @@ pub struct PlanBatch {
     pub name: String,
     pub runner: String,
     pub wave: usize,
-    pub stacks: Vec<String>,
+    pub stacks: Vec<StackId>,
 }
 
 /// Sets what each affected stack needs, and its wave.
@@ -63,7 +64,7 @@ pub fn order(affected_stacks: &mut [AffectedStack], head: &Snapshot, baseline: &
 /// If the affected stack is deeper than a run has waves, lets a stack share the wave of those that should have nothing to apply:
 /// the ones that the last run `settled`, or else those planned only as a precaution. Where that guess is wrong,
 /// `hold_back` makes the stack wait.
-pub fn fit_waves(affected_stacks: &mut [AffectedStack], settled: &BTreeSet<String>) {
+pub fn fit_waves(affected_stacks: &mut [AffectedStack], settled: &BTreeSet<StackId>) {
     if affected_stacks.iter().all(|affected_stack| affected_stack.depth < MAX_WAVES) {
         return;
     }
@@ -90,7 +91,7 @@ pub(super) fn shallowest_first(affected_stacks: &[AffectedStack]) -> Vec<usize> 
 fn nearest<'a>(
     id: &str,
     head: &'a Snapshot,
-    places: &HashMap<String, usize>,
+    places: &HashMap<StackId, usize>,
     memo: &mut HashMap<&'a str, BTreeSet<usize>>,
 ) -> BTreeSet<usize> {
     let mut found = BTreeSet::new();
@@ -133,7 +134,7 @@ pub fn batches(affected_stacks: &[AffectedStack], default_runner: &str) -> Vec<P
         jobs.sort_by(|a, b| a.1.cmp(&b.1));
         for (_, stacks) in jobs {
             let name = if stacks.len() == 1 {
-                stacks[0].clone()
+                stacks[0].to_string()
             } else {
                 format!("{} and {} more", stacks[0], stacks.len() - 1)
             };

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use yiac_github::{Event, Pull, WorkflowRun};
 use yiac_plan::Run;
+use yiac_types::CommitId;
 
 use crate::Stored;
 
@@ -20,14 +21,14 @@ pub struct Trust {
     pub default_branch: String,
     /// The commits that the default branch has pointed at, newest first. No other commit counts as reviewed: one in the
     /// middle of a merged pull request is in the branch's history too, but may hold what the next commit took out.
-    pub tips: Vec<String>,
+    pub tips: Vec<CommitId>,
     /// By run. `None` if there is no such run, or it is not ours.
     pub witnesses: BTreeMap<u64, Option<Witness>>,
 }
 
 impl Trust {
-    pub fn was_tip(&self, commit: &str) -> bool {
-        self.tips.iter().any(|tip| tip == commit)
+    pub fn was_tip(&self, commit: &CommitId) -> bool {
+        self.tips.contains(commit)
     }
 
     /// Whether it is a run of the pipeline on the default branch, as far as its own description goes.
@@ -44,12 +45,12 @@ impl Trust {
     pub fn confirms(&self, stored: &Stored) -> bool {
         let Some((run, commit)) = stored.writer() else { return false };
         self.witness(run).is_some_and(|it| it.run.head_sha == commit && it.proofs.contains(&stored.proof()))
-            && stored.commits().into_iter().all(|commit| self.was_tip(commit))
+            && stored.commits().iter().all(|commit| self.was_tip(commit))
     }
 
     /// Whether it says that an earlier attempt of this very run wrote it. GitHub drops such an attempt's artifacts.
     pub fn is_own(&self, stored: &Stored) -> bool {
-        stored.writer() == Some((self.own.id, &self.own.commit))
+        stored.writer() == Some((self.own.id, self.own.commit.clone()))
     }
 
     pub fn is_running(&self, run: u64) -> bool {
@@ -58,7 +59,7 @@ impl Trust {
 
     /// The commits that may have been applied since the pipeline was last known to be in sync, for when no record says.
     /// `runs` are newest first. A run that passed may have been superseded, or overtaken, unless it ran alone.
-    pub fn commits_since_in_sync(&self, runs: &[WorkflowRun]) -> Vec<String> {
+    pub fn commits_since_in_sync(&self, runs: &[WorkflowRun]) -> Vec<CommitId> {
         let runs: Vec<_> = runs.iter().filter(|run| self.is_ours(run)).collect();
         let ended_before =
             |first: &WorkflowRun, next: &WorkflowRun| !first.is_running() && first.updated_at <= next.created_at;

@@ -6,41 +6,42 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
 use yiac_plan::Problem;
+use yiac_types::{CommitId, EnvironmentId, StackId};
 
 use crate::{AffectedStack, Baseline, Complete, PreviousLocation, Snapshot, Summary};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Vanished {
-    pub stack: String,
+    pub stack: StackId,
     /// A commit that the default branch pointed at and that had the stack, if one is known.
-    pub commit: Option<String>,
+    pub commit: Option<CommitId>,
 }
 
 /// Stacks that may have been applied.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Lead {
-    Stack { stack: String, commit: Option<String> },
-    Environment { environment: String, commit: String },
-    Commit(String),
+    Stack { stack: StackId, commit: Option<CommitId> },
+    Environment { environment: EnvironmentId, commit: CommitId },
+    Commit(CommitId),
 }
 
 impl Lead {
     /// What a run could not clear up.
     pub fn left_by(complete: &Complete) -> impl Iterator<Item = Self> {
         let environment =
-            |name: &String| Self::Environment { environment: name.clone(), commit: complete.commit.clone() };
+            |name: &EnvironmentId| Self::Environment { environment: name.clone(), commit: complete.commit.clone() };
         let stack = |it: &Vanished| Self::Stack { stack: it.stack.clone(), commit: it.commit.clone() };
         complete.unconfirmed.iter().map(environment).chain(complete.vanished.iter().map(stack))
     }
 
-    pub fn commit(&self) -> Option<&str> {
+    pub fn commit(&self) -> Option<&CommitId> {
         match self {
-            Self::Stack { commit, .. } => commit.as_deref(),
+            Self::Stack { commit, .. } => commit.as_ref(),
             Self::Environment { commit, .. } | Self::Commit(commit) => Some(commit),
         }
     }
 
-    fn covers(&self, id: &str, then: &Summary) -> bool {
+    fn covers(&self, id: &StackId, then: &Summary) -> bool {
         match self {
             Self::Stack { stack, .. } => stack == id,
             Self::Environment { environment, .. } => *environment == then.environment,
@@ -63,7 +64,7 @@ pub fn vanished(
         .map(|affected_stack| &affected_stack.id)
         .collect();
     let states: HashSet<_> = head.values().filter_map(Summary::state).collect();
-    let mut found: BTreeMap<&String, Option<&str>> = BTreeMap::new();
+    let mut found: BTreeMap<&StackId, Option<&CommitId>> = BTreeMap::new();
     for lead in leads {
         let loaded = lead.commit().and_then(|commit| Some((commit, baseline.snapshots.get(commit)?)));
         match (loaded, lead) {
@@ -78,7 +79,7 @@ pub fn vanished(
         }
     }
     found.retain(|id, _| !destroyed.contains(id));
-    found.into_iter().map(|(id, commit)| Vanished { stack: id.clone(), commit: commit.map(str::to_owned) }).collect()
+    found.into_iter().map(|(id, commit)| Vanished { stack: id.clone(), commit: commit.cloned() }).collect()
 }
 
 impl Vanished {

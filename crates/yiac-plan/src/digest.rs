@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use sha2::{Digest, Sha256};
+use yiac_types::PlanDigest;
 
 use crate::{Action, Attribute, Change, Safe, Sensitivity, Shown};
 
@@ -69,9 +70,9 @@ impl Change {
 }
 
 /// A hash of what the changes do. A secret counts by its path alone.
-pub fn digest(changes: &[Change]) -> String {
+pub fn digest(changes: &[Change]) -> PlanDigest {
     let decisions: Vec<_> = changes.iter().map(Change::decision).collect();
-    hex::encode(Sha256::digest(serde_json::to_vec(&decisions).expect("changes are plain data")))
+    PlanDigest::new(hex::encode(Sha256::digest(serde_json::to_vec(&decisions).expect("changes are plain data"))))
 }
 
 /// How a later plan differs from an earlier one at one address.

@@ -46,7 +46,7 @@ impl Object {
 impl StackReport {
     /// Blocks this stack if it deletes what `stack` imports, or imports what that deletes. `stack` may be itself.
     pub fn refuse_contested(&mut self, stack: &str, theirs: &Objects) {
-        let (own, is_itself) = (self.objects.clone(), self.id == stack);
+        let (own, is_itself) = (self.objects.clone(), self.id == *stack);
         // An object may be imported and replaced at one address, and the plan says so.
         let find = |among: &'_ [Object], object: &Object| {
             among.iter().find(|it| it.is_same(object) && !(is_itself && it.address == object.address)).cloned()
@@ -69,7 +69,7 @@ impl StackReport {
 
     /// Blocks the delete of an object that the entry `importer` of `stack` imports.
     pub fn refuse_delete(&mut self, object: &Object, stack: &str, importer: &str) {
-        let remedy = match self.id == stack {
+        let remedy = match self.id == *stack {
             true => "Give that entry a `moved_from` instead.",
             false => "List this entry under `forget`, which lets it go without destroying it.",
         };

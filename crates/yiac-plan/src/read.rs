@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
+use yiac_types::StackId;
 
 use crate::diff::{Detail, Differ};
 use crate::redact::SECRET_EXPORT;
@@ -12,7 +13,7 @@ use crate::{Action, Attribute, Change, Redactor, Shown};
 /// An output of another stack, or one field of it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Read {
-    pub stack: String,
+    pub stack: StackId,
     pub output: String,
     pub field: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
+use yiac_types::{CommitId, Fingerprint, PlanDigest, StackId};
 
 use crate::{
     Action, Addition, Attachments, Change, Cost, Counts, Diagram, Finding, IdleWaiver, Objects, Place, Read, Safe,
@@ -54,19 +55,19 @@ pub struct Report {
 pub struct Run {
     pub repository_url: String,
     /// What was planned. For a pull request, that is its trial merge.
-    pub commit: String,
+    pub commit: CommitId,
     /// A pull request's own last commit.
-    pub head: Option<String>,
+    pub head: Option<CommitId>,
     pub id: u64,
     pub attempt: u64,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct StackReport {
-    pub id: String,
+    pub id: StackId,
     pub status: Status,
     /// `None` where there is no plan.
-    pub digest: Option<String>,
+    pub digest: Option<PlanDigest>,
     pub counts: Counts,
     pub findings: Vec<Finding>,
     /// The waivers and weaker gates that the change brings.
@@ -88,7 +89,7 @@ pub struct StackReport {
     pub production: bool,
     /// Where its state lives.
     pub state: String,
-    pub fingerprint: String,
+    pub fingerprint: Fingerprint,
     pub reads: Vec<Read>,
     #[serde(default, skip_serializing_if = "Objects::is_empty")]
     pub objects: Objects,
@@ -142,7 +143,7 @@ impl Run {
 }
 
 impl StackReport {
-    pub fn new(id: &str) -> Self {
+    pub fn new(id: &StackId) -> Self {
         Self { id: id.to_owned(), ..Self::default() }
     }
 
@@ -207,8 +208,8 @@ impl StackReport {
     }
 
     /// What an approval is bound to.
-    pub fn approval_key(&self) -> Option<(&str, &str, &str, &str)> {
-        Some((&self.id, &self.state, &self.fingerprint, self.digest.as_deref()?))
+    pub fn approval_key(&self) -> Option<(&StackId, &str, &Fingerprint, &PlanDigest)> {
+        Some((&self.id, &self.state, &self.fingerprint, self.digest.as_ref()?))
     }
 
     /// Whether applying this stack may change what `read` gives.

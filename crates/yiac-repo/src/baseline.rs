@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use yiac_error::Error;
 use yiac_host::Host;
 use yiac_pipeline::{ApplyHistory, Base, Baseline, Reason, Snapshot, Trust};
+use yiac_types::CommitId;
 
 use crate::Consumer;
 
 /// A commit's stacks. One that has left `stacks:` with its code in place is let go, not destroyed.
-fn earlier(consumer: &Consumer, host: &Host, commit: &str) -> Result<Snapshot, Error> {
+fn earlier(consumer: &Consumer, host: &Host, commit: &CommitId) -> Result<Snapshot, Error> {
     let then = consumer.at_commit(commit, host)?;
     let mut snapshot = then.snapshot();
     // Freeing a large stack graph takes a tenth of the whole comparison.
@@ -21,7 +22,7 @@ fn earlier(consumer: &Consumer, host: &Host, commit: &str) -> Result<Snapshot, E
 
 /// Drops each stack that left `stacks:` in one merge, and lost its code in a later one. Only whole merges count, as in
 /// a pull request's comment. `tips` are the default branch's commits since the snapshot's, newest first.
-fn drop_let_go(consumer: &Consumer, host: &Host, tips: &[String], snapshot: &mut Snapshot) -> Result<(), Error> {
+fn drop_let_go(consumer: &Consumer, host: &Host, tips: &[CommitId], snapshot: &mut Snapshot) -> Result<(), Error> {
     let git = consumer.git(host);
     let gone = snapshot.iter().filter(|(id, _)| consumer.graph.find(id).is_none());
     let mut gone: Vec<_> = gone.filter_map(|(id, stack)| Some((id.clone(), stack.folder.clone()?))).collect();
@@ -44,7 +45,7 @@ fn drop_let_go(consumer: &Consumer, host: &Host, tips: &[String], snapshot: &mut
 }
 
 /// Compares every environment with the merge base of `commit` and HEAD.
-pub fn since(consumer: &Consumer, host: &Host, commit: Option<&str>, head: &Snapshot) -> Result<Baseline, Error> {
+pub fn since(consumer: &Consumer, host: &Host, commit: Option<&CommitId>, head: &Snapshot) -> Result<Baseline, Error> {
     let base = commit.map(|commit| consumer.git(host).merge_base(commit)).transpose()?.flatten();
     let Some(base) = base else {
         return Ok(Baseline { without_base: Reason::NoCommonCommit, ..Baseline::default() });

@@ -12,6 +12,7 @@ use yiac_error::Error;
 use yiac_host::Host;
 use yiac_pipeline::{Guard, Snapshot, Summary};
 use yiac_stack::{Catalog, Facts, Root, Schemas, StackGraph};
+use yiac_types::CommitId;
 
 use crate::Git;
 use unpacked::Unpacked;
@@ -78,7 +79,7 @@ impl Consumer {
         Self::load(dir, Box::new(MemoryTree::<&[u8]>(Default::default())), platform, host)
     }
 
-    pub fn at_commit(&self, commit: &str, host: &Host) -> Result<Self, Error> {
+    pub fn at_commit(&self, commit: &CommitId, host: &Host) -> Result<Self, Error> {
         let then = Self::load(&self.root, Box::new(self.git(host).tree(commit)?), self.platform.clone(), host);
         Ok(Self { copy: Some(Unpacked::of(commit)), work: self.work.clone(), ..then })
     }

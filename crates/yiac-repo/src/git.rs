@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use base64::prelude::*;
 use yiac_error::Error;
 use yiac_host::Host;
+use yiac_types::CommitId;
 
 pub struct Git<'a> {
     pub root: &'a Path,
@@ -46,12 +47,13 @@ impl Git<'_> {
         }
     }
 
-    fn find_commit(&self, reference: &str) -> Result<Option<String>, Error> {
+    fn find_commit(&self, reference: &str) -> Result<Option<CommitId>, Error> {
         let commit = format!("{reference}^{{commit}}");
         self.answer(&["rev-parse", "--verify", "--quiet", "--end-of-options", &commit], Some(1))
+            .map(|found| found.map(CommitId::new))
     }
 
-    pub fn commit(&self, reference: &str) -> Option<String> {
+    pub fn commit(&self, reference: &str) -> Option<CommitId> {
         self.find_commit(reference).ok().flatten()
     }
 
@@ -80,10 +82,10 @@ impl Git<'_> {
     }
 
     /// Fetches a ref or a commit, and gives the commit. A shallow clone stays shallow.
-    pub fn fetch(&self, what: &str) -> Result<String, Error> {
+    pub fn fetch(&self, what: &str) -> Result<CommitId, Error> {
         let depth = if self.is_shallow() { "--depth=1" } else { "--quiet" };
         self.run(&["fetch", "--no-tags", depth, "--end-of-options", "origin", what])?;
-        self.run(&["rev-parse", "FETCH_HEAD"])
+        self.run(&["rev-parse", "FETCH_HEAD"]).map(CommitId::new)
     }
 
     pub fn deepen(&self) -> Result<(), Error> {
@@ -102,8 +104,11 @@ impl Git<'_> {
     }
 
     /// `None` if the two share no history.
-    pub fn merge_base(&self, commit: &str) -> Result<Option<String>, Error> {
-        let find = || self.answer(&["merge-base", "--end-of-options", commit, "HEAD"], Some(1));
+    pub fn merge_base(&self, commit: &str) -> Result<Option<CommitId>, Error> {
+        let find = || {
+            self.answer(&["merge-base", "--end-of-options", commit, "HEAD"], Some(1))
+                .map(|found| found.map(CommitId::new))
+        };
         match find()? {
             None => self.deepen().and_then(|()| find()),
             found => Ok(found),

@@ -9,6 +9,7 @@ use yiac_pipeline::find_affected;
 use yiac_plan::Safe;
 use yiac_repo::{Consumer, baseline};
 use yiac_stack::Difference;
+use yiac_types::StackId;
 
 use crate::commit;
 
@@ -19,7 +20,7 @@ pub fn changed_since(
     reference: &str,
     selectors: &[String],
     cwd: &Path,
-) -> Result<Vec<(String, String)>, Error> {
+) -> Result<Vec<(StackId, String)>, Error> {
     consumer.select(&[], &consumer.root, host)?;
     // A push event names a new branch's base as zeros, and a force push may leave a commit that is gone.
     let base = match commit(consumer, host, reference) {
@@ -27,12 +28,12 @@ pub fn changed_since(
         found => Some(found?),
     };
     let head = consumer.snapshot();
-    let baseline = baseline::since(consumer, host, base.as_deref(), &head)?;
+    let baseline = baseline::since(consumer, host, base.as_ref(), &head)?;
     let affected_stacks = find_affected(&head, &baseline, None);
     let ids: Vec<_> = head
         .keys()
         .chain(affected_stacks.iter().map(|affected_stack| &affected_stack.id))
-        .map(String::as_str)
+        .map(StackId::as_str)
         .collect();
     let chosen: HashSet<_> = consumer.choose(selectors, cwd, &ids)?.into_iter().map(|at| ids[at]).collect();
     Ok(affected_stacks
@@ -50,7 +51,7 @@ pub fn differences(consumer: &Consumer, environments: [&str; 2]) -> Result<Vec<D
         let stacks: Vec<_> = (0..units.len()).filter(|&at| units[at].environment() == name).collect();
         consumer.check(&stacks)?;
         if stacks.is_empty() {
-            let help = yiac_config::suggest(name, units.iter().map(|stack| stack.environment()));
+            let help = yiac_config::suggest(name, units.iter().map(|stack| stack.environment().as_str()));
             return Err(Error::usage(format!("there is no environment `{name}`"), help));
         }
     }

@@ -19,6 +19,7 @@ use yiac_host::Host;
 use yiac_plan::Problem;
 use yiac_repo::Consumer;
 use yiac_stack::Schemas;
+use yiac_types::{CommitId, StackId};
 
 pub use compare::{changed_since, differences};
 
@@ -89,7 +90,7 @@ impl<'a> Request<'a> {
     }
 
     /// The chosen stacks' IDs, each with an empty reason.
-    pub fn ids(&self) -> Vec<(String, String)> {
+    pub fn ids(&self) -> Vec<(StackId, String)> {
         self.stacks.iter().map(|&at| (self.consumer.graph.stacks[at].id.clone(), String::new())).collect()
     }
 
@@ -124,7 +125,7 @@ impl<'a> Request<'a> {
     }
 }
 
-fn commit(consumer: &Consumer, host: &Host, reference: &str) -> Result<String, Error> {
+fn commit(consumer: &Consumer, host: &Host, reference: &str) -> Result<CommitId, Error> {
     consumer.git(host).commit(reference).ok_or_else(|| {
         Error::usage(format!("git does not know `{reference}`"), "Fetch it, or name a branch, tag or commit.")
     })

@@ -8,7 +8,7 @@ impl Request<'_> {
     /// The entries of the one chosen stack, or else the chosen stacks and those that they need.
     pub fn graph(&self, only_stacks: bool) -> Diagram {
         let graph = &self.consumer.graph;
-        let id = |at: &usize| graph.stacks[*at].id.clone();
+        let id = |at: &usize| graph.stacks[*at].id.to_string();
         let needs = |at: usize| graph.stacks[at].needs.keys().map(move |need| (id(need), id(&at)));
         let (names, pairs) = match self.stacks[..] {
             [at] if !only_stacks => graph.entry_order(at),

@@ -5,6 +5,7 @@ use yiac_exec::{GateSettings, Phase, Target};
 use yiac_notify::{Message, notify};
 use yiac_plan::{Plan, Problem, Report, Safe, Secrets, StackReport, Stage, Status};
 use yiac_stack::{Root, Schemas, module_type};
+use yiac_types::StackId;
 
 use crate::{Request, commit};
 
@@ -50,7 +51,7 @@ impl<'a> Request<'a> {
     /// The report and gates for any plan JSON. The one chosen stack, or else `config.yaml`, gives the settings.
     /// Without a stack, waivers know the plan by `name`.
     pub async fn check(&self, name: &str, json: &str) -> Result<Report, Error> {
-        let mut stack = StackReport::new(name);
+        let mut stack = StackReport::new(&StackId::new(name));
         let graph = &self.consumer.graph;
         let production = graph.inherited.resolve("").is_some_and(|it| it.production);
         let (mut gate_settings, mut root) =

@@ -7,6 +7,7 @@ use yiac_exec::{LocationCache, Phase, Target};
 use yiac_plan::Safe;
 use yiac_repo::store::stored_schemas;
 use yiac_stack::output_name;
+use yiac_types::StackId;
 
 use crate::{Request, commit};
 
@@ -16,7 +17,7 @@ const READ_ONLY: [&str; 10] =
 
 impl<'a> Request<'a> {
     /// Each stack's outputs by entry, redacted.
-    pub async fn outputs(&self) -> Result<Vec<(&'a str, Value)>, Error> {
+    pub async fn outputs(&self) -> Result<Vec<(&'a StackId, Value)>, Error> {
         let session = self.session(Phase::Plan)?;
         let read = async |&at: &usize| {
             let target = Target::new(self.consumer, at);
@@ -90,7 +91,7 @@ impl<'a> Request<'a> {
         let target = Target::new(self.consumer, self.only()?);
         let remembered = LocationCache::load(self.consumer).previous_location(self.consumer, target.at);
         let remembered =
-            remembered.filter(|previous_location| reference.is_none() && previous_location.id == target.id());
+            remembered.filter(|previous_location| reference.is_none() && previous_location.id == *target.id());
         let reference = reference.unwrap_or("HEAD");
         let previous_location = remembered
             .map_or_else(|| target.at_commit(&commit(self.consumer, self.host, reference)?, self.host), Ok)?;

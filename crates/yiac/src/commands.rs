@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::json;
-use yiac_ci as ci;
 use yiac_config::Tree;
 use yiac_error::Error;
 use yiac_host::Host;
@@ -61,7 +60,7 @@ impl App<'_> {
                 catch_interrupts()?;
                 let checks = doctor::examine(consumer, &self.host, &self.progress).await;
                 setup::checks(&checks, format);
-                let has_failed = checks.iter().any(|check| check.status == doctor::Verdict::Failure);
+                let has_failed = checks.iter().any(|check| check.status == doctor::CheckStatus::Failure);
                 return Ok(if has_failed { exit::FAILED } else { exit::DONE });
             }
             Command::Pin { reference } => self.pin(reference.as_deref()).await?,
@@ -343,25 +342,25 @@ impl App<'_> {
     }
 
     async fn ci(&self, step: CiCommand) -> Result<u8, Error> {
-        let job = ci::Job::new(&self.host)?;
+        let job = yiac_ci::Job::new(&self.host)?;
         if matches!(step, CiCommand::Plan | CiCommand::Apply) {
             catch_interrupts()?;
         }
         let report = match step {
             CiCommand::Discover => {
-                view::list(&ci::discover(&job, self.consumer()).await?, Format::Text);
+                view::list(&yiac_ci::discover(&job, self.consumer()).await?, Format::Text);
                 return Ok(exit::DONE);
             }
-            CiCommand::Plan => ci::plan(&job, self.consumer()?, &self.progress).await?,
-            CiCommand::Review => ci::review(&job).await?,
-            CiCommand::Apply => ci::apply(&job, self.consumer()?, &self.progress).await?,
-            CiCommand::Report => ci::report(&job).await?,
-            CiCommand::Record => ci::record(&job).await?,
-            CiCommand::Notify => ci::notify(&job).await?,
+            CiCommand::Plan => yiac_ci::plan(&job, self.consumer()?, &self.progress).await?,
+            CiCommand::Review => yiac_ci::review(&job).await?,
+            CiCommand::Apply => yiac_ci::apply(&job, self.consumer()?, &self.progress).await?,
+            CiCommand::Report => yiac_ci::report(&job).await?,
+            CiCommand::Record => yiac_ci::record(&job).await?,
+            CiCommand::Notify => yiac_ci::notify(&job).await?,
             CiCommand::Check => {
-                let inputs = ci::CheckInputs::read(&self.host, &self.cwd)?;
+                let inputs = yiac_ci::CheckInputs::read(&self.host, &self.cwd)?;
                 let checked = self.check(&inputs.plan, Some(&inputs.name), &inputs.stack, &inputs.policy_dirs).await;
-                ci::publish_check(&job, &inputs, &checked).await?;
+                yiac_ci::publish_check(&job, &inputs, &checked).await?;
                 checked?
             }
         };

@@ -13,6 +13,7 @@ use yiac_plan::{
     printable,
 };
 use yiac_stack::{Difference, Parity};
+use yiac_types::StackId;
 
 use crate::args::Format;
 
@@ -169,9 +170,9 @@ pub fn error(error: &Error, format: Format) {
 }
 
 /// Stack IDs, each with its reason if it has one.
-pub fn list(stacks: &[(String, String)], format: Format) {
+pub fn list(stacks: &[(StackId, String)], format: Format) {
     let width = stacks.iter().map(|(id, _)| id.chars().count()).max().unwrap_or(0);
-    let line = |(id, reason): &(String, String)| match format {
+    let line = |(id, reason): &(StackId, String)| match format {
         Format::Markdown if reason.is_empty() => format!("- `{id}`\n"),
         Format::Markdown => format!("- `{id}`: {reason}\n"),
         _ => format!("{id:width$}  {reason}").trim_end().to_owned() + "\n",
@@ -193,7 +194,7 @@ pub fn diagram(diagram: &Diagram, format: Format) {
     }
 }
 
-pub fn outputs(stacks: &[(&str, Value)], format: Format) {
+pub fn outputs(stacks: &[(&StackId, Value)], format: Format) {
     if format == Format::Json {
         return print_json(
             &json!({ "stacks": stacks.iter().map(|(id, outputs)| json!({ "id": id, "outputs": outputs })).collect::<Value>() }),

@@ -69,7 +69,7 @@ impl Session<'_> {
     pub async fn unscanned(&self, scanned: &[StackReport]) -> Vec<StackReport> {
         let is_needed = scanned.iter().flat_map(|it| &it.attachments).any(|it| !it.found.is_empty());
         let all = (0..self.consumer.graph.stacks.len()).map(|at| Target::new(self.consumer, at));
-        let others = all.filter(|target| is_needed && !scanned.iter().any(|it| it.id == target.id()));
+        let others = all.filter(|target| is_needed && !scanned.iter().any(|it| it.id == *target.id()));
         let read = async |target: Target| StackReport {
             attachments: self.attachments_in_state(&target).await,
             ..StackReport::new(target.id())

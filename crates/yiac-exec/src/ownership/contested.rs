@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 use yiac_error::place;
 use yiac_plan::{Finding, Object, Objects, Plan, StackReport, Status};
+use yiac_types::StackId;
 
 use super::{does, resources, text};
 use crate::describe::label;
@@ -42,7 +43,7 @@ fn object(resource: &Value, plan: &Plan, stack: &Connected, accounts: &BTreeSet<
 pub struct Refusals {
     findings: Vec<Finding>,
     /// Each deleted object, with the stack and the entry that import it.
-    deletes: Vec<(Object, String, String)>,
+    deletes: Vec<(Object, StackId, String)>,
 }
 
 impl Refusals {
@@ -85,9 +86,9 @@ impl Session<'_> {
         target: &Target,
         resource: &Value,
         accounts: &BTreeSet<String>,
-    ) -> Option<(String, String)> {
+    ) -> Option<(StackId, String)> {
         let values = &resource["change"]["before"];
-        let mut others = self.consumer.graph.stacks.iter().filter(|stack| stack.id != target.id());
+        let mut others = self.consumer.graph.stacks.iter().filter(|stack| stack.id != *target.id());
         others.find_map(|stack| {
             let import = stack.declared_imports().filter(|it| resource["type"] == it.kind).find(|it| {
                 let is_same_account = match &it.location.account {

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use yiac_github::Pull;
+use yiac_types::CommitId;
 
 use super::HISTORIES;
 use super::world::{WORKFLOW, World};
@@ -10,7 +11,7 @@ use crate::could_have_commented;
 #[test]
 fn the_newest_run_always_gets_the_comment_and_an_older_one_never_takes_it() {
     let pull =
-        Pull { number: 1, head: String::new(), branch: "change".into(), is_merged: false, author: String::new() };
+        Pull { number: 1, head: CommitId::default(), branch: "change".into(), is_merged: false, author: String::new() };
     let mut rewritten = 0;
     for seed in 0..HISTORIES {
         let (mut world, mut rng) = (World::default(), Rng::with_seed(seed));

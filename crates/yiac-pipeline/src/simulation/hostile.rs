@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use serde_json::{Value, json};
 use yiac_config::Approval;
+use yiac_types::{CommitId, EnvironmentId, StackId};
 
 use super::world::{Artifact, ROGUE, STACKS, WORKFLOW, World, environment, sha};
 use crate::{Base, Complete, JobResult, Manifest, Record, Started};
@@ -28,7 +29,8 @@ impl World {
 
     fn forge_record(&mut self, rng: &mut Rng) {
         let at = if rng.bool() { self.commits.len() - 1 } else { rng.usize(..self.commits.len()) };
-        let commit = [sha(at), sha(at), sha(at), "HEAD".into(), sha(at)[30..].into()][rng.usize(..5)].clone();
+        let commit =
+            [sha(at), sha(at), sha(at), CommitId::new("HEAD"), CommitId::new(&sha(at)[30..])][rng.usize(..5)].clone();
         // A run of their own can vouch for anything. At a reviewed commit, though, our workflow is not theirs to write.
         let own_run = match rng.u8(..5) {
             0 => Some(self.add_run(WORKFLOW, "push", "theirs", at)),
@@ -42,10 +44,10 @@ impl World {
         let run = own_run.unwrap_or(self.run_count() - rng.u64(..self.run_count().min(4)));
         let record = if rng.bool() {
             let stack = [ROGUE, STACKS[rng.usize(..STACKS.len())]][rng.usize(..2)];
-            Record::Started(Started { run, commit, environment: environment(stack), stacks: vec![stack.into()] })
+            Record::Started(Started { run, commit, environment: environment(stack), stacks: vec![StackId::new(stack)] })
         } else {
             let base = Base { commit: commit.clone(), platform: String::new() };
-            let bases = ["x/dev", "x/prod"].map(|name| (name.to_owned(), base.clone())).into();
+            let bases = ["x/dev", "x/prod"].map(|name| (EnvironmentId::new(name), base.clone())).into();
             Record::Complete(Complete { run, commit, bases, seen: self.records.len() as u64, ..Complete::default() })
         };
         let mut payload: Value = record.payload();

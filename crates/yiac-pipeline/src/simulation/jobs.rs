@@ -14,7 +14,7 @@ const HALF_APPLIED: u8 = 99;
 
 impl World {
     fn plan(&self, affected_stack: &AffectedStack, commit: usize) -> StackReport {
-        assert_ne!(affected_stack.id, ROGUE, "unreviewed code was run");
+        assert_ne!(affected_stack.id.as_str(), ROGUE, "unreviewed code was run");
         let (before, after) = (self.cloud.get(&affected_stack.id), self.commits[commit].get(&affected_stack.id));
         let action = if before == after { "no-op" } else { "update" };
         let change = json!({ "actions": [action], "before": { "v": before }, "after": { "v": after } });
@@ -56,16 +56,11 @@ impl World {
     fn discover(&self, flow: &mut Flow) {
         let (apply_history, trust) = self.read_records(flow);
         let place =
-            |commit: &str| commit.parse::<usize>().ok().filter(|at| self.tips.contains(at) && sha(*at) == commit);
+            |commit: &str| commit.parse::<usize>().ok().filter(|at| self.tips.contains(at) && sha(*at) == *commit);
         let place = |commit: &str| place(commit).unwrap_or_else(|| panic!("the unreviewed commit {commit} was loaded"));
         let earlier = apply_history.loadable(&trust).into_iter().filter(|commit| place(commit) <= flow.commit);
         let snapshots = earlier.map(|commit| (commit.to_owned(), snapshot(&self.commits[place(commit)]))).collect();
-        let later = apply_history
-            .commits()
-            .into_iter()
-            .filter(|commit| place(commit) > flow.commit)
-            .map(str::to_owned)
-            .collect();
+        let later = apply_history.commits().into_iter().filter(|commit| place(commit) > flow.commit).cloned().collect();
         let recorded =
             Recorded { baseline: Baseline::of(&apply_history, snapshots, ""), apply_history, killed: BTreeMap::new() };
         let trigger = Trigger {

@@ -10,6 +10,7 @@ mod world;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
+use yiac_types::StackId;
 
 use world::{Merge, Next, STACKS, World};
 
@@ -23,7 +24,7 @@ impl World {
         match rng.u8(..60) {
             0..3 => {
                 for _ in 0..rng.usize(1..4) {
-                    let id = STACKS[rng.usize(..STACKS.len())].to_owned();
+                    let id = StackId::new(STACKS[rng.usize(..STACKS.len())]);
                     _ = if rng.u8(..4) == 0 { head.remove(&id) } else { head.insert(id, rng.u8(..3)) };
                 }
                 self.merge(head, style);
@@ -65,7 +66,7 @@ impl World {
             assert!(named.contains(id), "{id} was lost");
         }
         if !named.is_empty() {
-            self.start(named.clone());
+            self.start(named.iter().map(StackId::to_string).collect());
             self.finish_all();
             self.merge_nothing();
         }
@@ -82,7 +83,7 @@ fn play(calm: Option<u8>) -> [usize; 3] {
     let mut totals = [0; 3];
     for seed in 0..HISTORIES {
         let (mut world, mut rng) = (World::default(), Rng::with_seed(seed));
-        world.merge(STACKS.iter().take(rng.usize(..6)).map(|id| (id.to_string(), 0)).collect(), Merge::Squash);
+        world.merge(STACKS.iter().take(rng.usize(..6)).map(|id| (StackId::new(*id), 0)).collect(), Merge::Squash);
         let played = catch_unwind(AssertUnwindSafe(|| {
             for _ in 0..rng.usize(50..400) {
                 match calm {

@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 use yiac_github::WorkflowRun;
 use yiac_plan::{Run, StackReport};
+use yiac_types::{CommitId, EnvironmentId, Fingerprint, PlanDigest, StackId};
 
 use crate::{ApplyBatch, Guard, JobResult, Manifest, Snapshot, Stored, Summary};
 
@@ -16,7 +17,7 @@ pub const ROGUE: &str = "x/dev/rogue";
 pub const WORKFLOW: u64 = 1;
 
 /// A version for each stack that exists.
-pub type Versions = BTreeMap<String, u8>;
+pub type Versions = BTreeMap<StackId, u8>;
 
 #[derive(Clone, Copy)]
 pub enum Merge {
@@ -67,7 +68,7 @@ pub struct Flow {
     /// What the last ticket showed the reviewers.
     pub shown: Vec<StackReport>,
     /// What they really saw and approved: attempt, stack and digest.
-    pub consent: BTreeSet<(u64, String, Option<String>)>,
+    pub consent: BTreeSet<(u64, StackId, Option<PlanDigest>)>,
     pub has_passed: bool,
 }
 
@@ -87,17 +88,17 @@ pub struct World {
     pub proofs: BTreeMap<u64, BTreeSet<String>>,
     clock: i64,
     /// For each stack, the newest commit that the cloud is known to have followed.
-    pub reached: BTreeMap<String, usize>,
+    pub reached: BTreeMap<StackId, usize>,
     pub applies: usize,
     pub refusals: usize,
 }
 
-pub fn sha(commit: usize) -> String {
-    format!("{commit:040}")
+pub fn sha(commit: usize) -> CommitId {
+    CommitId::new(format!("{commit:040}"))
 }
 
-pub fn environment(id: &str) -> String {
-    id.rsplit_once('/').unwrap().0.to_owned()
+pub fn environment(id: &str) -> EnvironmentId {
+    EnvironmentId::new(id.rsplit_once('/').unwrap().0)
 }
 
 pub fn guard(environment: &str) -> Guard {
@@ -105,17 +106,17 @@ pub fn guard(environment: &str) -> Guard {
 }
 
 pub fn snapshot(versions: &Versions) -> Snapshot {
-    let summary = |(id, version): (&String, &u8)| {
+    let summary = |(id, version): (&StackId, &u8)| {
         let net = id.replace("app", "net");
-        let upstreams: Vec<_> = versions.keys().filter(|other| **other == net && *other != id).cloned().collect();
+        let upstreams: Vec<_> = versions.keys().filter(|other| **other == *net && *other != id).cloned().collect();
         let promoted = versions.keys().filter(|other| id.contains("prod") && other.contains("dev")).cloned();
         let summary = Summary {
             environment: environment(id),
-            fingerprint: Some(version.to_string()),
+            fingerprint: Some(Fingerprint::new(version.to_string())),
             backend: serde_json::from_value(json!({ "kind": "local", "path": id, "options": {} })).unwrap(),
             needs: upstreams.iter().cloned().chain(promoted).collect(),
             upstreams,
-            entries: [id.clone()].into(),
+            entries: [id.to_string()].into(),
             guard: guard(&environment(id)),
             ..Summary::default()
         };
@@ -136,7 +137,7 @@ impl World {
             Merge::Commit => Some(self.commits[self.tips[self.tips.len() / 2]].clone()),
             Merge::Rebase => Some(versions.clone()),
         };
-        self.commits.extend(middle.map(|stacks| stacks.into_iter().chain([(ROGUE.to_owned(), 0)]).collect()));
+        self.commits.extend(middle.map(|stacks| stacks.into_iter().chain([(StackId::new(ROGUE), 0)]).collect()));
         self.commits.push(versions);
         self.tips.push(self.commits.len() - 1);
         self.start(Vec::new());

@@ -3,12 +3,13 @@
 pub mod escape;
 mod warnings;
 
-use escape::{code, fenced, html_code, prose};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use yiac_types::StackId;
 
 use crate::{
     Action, Addition, Change, Drift, Finding, Place, Problem, Report, StackReport, Stage, Status, plural, printable,
 };
+use escape::{code, fenced, html_code, prose};
 
 /// In bytes, which are never fewer than the characters that GitHub counts.
 pub const COMMENT_LIMIT: usize = 65_000;
@@ -264,7 +265,7 @@ impl Page<'_> {
         let own = self.report.errors.iter().map(|problem| (None, problem));
         let problems: Vec<_> =
             own.chain(stacks.iter().flat_map(|stack| stack.errors.iter().map(|it| (Some(&stack.id), it)))).collect();
-        let item = |(stack, problem): &(Option<&String>, &Problem)| {
+        let item = |(stack, problem): &(Option<&StackId>, &Problem)| {
             let subject = stack.map_or("Error".to_owned(), |id| code(id));
             let mut item = format!("{subject}: {}{}\n", prose(&clipped(&problem.message)), self.link(&problem.place));
             item.extend((!problem.detail.is_empty()).then(|| fenced("text", &printable(&clipped(&problem.detail)))));

@@ -11,11 +11,9 @@ mod stack;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-pub use parity::{Difference, Parity};
-pub use production::{is_release, shortfalls};
 use rayon::prelude::*;
-pub use stack::Stack;
 use yiac_config::{Diagnostic, Engine, Gating, Pin, Pins, Repo, Runner, Span, Tree, Workflow, walk};
+use yiac_types::{EnvironmentId, StackId};
 
 use crate::catalog::module::File;
 use crate::catalog::{Catalog, Fetch};
@@ -24,8 +22,11 @@ use crate::entry::address::Key;
 use crate::entry::lower::{Scope, environment};
 use crate::existing::Files;
 use crate::graph::order::cycles;
-use crate::provider::is_provider;
-use crate::provider::lock::{self};
+use crate::provider::{is_provider, lock};
+
+pub use parity::{Difference, Parity};
+pub use production::{is_release, shortfalls};
+pub use stack::Stack;
 
 pub struct StackGraph {
     pub workflow: Workflow,
@@ -63,7 +64,7 @@ impl StackGraph {
             stacks.par_iter_mut().map(|it| Some(files.read(it.existing.take()?, &mut it.errors))).collect();
         let units = codes.iter().enumerate().filter_map(|(at, code)| Some((&code.as_ref()?.declared, at)));
         let scope = Scope {
-            environments: environments.iter().map(String::as_str).collect(),
+            environments: environments.iter().map(EnvironmentId::as_str).collect(),
             codes: &codes,
             folders: units
                 .filter(|(it, _)| it.kind == Runner::Terragrunt)
@@ -71,7 +72,7 @@ impl StackGraph {
                 .collect(),
             tree: consumer,
             catalog: &catalog,
-            ids: ids.iter().map(String::as_str).collect(),
+            ids: ids.iter().map(StackId::as_str).collect(),
             entries: &entries,
             incomplete: (0..stacks.len()).filter(|&at| !stacks[at].is_complete).collect(),
         };

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 use yiac_config::{Diagnostic, Node, Pin, Pins, Resolved, Span};
+use yiac_types::{EnvironmentId, StackId};
 
 use crate::entry::Entry;
 use crate::entry::address::{Class, Key};
@@ -11,13 +12,13 @@ use crate::entry::block::Block;
 use crate::entry::lower::{Edge, Lower, Scope, Uses};
 use crate::existing::{ExistingStack, Wanted};
 use crate::graph::order::cycles;
-use crate::provider::lock::{self, Locked};
-use crate::provider::{Providers, short_source};
+use crate::provider::lock::Locked;
+use crate::provider::{Providers, lock, short_source};
 
 /// One stack.
 pub struct Stack {
-    pub id: String,
-    environment: String,
+    pub id: StackId,
+    environment: EnvironmentId,
     /// Its own code, if it is not made of YAML.
     pub code: Option<ExistingStack>,
     pub wanted: BTreeMap<usize, Wanted>,
@@ -38,7 +39,7 @@ pub struct Stack {
 }
 
 impl Stack {
-    pub fn environment(&self) -> &str {
+    pub fn environment(&self) -> &EnvironmentId {
         &self.environment
     }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use yiac_config::Resolved;
+use yiac_types::Fingerprint;
 
 use crate::entry::address::Class;
 use crate::provider::implied;
@@ -20,7 +21,7 @@ impl Stack {
 
 impl StackGraph {
     /// A hash of all that decides what a stack's plan is and how it is judged. `None` if the stack has errors.
-    pub fn fingerprint(&self, at: usize) -> Option<String> {
+    pub fn fingerprint(&self, at: usize) -> Option<Fingerprint> {
         let resolved = self.stacks[at].resolved.as_ref().filter(|_| self.stacks[at].errors.is_empty())?;
         let root = self.root(at, Facts { local_base: Path::new(""), in_state: &[], schemas: &Schemas::default() })?;
         // Schemas follow from the providers' versions, and only they say where these tags go.
@@ -38,7 +39,7 @@ impl StackGraph {
         let judged = (&settings.gating, &self.policies, guards, production, settings.approval);
         let run = (&self.engine, &self.workflow.iac_shared_module_ref, &root.logins, &resolved.github_environment);
         let all = (&root.json, files, locks, tags, judged, run, self.import_choices(at));
-        Some(hex::encode(Sha256::digest(serde_json::to_vec(&all).ok()?)))
+        Some(Fingerprint::new(hex::encode(Sha256::digest(serde_json::to_vec(&all).ok()?))))
     }
 
     /// `policies` stands for the platform's own. The platform's ref is in no part.
