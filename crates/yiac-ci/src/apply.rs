@@ -82,7 +82,7 @@ pub async fn apply(job: &Job<'_>, consumer: &Consumer, progress: &dyn Progress) 
             let extra: Vec<_> = report.notes.drain(..).filter(|note| !approved.notes.contains(note)).collect();
             report.notes = approver
                 .iter()
-                .map(|login| Safe::new(format!("Approved by `{login}`.")))
+                .map(|login| Safe::from_input(format!("Approved by `{login}`.")))
                 .chain(approved.notes.clone())
                 .chain(extra)
                 .collect();

@@ -52,7 +52,7 @@ impl CheckInputs {
             plan: plan.into(),
             stack: input("STACK").map(str::to_owned),
             policy_dirs: dirs.map(PathBuf::from).collect(),
-            name: Safe::new(name).to_string(),
+            name: Safe::from_input(name).to_string(),
             topic: format!("{PLAN_TOPIC}{:.16}", hex::encode(Sha256::digest(identity.to_string()))),
             comments,
         })

@@ -70,7 +70,7 @@ pub async fn notify(job: &Job<'_>) -> Result<Report, Error> {
         let (errors, _) = yiac_notify::notify(&job.scope.locate(&report), &subject, &tracking, job.host, false).await;
         report.errors.extend(errors);
     } else {
-        report.notes.push(Safe::new("Nobody was told, since this is not the default branch."));
+        report.notes.push(Safe::literal("Nobody was told, since this is not the default branch."));
     }
     publish(job, &report).map(|()| report)
 }

@@ -29,7 +29,10 @@ pub async fn review(job: &Job<'_>) -> Result<Report, Error> {
     let mut wave = Wave::new(&manifest, &job_results, number);
     let (changing, mut notes) = (wave.changing(), manifest.notes.clone());
     let reviews = reviews(job, &github, &manifest, &changing).await.unwrap_or_else(|error| {
-        notes.push(Safe::new(format!("The merged pull request could not be read. {}", error.problems()[0].message)));
+        notes.push(Safe::from_input(format!(
+            "The merged pull request could not be read. {}",
+            error.problems()[0].message
+        )));
         Vec::new()
     });
     let mut ticket = wave.issue_ticket(&job.run, &safeguards::read(job, &github, &changing).await?, &reviews);

@@ -64,7 +64,7 @@ impl Scope {
             stack.changes.iter_mut().for_each(|it| relocate(&mut it.place));
         }
         report.topic = self.tag();
-        report.notes.insert(0, Safe::new(format!("This is about the stacks in `{}`.", self.0)));
+        report.notes.insert(0, Safe::from_input(format!("This is about the stacks in `{}`.", self.0)));
         report
     }
 }

@@ -105,7 +105,7 @@ impl Session<'_> {
                 error.problems().first().map_or("", |it| &it.message)
             ),
         };
-        report.notes.push(Safe::new(note));
+        report.notes.push(Safe::from_input(note));
     }
 }
 
@@ -137,7 +137,7 @@ fn add_warnings(report: &mut StackReport, stack: &Connected, knows_new_secrets: 
     if knows_new_secrets {
         report.warnings = Warning::merge(report.warnings.drain(..).chain(warnings));
     } else if !warnings.is_empty() {
-        report.notes.push(Safe::new(
+        report.notes.push(Safe::literal(
             "The apply's warnings are withheld: they may quote a secret, and the state was not read to check.",
         ));
     }

@@ -52,7 +52,7 @@ pub fn rename_hints(changes: &[Change]) -> Vec<Safe> {
     }
     let hint = |(gone, new): (Vec<&str>, Vec<&str>)| {
         let (old, renamed) = (gone.first()?, new.first()?);
-        Some(Safe::new(match (gone.len(), new.len()) {
+        Some(Safe::from_input(match (gone.len(), new.len()) {
             (1, 1) => format!(
                 "`{old}` is deleted and `{renamed}` created. If that is a rename, give the new entry `moved_from: {old}`."
             ),

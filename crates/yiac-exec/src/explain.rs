@@ -84,8 +84,9 @@ impl KnownErrors {
 
     pub fn explain(&self, stack: &str, error: &yiac_engine::Error, root: &Root, secrets: &Secrets) -> Error {
         let redactor = secrets.redactor();
-        let advice =
-            |known: Option<&Known>| Safe::new(known.map(|it| it.help.replace("STACK", stack)).unwrap_or_default());
+        let advice = |known: Option<&Known>| {
+            Safe::from_input(known.map(|it| it.help.replace("STACK", stack)).unwrap_or_default())
+        };
         let explain = |message: &Message| {
             let Source { subject, place, in_module } = Source::of(message, root, &redactor);
             let (summary, detail) = (message.summary.redact(&redactor), message.detail.redact(&redactor));

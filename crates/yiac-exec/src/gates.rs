@@ -88,7 +88,7 @@ impl Session<'_> {
         all.extend(added.map(|path| format!("Adds `{path}`, which other policies may read")));
         let unguarded = old.unguarded(new).filter(|(_, is_used)| *is_used);
         all.extend(unguarded.map(|(name, _)| format!("Changes what the module `{name}` marks as stateful")));
-        all.into_iter().map(Safe::new).collect()
+        all.into_iter().map(Safe::from_input).collect()
     }
 
     /// Whether the base's policies do not load, and the stack's code is the base's, so that its plan was already pending.
@@ -179,9 +179,9 @@ impl Session<'_> {
         let results = judge(&plan, &subject, &all_requirements.collect::<Vec<_>>()).await;
         findings.extend(results.findings);
         (report.idle_waivers, report.cost) = (results.idle_waivers, results.cost);
-        report
-            .notes
-            .extend(plan.is_partial.then(|| Safe::new("The engine marked this plan incomplete, so more may change.")));
+        report.notes.extend(
+            plan.is_partial.then(|| Safe::literal("The engine marked this plan incomplete, so more may change.")),
+        );
         report.planned(plan.changes, findings);
     }
 }

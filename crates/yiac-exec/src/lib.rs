@@ -144,7 +144,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn say(&self, stack: &str, doing: &str) {
-        self.progress.step(stack, &Safe::new(doing));
+        self.progress.step(stack, &Safe::from_input(doing));
     }
 
     /// The engine, with the environment that every stack gets.

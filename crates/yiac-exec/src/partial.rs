@@ -70,7 +70,7 @@ pub(super) fn account_for(report: &mut StackReport, events: &[Event], saved: Opt
     let note = |(wanted, title): (Reached, &str)| {
         let mut named: Vec<_> = with(wanted).take(NAMED).map(|it| format!("{} `{}`", it.verb(), it.label)).collect();
         named.extend(with(wanted).nth(NAMED).map(|_| format!("and {} more", with(wanted).count() - NAMED)));
-        (!named.is_empty()).then(|| Safe::new(format!("{title}: {}.", named.join(", "))))
+        (!named.is_empty()).then(|| Safe::from_input(format!("{title}: {}.", named.join(", "))))
     };
     let groups = [
         (Reached::OldDeleted, "The old one is deleted, and the new one is not ready"),
@@ -81,6 +81,6 @@ pub(super) fn account_for(report: &mut StackReport, events: &[Event], saved: Opt
     ];
     let notes: Vec<_> = groups.into_iter().filter_map(note).collect();
     report.finished = with(Reached::Done).map(|change| change.address.clone()).collect();
-    report.notes.push(Safe::new("The apply stopped part way. The next plan shows what is left."));
+    report.notes.push(Safe::literal("The apply stopped part way. The next plan shows what is left."));
     report.notes.extend(notes);
 }

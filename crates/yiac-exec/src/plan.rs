@@ -47,7 +47,7 @@ impl<'a> Session<'a> {
             Status::Changes | Status::Unchanged | Status::Applied => report.summary(),
             other => other.word().to_owned(),
         };
-        self.progress.finish(&report.id, &Safe::new(outcome));
+        self.progress.finish(&report.id, &Safe::from_input(outcome));
     }
 
     async fn try_plan(&self, target: &Target<'_>, report: &mut StackReport) -> Result<Connected, Error> {
@@ -64,7 +64,7 @@ impl<'a> Session<'a> {
         if target.destroy && !stack.state.has_resources() {
             // A state that was emptied has been written, and so has a serial above zero.
             if target.is_deleted(self.consumer) && stack.state.0["serial"].as_u64().unwrap_or(0) == 0 {
-                report.cautions.push(Safe::new(format!(
+                report.cautions.push(Safe::from_input(format!(
                     "There is no state at {}, so nothing is destroyed. If this stack was ever applied, its resources may still exist, and nothing tracks them.",
                     report.state
                 )));

@@ -31,7 +31,7 @@ impl Connected {
                 Ok(State(state)) if !state.is_null() => self.secrets.learn_state(&state),
                 _ => {
                     self.secrets.add_marked(&remote.outputs);
-                    self.notes.push(Safe::new(format!(
+                    self.notes.push(Safe::from_input(format!(
                         "The state behind `{}` could not be read for its marks, so all its outputs are hidden.",
                         remote.address
                     )));

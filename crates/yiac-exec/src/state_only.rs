@@ -95,7 +95,8 @@ impl StateOnly {
                 false => !first_by_inheritance.contains(&*resource),
             };
             if old.creates_first != new.creates_first && is_its_own {
-                let [before, after] = [old, new].map(|it| Shown::Literal(Safe::new(it.creates_first.to_string())));
+                let [before, after] =
+                    [old, new].map(|it| Shown::Literal(Safe::from_input(it.creates_first.to_string())));
                 attributes.push(attribute("create_before_destroy", before, after));
             }
             found.extend((!attributes.is_empty()).then(|| Change::bare(address.clone(), Action::Record, attributes)));
@@ -133,5 +134,12 @@ fn lasting_resources(planned: &BTreeMap<Safe, Noted>, changes: &[Change]) -> BTr
 }
 
 fn attribute(path: &str, before: Shown, after: Shown) -> Attribute {
-    Attribute { path: Safe::new(path), before, after, forces_replacement: false, sensitivity: None, is_volatile: false }
+    Attribute {
+        path: Safe::from_input(path),
+        before,
+        after,
+        forces_replacement: false,
+        sensitivity: None,
+        is_volatile: false,
+    }
 }

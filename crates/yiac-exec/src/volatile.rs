@@ -22,7 +22,7 @@ pub(super) fn mark(rules: &[Volatile], stack: &str, changes: &mut [Change], toda
         } else {
             "is volatile, so the approval does not cover its value"
         };
-        notes.extend(is_met.then(|| Safe::new(format!("{} {effect}: {}", rule.subject(), rule.terms()))));
+        notes.extend(is_met.then(|| Safe::from_input(format!("{} {effect}: {}", rule.subject(), rule.terms()))));
     }
     notes
 }

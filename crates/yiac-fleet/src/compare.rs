@@ -69,7 +69,7 @@ impl Comparison {
     }
 
     pub(super) fn stop(&mut self, verdict: Effect, build: &str, problems: Vec<Problem>) {
-        let name = |it: Problem| Problem { message: Safe::new(format!("under {build}: {}", it.message)), ..it };
+        let name = |it: Problem| Problem { message: Safe::from_input(format!("under {build}: {}", it.message)), ..it };
         (self.verdict, self.errors) = (verdict, problems.into_iter().map(name).collect());
     }
 
@@ -83,13 +83,13 @@ impl Comparison {
         let destroys = self.changes.iter().filter(|it| it.destroys() && !was_doomed(it)).map(Change::heading);
         let blocks = only_in(new, old).map(|it| format!("blocked by {}: {}", subject(it), it.message));
         let moves = (old.state != new.state).then(|| format!("its state moves from {} to {}", old.state, new.state));
-        self.hazards = destroys.chain(blocks).chain(moves).map(Safe::new).collect();
+        self.hazards = destroys.chain(blocks).chain(moves).map(Safe::from_input).collect();
         let freed = only_in(old, new).map(|it| format!("no longer blocked by {}", subject(it)));
         self.differences = differences(&old.changes, &new.changes)
             .into_iter()
             .map(|it| it.to_string())
             .chain(freed)
-            .map(Safe::new)
+            .map(Safe::from_input)
             .collect();
         let is_same = self.hazards.is_empty() && self.differences.is_empty();
         (self.planned, self.verdict) = (true, if is_same { Effect::Same } else { Effect::Changed });

@@ -94,7 +94,7 @@ impl Fleet<'_> {
             let mut stack = Comparison::of(id, was, is);
             let is_due = stack.verdict == Effect::Changed || (plans_all && stack.verdict == Effect::Same);
             if is_due && credentials.is_some() {
-                self.progress.step(member.name(), &Safe::new(format!("planning {id}")));
+                self.progress.step(member.name(), &Safe::from_input(format!("planning {id}")));
                 match plan(baseline, &checkout, &host, id).await {
                     Err((_, problems)) => stack.stop(Effect::NotChecked, "the baseline", problems),
                     Ok(old) => match plan(candidate, &checkout, &host, id).await {
@@ -130,7 +130,7 @@ async fn plan(
     let answer = build.ask::<StackReport>(checkout, host, &["plan", "--", &globset::escape(id)]).await;
     // The usual help for a missing secret is meant for the stack's owner.
     let advise = |it: Problem| match it.message.starts_with("the secret") {
-        true => Problem { help: Safe::new("add it to this consumer's `env` in REPO_SUBSCRIPTION_MAPPING"), ..it },
+        true => Problem { help: Safe::literal("add it to this consumer's `env` in REPO_SUBSCRIPTION_MAPPING"), ..it },
         false => it,
     };
     match answer

@@ -51,9 +51,9 @@ impl Fleet<'_> {
     /// Results keep the inventory's order.
     async fn each<R>(&self, members: &[Member], work: impl AsyncFn(&Member) -> R) -> Vec<R> {
         let announced = async |member: &Member| {
-            self.progress.step(member.name(), &Safe::new("reading"));
+            self.progress.step(member.name(), &Safe::literal("reading"));
             let result = work(member).await;
-            self.progress.finish(member.name(), &Safe::new("done"));
+            self.progress.finish(member.name(), &Safe::literal("done"));
             result
         };
         yiac_host::parallel::each(members, CONSUMERS_AT_ONCE, announced).await

@@ -93,7 +93,7 @@ pub async fn self_test(host: &Host) -> Result<Vec<Assumption>, Error> {
     ];
     let assumption = |(name, statement, observed): (_, _, Observed)| {
         let (answer, seen) = observed.unwrap_or_else(|why| (Answer::NotChecked, why));
-        Assumption { name, statement, answer, seen: Safe::new(seen) }
+        Assumption { name, statement, answer, seen: Safe::from_input(seen) }
     };
     Ok(observed.map(assumption).into())
 }

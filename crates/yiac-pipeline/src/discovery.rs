@@ -63,7 +63,7 @@ impl Discovery<'_> {
             Comparison::Applied(_, standing) if standing.is_removed || !standing.later.is_empty() => {
                 manifest
                     .notes
-                    .push(Safe::new("This run is superseded by a run of a later commit, so it does nothing."));
+                    .push(Safe::literal("This run is superseded by a run of a later commit, so it does nothing."));
                 return Ok(());
             }
             Comparison::Applied(mut recorded, standing) => {
@@ -175,7 +175,7 @@ impl Discovery<'_> {
         }
         if manifest.applies() {
             let note = |id| format!("`{id}` is confirmed as gone. Nothing was destroyed, and it is no longer tracked.");
-            manifest.notes.extend(released.iter().map(note).map(Safe::new));
+            manifest.notes.extend(released.iter().map(note).map(Safe::from_input));
             manifest.notes.extend(lost_notes(apply_history, baseline));
             manifest.notes.extend(queue_notes(&manifest.run, apply_history));
             manifest.vanished = vanished;
@@ -196,11 +196,9 @@ fn refuse_to_plan(manifest: &mut Manifest, restriction: Restriction, affected_st
         ),
         "Read the change, then push it to a branch of this repository to plan it.",
     ));
-    manifest.notes.extend(
-        affected_stacks.iter().map(|affected_stack| {
-            Safe::new(format!("`{}` is affected: {}.", affected_stack.id, affected_stack.reason))
-        }),
-    );
+    manifest.notes.extend(affected_stacks.iter().map(|affected_stack| {
+        Safe::from_input(format!("`{}` is affected: {}.", affected_stack.id, affected_stack.reason))
+    }));
 }
 
 fn passed_over_note(apply_history: &ApplyHistory) -> Option<Safe> {
@@ -209,7 +207,7 @@ fn passed_over_note(apply_history: &ApplyHistory) -> Option<Safe> {
     let more = apply_history.passed_over.len() - named.len();
     named.extend((more > 0).then(|| format!("{more} more")));
     (!named.is_empty()).then(|| {
-        Safe::new(format!(
+        Safe::from_input(format!(
             "Every stack is planned, because no run of this pipeline vouches for these records: {}. Their proof may have expired, an earlier release may have written them, or they may be false.",
             named.join(", ")
         ))
@@ -223,7 +221,7 @@ fn lost_notes(apply_history: &ApplyHistory, baseline: &Baseline) -> Vec<Safe> {
             "Commit {commit:.7} was applied, but is no longer in the branch's history. Any stack that only it had is not tracked."
         )
     };
-    lost.map(note).map(Safe::new).collect()
+    lost.map(note).map(Safe::from_input).collect()
 }
 
 fn queue_notes(run: &Run, apply_history: &ApplyHistory) -> Vec<Safe> {
@@ -235,5 +233,5 @@ fn queue_notes(run: &Run, apply_history: &ApplyHistory) -> Vec<Safe> {
             Run { id, ..run.clone() }.url()
         )
     };
-    older.into_iter().map(note).map(Safe::new).collect()
+    older.into_iter().map(note).map(Safe::from_input).collect()
 }

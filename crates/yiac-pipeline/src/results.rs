@@ -76,7 +76,7 @@ pub fn gather(affected_stacks: &[AffectedStack], job_results: &[JobResult], disc
 /// Adds what the manifest knows of a stack and its own job does not, unless a ticket has passed that on already.
 fn add_run_facts(affected_stack: &AffectedStack, report: &mut StackReport, run: &Run) {
     let add = |list: &mut Vec<Safe>, text: String| {
-        let text = Safe::new(text);
+        let text = Safe::from_input(text);
         if !list.contains(&text) {
             list.push(text);
         }

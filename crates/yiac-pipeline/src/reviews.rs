@@ -72,7 +72,7 @@ pub fn compare_with_reviews(
         }
         (None, None) => "No merged pull request showed this plan.".to_owned(),
     };
-    report.notes.push(Safe::new(note));
+    report.notes.push(Safe::from_input(note));
     if affected_stack.guard.approval != Approval::PullRequest {
         let origin = same.or(reviews.iter().find(|review| review.shows(&affected_stack.id))).or(reviews.first());
         return Ok((origin.map(|review| review.number), None));

@@ -39,7 +39,8 @@ pub fn check_plan(approved: &StackReport, now: &StackReport) -> Result<(), Error
     let help = format!(
         "The cloud or the state changed during the wait, or a value depends on the time or the identity. {RERUN}"
     );
-    let detail = Safe::new(differences(approved, now).join("\n").replace('`', "") + &volatile_setting(approved, now));
+    let detail =
+        Safe::from_input(differences(approved, now).join("\n").replace('`', "") + &volatile_setting(approved, now));
     Err(Error::Blocked(
         Problem { detail, ..Problem::new("The plan is no longer the approved one, so nothing was applied.", help) }
             .into(),

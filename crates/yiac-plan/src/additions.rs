@@ -64,7 +64,7 @@ impl Report {
         let unread = parts.iter().find(|(_, part)| part.is_none());
         if let Some((id, _)) = unread.filter(|_| self.stacks.iter().any(|stack| !stack.additions.is_empty())) {
             let note = format!("Not every state was read, so an addition may belong to a stack such as `{id}`.");
-            self.notes.push(Safe::new(note));
+            self.notes.push(Safe::from_input(note));
         }
     }
 }

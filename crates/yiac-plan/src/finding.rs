@@ -36,7 +36,7 @@ pub struct Cost {
 impl Finding {
     /// One about no particular resource.
     pub fn general(policy: &str, message: &str, blocking: bool) -> Self {
-        Self { policy: Safe::new(policy), message: Safe::new(message), blocking, ..Self::default() }
+        Self { policy: Safe::from_input(policy), message: Safe::from_input(message), blocking, ..Self::default() }
     }
 }
 

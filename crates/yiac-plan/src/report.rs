@@ -114,7 +114,7 @@ pub fn plural(count: usize, noun: &str) -> String {
 
 impl Problem {
     pub fn new(message: impl AsRef<str>, help: impl AsRef<str>) -> Self {
-        Self { message: Safe::new(message), help: Safe::new(help), ..Self::default() }
+        Self { message: Safe::from_input(message), help: Safe::from_input(help), ..Self::default() }
     }
 }
 
@@ -169,7 +169,7 @@ impl StackReport {
         self.planned(Vec::new(), Vec::new());
         self.cost = None;
         self.idle_waivers.clear();
-        (self.status, self.digest, self.notes) = (Status::Waiting, None, vec![Safe::new(why)]);
+        (self.status, self.digest, self.notes) = (Status::Waiting, None, vec![Safe::from_input(why)]);
     }
 
     /// Keeps a plan for people to read, but not to approve, since it will be made again.
@@ -178,7 +178,7 @@ impl StackReport {
             self.status = Status::Waiting;
         }
         (self.digest, self.cost) = (None, None);
-        self.notes.insert(0, Safe::new(why));
+        self.notes.insert(0, Safe::from_input(why));
     }
 
     /// Waits, but keeps the changes and the verdicts that the stack has even before `upstream` changes.
@@ -187,10 +187,11 @@ impl StackReport {
         let replaced = self.changes.iter_mut().filter(|it| it.destroys() && it.action != Action::Delete);
         for reason in replaced.map(|it| &mut it.reason) {
             let own = reason.take().map(|it| format!("{it}, ")).unwrap_or_default();
-            *reason = Some(Safe::new(format!("{own}going by {present}")));
+            *reason = Some(Safe::from_input(format!("{own}going by {present}")));
         }
         for message in self.findings.iter_mut().filter(|it| it.blocking).map(|it| &mut it.message) {
-            *message = Safe::new(format!("{message} (This goes by {present}. To correct those, change it first.)"));
+            *message =
+                Safe::from_input(format!("{message} (This goes by {present}. To correct those, change it first.)"));
         }
         self.postpone(&format!(
             "It reads values from `{upstream}` that may change, so it is planned once that has applied."

@@ -6,14 +6,23 @@ use serde::{Deserialize, Serialize};
 
 use crate::Redactor;
 
-/// Text that has been through a `Redactor`.
+/// Text that may be shown: one of our own literals, or text that a `Redactor` has been through.
+///
+/// What an engine or a provider wrote is an `EngineText`, which neither constructor here accepts. Only the stack's
+/// `Redactor`, which knows its secrets, can turn that into a `Safe`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Safe(pub(crate) String);
 
 impl Safe {
-    /// For text that has met no plan and no secret, so that only its own form can give one away.
-    pub fn new(text: impl AsRef<str>) -> Self {
+    /// Our own words, which need no redaction.
+    pub fn literal(text: &'static str) -> Self {
+        Self(text.to_owned())
+    }
+
+    /// A sentence that quotes the repository, git or GitHub. Those know none of a stack's secrets, so this hides only
+    /// what looks like one.
+    pub fn from_input(text: impl AsRef<str>) -> Self {
         Redactor::default().text(text.as_ref())
     }
 }

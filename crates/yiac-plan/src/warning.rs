@@ -78,7 +78,7 @@ impl Plan {
                     list(instance, "problems").iter().filter_map(|it| it["message"].as_str()).collect();
                 let address = instance["address"]["to_display"].as_str();
                 found.push(Warning {
-                    message: Safe::new(message),
+                    message: Safe::from_input(message),
                     detail: self.redactor.text(&problems.join("\n")),
                     subjects: address.map(|it| self.redactor.address(it)).into_iter().collect(),
                     place: None,

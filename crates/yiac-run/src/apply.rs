@@ -40,7 +40,8 @@ impl<'a> Request<'a> {
         for turn in turns.chain([Foundation::Storage]) {
             targets = rollout.take_turn(targets, turn, &confirm).await;
         }
-        let notes = self.break_glass.map(|reason| Safe::new(format!("Break glass: {reason}"))).into_iter().collect();
+        let notes =
+            self.break_glass.map(|reason| Safe::from_input(format!("Break glass: {reason}"))).into_iter().collect();
         Ok(Report { stage: Stage::Apply, stacks: rollout.outcomes, notes, ..Report::default() })
     }
 }

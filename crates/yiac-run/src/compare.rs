@@ -58,8 +58,9 @@ pub fn differences(consumer: &Consumer, environments: [&str; 2]) -> Result<Vec<D
     let mut found = consumer.graph.differences(environments);
     for Difference { path, values, .. } in &mut found {
         // A secret should not be in the YAML, but may be.
-        let hide =
-            |value: &str| Safe::new(format!("{path}={value}")).get(path.len() + 1..).unwrap_or_default().to_owned();
+        let hide = |value: &str| {
+            Safe::from_input(format!("{path}={value}")).get(path.len() + 1..).unwrap_or_default().to_owned()
+        };
         *values = values.each_ref().map(|value| value.as_deref().map(hide));
     }
     Ok(found)

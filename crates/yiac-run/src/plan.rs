@@ -39,7 +39,7 @@ impl<'a> Request<'a> {
             || (self.stacks.len() < graph.stacks.len() && !dry_run)
             || yiac_engine::is_interrupted()
         {
-            report.notes.push(Safe::new("Nobody was told, since this scan did not cover every stack."));
+            report.notes.push(Safe::literal("Nobody was told, since this scan did not cover every stack."));
             return Ok((report, Vec::new()));
         }
         let folder = || self.consumer.root.file_name().unwrap_or_default().to_string_lossy().into_owned();

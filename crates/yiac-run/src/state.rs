@@ -58,7 +58,7 @@ impl<'a> Request<'a> {
     pub async fn unlock(&self, minimum: SignedDuration) -> Result<Safe, Error> {
         let (target, session) = (Target::new(self.consumer, self.only()?), self.session(Phase::Apply)?);
         if target.resolved()?.backend.is_local() {
-            return Ok(Safe::new(
+            return Ok(Safe::literal(
                 "Local state is unlocked when the process that locked it ends, so there is nothing to release.",
             ));
         }
@@ -67,7 +67,7 @@ impl<'a> Request<'a> {
         let lock =
             stack.workspace.lock().await.map_err(|error| Error::Blocked(explain(error).problems().remove(0).into()))?;
         self.progress.finish(target.id(), &Safe::default());
-        let Some(lock) = lock else { return Ok(Safe::new(format!("{} is not locked.", target.id()))) };
+        let Some(lock) = lock else { return Ok(Safe::from_input(format!("{} is not locked.", target.id()))) };
         let redactor = stack.redactor();
         let (id, holder) = (lock.id.redact(&redactor), lock.holder.redact(&redactor));
         let age =
@@ -82,7 +82,7 @@ impl<'a> Request<'a> {
             ));
         }
         stack.workspace.unlock(&lock).await.map_err(explain)?;
-        Ok(Safe::new(format!("Released {held}.")))
+        Ok(Safe::from_input(format!("Released {held}.")))
     }
 
     /// Copies the state from where the settings at `reference` keep it, or else from where this checkout last saw it.
@@ -104,7 +104,7 @@ impl<'a> Request<'a> {
         }
         self.session(Phase::Apply)?.migrate(&target, &previous_location).await?;
         self.progress.finish(target.id(), &Safe::default());
-        Ok(Safe::new(format!(
+        Ok(Safe::from_input(format!(
             "Copied the state from {from} to {to}. The old copy is still there; delete it once the change has applied."
         )))
     }

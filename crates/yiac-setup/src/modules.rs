@@ -67,7 +67,7 @@ impl<'a> Library<'a> {
             if let Err(error) = self.run_tools(&session, loaded, &mut checked).await {
                 checked.errors.extend(session.explain_alone(&error).problems());
             }
-            progress.finish(name, &Safe::new(if checked.errors.is_empty() { "passed" } else { "failed" }));
+            progress.finish(name, &Safe::from_input(if checked.errors.is_empty() { "passed" } else { "failed" }));
             checked
         };
         session.each(modules, check).await

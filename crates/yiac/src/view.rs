@@ -157,7 +157,7 @@ pub fn error(error: &Error, format: Format) {
     if let Error::Input(diagnostics) = error {
         const QUOTED: usize = 50;
         let (clean, (first, rest)) =
-            (|text: &str| printable(&Safe::new(text)), diagnostics.split_at(diagnostics.len().min(QUOTED)));
+            (|text: &str| printable(&Safe::from_input(text)), diagnostics.split_at(diagnostics.len().min(QUOTED)));
         first.iter().for_each(|it| say(&(it.render(&clean) + "\n")));
         rest.iter().for_each(|it| say(&clean(&format!("{}: {} ({})", it.span, it.message, it.help))));
         say(&format!("Found {}. Nothing was run.", plural(diagnostics.len(), "error")));

@@ -33,7 +33,10 @@ fn ruling<'a>(rules: impl Iterator<Item = &'a Ignore>, label: &str) -> Option<(b
     let has_expired = |rule: &Ignore| yiac_config::has_expired(&rule.expires, crate::today());
     let rule = rules.min_by_key(|rule| has_expired(rule))?;
     let state = if has_expired(rule) { "was ignored" } else { "is ignored" };
-    Some((!has_expired(rule), Safe::new(format!("Drift in `{label}` {state} until {}: {}", rule.expires, rule.reason))))
+    Some((
+        !has_expired(rule),
+        Safe::from_input(format!("Drift in `{label}` {state} until {}: {}", rule.expires, rule.reason)),
+    ))
 }
 
 fn sift(report: &mut StackReport, is_applied: bool, ignored: &[Ignore]) {

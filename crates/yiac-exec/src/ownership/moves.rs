@@ -28,7 +28,7 @@ pub(super) fn check(target: &Target, stack: &Connected, plan: &Plan, report: &mu
             does(it, "delete") && !does(it, "create") && inside.iter().any(|created| created["type"] == it["type"])
         };
         let Some(deleted) = resources(plan).find(is_candidate) else {
-            report.notes.push(Safe::new(format!("{nothing}.")));
+            report.notes.push(Safe::from_input(format!("{nothing}.")));
             continue;
         };
         let message = format!(

@@ -31,7 +31,7 @@ impl Session<'_> {
         let finding = |(address, message): Remark| {
             let change = plan.changes.iter().find(|change| *change.address == *address)?;
             Some(Finding {
-                policy: Safe::new("quota"),
+                policy: Safe::literal("quota"),
                 address: change.address.clone(),
                 message: plan.redactor.text(&message),
                 blocking: false,

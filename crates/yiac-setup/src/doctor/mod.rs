@@ -37,7 +37,7 @@ pub struct Check {
 
 impl Check {
     fn new(status: CheckStatus, name: &str, message: &str, fix: &str) -> Self {
-        let one_line = |text: &str| Safe::new(text.split_whitespace().collect::<Vec<_>>().join(" "));
+        let one_line = |text: &str| Safe::from_input(text.split_whitespace().collect::<Vec<_>>().join(" "));
         Self {
             name: one_line(name),
             status,
