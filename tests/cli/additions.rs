@@ -40,19 +40,33 @@ s3.put_bucket_website(Bucket='files', WebsiteConfiguration={'IndexDocument': {'S
 #[test]
 fn additions_are_reported_even_after_an_apply_which_leaves_them() {
     let (repo, _aws) = on_aws();
-    repo.stack(APP, ENTRIES).stack("lab/dev/other", ANOTHER_STACKS).yiac("apply --yes").exits(0);
+    repo.stack(APP, ENTRIES)
+        .stack("lab/dev/other", ANOTHER_STACKS)
+        .yiac("apply --yes")
+        .exits(0);
     by_hand(&repo, ADDITIONS);
     // This apply saves a state that lists the additions.
-    repo.stack(APP, &format!("{ENTRIES}\nresource.terraform_data: {{more: {{}}}}"));
-    repo.yiac(&format!("apply --yes {APP}")).exits(0).says("Apply: 1 created");
+    repo.stack(
+        APP,
+        &format!("{ENTRIES}\nresource.terraform_data: {{more: {{}}}}"),
+    );
+    repo.yiac(&format!("apply --yes {APP}"))
+        .exits(0)
+        .says("Apply: 1 created");
 
     let scan = repo.yiac("drift --dry-run --format json").exits(4);
     let additions = scan.stack(APP)["additions"].as_array().unwrap().clone();
-    let found: Vec<_> = additions.iter().map(|it| [&it["label"], &it["what"]].map(|it| it.as_str().unwrap())).collect();
+    let found: Vec<_> = additions
+        .iter()
+        .map(|it| [&it["label"], &it["what"]].map(|it| it.as_str().unwrap()))
+        .collect();
     assert_eq!(
         found,
         [
-            ["aws_iam_role.task", "managed_policy_arns arn:aws:iam::aws:policy/AdministratorAccess"],
+            [
+                "aws_iam_role.task",
+                "managed_policy_arns arn:aws:iam::aws:policy/AdministratorAccess"
+            ],
             ["aws_iam_role.task", "inline_policy shortcut"],
             ["aws_route_table.public", "route 192.0.2.0/24"],
             ["aws_s3_bucket.files", "website"],
@@ -60,21 +74,39 @@ fn additions_are_reported_even_after_an_apply_which_leaves_them() {
         ]
     );
     let issue = scan.json()["messages"][0]["body"]["body"].to_string();
-    for text in ["1 stack drifted; 1 stack clean", "no apply removes it", "ingress tcp 5432 from 0.0.0.0/0"] {
+    for text in [
+        "1 stack drifted; 1 stack clean",
+        "no apply removes it",
+        "ingress tcp 5432 from 0.0.0.0/0",
+    ] {
         assert!(issue.contains(text), "{issue}");
     }
 
     // A scan of one stack reads the others' states.
     let rule = "{resource: aws_iam_role.task, attributes: [inline_policy], reason: on call, expires: 2999-01-01}";
-    repo.write("config.yaml", format!("{CONFIG}drift: {{ignore: [{rule}]}}"));
-    let outcome = repo.yiac(&format!("drift {APP}")).exits(4).says("drifted, 4 added outside the code");
-    let outcome = outcome.says("AdministratorAccess").says("Drift in `aws_iam_role.task` is ignored until");
-    outcome.never_says("shortcut").never_says("10.7.0.0").never_says("AmazonSQS");
+    repo.write(
+        "config.yaml",
+        format!("{CONFIG}drift: {{ignore: [{rule}]}}"),
+    );
+    let outcome = repo
+        .yiac(&format!("drift {APP}"))
+        .exits(4)
+        .says("drifted, 4 added outside the code");
+    let outcome = outcome
+        .says("AdministratorAccess")
+        .says("Drift in `aws_iam_role.task` is ignored until");
+    outcome
+        .never_says("shortcut")
+        .never_says("10.7.0.0")
+        .never_says("AmazonSQS");
 }
 
 #[test]
 fn an_imported_azure_route_table_brings_its_declared_route_and_the_other_is_an_addition() {
-    let table = format!("/subscriptions/{}/resourceGroups/main/providers/Microsoft.Network/routeTables/app", guid("a"));
+    let table = format!(
+        "/subscriptions/{}/resourceGroups/main/providers/Microsoft.Network/routeTables/app",
+        guid("a")
+    );
     let mut repo = app(&format!(
         "azurerm_route_table:
   app:
@@ -83,7 +115,8 @@ fn an_imported_azure_route_table_brings_its_declared_route_and_the_other_is_an_a
     import_id: {table}"
     ));
     let azure = repo.azure();
-    repo.settings("lab/dev", &subscriptions(&[("dev", "a")])).write(".env", client_secret());
+    repo.settings("lab/dev", &subscriptions(&[("dev", "a")]))
+        .write(".env", client_secret());
     let kind = "Microsoft.Network/routeTables";
     let route = |name: &str, prefix: &str| {
         let properties = json!({"addressPrefix": prefix, "nextHopType": "None"});
@@ -91,7 +124,12 @@ fn an_imported_azure_route_table_brings_its_declared_route_and_the_other_is_an_a
     };
     let properties = json!({"disableBgpRoutePropagation": false});
     let own = json!({"id": table, "name": "app", "type": kind, "location": "westeurope", "properties": properties});
-    azure.seed(json!({"resources": [own, route("known", "10.0.0.0/8"), route("stray", "0.0.0.0/0")]}));
+    azure.seed(
+        json!({"resources": [own, route("known", "10.0.0.0/8"), route("stray", "0.0.0.0/0")]}),
+    );
     repo.yiac("apply --yes").exits(0).says("Apply: 2 imported");
-    repo.yiac("drift").exits(4).says("added to azurerm_route_table.app: route stray").never_says("route known");
+    repo.yiac("drift")
+        .exits(4)
+        .says("added to azurerm_route_table.app: route stray")
+        .never_says("route known");
 }

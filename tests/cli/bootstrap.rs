@@ -7,8 +7,14 @@ const GUID: &str = "12345678-1234-1234-1234-123456789abc";
 
 /// Every OIDC subject that the consumer's files trust.
 fn subjects(repo: &Sandbox) -> Vec<String> {
-    let text: String = files(&repo.root.join("environments")).iter().map(|file| repo.read(file)).collect();
-    text.split('"').filter(|part| part.starts_with("repo:")).map(str::to_owned).collect()
+    let text: String = files(&repo.root.join("environments"))
+        .iter()
+        .map(|file| repo.read(file))
+        .collect();
+    text.split('"')
+        .filter(|part| part.starts_with("repo:"))
+        .map(str::to_owned)
+        .collect()
 }
 
 #[test]
@@ -18,9 +24,16 @@ fn aws_goes_from_nothing_to_remote_state_and_two_roles() {
     repo.reach(&aws);
     repo.git("init --quiet");
     repo.git("remote add origin git@github.com:team/infra.git");
-    let flags = "--account 123456789012 --region eu-north-1 --owner-id 7 --repository-id 8 --branch trunk";
-    repo.yiac(&format!("init --cloud aws {flags}")).exits(0).never_says("Fill in").says("team/y-iac@");
-    repo.write(".env", "AWS_ACCESS_KEY_ID=local\nAWS_SECRET_ACCESS_KEY=local\n");
+    let flags =
+        "--account 123456789012 --region eu-north-1 --owner-id 7 --repository-id 8 --branch trunk";
+    repo.yiac(&format!("init --cloud aws {flags}"))
+        .exits(0)
+        .never_says("Fill in")
+        .says("team/y-iac@");
+    repo.write(
+        ".env",
+        "AWS_ACCESS_KEY_ID=local\nAWS_SECRET_ACCESS_KEY=local\n",
+    );
     repo.edit(
         "config.yaml",
         "backend:\n",
@@ -28,31 +41,66 @@ fn aws_goes_from_nothing_to_remote_state_and_two_roles() {
     );
 
     repo.yiac(&format!("apply {STACK} --yes")).exits(0);
-    std::fs::remove_file(repo.root.join(format!("environments/{STACK}/common_vars.yaml"))).unwrap();
-    repo.yiac(&format!("migrate {STACK}")).exits(0).says("to s3://iac-infra-state-123456789012/");
+    std::fs::remove_file(
+        repo.root
+            .join(format!("environments/{STACK}/common_vars.yaml")),
+    )
+    .unwrap();
+    repo.yiac(&format!("migrate {STACK}"))
+        .exits(0)
+        .says("to s3://iac-infra-state-123456789012/");
     std::fs::remove_dir_all(repo.beside("state")).unwrap();
     let plan = repo.yiac("plan --format json").exits(0);
-    assert_eq!([&plan.stack(STACK)["status"], &plan.stack("aws/dev/network")["status"]], ["unchanged", "changes"]);
+    assert_eq!(
+        [
+            &plan.stack(STACK)["status"],
+            &plan.stack("aws/dev/network")["status"]
+        ],
+        ["unchanged", "changes"]
+    );
 
     // The clean plan shows that AWS has what this state has.
     let bucket = "/iac-infra-state-123456789012";
-    let state: Value = serde_json::from_str(&aws.get(&format!("{bucket}/infra/{STACK}/terraform.tfstate"))).unwrap();
+    let state: Value =
+        serde_json::from_str(&aws.get(&format!("{bucket}/infra/{STACK}/terraform.tfstate")))
+            .unwrap();
     let of_role = |role: &str, kind: &str, attribute: &str| {
-        let is_it = |it: &&Value| it["module"] == format!("module.aws_iam_role__{role}") && it["type"] == kind;
-        let found = state["resources"].as_array().unwrap().iter().find(is_it).unwrap();
-        found["instances"][0]["attributes"][attribute].as_str().unwrap().to_owned()
+        let is_it = |it: &&Value| {
+            it["module"] == format!("module.aws_iam_role__{role}") && it["type"] == kind
+        };
+        let found = state["resources"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(is_it)
+            .unwrap();
+        found["instances"][0]["attributes"][attribute]
+            .as_str()
+            .unwrap()
+            .to_owned()
     };
-    let to_plan = ["pull_request", "ref:refs/heads/trunk", "ref:refs/heads/gh-readonly-queue/trunk/*"];
-    for (role, policy, endings) in
-        [("plan", "/ReadOnlyAccess", &to_plan[..]), ("apply", "/AdministratorAccess", &["environment:aws-dev"])]
-    {
+    let to_plan = [
+        "pull_request",
+        "ref:refs/heads/trunk",
+        "ref:refs/heads/gh-readonly-queue/trunk/*",
+    ];
+    for (role, policy, endings) in [
+        ("plan", "/ReadOnlyAccess", &to_plan[..]),
+        ("apply", "/AdministratorAccess", &["environment:aws-dev"]),
+    ] {
         assert!(of_role(role, "aws_iam_role_policy_attachment", "policy_arn").ends_with(policy));
         let name = of_role(role, "aws_iam_role", "name");
-        assert!(repo.read("config.yaml").contains(&format!("{role}_role: {name}\n")));
-        let trust: Value = serde_json::from_str(&of_role(role, "aws_iam_role", "assume_role_policy")).unwrap();
+        assert!(
+            repo.read("config.yaml")
+                .contains(&format!("{role}_role: {name}\n"))
+        );
+        let trust: Value =
+            serde_json::from_str(&of_role(role, "aws_iam_role", "assume_role_policy")).unwrap();
         let forms = ["repo:team/infra", "repo:team@7/infra@8"];
-        let expected: Vec<_> =
-            forms.iter().flat_map(|it| endings.iter().map(move |end| format!("{it}:{end}"))).collect();
+        let expected: Vec<_> = forms
+            .iter()
+            .flat_map(|it| endings.iter().map(move |end| format!("{it}:{end}")))
+            .collect();
         assert_eq!(trust["Statement"].as_array().unwrap().len(), 1);
         let claim = |name: &str| format!("token.actions.githubusercontent.com:{name}");
         let mut condition = json!({
@@ -60,13 +108,17 @@ fn aws_goes_from_nothing_to_remote_state_and_two_roles() {
             "StringLike": { claim("sub"): expected },
         });
         if role == "apply" {
-            condition["StringLike"][claim("job_workflow_ref")] = json!(["team/y-iac/.github/workflows/*@refs/tags/v*"]);
+            condition["StringLike"][claim("job_workflow_ref")] =
+                json!(["team/y-iac/.github/workflows/*@refs/tags/v*"]);
             condition["StringNotLike"] = json!({ claim("job_workflow_ref"): ["*@*@*"] });
         }
         assert_eq!(trust["Statement"][0]["Condition"], condition);
     }
     assert!(aws.get(&format!("{bucket}?versioning")).contains("Enabled"));
-    assert!(!aws.get(&format!("{bucket}?publicAccessBlock")).contains("false"));
+    assert!(
+        !aws.get(&format!("{bucket}?publicAccessBlock"))
+            .contains("false")
+    );
 }
 
 #[test]
@@ -76,12 +128,28 @@ fn with_no_flags_each_cloud_validates_and_trusts_nobody() {
         // Whoever has this name on GitHub is not who has it here.
         repo.git("init --quiet");
         repo.git("remote add origin https://git.example.com/team/infra.git");
-        repo.yiac(&format!("init --cloud {cloud}")).exits(0).says("`<owner-id>`, from").says("yiac migrate");
-        repo.yiac("validate").exits(0).says("2 stacks, no errors").never_says("warning");
+        repo.yiac(&format!("init --cloud {cloud}"))
+            .exits(0)
+            .says("`<owner-id>`, from")
+            .says("yiac migrate");
+        repo.yiac("validate")
+            .exits(0)
+            .says("2 stacks, no errors")
+            .never_says("warning");
         let subjects = subjects(&repo);
-        assert!(subjects.contains(&format!("repo:<owner>/<repository>:environment:{cloud}-dev")));
-        assert!(subjects.iter().all(|subject| subject.starts_with("repo:<owner>")), "{subjects:?}");
-        assert!(repo.read(".github/workflows/iac.yml").contains("uses: <owner>/y-iac/"));
+        assert!(subjects.contains(&format!(
+            "repo:<owner>/<repository>:environment:{cloud}-dev"
+        )));
+        assert!(
+            subjects
+                .iter()
+                .all(|subject| subject.starts_with("repo:<owner>")),
+            "{subjects:?}"
+        );
+        assert!(
+            repo.read(".github/workflows/iac.yml")
+                .contains("uses: <owner>/y-iac/")
+        );
     }
 }
 
@@ -89,15 +157,28 @@ fn with_no_flags_each_cloud_validates_and_trusts_nobody() {
 fn github_gives_the_ids_and_any_cloud_can_keep_its_state() {
     let github = Service::github();
     let azure = format!("azure --subscription {GUID} --tenant {GUID}");
-    for (state, backend) in [(azure.as_str(), "type: azurerm"), ("gcp --project shop-dev", "type: gcs")] {
+    for (state, backend) in [
+        (azure.as_str(), "type: azurerm"),
+        ("gcp --project shop-dev", "type: gcs"),
+    ] {
         let mut repo = Sandbox::empty();
         repo.set("GITHUB_API_URL", &github.url);
         repo.set("GH_TOKEN", "ghs_test");
-        let started = repo.yiac(&format!("init --cloud github --repository acme/infra --state {state}"));
-        started.exits(0).says("cannot make Apps").never_says("<owner").never_says("<storage>");
+        let started = repo.yiac(&format!(
+            "init --cloud github --repository acme/infra --state {state}"
+        ));
+        started
+            .exits(0)
+            .says("cannot make Apps")
+            .never_says("<owner")
+            .never_says("<storage>");
         repo.yiac("validate").exits(0);
         assert!(repo.read("config.yaml").contains(backend));
-        assert!(subjects(&repo).iter().any(|it| it.ends_with("/infra@4711:environment:github-dev")));
+        assert!(
+            subjects(&repo)
+                .iter()
+                .any(|it| it.ends_with("/infra@4711:environment:github-dev"))
+        );
     }
     assert_eq!(github.all("violations"), [] as [Value; 0]);
 }
@@ -126,25 +207,64 @@ fn the_grants_that_a_starter_offers_validate_once_uncommented_and_china_has_its_
     let cases = [
         (
             "aws --account 123456789012 --region cn-north-1",
-            &["arn:aws-cn:kms:cn-north-1:123456789012", "secretsmanager:GetSecretValue"][..],
+            &[
+                "arn:aws-cn:kms:cn-north-1:123456789012",
+                "secretsmanager:GetSecretValue",
+            ][..],
         ),
-        (&azure, &["Key Vault Secrets User", "Microsoft.ServiceBus/namespaces/*/listKeys/action"]),
-        ("gcp --project shop", &["roles/secretmanager.secretAccessor"]),
+        (
+            &azure,
+            &[
+                "Key Vault Secrets User",
+                "Microsoft.ServiceBus/namespaces/*/listKeys/action",
+            ],
+        ),
+        (
+            "gcp --project shop",
+            &["roles/secretmanager.secretAccessor"],
+        ),
     ];
     for (flags, grants) in cases {
         let (repo, cloud) = (Sandbox::empty(), flags.split(' ').next().unwrap());
-        repo.yiac(&format!("init --repository team/infra --owner-id 7 --repository-id 8 --cloud {flags}")).exits(0);
+        repo.yiac(&format!(
+            "init --repository team/infra --owner-id 7 --repository-id 8 --cloud {flags}"
+        ))
+        .exits(0);
         let render = || repo.yiac(&format!("render {cloud}/dev/bootstrap")).exits(0);
-        grants.iter().fold(render(), |outcome, grant| outcome.never_says(grant));
+        grants
+            .iter()
+            .fold(render(), |outcome, grant| outcome.never_says(grant));
 
         // An offer is indented, and unlike a sentence it starts with a key, an item or more indentation.
-        let is_offer = |line: &str| ["  # inline_", "  # plan-", "  # - ", "  #   "].iter().any(|it| line.contains(it));
-        let uncomment = |line: &str| if is_offer(line) { line.replacen("# ", "", 1) } else { line.to_owned() };
+        let is_offer = |line: &str| {
+            ["  # inline_", "  # plan-", "  # - ", "  #   "]
+                .iter()
+                .any(|it| line.contains(it))
+        };
+        let uncomment = |line: &str| {
+            if is_offer(line) {
+                line.replacen("# ", "", 1)
+            } else {
+                line.to_owned()
+            }
+        };
         let file = format!("environments/{cloud}/dev/bootstrap/resources.yaml");
-        repo.write(&file, repo.read(&file).lines().map(|line| uncomment(line) + "\n").collect::<String>());
-        let root = grants.iter().fold(render(), |outcome, grant| outcome.says(grant)).stdout;
+        repo.write(
+            &file,
+            repo.read(&file)
+                .lines()
+                .map(|line| uncomment(line) + "\n")
+                .collect::<String>(),
+        );
+        let root = grants
+            .iter()
+            .fold(render(), |outcome, grant| outcome.says(grant))
+            .stdout;
         // The issuer and both roles.
-        assert_eq!(root.matches("\"sts.amazonaws.com.cn\"").count(), if cloud == "aws" { 3 } else { 0 });
+        assert_eq!(
+            root.matches("\"sts.amazonaws.com.cn\"").count(),
+            if cloud == "aws" { 3 } else { 0 }
+        );
     }
 }
 
@@ -153,11 +273,23 @@ fn the_azure_bootstrap_registers_container_apps_and_host_encryption() {
     let mut repo = Sandbox::empty();
     let azure = repo.azure();
     repo.env.remove("ARM_RESOURCE_PROVIDER_REGISTRATIONS");
-    repo.yiac(&format!("init --cloud azure --subscription {GUID} --tenant {GUID}")).exits(0);
+    repo.yiac(&format!(
+        "init --cloud azure --subscription {GUID} --tenant {GUID}"
+    ))
+    .exits(0);
     // The provider sleeps for each of the other resources.
     for file in ["resources", "graph"] {
-        std::fs::remove_file(repo.root.join(format!("environments/azure/dev/bootstrap/{file}.yaml"))).unwrap();
+        std::fs::remove_file(
+            repo.root
+                .join(format!("environments/azure/dev/bootstrap/{file}.yaml")),
+        )
+        .unwrap();
     }
-    repo.write(".env", crate::client_secret()).yiac("apply azure/dev/bootstrap --yes").exits(0);
-    assert_eq!(azure.all("registered"), ["encryptionathost", "microsoft.app", "microsoft.compute"]);
+    repo.write(".env", crate::client_secret())
+        .yiac("apply azure/dev/bootstrap --yes")
+        .exits(0);
+    assert_eq!(
+        azure.all("registered"),
+        ["encryptionathost", "microsoft.app", "microsoft.compute"]
+    );
 }

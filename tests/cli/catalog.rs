@@ -8,27 +8,50 @@ use yiac_test::{Sandbox, Service, files, project};
 use crate::{APP, client_secret, subscriptions};
 
 fn manual(repo: &Sandbox, name: &str) -> Value {
-    repo.yiac(&format!("modules show {name} --format json")).exits(0).json()["modules"][0].take()
+    repo.yiac(&format!("modules show {name} --format json"))
+        .exits(0)
+        .json()["modules"][0]
+        .take()
 }
 
 /// A consumer whose one stack holds a cloud's examples, and the resources of that cloud's modules.
 fn examples(cloud: &str, config: &str) -> (Sandbox, String) {
     let (mut repo, mut resources) = (Sandbox::empty(), String::new());
     let common = "engine: {name: terraform}\ncommon_tags: {owner: platform}\npolicy: {required_tags: [owner]}";
-    let backend = if config.contains("backend:") { "" } else { "backend: {type: local, key: lab}" };
+    let backend = if config.contains("backend:") {
+        ""
+    } else {
+        "backend: {type: local, key: lab}"
+    };
     repo.write("config.yaml", format!("{common}\n{backend}\n{config}"));
-    for path in files(&project().join("modules").join(cloud)).iter().filter(|it| it.ends_with("module.yaml")) {
-        let name = path.parent().unwrap().file_name().unwrap().to_str().unwrap();
+    for path in files(&project().join("modules").join(cloud))
+        .iter()
+        .filter(|it| it.ends_with("module.yaml"))
+    {
+        let name = path
+            .parent()
+            .unwrap()
+            .file_name()
+            .unwrap()
+            .to_str()
+            .unwrap();
         let manual = manual(&repo, name);
         resources.extend(
-            manual["resources"].as_array().unwrap().iter().map(|it| format!("{name}: {}\n", it.as_str().unwrap())),
+            manual["resources"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|it| format!("{name}: {}\n", it.as_str().unwrap())),
         );
         let example = manual["example"].as_str().unwrap();
         if manual["untested"].is_null() {
             repo.write(&format!("environments/{APP}/{name}.yaml"), example);
         }
         for secret in example.split("!secret ").skip(1) {
-            repo.set(secret.split(['}', '\n']).next().unwrap(), "Hidden-Pa55word!");
+            repo.set(
+                secret.split(['}', '\n']).next().unwrap(),
+                "Hidden-Pa55word!",
+            );
         }
     }
     (repo, resources)
@@ -36,9 +59,25 @@ fn examples(cloud: &str, config: &str) -> (Sandbox, String) {
 
 #[track_caller]
 fn assert_pinned(cloud: &str, repo: &Sandbox, resources: &str, command: &str) {
-    let stack = repo.yiac(&format!("{command} --format json")).exits(0).never_says("Hidden-").stack(APP);
-    assert!(stack["findings"].as_array().unwrap().iter().all(|it| it["blocking"] == false), "{}", stack["findings"]);
-    let addresses = stack["changes"].as_array().unwrap().iter().map(|it| it["address"].as_str().unwrap());
+    let stack = repo
+        .yiac(&format!("{command} --format json"))
+        .exits(0)
+        .never_says("Hidden-")
+        .stack(APP);
+    assert!(
+        stack["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|it| it["blocking"] == false),
+        "{}",
+        stack["findings"]
+    );
+    let addresses = stack["changes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["address"].as_str().unwrap());
     let planned: Vec<_> = addresses.filter(|it| !it.starts_with("output.")).collect();
     insta::assert_snapshot!(cloud, format!("{resources}\n{}", planned.join("\n")));
 }
@@ -51,10 +90,16 @@ aws_accounts: {main: {id: 123456789012, region: eu-west-1, plan_role: plan, appl
 providers: {aws: {s3_use_path_style: true}}";
     let ((mut repo, resources), aws) = (examples("aws", config), Service::aws());
     repo.reach(&aws);
-    repo.write(".env", "AWS_ACCESS_KEY_ID=local\nAWS_SECRET_ACCESS_KEY=local\n");
+    repo.write(
+        ".env",
+        "AWS_ACCESS_KEY_ID=local\nAWS_SECRET_ACCESS_KEY=local\n",
+    );
     assert_pinned("aws", &repo, &resources, "apply --yes");
     repo.yiac("plan").exits(0).says("Plan: no changes");
-    assert!(aws.get("/acme-state/lab/lab/dev/app/terraform.tfstate").contains("module.aws_vpc__main"));
+    assert!(
+        aws.get("/acme-state/lab/lab/dev/app/terraform.tfstate")
+            .contains("module.aws_vpc__main")
+    );
     assert_eq!(aws.all("assumed").len(), 0);
 }
 
@@ -62,22 +107,43 @@ providers: {aws: {s3_use_path_style: true}}";
 fn the_azure_examples_plan() {
     let (mut repo, resources) = examples("azure", &subscriptions(&[("dev", "a")]));
     let _azure = repo.azure();
-    assert_pinned("azure", repo.write(".env", client_secret()), &resources, "plan");
+    assert_pinned(
+        "azure",
+        repo.write(".env", client_secret()),
+        &resources,
+        "plan",
+    );
 }
 
 #[test]
 fn the_gcp_examples_plan() {
-    let (mut repo, resources) = examples("gcp", "gcp_projects: {main: {id: acme-main, region: europe-west1}}");
+    let (mut repo, resources) = examples(
+        "gcp",
+        "gcp_projects: {main: {id: acme-main, region: europe-west1}}",
+    );
     let _google = repo.google();
-    assert_pinned("gcp", repo.write(".env", "GOOGLE_OAUTH_ACCESS_TOKEN=local"), &resources, "plan");
+    assert_pinned(
+        "gcp",
+        repo.write(".env", "GOOGLE_OAUTH_ACCESS_TOKEN=local"),
+        &resources,
+        "plan",
+    );
 }
 
 #[test]
 fn the_github_examples_plan() {
     let github = Service::github();
-    let config = format!("github_orgs: {{acme: {{}}}}\nproviders: {{github: {{base_url: '{}/'}}}}", github.url);
+    let config = format!(
+        "github_orgs: {{acme: {{}}}}\nproviders: {{github: {{base_url: '{}/'}}}}",
+        github.url
+    );
     let (repo, resources) = examples("github", &config);
-    assert_pinned("github", repo.write(".env", "GITHUB_TOKEN=ghs_test"), &resources, "plan");
+    assert_pinned(
+        "github",
+        repo.write(".env", "GITHUB_TOKEN=ghs_test"),
+        &resources,
+        "plan",
+    );
 }
 
 #[test]

@@ -14,8 +14,14 @@ const FILE: &str = "local_file: {note: {content: hello}}";
 /// A platform's repository with one module, whose commit is tagged v1.0.0.
 pub fn platform() -> Sandbox {
     let platform = Sandbox::empty();
-    for file in ["config", MODULE, "policies"].iter().flat_map(|dir| files(&project().join(dir))) {
-        platform.write(file.strip_prefix(project()).unwrap().to_str().unwrap(), fs::read(&file).unwrap());
+    for file in ["config", MODULE, "policies"]
+        .iter()
+        .flat_map(|dir| files(&project().join(dir)))
+    {
+        platform.write(
+            file.strip_prefix(project()).unwrap().to_str().unwrap(),
+            fs::read(&file).unwrap(),
+        );
     }
     platform.commit();
     platform.git("tag v1.0.0");
@@ -24,8 +30,11 @@ pub fn platform() -> Sandbox {
 
 /// A consumer of one stack, beside the platform, whose folder is the checkout that it names.
 pub fn consumer(platform: &Sandbox, name: &str, reference: &str, id: &str, yaml: &str) {
-    let workflow = format!("{{iac_github_org: acme, iac_shared_repo: infra, iac_shared_module_ref: {reference}}}");
-    let call = format!("jobs:\n  iac:\n    uses: acme/infra/.github/workflows/pipeline.yml@{reference}\n");
+    let workflow = format!(
+        "{{iac_github_org: acme, iac_shared_repo: infra, iac_shared_module_ref: {reference}}}"
+    );
+    let call =
+        format!("jobs:\n  iac:\n    uses: acme/infra/.github/workflows/pipeline.yml@{reference}\n");
     platform
         .write(
             &format!("../{name}/config.yaml"),
@@ -38,12 +47,17 @@ pub fn consumer(platform: &Sandbox, name: &str, reference: &str, id: &str, yaml:
 /// Puts each consumer on a git server as `acme/NAME`, and gives the platform a token for it and for GitHub.
 pub fn publish(platform: &mut Sandbox, names: &[&str]) -> (Service, Service) {
     for name in names {
-        for args in
-            ["init --quiet", "add --all", "commit --quiet --message old", "commit --quiet --allow-empty --message new"]
-        {
+        for args in [
+            "init --quiet",
+            "add --all",
+            "commit --quiet --message old",
+            "commit --quiet --allow-empty --message new",
+        ] {
             platform.git(&format!("-C ../{name} {args}"));
         }
-        platform.git(&format!("clone --quiet --bare ../{name} ../remotes/acme/{name}.git"));
+        platform.git(&format!(
+            "clone --quiet --bare ../{name} ../remotes/acme/{name}.git"
+        ));
     }
     let (github, git) = (Service::github(), Service::git(&platform.beside("remotes")));
     platform.set("GITHUB_API_URL", &github.url);
@@ -55,7 +69,9 @@ pub fn publish(platform: &mut Sandbox, names: &[&str]) -> (Service, Service) {
 
 fn verdicts(outcome: &Outcome) -> Value {
     let all = outcome.json()["consumers"].as_array().unwrap().clone();
-    all.iter().map(|it| json!([it["name"], it["verdict"]])).collect()
+    all.iter()
+        .map(|it| json!([it["name"], it["verdict"]]))
+        .collect()
 }
 
 #[test]
@@ -63,7 +79,10 @@ fn three_applied_consumers_meet_a_refactor_a_replacement_and_a_removed_input() {
     let mut platform = platform();
     let stacks = [
         ("plain", "local_file: {note: {content: !secret WORD}}"),
-        ("tuned", "local_file: {note: {content: hi, file_permission: '0644', directory_permission: '0700'}}"),
+        (
+            "tuned",
+            "local_file: {note: {content: hi, file_permission: '0644', directory_permission: '0700'}}",
+        ),
         ("bare", "resource.terraform_data: {a: {}}"),
     ];
     platform.set("WORD", "swordfish-42");
@@ -71,22 +90,47 @@ fn three_applied_consumers_meet_a_refactor_a_replacement_and_a_removed_input() {
         consumer(&platform, name, "v0.9.0", APP, yaml);
         platform.yiac(&format!("-C ../{name} apply --yes")).exits(0);
     }
-    platform.write("inventory.yaml", "consumers: [{folder: ../plain}, {folder: ../tuned}, {folder: ../bare}]");
-    let mapping = json!({ "../plain": { "env": { "WORD": "swordfish-42" } }, "../tuned": {}, "../bare": {} });
+    platform.write(
+        "inventory.yaml",
+        "consumers: [{folder: ../plain}, {folder: ../tuned}, {folder: ../bare}]",
+    );
+    let mapping =
+        json!({ "../plain": { "env": { "WORD": "swordfish-42" } }, "../tuned": {}, "../bare": {} });
     platform.set("REPO_SUBSCRIPTION_MAPPING", mapping.to_string());
     let contents = |platform: &Sandbox| {
-        let all = ["plain", "tuned", "bare", "state"].iter().flat_map(|name| files(&platform.beside(name)));
-        all.map(|file| (fs::read(&file).unwrap(), fs::metadata(&file).unwrap().modified().unwrap(), file))
-            .collect::<Vec<_>>()
+        let all = ["plain", "tuned", "bare", "state"]
+            .iter()
+            .flat_map(|name| files(&platform.beside(name)));
+        all.map(|file| {
+            (
+                fs::read(&file).unwrap(),
+                fs::metadata(&file).unwrap().modified().unwrap(),
+                file,
+            )
+        })
+        .collect::<Vec<_>>()
     };
     let before = contents(&platform);
     let compat = "compat --baseline v1.0.0 --candidate . --format";
 
     platform.edit(&format!("{MODULE}/main.tf"), "is_absolute", "is_rooted");
-    let refactor = platform.yiac(&format!("{compat} json")).exits(0).never_says("bare: planning");
-    assert_eq!(verdicts(&refactor), json!([["../plain", "same"], ["../tuned", "same"], ["../bare", "same"]]));
+    let refactor = platform
+        .yiac(&format!("{compat} json"))
+        .exits(0)
+        .never_says("bare: planning");
+    assert_eq!(
+        verdicts(&refactor),
+        json!([
+            ["../plain", "same"],
+            ["../tuned", "same"],
+            ["../bare", "same"]
+        ])
+    );
     let stack = &refactor.json()["consumers"][0]["stacks"][0];
-    assert_eq!((&stack["parts"], &stack["planned"]), (&json!(["module local_file"]), &json!(true)));
+    assert_eq!(
+        (&stack["parts"], &stack["planned"]),
+        (&json!(["module local_file"]), &json!(true))
+    );
 
     let variables = format!("{MODULE}/variables.tf");
     platform.edit(&variables, "\"0600\"", "\"0640\"").edit(
@@ -94,20 +138,51 @@ fn three_applied_consumers_meet_a_refactor_a_replacement_and_a_removed_input() {
         "var.directory_permission",
         "\"0755\"",
     );
-    platform.write(&variables, platform.read(&variables).split("variable \"directory_permission\"").next().unwrap());
+    platform.write(
+        &variables,
+        platform
+            .read(&variables)
+            .split("variable \"directory_permission\"")
+            .next()
+            .unwrap(),
+    );
     platform.write("policies/frozen/frozen.rego", "package frozen\n\ndeny contains \"<b>ask</b> @ops\" if input.resource_changes[_].change.actions[_] == \"delete\"\n");
-    let harm = platform.yiac(&format!("{compat} markdown")).exits(3).never_says("swordfish");
+    let harm = platform
+        .yiac(&format!("{compat} markdown"))
+        .exits(3)
+        .never_says("swordfish");
     insta::assert_snapshot!(harm.stdout);
-    assert!(before == contents(&platform), "a consumer or its state was touched");
+    assert!(
+        before == contents(&platform),
+        "a consumer or its state was touched"
+    );
 }
 
 #[test]
 fn what_cannot_be_reached_loaded_or_planned_is_never_the_same() {
     let mut platform = platform();
     consumer(&platform, "open", "v1.0.0", APP, FILE);
-    consumer(&platform, "half", "v1.0.0", APP, "resource.terraform_data: {a: {}}");
-    consumer(&platform, "half", "v1.0.0", "lab/dev/typo", "local_fle: {a: {}}");
-    consumer(&platform, "locked", "v1.0.0", APP, "local_file: {note: {content: !secret WORD}}");
+    consumer(
+        &platform,
+        "half",
+        "v1.0.0",
+        APP,
+        "resource.terraform_data: {a: {}}",
+    );
+    consumer(
+        &platform,
+        "half",
+        "v1.0.0",
+        "lab/dev/typo",
+        "local_fle: {a: {}}",
+    );
+    consumer(
+        &platform,
+        "locked",
+        "v1.0.0",
+        APP,
+        "local_file: {note: {content: !secret WORD}}",
+    );
     // Neither the consumer's .env nor this command's own environment may stand in for the mapping.
     platform.write("../locked/.env", "WORD=from-the-file");
     platform.set("WORD", "from-the-shell");
@@ -119,26 +194,47 @@ fn what_cannot_be_reached_loaded_or_planned_is_never_the_same() {
     platform.edit(&format!("{MODULE}/main.tf"), "is_absolute", "is_rooted");
 
     // The binary's side must not pick up the checkout beside the consumers, which is the candidate.
-    let outcome = platform.yiac(&format!("compat --baseline {} --candidate .", binary().display())).exits(1);
+    let outcome = platform
+        .yiac(&format!(
+            "compat --baseline {} --candidate .",
+            binary().display()
+        ))
+        .exits(1);
     insta::assert_snapshot!(outcome.stdout.replace(binary().to_str().unwrap(), "yiac"));
 
-    platform.write("inventory.yaml", "consumers: [{folder: ../open}]").edit(
-        &format!("{MODULE}/main.tf"),
-        "var.content",
-        "var.gone",
-    );
+    platform
+        .write("inventory.yaml", "consumers: [{folder: ../open}]")
+        .edit(&format!("{MODULE}/main.tf"), "var.content", "var.gone");
     platform.set("REPO_SUBSCRIPTION_MAPPING", r#"{"../open": {}}"#);
-    platform.yiac("compat --baseline v1.0.0 --candidate .").exits(3).says("1 broken").says("undeclared input variable");
+    platform
+        .yiac("compat --baseline v1.0.0 --candidate .")
+        .exits(3)
+        .says("1 broken")
+        .says("undeclared input variable");
     platform.set("REPO_SUBSCRIPTION_MAPPING", "");
-    platform.yiac("compat --baseline v1.0.0 --candidate v1.0.0 --all").exits(1).says("no credentials to plan with");
+    platform
+        .yiac("compat --baseline v1.0.0 --candidate v1.0.0 --all")
+        .exits(1)
+        .says("no credentials to plan with");
 }
 
 #[test]
 fn repositories_and_a_released_binary_are_fetched_with_tokens_that_go_no_further() {
     let mut platform = platform();
-    consumer(&platform, "app", "v1.0.0", APP, "resource.terraform_data: {a: {}}");
+    consumer(
+        &platform,
+        "app",
+        "v1.0.0",
+        APP,
+        "resource.terraform_data: {a: {}}",
+    );
     let (github, git) = publish(&mut platform, &["app"]);
-    platform.write("inventory.yaml", "consumers: [{repository: acme/app}, {repository: acme/gone}]").commit();
+    platform
+        .write(
+            "inventory.yaml",
+            "consumers: [{repository: acme/app}, {repository: acme/gone}]",
+        )
+        .commit();
     // The released binary is this one, behind a script that notes what it is given.
     let seen = platform.beside("seen");
     let script = format!(
@@ -148,7 +244,12 @@ fn repositories_and_a_released_binary_are_fetched_with_tokens_that_go_no_further
     );
     platform.write("../yiac", script);
     fs::set_permissions(platform.beside("yiac"), PermissionsExt::from_mode(0o755)).unwrap();
-    Outcome::of(platform.command(project().join("scripts/package")).args(["../yiac", "../assets"])).exits(0);
+    Outcome::of(
+        platform
+            .command(project().join("scripts/package"))
+            .args(["../yiac", "../assets"]),
+    )
+    .exits(0);
     github.seed(
         json!({ "releases": [{ "repository": "acme/infra", "tag": "v1.0.0", "folder": platform.beside("assets") }] }),
     );
@@ -163,15 +264,37 @@ fn repositories_and_a_released_binary_are_fetched_with_tokens_that_go_no_further
     github.seed(json!({ "repository": "acme/app" }));
     platform.set("YIAC_PLATFORM_TOKEN", "ghs_test");
 
-    let outcome = platform.yiac("compat --all --format json -v").exits(1).never_says("ghs_");
-    assert_eq!(verdicts(&outcome), json!([["acme/gone", "not checked"], ["acme/app", "same"]]));
-    assert!(platform.read("../summary").starts_with("## From `release:v1.0.0` to `yiac "));
+    let outcome = platform
+        .yiac("compat --all --format json -v")
+        .exits(1)
+        .never_says("ghs_");
+    assert_eq!(
+        verdicts(&outcome),
+        json!([["acme/gone", "not checked"], ["acme/app", "same"]])
+    );
+    assert!(
+        platform
+            .read("../summary")
+            .starts_with("## From `release:v1.0.0` to `yiac ")
+    );
     let seen = platform.read(seen);
     assert!(
-        ["OWN=mine", "GITHUB_REPOSITORY=acme/app", "\nshallow\n", " plan -- "].iter().all(|it| seen.contains(it)),
+        [
+            "OWN=mine",
+            "GITHUB_REPOSITORY=acme/app",
+            "\nshallow\n",
+            " plan -- "
+        ]
+        .iter()
+        .all(|it| seen.contains(it)),
         "{seen}"
     );
-    assert!(!["ghs_", "PRIVATE KEY", "theirs", "extraheader"].iter().any(|it| seen.contains(it)), "{seen}");
+    assert!(
+        !["ghs_", "PRIVATE KEY", "theirs", "extraheader"]
+            .iter()
+            .any(|it| seen.contains(it)),
+        "{seen}"
+    );
     let minted = github.all("tokens").pop().unwrap();
     assert_eq!(minted["permissions"], json!({ "contents": "read" }));
     assert_eq!(git.all("requests")[0]["token"], minted["token"]);
@@ -179,7 +302,10 @@ fn repositories_and_a_released_binary_are_fetched_with_tokens_that_go_no_further
 
     let archive = files(&platform.beside("assets")).pop().unwrap();
     fs::write(&archive, [fs::read(&archive).unwrap(), vec![0]].concat()).unwrap();
-    platform.yiac("compat").exits(1).says("does not match SHA256SUMS");
+    platform
+        .yiac("compat")
+        .exits(1)
+        .says("does not match SHA256SUMS");
 }
 
 #[test]
@@ -187,47 +313,98 @@ fn a_job_plans_with_the_consumers_plan_role_and_takes_no_lock() {
     let (mut platform, github, aws) = (platform(), Service::github(), Service::aws());
     let config = "backend: {type: s3, key: k, bucket: acme-state, use_path_style: true}\ndefault_aws_account: main\n\
         aws_accounts: {main: {id: 123456789012, region: eu-west-1, plan_role: plan, apply_role: apply}}";
-    consumer(&platform, "app", "v1.0.0", APP, "resource.terraform_data: {a: {}}");
-    platform.write("../app/config.yaml", config).write("inventory.yaml", "consumers: [{folder: ../app}]");
+    consumer(
+        &platform,
+        "app",
+        "v1.0.0",
+        APP,
+        "resource.terraform_data: {a: {}}",
+    );
     platform
-        .write("policies/frozen/frozen.rego", "package frozen\n\ndeny contains \"no\" if input.resource_changes[_]\n");
+        .write("../app/config.yaml", config)
+        .write("inventory.yaml", "consumers: [{folder: ../app}]");
+    platform.write(
+        "policies/frozen/frozen.rego",
+        "package frozen\n\ndeny contains \"no\" if input.resource_changes[_]\n",
+    );
     let env = json!({ "AWS_ENDPOINT_URL": aws.url, "AWS_ENDPOINT_URL_STS": aws.url });
-    platform.set("REPO_SUBSCRIPTION_MAPPING", json!({ "../app": { "oidc": true, "env": env } }).to_string());
+    platform.set(
+        "REPO_SUBSCRIPTION_MAPPING",
+        json!({ "../app": { "oidc": true, "env": env } }).to_string(),
+    );
     platform.set("GITHUB_ACTIONS", "true");
-    platform.set("ACTIONS_ID_TOKEN_REQUEST_URL", format!("{}/_oidc?environment=", github.url));
+    platform.set(
+        "ACTIONS_ID_TOKEN_REQUEST_URL",
+        format!("{}/_oidc?environment=", github.url),
+    );
     platform.set("ACTIONS_ID_TOKEN_REQUEST_TOKEN", "ghs_test");
     let before = aws.all("requests").len();
 
-    platform.yiac("compat --baseline v1.0.0 --candidate .").exits(3).says("blocked by frozen").never_says("eyJ");
+    platform
+        .yiac("compat --baseline v1.0.0 --candidate .")
+        .exits(3)
+        .says("blocked by frozen")
+        .never_says("eyJ");
     let requests = aws.all("requests").split_off(before);
     let state: Vec<_> = requests.iter().filter(|it| it["service"] == "s3").collect();
-    let only_reads = |it: &&Value| it["role_arn"] == "arn:aws:iam::123456789012:role/plan" && it["write"] == false;
-    assert!(!state.is_empty() && state.iter().all(only_reads), "{requests:?}");
+    let only_reads = |it: &&Value| {
+        it["role_arn"] == "arn:aws:iam::123456789012:role/plan" && it["write"] == false
+    };
+    assert!(
+        !state.is_empty() && state.iter().all(only_reads),
+        "{requests:?}"
+    );
 }
 
 #[test]
 fn mistakes_in_the_inventory_the_mapping_and_the_baseline_are_named() {
     let mut platform = platform();
-    platform.yiac("compat").exits(2).says("cannot use inventory.yaml");
+    platform
+        .yiac("compat")
+        .exits(2)
+        .says("cannot use inventory.yaml");
     for (consumers, message) in [
-        ("{repository: acme/a, role: voluntear}", "did you mean `volunteer`?"),
+        (
+            "{repository: acme/a, role: voluntear}",
+            "did you mean `volunteer`?",
+        ),
         ("{repository: acme/../a}", "is not a name on GitHub"),
         ("{repository: acme/a, folder: a}", "give exactly one"),
         ("{folder: a, role: sandbox}", "cannot take a pull request"),
         ("{folder: a},\n {folder: a}", "inventory.yaml:2"),
     ] {
-        platform.write("inventory.yaml", format!("consumers: [{consumers}]")).yiac("inventory").exits(2).says(message);
+        platform
+            .write("inventory.yaml", format!("consumers: [{consumers}]"))
+            .yiac("inventory")
+            .exits(2)
+            .says(message);
     }
     platform.write("inventory.yaml", "consumers: [{folder: app}]");
-    platform.yiac("compat --candidate release:previous --baseline v1.0.0").exits(2).says("no earlier release");
-    platform.yiac("compat --baseline v9").exits(2).says("is no folder, file or git ref");
-    platform.yiac("compat --baseline modules").exits(2).says("is not a platform");
+    platform
+        .yiac("compat --candidate release:previous --baseline v1.0.0")
+        .exits(2)
+        .says("no earlier release");
+    platform
+        .yiac("compat --baseline v9")
+        .exits(2)
+        .says("is no folder, file or git ref");
+    platform
+        .yiac("compat --baseline modules")
+        .exits(2)
+        .says("is not a platform");
     for (mapping, message) in [
         (r#"{"app": "hunter2"}"#, "wrong at line 1"),
         (r#"{"ap": {}}"#, "did you mean `app`?"),
-        (r#"{"app": {"oidc": true}}"#, "write permission for `id-token`"),
+        (
+            r#"{"app": {"oidc": true}}"#,
+            "write permission for `id-token`",
+        ),
     ] {
         platform.set("REPO_SUBSCRIPTION_MAPPING", mapping);
-        platform.yiac("compat --baseline v1.0.0").exits(2).says(message).never_says("hunter2");
+        platform
+            .yiac("compat --baseline v1.0.0")
+            .exits(2)
+            .says(message)
+            .never_says("hunter2");
     }
 }

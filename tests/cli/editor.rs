@@ -47,48 +47,116 @@ waivers: [{policy: a, resource: b, reason: c, owner: d, expires: 2030-01-01}]
 
 /// Every error in these files.
 fn errors(repo: &Sandbox, paths: impl IntoIterator<Item = PathBuf>) -> Outcome {
-    Outcome::of(repo.command("python").arg(project().join("tests/cli/editor.py")).args(paths)).exits(0)
+    Outcome::of(
+        repo.command("python")
+            .arg(project().join("tests/cli/editor.py"))
+            .args(paths),
+    )
+    .exits(0)
 }
 
 #[test]
 fn the_schemas_accept_what_validate_does_and_reject_misspelt_fields() {
     let repo = crate::app(SPELLINGS);
-    repo.write("config.yaml", SHORTHANDS).write("modules/own/main.tf", OWN_MODULE).write("modules/odd/notes.txt", "");
-    repo.settings("lab/dev", "providers: local\naws_accounts:\n").settings(crate::APP, "id: lab/dev/old");
+    repo.write("config.yaml", SHORTHANDS)
+        .write("modules/own/main.tf", OWN_MODULE)
+        .write("modules/odd/notes.txt", "");
+    repo.settings("lab/dev", "providers: local\naws_accounts:\n")
+        .settings(crate::APP, "id: lab/dev/old");
     for file in files(&project().join("examples/azure/modules")) {
-        repo.write(file.strip_prefix(project().join("examples/azure")).unwrap().to_str().unwrap(), repo.read(&file));
+        repo.write(
+            file.strip_prefix(project().join("examples/azure"))
+                .unwrap()
+                .to_str()
+                .unwrap(),
+            repo.read(&file),
+        );
     }
     repo.yiac("list").exits(0);
-    repo.yiac("schema").exits(0).says("wrote .schemas/resources.json").says("fields of `odd` are not checked");
-    for text in ["How many there are.", "Names an entry of aws_vpc, and fills `vpc_id`."] {
-        assert!(repo.read(".schemas/resources.json").contains(text), "{text}");
+    repo.yiac("schema")
+        .exits(0)
+        .says("wrote .schemas/resources.json")
+        .says("fields of `odd` are not checked");
+    for text in [
+        "How many there are.",
+        "Names an entry of aws_vpc, and fills `vpc_id`.",
+    ] {
+        assert!(
+            repo.read(".schemas/resources.json").contains(text),
+            "{text}"
+        );
     }
     let config: Value = serde_json::from_str(&repo.read(".schemas/config.json")).unwrap();
     for (key, setting) in config["properties"].as_object().unwrap() {
-        assert!(setting["description"].is_string(), "`{key}` has no doc comment");
+        assert!(
+            setting["description"].is_string(),
+            "`{key}` has no doc comment"
+        );
     }
 
-    let mut good =
-        [project().join("examples"), project().join("modules"), repo.root.clone()].map(|it| files(&it)).concat();
+    let mut good = [
+        project().join("examples"),
+        project().join("modules"),
+        repo.root.clone(),
+    ]
+    .map(|it| files(&it))
+    .concat();
     good.retain(|path| {
-        let is_ours = path.iter().any(|part| part == "environments") && path.extension().is_some_and(|it| it == "yaml");
+        let is_ours = path.iter().any(|part| part == "environments")
+            && path.extension().is_some_and(|it| it == "yaml");
         is_ours || path.ends_with("config.yaml") || path.ends_with("example.yaml")
     });
     assert!(good.len() > 50, "{good:?}");
     let bad = [
-        ("resources", "aws_vpc: {a: {cidr_block: x, cidr_blok: x}}", "'cidr_blok' was unexpected"),
-        ("resources", "own: [{name: a, size: 1, rules: [{port: 1, opne: true}]}]", "'opne' was unexpected"),
+        (
+            "resources",
+            "aws_vpc: {a: {cidr_block: x, cidr_blok: x}}",
+            "'cidr_blok' was unexpected",
+        ),
+        (
+            "resources",
+            "own: [{name: a, size: 1, rules: [{port: 1, opne: true}]}]",
+            "'opne' was unexpected",
+        ),
         ("resources", "own: {a: {}}", "'size' is a required"),
         ("resources", "own: [{size: 1}]", "'name' is a required"),
-        ("resources", "aws_subnet: {a: {cidr_block: x}}", "is not valid under any"),
+        (
+            "resources",
+            "aws_subnet: {a: {cidr_block: x}}",
+            "is not valid under any",
+        ),
         ("resources", "aws_vcp: {}", "'aws_vcp' does not match"),
-        ("resources", "resource.a_b: {a: {lifecycle: {prevent_destory: true}}}", "'prevent_destory' was unexpected"),
-        ("config", "aws_accounts: [{name: a, regoin: b}]", "'regoin' was unexpected"),
-        ("config", "stacks: [{path: a, environment: b, runner: c, var_file: []}]", "('var_file' was unexpected"),
+        (
+            "resources",
+            "resource.a_b: {a: {lifecycle: {prevent_destory: true}}}",
+            "'prevent_destory' was unexpected",
+        ),
+        (
+            "config",
+            "aws_accounts: [{name: a, regoin: b}]",
+            "'regoin' was unexpected",
+        ),
+        (
+            "config",
+            "stacks: [{path: a, environment: b, runner: c, var_file: []}]",
+            "('var_file' was unexpected",
+        ),
         ("config", "id: a", "'id' was unexpected"),
-        ("common_vars", "approval: reviewer", "'reviewer' is not one of"),
-        ("common_vars", "engine: {name: terraform}", "'engine' was unexpected"),
-        ("common_vars", "drift: {github_issue: false}", "'github_issue' was unexpected"),
+        (
+            "common_vars",
+            "approval: reviewer",
+            "'reviewer' is not one of",
+        ),
+        (
+            "common_vars",
+            "engine: {name: terraform}",
+            "'engine' was unexpected",
+        ),
+        (
+            "common_vars",
+            "drift: {github_issue: false}",
+            "'github_issue' was unexpected",
+        ),
     ];
     let paths = bad.iter().enumerate().map(|(at, (kind, yaml, _))| {
         let path = format!("bad/{at}/{kind}.yaml");
@@ -97,21 +165,46 @@ fn the_schemas_accept_what_validate_does_and_reject_misspelt_fields() {
     });
     let found = errors(&repo, good.into_iter().chain(paths));
     assert_eq!(found.stdout.lines().count(), bad.len(), "{found}");
-    found.stdout.lines().zip(bad).for_each(|(line, (.., wanted))| assert!(line.contains(wanted), "{found}"));
+    found
+        .stdout
+        .lines()
+        .zip(bad)
+        .for_each(|(line, (.., wanted))| assert!(line.contains(wanted), "{found}"));
 }
 
 #[test]
 fn init_wires_the_schemas_up_and_overwrites_nothing() {
     let repo = Sandbox::empty();
-    repo.write(".vscode/settings.json", "// mine\n{}").write(".schemas/config.json", "{}");
-    repo.yiac("init").exits(0).says("wrote .schemas/resources.json").says("left as it is").says("!join sequence");
-    repo.yiac("schema").exits(2).says(".schemas/config.json is not a schema that yiac wrote");
-    assert_eq!([".vscode/settings.json", ".schemas/config.json"].map(|it| repo.read(it)), ["// mine\n{}", "{}"]);
+    repo.write(".vscode/settings.json", "// mine\n{}")
+        .write(".schemas/config.json", "{}");
+    repo.yiac("init")
+        .exits(0)
+        .says("wrote .schemas/resources.json")
+        .says("left as it is")
+        .says("!join sequence");
+    repo.yiac("schema")
+        .exits(2)
+        .says(".schemas/config.json is not a schema that yiac wrote");
+    assert_eq!(
+        [".vscode/settings.json", ".schemas/config.json"].map(|it| repo.read(it)),
+        ["// mine\n{}", "{}"]
+    );
 
     let repo = Sandbox::empty();
-    repo.yiac("init").exits(0).says("wrote .vscode/settings.json").never_says("left as it is");
+    repo.yiac("init")
+        .exits(0)
+        .says("wrote .vscode/settings.json")
+        .never_says("left as it is");
     let settings: Value = serde_json::from_str(&repo.read(".vscode/settings.json")).unwrap();
-    assert_eq!(settings["yaml.schemas"].as_object().unwrap().keys().filter(|path| repo.exists(path)).count(), 3);
+    assert_eq!(
+        settings["yaml.schemas"]
+            .as_object()
+            .unwrap()
+            .keys()
+            .filter(|path| repo.exists(path))
+            .count(),
+        3
+    );
 }
 
 #[test]
@@ -119,5 +212,10 @@ fn bash_completes_a_command() {
     let repo = Sandbox::empty();
     repo.write("yiac.bash", repo.yiac("completions bash").exits(0).stdout);
     let script = ". ./yiac.bash; COMP_WORDS=(yiac gra) COMP_CWORD=1; _yiac yiac gra yiac; echo \"${COMPREPLY[@]}\"";
-    assert_eq!(Outcome::of(repo.command("bash").args(["-c", script])).exits(0).stdout, "graph\n");
+    assert_eq!(
+        Outcome::of(repo.command("bash").args(["-c", script]))
+            .exits(0)
+            .stdout,
+        "graph\n"
+    );
 }

@@ -8,13 +8,26 @@ use yiac_test::{Sandbox, Service, files};
 use crate::client_secret;
 
 fn labels(stack: &Value) -> Vec<&str> {
-    stack["changes"].as_array().unwrap().iter().map(|it| it["label"].as_str().unwrap()).collect()
+    stack["changes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["label"].as_str().unwrap())
+        .collect()
 }
 
 #[test]
 fn every_example_is_valid() {
-    for (name, stacks) in [("aws", "2 stacks"), ("azure", "6 stacks"), ("github", "1 stack"), ("local", "2 stacks")] {
-        Sandbox::example(name).yiac("validate").exits(0).says(&format!("{stacks}, no errors"));
+    for (name, stacks) in [
+        ("aws", "2 stacks"),
+        ("azure", "6 stacks"),
+        ("github", "1 stack"),
+        ("local", "2 stacks"),
+    ] {
+        Sandbox::example(name)
+            .yiac("validate")
+            .exits(0)
+            .says(&format!("{stacks}, no errors"));
     }
 }
 
@@ -22,8 +35,13 @@ fn every_example_is_valid() {
 fn the_aws_example_plans_and_its_policy_blocks_a_missing_tag() {
     let (mut repo, aws) = (Sandbox::example("aws"), Service::aws());
     repo.reach(&aws);
-    repo.write(".env", "AWS_ACCESS_KEY_ID=local\nAWS_SECRET_ACCESS_KEY=local\n");
-    let outcome = repo.edit("config.yaml", "[owner,", "[cost_centre,").yiac("plan aws/dev/network");
+    repo.write(
+        ".env",
+        "AWS_ACCESS_KEY_ID=local\nAWS_SECRET_ACCESS_KEY=local\n",
+    );
+    let outcome = repo
+        .edit("config.yaml", "[owner,", "[cost_centre,")
+        .yiac("plan aws/dev/network");
     outcome.exits(3).says("required_tags on aws_vpc.main");
 }
 
@@ -32,19 +50,39 @@ fn a_third_azure_environment_is_one_copied_folder_and_each_plans() {
     let mut repo = Sandbox::example("azure");
     let environments = repo.root.join("environments/azure");
     for file in files(&environments.join("dev")) {
-        let path = file.strip_prefix(environments.join("dev")).unwrap().display();
-        let text = repo.read(&file).replace("dev", "staging").replace("00000000000a", "00000000000c");
+        let path = file
+            .strip_prefix(environments.join("dev"))
+            .unwrap()
+            .display();
+        let text = repo
+            .read(&file)
+            .replace("dev", "staging")
+            .replace("00000000000a", "00000000000c");
         repo.write(&format!("environments/azure/staging/{path}"), text);
     }
     repo.yiac("validate").exits(0).says("9 stacks, no errors");
-    let root = repo.yiac("render azure/staging/cluster").exits(0).never_says("azure/dev").json();
-    assert_eq!(root["provider"]["azurerm"]["subscription_id"], crate::guid("c"));
+    let root = repo
+        .yiac("render azure/staging/cluster")
+        .exits(0)
+        .never_says("azure/dev")
+        .json();
+    assert_eq!(
+        root["provider"]["azurerm"]["subscription_id"],
+        crate::guid("c")
+    );
 
     // Applying a network takes minutes, so each joins its cluster's stack, where the same names resolve.
     for environment in ["dev", "staging", "prod"].map(|name| environments.join(name)) {
-        for file in ["network", "cluster"].map(|stack| files(&environment.join(stack))).concat() {
+        for file in ["network", "cluster"]
+            .map(|stack| files(&environment.join(stack)))
+            .concat()
+        {
             let text = repo.read(&file).replace("!ref network:", "!ref ");
-            fs::write(environment.join("cluster").join(file.file_name().unwrap()), text).unwrap();
+            fs::write(
+                environment.join("cluster").join(file.file_name().unwrap()),
+                text,
+            )
+            .unwrap();
         }
         fs::remove_dir_all(environment.join("network")).unwrap();
     }
@@ -53,47 +91,86 @@ fn a_third_azure_environment_is_one_copied_folder_and_each_plans() {
         .write(".env", client_secret())
         .yiac("plan azure/staging/cluster azure/prod/cluster --format json")
         .exits(0);
-    let [staging, prod] = ["azure/staging/cluster", "azure/prod/cluster"].map(|id| outcome.stack(id));
+    let [staging, prod] =
+        ["azure/staging/cluster", "azure/prod/cluster"].map(|id| outcome.stack(id));
     assert_eq!(labels(&staging), labels(&prod));
-    for entry in ["azurerm_kubernetes_cluster.main", "azurerm_key_vault.apps", "azurerm_virtual_network.spoke"] {
+    for entry in [
+        "azurerm_kubernetes_cluster.main",
+        "azurerm_key_vault.apps",
+        "azurerm_virtual_network.spoke",
+    ] {
         assert!(labels(&prod).contains(&entry), "{outcome}");
     }
-    assert_eq!(json!([staging["production"], prod["production"]]), json!([false, true]));
+    assert_eq!(
+        json!([staging["production"], prod["production"]]),
+        json!([false, true])
+    );
 }
 
 #[test]
 fn a_helm_release_waits_for_its_clusters_outputs() {
     let repo = Sandbox::example("azure");
-    let plan = || repo.yiac("plan azure/dev/apps --format json").exits(0).stack("azure/dev/apps");
-    repo.edit("environments/azure/dev/common_vars.yaml", "common_tags:", "backend: {type: local}\ncommon_tags:");
+    let plan = || {
+        repo.yiac("plan azure/dev/apps --format json")
+            .exits(0)
+            .stack("azure/dev/apps")
+    };
+    repo.edit(
+        "environments/azure/dev/common_vars.yaml",
+        "common_tags:",
+        "backend: {type: local}\ncommon_tags:",
+    );
     assert_eq!(plan()["status"], "waiting");
 
     // No local server runs a cluster, so this is the state that one would leave.
     let output = "azurerm_kubernetes_cluster__main";
     assert!(repo.yiac("render azure/dev/cluster").exits(0).json()["output"][output]["value"]["kubernetes"].is_string());
-    let exec =
-        json!({"api_version": "client.authentication.k8s.io/v1beta1", "command": "kubelogin", "args": ["get-token"]});
+    let exec = json!({"api_version": "client.authentication.k8s.io/v1beta1", "command": "kubelogin", "args": ["get-token"]});
     let exec_type = json!(["object", {"api_version": "string", "command": "string", "args": ["list", "string"]}]);
     let cluster = json!({
         "value": {"kubernetes": {"host": "https://127.0.0.1:9", "exec": exec}},
         "type": ["object", {"kubernetes": ["object", {"host": "string", "exec": exec_type}]}],
     });
     let state = json!({"version": 4, "serial": 1, "lineage": "a", "outputs": {output: cluster}});
-    repo.write("../state/infra-azure/azure/dev/cluster/terraform.tfstate", state.to_string());
+    repo.write(
+        "../state/infra-azure/azure/dev/cluster/terraform.tfstate",
+        state.to_string(),
+    );
     let apps = plan();
     assert_eq!(labels(&apps), ["web_page.welcome (helm_release)"]);
-    assert_eq!(apps["reads"], json!([{"stack": "azure/dev/cluster", "output": output, "field": "kubernetes"}]));
+    assert_eq!(
+        apps["reads"],
+        json!([{"stack": "azure/dev/cluster", "output": output, "field": "kubernetes"}])
+    );
 }
 
 #[test]
 fn the_github_example_plans() {
-    let (mut repo, github, aws) = (Sandbox::example("github"), Service::github(), Service::aws());
+    let (mut repo, github, aws) = (
+        Sandbox::example("github"),
+        Service::github(),
+        Service::aws(),
+    );
     repo.reach(&aws);
-    repo.settings("github/prod", &format!("providers: {{github: {{base_url: '{}/'}}}}", github.url));
-    repo.write(".env", "GITHUB_TOKEN=ghs_test\nAWS_ACCESS_KEY_ID=local\nAWS_SECRET_ACCESS_KEY=local\n");
-    let stack = repo.yiac("plan --format json").exits(0).stack("github/prod/infra");
-    let environments = ["dev", "staging", "prod"].map(|name| format!("github_repository_environment.azure-{name}"));
-    for entry in environments.iter().map(String::as_str).chain(["github_repository.infra", "github_team.release"]) {
+    repo.settings(
+        "github/prod",
+        &format!("providers: {{github: {{base_url: '{}/'}}}}", github.url),
+    );
+    repo.write(
+        ".env",
+        "GITHUB_TOKEN=ghs_test\nAWS_ACCESS_KEY_ID=local\nAWS_SECRET_ACCESS_KEY=local\n",
+    );
+    let stack = repo
+        .yiac("plan --format json")
+        .exits(0)
+        .stack("github/prod/infra");
+    let environments = ["dev", "staging", "prod"]
+        .map(|name| format!("github_repository_environment.azure-{name}"));
+    for entry in environments
+        .iter()
+        .map(String::as_str)
+        .chain(["github_repository.infra", "github_team.release"])
+    {
         assert!(labels(&stack).contains(&entry), "{:?}", labels(&stack));
     }
 }

@@ -21,6 +21,9 @@ pub fn on_aws() -> (Sandbox, Service) {
 #[track_caller]
 pub fn by_hand(repo: &Sandbox, python: &str) -> String {
     let clients = "import boto3, json\nec2, iam, s3 = (boto3.client(it, 'eu-west-1') for it in ('ec2', 'iam', 's3'))";
-    let outcome = Outcome::of(repo.command("python").args(["-c", &format!("{clients}\n{python}")]));
+    let outcome = Outcome::of(
+        repo.command("python")
+            .args(["-c", &format!("{clients}\n{python}")]),
+    );
     outcome.exits(0).stdout.trim().to_owned()
 }

@@ -79,7 +79,10 @@ const ENGINES: [&str; 2] = ["{name: opentofu}", "{name: terraform}"];
 /// A consumer whose one stack is the root module `app`, with local state.
 fn root(engine: &str, code: &str) -> Sandbox {
     let repo = Sandbox::empty();
-    repo.write("config.yaml", format!("engine: {engine}\nstacks: [{{path: app, environment: dev}}]\n"));
+    repo.write(
+        "config.yaml",
+        format!("engine: {engine}\nstacks: [{{path: app, environment: dev}}]\n"),
+    );
     repo.write("app/main.tf", code);
     repo
 }
@@ -95,12 +98,19 @@ fn subscriptions(all: &[(&str, &str)]) -> String {
         let [id, plan, apply] = ["", "1", "2"].map(|end| guid(&format!("{id}{end}")));
         json!({"name": name, "id": id, "tenant_id": guid("1"), "plan_client_id": plan, "apply_client_id": apply})
     };
-    format!("subscriptions: {}\ndefault_subscription: {}\n", Value::from_iter(all.iter().map(one)), all[0].0)
+    format!(
+        "subscriptions: {}\ndefault_subscription: {}\n",
+        Value::from_iter(all.iter().map(one)),
+        all[0].0
+    )
 }
 
 /// A laptop's `.env` for Azure.
 fn client_secret() -> String {
-    format!("ARM_CLIENT_ID={}\nARM_CLIENT_SECRET=hidden-client-secret\n", guid("c"))
+    format!(
+        "ARM_CLIENT_ID={}\nARM_CLIENT_SECRET=hidden-client-secret\n",
+        guid("c")
+    )
 }
 
 /// An element of a plan's `resource_changes`.
@@ -111,7 +121,8 @@ fn change(address: &str, actions: &[&str], before: Value, after: Value) -> Value
 
 /// Runs `yiac check` on a plan.
 fn check(repo: &Sandbox, plan: &Value, flags: &str) -> Outcome {
-    repo.write("plan.json", plan.to_string()).yiac(&format!("check plan.json {flags}"))
+    repo.write("plan.json", plan.to_string())
+        .yiac(&format!("check plan.json {flags}"))
 }
 
 fn plan_of(changes: impl IntoIterator<Item = Value>) -> Value {

@@ -22,22 +22,41 @@ resource "terraform_data" "this" {
 #[test]
 fn a_misspelt_module_gets_a_suggestion() {
     let repo = Sandbox::empty();
-    repo.yiac("modules show aws_vcp").exits(2).says("did you mean `aws_vpc`?");
+    repo.yiac("modules show aws_vcp")
+        .exits(2)
+        .says("did you mean `aws_vpc`?");
 }
 
 #[test]
 fn a_consumers_module_is_listed_and_checked() {
     let repo = Sandbox::local();
-    repo.write("modules/note/main.tf", NOTE).write("modules/note/module.yaml", "description: A note.");
+    repo.write("modules/note/main.tf", NOTE)
+        .write("modules/note/module.yaml", "description: A note.");
     let listed = repo.yiac("modules --format json").exits(0).json();
-    assert!(listed["modules"].as_array().unwrap().iter().any(|it| it["name"] == "note" && it["origin"] == "consumer"));
-    repo.yiac("modules check").exits(0).says("note: passed rules, format, lint, validate").says("1 module checked");
+    assert!(
+        listed["modules"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|it| it["name"] == "note" && it["origin"] == "consumer")
+    );
+    repo.yiac("modules check")
+        .exits(0)
+        .says("note: passed rules, format, lint, validate")
+        .says("1 module checked");
 
     let test = "run \"a\" {\n  variables {\n    text = \"a\"\n  }\n  assert {\n    condition     = terraform_data.this.input == \"b\"\n    error_message = \"It is not b.\"\n  }\n}\n";
     let bad = "variable \"loose\" {\ntype = list(any)\n}\nresource \"terraform_data\" \"many\" {\ncount = length([1])\ninput = timestamp()\n}\n";
-    let outcome = repo.write("modules/note/tests/note.tftest.hcl", test).yiac("modules check note").exits(2);
+    let outcome = repo
+        .write("modules/note/tests/note.tftest.hcl", test)
+        .yiac("modules check note")
+        .exits(2);
     outcome.says("It is not b.");
-    let outcome = repo.write("modules/note/more.tf", bad).yiac("modules check").exits(2).says("modules/note/more.tf:4");
+    let outcome = repo
+        .write("modules/note/more.tf", bad)
+        .yiac("modules check")
+        .exits(2)
+        .says("modules/note/more.tf:4");
     outcome
         .says("not fully typed")
         .says("use `for_each`")
@@ -51,7 +70,9 @@ fn a_git_or_registry_module_is_pinned_checked_and_applied() {
     let (upstream, server) = (Sandbox::empty(), Service::github());
     upstream.write("note/main.tf", NOTE).commit();
     upstream.git("tag v1.0.0");
-    upstream.edit("note/main.tf", "= var.text", "= upper(var.text)").commit();
+    upstream
+        .edit("note/main.tf", "= var.text", "= upper(var.text)")
+        .commit();
     upstream.git("tag v1.1.0");
     let source = format!("git::file://{}//note", upstream.root.display());
     upstream.write(
@@ -65,8 +86,14 @@ fn a_git_or_registry_module_is_pinned_checked_and_applied() {
     server.seed(json!({"static": upstream.beside("registry")}));
 
     let mut repo = app("note: {a: {txet: hello}}");
-    let host = format!("host \"registry.test\" {{\n services = {{\"modules.v1\" = \"{}/_static/\"}}\n}}\n", server.url);
-    repo.write("../cli.tfrc", repo.read(tools().join("mirror.tfrc")) + &host);
+    let host = format!(
+        "host \"registry.test\" {{\n services = {{\"modules.v1\" = \"{}/_static/\"}}\n}}\n",
+        server.url
+    );
+    repo.write(
+        "../cli.tfrc",
+        repo.read(tools().join("mirror.tfrc")) + &host,
+    );
     repo.set("TF_CLI_CONFIG_FILE", repo.beside("cli.tfrc"));
     repo.set("YIAC_CACHE_DIR", repo.beside("store"));
     let pin = |source: &str, version: &str| {
@@ -75,14 +102,33 @@ fn a_git_or_registry_module_is_pinned_checked_and_applied() {
             format!("backend: {{type: local, key: a}}\nmodules: {{note: {{source: '{source}', version: {version}}}}}"),
         )
     };
-    pin(&source, "main").yiac("validate").exits(2).says("does not pin the module");
-    pin(&source, "v9.0.0").yiac("validate").exits(2).says("cannot fetch `note`").says("config.yaml:2");
-    pin(&source, "v1.0.0").yiac("validate").exits(2).says("did you mean `text`?");
-    repo.stack(APP, "note: {a: {text: hello}}").yiac("apply --yes").exits(0).says("create note.a");
+    pin(&source, "main")
+        .yiac("validate")
+        .exits(2)
+        .says("does not pin the module");
+    pin(&source, "v9.0.0")
+        .yiac("validate")
+        .exits(2)
+        .says("cannot fetch `note`")
+        .says("config.yaml:2");
+    pin(&source, "v1.0.0")
+        .yiac("validate")
+        .exits(2)
+        .says("did you mean `text`?");
+    repo.stack(APP, "note: {a: {text: hello}}")
+        .yiac("apply --yes")
+        .exits(0)
+        .says("create note.a");
     repo.commit();
-    pin("registry.test/acme/note/any", "1.1.0").yiac("list --changed-since HEAD").exits(0).says(APP);
+    pin("registry.test/acme/note/any", "1.1.0")
+        .yiac("list --changed-since HEAD")
+        .exits(0)
+        .says(APP);
     drop((server, upstream));
     repo.yiac("plan").exits(0).says("+ input = \"HELLO\"");
     repo.yiac("schema").exits(0).never_says("not checked");
-    assert!(repo.read(".schemas/resources.json").contains("\"title\": \"note\""));
+    assert!(
+        repo.read(".schemas/resources.json")
+            .contains("\"title\": \"note\"")
+    );
 }

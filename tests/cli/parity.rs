@@ -8,39 +8,97 @@ fn validate_enforces_the_production_minimums() {
     repo.stack("lab/prod/app", "").stack("lab/dev/app", "");
     let s3 = "backend: {type: s3, key: k, bucket: b}\n";
     for (config, code, message) in [
-        ("backend: {type: local, key: k}".to_owned(), 2, "local state is refused in production"),
-        (format!("{s3}approval: none"), 2, "`approval: none` is refused in production"),
-        (format!("{s3}workflow: {{iac_shared_module_ref: main}}"), 2, "no release is refused"),
-        (format!("{s3}workflow: {{iac_shared_module_ref: v1.2.0-rc.1}}"), 2, "no release is refused"),
-        (format!("{s3}workflow: {{iac_shared_module_ref: v1.2.0}}"), 0, "no errors"),
-        (format!("{s3}workflow: {{iac_shared_module_ref: {}}}", "a1".repeat(20)), 0, "no errors"),
+        (
+            "backend: {type: local, key: k}".to_owned(),
+            2,
+            "local state is refused in production",
+        ),
+        (
+            format!("{s3}approval: none"),
+            2,
+            "`approval: none` is refused in production",
+        ),
+        (
+            format!("{s3}workflow: {{iac_shared_module_ref: main}}"),
+            2,
+            "no release is refused",
+        ),
+        (
+            format!("{s3}workflow: {{iac_shared_module_ref: v1.2.0-rc.1}}"),
+            2,
+            "no release is refused",
+        ),
+        (
+            format!("{s3}workflow: {{iac_shared_module_ref: v1.2.0}}"),
+            0,
+            "no errors",
+        ),
+        (
+            format!(
+                "{s3}workflow: {{iac_shared_module_ref: {}}}",
+                "a1".repeat(20)
+            ),
+            0,
+            "no errors",
+        ),
     ] {
-        repo.write("config.yaml", config).yiac("validate").exits(code).says(message);
+        repo.write("config.yaml", config)
+            .yiac("validate")
+            .exits(code)
+            .says(message);
         repo.yiac("validate lab/dev").exits(0);
     }
-    repo.write(".github/workflows/iac.yml", "uses: acme/y-iac/.github/workflows/pipeline.yml@main\n");
-    repo.write("config.yaml", s3).yiac("validate").exits(2).says("production needs a release");
+    repo.write(
+        ".github/workflows/iac.yml",
+        "uses: acme/y-iac/.github/workflows/pipeline.yml@main\n",
+    );
+    repo.write("config.yaml", s3)
+        .yiac("validate")
+        .exits(2)
+        .says("production needs a release");
 }
 
 #[test]
 fn diff_sets_what_may_differ_apart_from_what_may_not() {
     let repo = Sandbox::local();
     let app = |size: &str, more: &str| {
-        format!("resource.helm_release: {{a: {{name: a, chart: c, set: [{{replica_count: {size}}}], {more}}}}}\n")
+        format!(
+            "resource.helm_release: {{a: {{name: a, chart: c, set: [{{replica_count: {size}}}], {more}}}}}\n"
+        )
     };
-    let helm = |version: &str| format!("providers: {{helm: {{source: hashicorp/helm, version: {version}}}}}\n");
+    let helm = |version: &str| {
+        format!("providers: {{helm: {{source: hashicorp/helm, version: {version}}}}}\n")
+    };
     repo.stack(
         "lab/dev/app",
-        &(app("1", "atomic: true, repository_password: c0rrect-horse") + "local_file: {debug: {content: x}}"),
+        &(app("1", "atomic: true, repository_password: c0rrect-horse")
+            + "local_file: {debug: {content: x}}"),
     );
-    repo.stack("lab/qa/app", &app("3", "atomic: false")).stack("lab/qa/extra", "");
-    repo.settings("lab/dev", &helm("3.1.2")).settings("lab/qa", &(helm("3.0.0") + "gates: {opa: mandatory}"));
+    repo.stack("lab/qa/app", &app("3", "atomic: false"))
+        .stack("lab/qa/extra", "");
+    repo.settings("lab/dev", &helm("3.1.2"))
+        .settings("lab/qa", &(helm("3.0.0") + "gates: {opa: mandatory}"));
     insta::assert_snapshot!(repo.yiac("diff lab/dev lab/qa").exits(3).stdout);
-    repo.settings("lab/qa", &(helm("3.1.2") + "override_versions: {helm: {version: 3.0.0, reason: a bug}}"));
-    let differences = repo.yiac("diff lab/dev lab/qa --format json").exits(0).json()["differences"].take();
-    assert!(
-        differences.as_array().unwrap().iter().any(|it| it["path"] == "providers.helm" && it["parity"] == "expected")
+    repo.settings(
+        "lab/qa",
+        &(helm("3.1.2") + "override_versions: {helm: {version: 3.0.0, reason: a bug}}"),
     );
-    repo.yiac("diff lab/dev lab/dev").exits(0).says("0 differences");
-    repo.yiac("diff lab/dev lab/q").exits(2).says("did you mean `lab/qa`?");
+    let differences = repo
+        .yiac("diff lab/dev lab/qa --format json")
+        .exits(0)
+        .json()["differences"]
+        .take();
+    assert!(
+        differences
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|it| it["path"] == "providers.helm" && it["parity"] == "expected")
+    );
+    repo.yiac("diff lab/dev lab/dev")
+        .exits(0)
+        .says("0 differences");
+    repo.yiac("diff lab/dev lab/q")
+        .exits(2)
+        .says("did you mean `lab/qa`?");
 }

@@ -8,12 +8,27 @@ use crate::{APP, app, client_secret, guid, subscriptions};
 /// Plans the stack, and gives its quota findings as `ENTRY:LINE MESSAGE`.
 #[track_caller]
 fn findings(repo: &Sandbox) -> String {
-    let stack = repo.yiac("plan --format json").exits(0).never_says("eyJ").stack(APP);
+    let stack = repo
+        .yiac("plan --format json")
+        .exits(0)
+        .never_says("eyJ")
+        .stack(APP);
     let line = |it: &Value| {
         assert_eq!(it["blocking"], false);
-        format!("{}:{} {}\n", it["label"].as_str().unwrap(), it["place"]["line"], it["message"].as_str().unwrap())
+        format!(
+            "{}:{} {}\n",
+            it["label"].as_str().unwrap(),
+            it["place"]["line"],
+            it["message"].as_str().unwrap()
+        )
     };
-    stack["findings"].as_array().unwrap().iter().filter(|it| it["policy"] == "quota").map(line).collect()
+    stack["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|it| it["policy"] == "quota")
+        .map(line)
+        .collect()
 }
 
 #[test]
@@ -50,7 +65,15 @@ resource.azurerm_orchestrated_virtual_machine_scale_set:
     ));
     let azure = repo.azure();
     repo.set("PASSWORD", "Hidden-Pa55word!");
-    repo.settings("lab/dev", &subscriptions(&[("dev", "a"), ("lab", "b"), ("denied", "d"), ("stalled", "e")]));
+    repo.settings(
+        "lab/dev",
+        &subscriptions(&[
+            ("dev", "a"),
+            ("lab", "b"),
+            ("denied", "d"),
+            ("stalled", "e"),
+        ]),
+    );
     repo.settings(APP, "gates: {stateful: advisory}");
 
     // Pools that exist: each one's size, its nodes now, and its autoscaler's maximum.
@@ -60,7 +83,9 @@ resource.azurerm_orchestrated_virtual_machine_scale_set:
         ("kept", "D4s", 1, Some(9)),
         ("gone", "D2s", 2, None),
     ];
-    let mut resources = vec![json!({"id": cluster, "type": "cluster", "location": "northeurope", "properties": {}})];
+    let mut resources = vec![
+        json!({"id": cluster, "type": "cluster", "location": "northeurope", "properties": {}}),
+    ];
     let mut in_state = Vec::new();
     for (name, size, count, most) in pools {
         let id = format!("{cluster}/agentPools/{name}");
@@ -74,7 +99,10 @@ resource.azurerm_orchestrated_virtual_machine_scale_set:
         }));
     }
     let state = json!({"version": 4, "serial": 1, "lineage": "a", "resources": in_state});
-    repo.write(&format!("../state/lab/{APP}/terraform.tfstate"), state.to_string());
+    repo.write(
+        &format!("../state/lab/{APP}/terraform.tfstate"),
+        state.to_string(),
+    );
     let at = |subscription: &str, region: &str| format!("{}/{region}", guid(subscription));
     azure.seed(json!({
         "resources": resources,
@@ -89,7 +117,10 @@ resource.azurerm_orchestrated_virtual_machine_scale_set:
     }));
     let github = yiac_test::Service::github();
     repo.set("GITHUB_ACTIONS", "true");
-    repo.set("ACTIONS_ID_TOKEN_REQUEST_URL", format!("{}/_oidc?environment=", github.url));
+    repo.set(
+        "ACTIONS_ID_TOKEN_REQUEST_URL",
+        format!("{}/_oidc?environment=", github.url),
+    );
     repo.set("ACTIONS_ID_TOKEN_REQUEST_TOKEN", "ghs_test");
     insta::assert_snapshot!(findings(&repo));
     for request in azure.all("requests") {
@@ -100,20 +131,48 @@ resource.azurerm_orchestrated_virtual_machine_scale_set:
 
 #[test]
 fn a_laptop_asks_with_its_own_credentials_and_only_about_what_it_adds() {
-    let mut repo = app("azurerm_public_ip: {a: {resource_group: {name: main, location: westeurope}}}");
+    let mut repo =
+        app("azurerm_public_ip: {a: {resource_group: {name: main, location: westeurope}}}");
     let azure = repo.azure();
-    azure.seed(json!({"quotas": {format!("{}/westeurope", guid("a")): {"PublicIPAddresses": [3, 3]}}}));
-    repo.settings("lab/dev", &subscriptions(&[("dev", "a")])).write(".env", client_secret());
+    azure.seed(
+        json!({"quotas": {format!("{}/westeurope", guid("a")): {"PublicIPAddresses": [3, 3]}}}),
+    );
+    repo.settings("lab/dev", &subscriptions(&[("dev", "a")]))
+        .write(".env", client_secret());
     assert!(findings(&repo).contains("3 of 3 are in use"));
 
-    let path = format!("{}:{}", repo.beside("home").display(), repo.env["PATH"].display());
-    std::os::unix::fs::symlink(project().join("tests/services/az.py"), repo.beside("home/az")).unwrap();
+    let path = format!(
+        "{}:{}",
+        repo.beside("home").display(),
+        repo.env["PATH"].display()
+    );
+    std::os::unix::fs::symlink(
+        project().join("tests/services/az.py"),
+        repo.beside("home/az"),
+    )
+    .unwrap();
     repo.set("PATH", path);
     repo.env.remove("ARM_USE_CLI");
     assert!(findings(repo.write(".env", "")).contains("3 of 3 are in use"));
 
-    assert_eq!(findings(repo.stack(APP, "azurerm_resource_group: {a: {location: westeurope}}")), "");
-    let usages = format!("/subscriptions/{}/providers/Microsoft.Network/locations/westeurope/usages", guid("a"));
-    let requests: Vec<_> = azure.all("requests").iter().map(|it| json!([it["client_id"], it["path"]])).collect();
-    assert_eq!(json!(requests), json!([[guid("c"), usages], ["04b07795-8ddb-461a-bbee-02f9e1bf7b46", usages]]));
+    assert_eq!(
+        findings(repo.stack(APP, "azurerm_resource_group: {a: {location: westeurope}}")),
+        ""
+    );
+    let usages = format!(
+        "/subscriptions/{}/providers/Microsoft.Network/locations/westeurope/usages",
+        guid("a")
+    );
+    let requests: Vec<_> = azure
+        .all("requests")
+        .iter()
+        .map(|it| json!([it["client_id"], it["path"]]))
+        .collect();
+    assert_eq!(
+        json!(requests),
+        json!([
+            [guid("c"), usages],
+            ["04b07795-8ddb-461a-bbee-02f9e1bf7b46", usages]
+        ])
+    );
 }

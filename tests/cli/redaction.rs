@@ -9,13 +9,22 @@ use crate::{APP, app, change, check, plan_of};
 /// The lines of the comment's diffs that start with `sign`.
 fn signed(comment: &Outcome, sign: char) -> String {
     let diffs = comment.stdout.split("```diff").skip(1);
-    diffs.flat_map(str::lines).filter(|line| line.starts_with(sign)).collect::<Vec<_>>().join("\n")
+    diffs
+        .flat_map(str::lines)
+        .filter(|line| line.starts_with(sign))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 #[track_caller]
 fn assert_lines(comment: &Outcome, sign: char, parts: &[&str]) {
     let lines = signed(comment, sign);
-    parts.iter().for_each(|part| assert!(lines.contains(part), "no {sign} line has {part:?} in:\n{comment}"));
+    parts.iter().for_each(|part| {
+        assert!(
+            lines.contains(part),
+            "no {sign} line has {part:?} in:\n{comment}"
+        )
+    });
 }
 
 #[test]
@@ -33,15 +42,36 @@ fn a_secret_in_a_document_hides_that_leaf_alone() {
     repo.set("ONE", "first-phrase");
     repo.yiac("apply --yes").exits(0);
     repo.set("ONE", "second-phrase");
-    let comment =
-        repo.stack(APP, &stack("8be1d04", "debug", ", privileged: true")).yiac("plan --format markdown").exits(0);
+    let comment = repo
+        .stack(APP, &stack("8be1d04", "debug", ", privileged: true"))
+        .yiac("plan --format markdown")
+        .exits(0);
     for (sign, parts) in [
-        ('+', &["\"image\": \"shop:8be1d04\"", "\"privileged\": true", "\"debug\"", "run --level=debug"][..]),
-        ('-', &["\"image\": \"shop:3f2a9c1\"", "\"value\": \"info\"", "\"value\": \"(sensitive, old)\""]),
+        (
+            '+',
+            &[
+                "\"image\": \"shop:8be1d04\"",
+                "\"privileged\": true",
+                "\"debug\"",
+                "run --level=debug",
+            ][..],
+        ),
+        (
+            '-',
+            &[
+                "\"image\": \"shop:3f2a9c1\"",
+                "\"value\": \"info\"",
+                "\"value\": \"(sensitive, old)\"",
+            ],
+        ),
     ] {
         assert_lines(&comment, sign, parts);
     }
-    assert_eq!(signed(&comment, '+').matches("shop:8be1d04").count(), 2, "{comment}");
+    assert_eq!(
+        signed(&comment, '+').matches("shop:8be1d04").count(),
+        2,
+        "{comment}"
+    );
     comment.never_says("phrase");
 }
 
@@ -57,15 +87,28 @@ fn a_leaf_that_is_made_from_a_secret_or_was_one_stays_hidden() {
     };
     repo.write(".env", "ONE=open-sesame\nTWO=let-me-in");
     module("b = var.two, c = replace(var.one, \"-\", \"_\"), d = sha1(var.one), size = \"small\"");
-    repo.yiac("apply --yes").exits(0).says("small").never_says("sesame").never_says("let-me-in").never_says("d\": \"a");
+    repo.yiac("apply --yes")
+        .exits(0)
+        .says("small")
+        .never_says("sesame")
+        .never_says("let-me-in")
+        .never_says("d\": \"a");
 
     // The second secret is no longer given, so only the state knows it.
-    repo.stack(APP, "own: {a: {one: !secret ONE, two: none}}").write(".env", "ONE=open-sesame");
+    repo.stack(APP, "own: {a: {one: !secret ONE, two: none}}")
+        .write(".env", "ONE=open-sesame");
     for fields in ["b = var.two, size = \"large\"", "size = \"large\""] {
         module(fields);
-        repo.yiac("plan").exits(0).says("large").never_says("sesame").never_says("let-me-in");
+        repo.yiac("plan")
+            .exits(0)
+            .says("large")
+            .never_says("sesame")
+            .never_says("let-me-in");
     }
-    repo.yiac("plan --destroy").exits(0).never_says("sesame").never_says("let-me-in");
+    repo.yiac("plan --destroy")
+        .exits(0)
+        .never_says("sesame")
+        .never_says("let-me-in");
 }
 
 #[test]
@@ -76,9 +119,17 @@ fn an_old_secret_stays_hidden_whatever_it_looks_like_and_whatever_replaces_it() 
         )
     };
     let repo = app(&stack("!secret KEY", "!secret JOIN"));
-    repo.write(".env", "KEY=pUfGpgQxWnLrbTzKcVhYw==\nJOIN=Zq8vLm3xTr7p").yiac("apply --yes").exits(0);
-    repo.stack(APP, &stack("!secret KEY", "--from-vault")).write(".env", "KEY=aNewKeyWithPaddingToo==");
-    repo.yiac("plan").exits(0).says("--from-vault").never_says("pUfG").never_says("Zq8v").never_says("aNewKey");
+    repo.write(".env", "KEY=pUfGpgQxWnLrbTzKcVhYw==\nJOIN=Zq8vLm3xTr7p")
+        .yiac("apply --yes")
+        .exits(0);
+    repo.stack(APP, &stack("!secret KEY", "--from-vault"))
+        .write(".env", "KEY=aNewKeyWithPaddingToo==");
+    repo.yiac("plan")
+        .exits(0)
+        .says("--from-vault")
+        .never_says("pUfG")
+        .never_says("Zq8v")
+        .never_says("aNewKey");
 }
 
 #[test]
@@ -87,10 +138,19 @@ fn a_template_of_any_name_shows_its_lines_and_a_computed_leaf_says_why_it_does_n
     let module = "\
 variable \"word\" {}
 resource \"terraform_data\" \"this\" { input = templatefile(\"${path.module}/init.yaml\", { word = var.word }) }";
-    repo.write("modules/own/main.tf", module).write(".env", "ONE=open-sesame");
-    repo.write("modules/own/init.yaml", "run:\n- join ${word}\n- rm -rf $${HOME}/data\nsum: ${sha1(word)}\n");
-    let plan = repo.yiac("plan").exits(0).says("join (sensitive)").says("rm -rf ${HOME}/data");
-    plan.says("sum: (sensitive: may be made from a secret)").never_says("sesame");
+    repo.write("modules/own/main.tf", module)
+        .write(".env", "ONE=open-sesame");
+    repo.write(
+        "modules/own/init.yaml",
+        "run:\n- join ${word}\n- rm -rf $${HOME}/data\nsum: ${sha1(word)}\n",
+    );
+    let plan = repo
+        .yiac("plan")
+        .exits(0)
+        .says("join (sensitive)")
+        .says("rm -rf ${HOME}/data");
+    plan.says("sum: (sensitive: may be made from a secret)")
+        .never_says("sesame");
 }
 
 #[test]
@@ -105,7 +165,12 @@ fn a_guess_hides_only_the_value_where_it_stands() {
     };
     let mut new = values("repo:acme/*", "wipe-data");
     (new["note"], new["range"]) = (json!({"token": "0.0.0.0/0"}), json!("0.0.0.0/0"));
-    let plan = plan_of([change("t.a", &["update"], values("repo:acme/infra:environment:prod", "start"), new)]);
+    let plan = plan_of([change(
+        "t.a",
+        &["update"],
+        values("repo:acme/infra:environment:prod", "start"),
+        new,
+    )]);
     let comment = check(&Sandbox::empty(), &plan, "--format markdown").exits(0);
     let shown = [
         ":sub\": \"repo:acme/*",
@@ -120,11 +185,15 @@ fn a_guess_hides_only_the_value_where_it_stands() {
 
 #[test]
 fn a_schema_that_marks_no_secret_overrules_a_guess() {
-    let values = json!({"creation_token": "shown", "password": "hidden", "parameters": {"Token": "hidden"}});
+    let values =
+        json!({"creation_token": "shown", "password": "hidden", "parameters": {"Token": "hidden"}});
     let mut created = change("aws_thing.a", &["create"], json!(null), values);
     created["provider_name"] = "registry.opentofu.org/hashicorp/aws".into();
     created["change"]["after_sensitive"] = json!({});
-    check(&Sandbox::empty(), &plan_of([created]), "").exits(0).says("creation_token = \"shown\"").never_says("hidden");
+    check(&Sandbox::empty(), &plan_of([created]), "")
+        .exits(0)
+        .says("creation_token = \"shown\"")
+        .never_says("hidden");
 }
 
 #[test]
@@ -136,13 +205,24 @@ resource.terraform_data:
   rule: {input: {range: 0.0.0.0/0, name: wide-open}}
   document: {input: !json {range: 0.0.0.0/0, key: !secret TWO}}
 ");
-    let comment = repo.write(".env", "ONE=wide-open\nTWO=open-sesame").yiac("plan --format markdown").exits(0);
+    let comment = repo
+        .write(".env", "ONE=wide-open\nTWO=open-sesame")
+        .yiac("plan --format markdown")
+        .exits(0);
     assert_lines(
         &comment,
         '+',
-        &["input.range = \"0.0.0.0/0\"", "input.name = \"wide-open\"", "\"range\": \"0.0.0.0/0\""],
+        &[
+            "input.range = \"0.0.0.0/0\"",
+            "input.name = \"wide-open\"",
+            "\"range\": \"0.0.0.0/0\"",
+        ],
     );
-    assert_lines(&comment, '+', &["content = (sensitive)", "input = (sensitive)"]);
+    assert_lines(
+        &comment,
+        '+',
+        &["content = (sensitive)", "input = (sensitive)"],
+    );
     comment.never_says("sesame");
 }
 
@@ -166,7 +246,11 @@ fn a_sensitive_variable_with_a_default_is_still_followed_and_a_new_mark_is_a_cha
         .says("input keeps its value, and becomes sensitive")
         .never_says("sesame");
     let copy = "resource \"terraform_data\" \"b\" { input = \"x-${terraform_data.a.output}\" }";
-    write(true, copy).yiac("plan").exits(0).says("x-(sensitive)").never_says("sesame");
+    write(true, copy)
+        .yiac("plan")
+        .exits(0)
+        .says("x-(sensitive)")
+        .never_says("sesame");
     write(false, "")
         .yiac("plan")
         .exits(0)
@@ -176,12 +260,24 @@ fn a_sensitive_variable_with_a_default_is_still_followed_and_a_new_mark_is_a_cha
 
 #[test]
 fn an_update_says_what_differs_and_a_replacement_lists_no_empty_old_value() {
-    let number = |last: u8| serde_json::from_str::<Value>(&format!("{{\"n\": 10000000000000000000{last}}}")).unwrap();
+    let number = |last: u8| {
+        serde_json::from_str::<Value>(&format!("{{\"n\": 10000000000000000000{last}}}")).unwrap()
+    };
     let plan = plan_of([
         change("t.number", &["update"], number(1), number(2)),
-        change("t.empty", &["update"], json!({"list": null}), json!({"list": []})),
+        change(
+            "t.empty",
+            &["update"],
+            json!({"list": null}),
+            json!({"list": []}),
+        ),
         change("t.same", &["update"], json!({"a": 1}), json!({"a": 1})),
-        change("t.replaced", &["delete", "create"], json!({"a": 1, "blank": "", "none": []}), json!({"a": 2})),
+        change(
+            "t.replaced",
+            &["delete", "create"],
+            json!({"a": 1, "blank": "", "none": []}),
+            json!({"a": 2}),
+        ),
     ]);
     let comment = check(&Sandbox::empty(), &plan, "--format markdown").exits(0);
     assert_lines(&comment, '+', &["n = 100000000000000000002", "list = []"]);
@@ -206,16 +302,28 @@ impl Planter<'_> {
         let unique = self.rng.u32(100_000..1_000_000) + self.version;
         match self.rng.u8(..if depth == 0 { 3 } else { 8 }) {
             0 => {
-                let tail = ["", "$\"&<", " with spaces", "\nveiled-second-line-of-it"][self.rng.usize(..4)];
-                self.secrets.push((format!("S{}", self.secrets.len()), format!("veiled{unique}{tail}")));
+                let tail = ["", "$\"&<", " with spaces", "\nveiled-second-line-of-it"]
+                    [self.rng.usize(..4)];
+                self.secrets.push((
+                    format!("S{}", self.secrets.len()),
+                    format!("veiled{unique}{tail}"),
+                ));
                 let tag = format!("!secret S{}", self.secrets.len() - 1);
-                if self.rng.bool() { tag } else { format!("!join ['key=', {tag}]") }
+                if self.rng.bool() {
+                    tag
+                } else {
+                    format!("!join ['key=', {tag}]")
+                }
             }
             1 | 2 => {
                 self.plain.push(format!("plain{unique}"));
                 format!("plain{unique}")
             }
-            3 | 4 => format!("[{}, {}]", self.value(depth - 1, is_in_document), self.value(depth - 1, is_in_document)),
+            3 | 4 => format!(
+                "[{}, {}]",
+                self.value(depth - 1, is_in_document),
+                self.value(depth - 1, is_in_document)
+            ),
             kind => {
                 let tag = match kind {
                     5 => "!json ",
@@ -223,7 +331,11 @@ impl Planter<'_> {
                     _ => "",
                 };
                 let is_inside = is_in_document || !tag.is_empty();
-                format!("{tag}{{a: {}, b: {}}}", self.value(depth - 1, is_inside), self.value(depth - 1, is_inside))
+                format!(
+                    "{tag}{{a: {}, b: {}}}",
+                    self.value(depth - 1, is_inside),
+                    self.value(depth - 1, is_inside)
+                )
             }
         }
     }
@@ -233,30 +345,54 @@ impl Planter<'_> {
 fn no_planted_secret_shows_and_no_other_change_is_hidden() {
     let (mut repo, reader) = (Sandbox::local(), "lab/dev/reader");
     for version in 0..2 {
-        let mut planter = Planter { rng: &mut Rng::with_seed(11), version, secrets: Vec::new(), plain: Vec::new() };
+        let mut planter = Planter {
+            rng: &mut Rng::with_seed(11),
+            version,
+            secrets: Vec::new(),
+            plain: Vec::new(),
+        };
         let entries = |value: &mut dyn FnMut(usize) -> String| {
             (0..80).fold("resource.terraform_data:\n".to_owned(), |all, n| {
                 format!("{all}  e{n}: {{input: {}}}\n", value(n))
             })
         };
         repo.stack(APP, &entries(&mut |n| planter.value(n % 4, false)));
-        repo.stack(reader, &entries(&mut |n| format!("!ref app:resource.terraform_data.e{n}.output")));
+        repo.stack(
+            reader,
+            &entries(&mut |n| format!("!ref app:resource.terraform_data.e{n}.output")),
+        );
         assert!(planter.secrets.len() > 40 && planter.plain.len() > 80);
-        planter.secrets.iter().for_each(|(name, value)| repo.set(name, value));
+        planter
+            .secrets
+            .iter()
+            .for_each(|(name, value)| repo.set(name, value));
 
-        for (stack, commands) in
-            [(APP, ["plan --format json", "apply --yes"]), (reader, ["plan --format json", "apply --yes"])]
-        {
+        for (stack, commands) in [
+            (APP, ["plan --format json", "apply --yes"]),
+            (reader, ["plan --format json", "apply --yes"]),
+        ] {
             for command in commands {
-                let outcome = repo.yiac(&format!("{command} {stack} --verbose")).exits(0).never_says("veiled");
-                let hidden: Vec<_> =
-                    planter.plain.iter().filter(|value| !outcome.to_string().contains(*value)).collect();
+                let outcome = repo
+                    .yiac(&format!("{command} {stack} --verbose"))
+                    .exits(0)
+                    .never_says("veiled");
+                let hidden: Vec<_> = planter
+                    .plain
+                    .iter()
+                    .filter(|value| !outcome.to_string().contains(*value))
+                    .collect();
                 // A reader has no code that states the leaves of another stack's secret document.
-                assert!(hidden.is_empty() || stack == reader, "{hidden:?} are hidden in:\n{outcome}");
+                assert!(
+                    hidden.is_empty() || stack == reader,
+                    "{hidden:?} are hidden in:\n{outcome}"
+                );
             }
         }
     }
     for command in ["output", "plan --destroy --format markdown"] {
-        repo.yiac(command).exits(0).says("plain").never_says("veiled");
+        repo.yiac(command)
+            .exits(0)
+            .says("plain")
+            .never_says("veiled");
     }
 }

@@ -7,8 +7,17 @@ use yiac_test::{Outcome, Sandbox, Service};
 use crate::{APP, app, change, check, plan_of};
 
 fn scan(repo: &Sandbox, settings: &str, flags: &str) -> Outcome {
-    let plan = plan_of([change("aws_instance.a", &["create"], json!(null), json!({"password": "c0rrect-horse"}))]);
-    check(repo.settings(APP, &format!("opa_enabled: false\n{settings}")), &plan, &format!("--stack {APP} {flags}"))
+    let plan = plan_of([change(
+        "aws_instance.a",
+        &["create"],
+        json!(null),
+        json!({"password": "c0rrect-horse"}),
+    )]);
+    check(
+        repo.settings(APP, &format!("opa_enabled: false\n{settings}")),
+        &plan,
+        &format!("--stack {APP} {flags}"),
+    )
 }
 
 /// A consumer whose PATH has this script, and no scanner.
@@ -38,13 +47,26 @@ resource.aws_ebs_volume:
 "),
     );
     repo.reach(&aws);
-    repo.write(".env", "AWS_ACCESS_KEY_ID=local\nAWS_SECRET_ACCESS_KEY=local\n");
-    repo.settings(APP, "opa_enabled: false\ntrivy_enabled: true\nproviders: {aws: {region: eu-west-1}}");
+    repo.write(
+        ".env",
+        "AWS_ACCESS_KEY_ID=local\nAWS_SECRET_ACCESS_KEY=local\n",
+    );
+    repo.settings(
+        APP,
+        "opa_enabled: false\ntrivy_enabled: true\nproviders: {aws: {region: eu-west-1}}",
+    );
     let findings = repo.yiac("plan --format json").exits(3).stack(APP)["findings"].take();
-    let blocking = findings.as_array().unwrap().iter().filter(|it| it["blocking"] == true);
+    let blocking = findings
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|it| it["blocking"] == true);
     insta::assert_snapshot!(
         blocking
-            .map(|it| format!("{} {} line {}: {}\n", it["policy"], it["label"], it["place"]["line"], it["message"]))
+            .map(|it| format!(
+                "{} {} line {}: {}\n",
+                it["policy"], it["label"], it["place"]["line"], it["message"]
+            ))
             .collect::<String>()
     );
 }
@@ -53,41 +75,72 @@ resource.aws_ebs_volume:
 fn trivy_leaves_alone_only_what_a_plan_does_not_change() {
     let repo = app("");
     let after = json!({"availability_zone": "a value #trivy:ignore:* silences nothing", "encrypted": false});
-    let volume = |name: &str, action| change(&format!("aws_ebs_volume.{name}"), &[action], json!({}), after.clone());
+    let volume = |name: &str, action| {
+        change(
+            &format!("aws_ebs_volume.{name}"),
+            &[action],
+            json!({}),
+            after.clone(),
+        )
+    };
     let plan = plan_of([volume("old", "no-op"), volume("new", "create")]);
     let judge = |more: &str| {
         check(
-            repo.settings(APP, &format!("opa_enabled: false\ntrivy_enabled: true\n{more}")),
+            repo.settings(
+                APP,
+                &format!("opa_enabled: false\ntrivy_enabled: true\n{more}"),
+            ),
             &plan,
             &format!("--stack {APP}"),
         )
     };
-    judge("").exits(3).says("blocked by trivy.AWS-0026 on aws_ebs_volume.new").never_says("aws_ebs_volume.old");
+    judge("")
+        .exits(3)
+        .says("blocked by trivy.AWS-0026 on aws_ebs_volume.new")
+        .never_says("aws_ebs_volume.old");
     judge("gates: {trivy.AWS-0026: advisory}").exits(0);
-    judge("gates: {trivy.AWS-0027: mandatory}").exits(3).says("blocked by trivy.AWS-0027");
-    judge("waivers: [{policy: trivy, resource: '*.new', reason: r, owner: o, expires: 2999-01-01}]")
-        .exits(0)
-        .says("waived trivy.AWS-0026");
+    judge("gates: {trivy.AWS-0027: mandatory}")
+        .exits(3)
+        .says("blocked by trivy.AWS-0027");
+    judge(
+        "waivers: [{policy: trivy, resource: '*.new', reason: r, owner: o, expires: 2999-01-01}]",
+    )
+    .exits(0)
+    .says("waived trivy.AWS-0026");
 }
 
 #[test]
 fn trivy_reads_true_values_from_a_private_file_that_never_stays() {
-    let rule =
-        json!({"type": "ingress", "protocol": "tcp", "from_port": 22, "to_port": 22, "cidr_blocks": ["0.0.0.0/0"]});
-    let mut plan = plan_of([change("aws_security_group_rule.ssh", &["create"], json!(null), rule)]);
+    let rule = json!({"type": "ingress", "protocol": "tcp", "from_port": 22, "to_port": 22, "cidr_blocks": ["0.0.0.0/0"]});
+    let mut plan = plan_of([change(
+        "aws_security_group_rule.ssh",
+        &["create"],
+        json!(null),
+        rule,
+    )]);
     let secret = &mut plan["resource_changes"][0]["change"];
     secret["after"]["description"] = json!("c0rrect-horse");
     secret["after_sensitive"] = json!({"cidr_blocks": true, "description": true});
     let mut repo = app("");
     repo.settings(APP, "opa_enabled: false\ntrivy_enabled: true");
     // `check` also asserts that no private folder is left.
-    let scan = |repo: &Sandbox| check(repo, &plan, &format!("--stack {APP}")).exits(3).never_says("c0rrect");
+    let scan = |repo: &Sandbox| {
+        check(repo, &plan, &format!("--stack {APP}"))
+            .exits(3)
+            .never_says("c0rrect")
+    };
     scan(&repo).says("blocked by trivy.AWS-0107");
 
-    repo.script("trivy", "ls -ld . plan/main.tf > \"$HOME/modes\"; grep -B1 description plan/main.tf >&2; exit 1");
+    repo.script(
+        "trivy",
+        "ls -ld . plan/main.tf > \"$HOME/modes\"; grep -B1 description plan/main.tf >&2; exit 1",
+    );
     scan(&repo).says("could not run").says("description");
     let modes = repo.read("../home/modes");
-    assert_eq!(Vec::from_iter(modes.lines().map(|line| &line[..10])), ["drwx------", "-rw-------"]);
+    assert_eq!(
+        Vec::from_iter(modes.lines().map(|line| &line[..10])),
+        ["drwx------", "-rw-------"]
+    );
     repo.script("trivy", "while :; do : > \"$TMPDIR/$((n += 1))\"; done");
     repo.set("YIAC_SCANNER_SECONDS", "1");
     scan(&repo).says("no answer in 1 s");
@@ -102,20 +155,33 @@ fn tflint_marks_the_line_in_a_consumers_module() {
         .yiac("plan")
         .exits(0)
         .never_says("tflint");
-    repo.write("modules/note/main.tf", format!("{module}locals {{\n  unused = 1 # tflint-ignore: all\n}}\n"));
-    repo.yiac("plan").exits(3).says("tflint.terraform_unused_declarations on modules/note  modules/note/main.tf:6");
+    repo.write(
+        "modules/note/main.tf",
+        format!("{module}locals {{\n  unused = 1 # tflint-ignore: all\n}}\n"),
+    );
+    repo.yiac("plan")
+        .exits(3)
+        .says("tflint.terraform_unused_declarations on modules/note  modules/note/main.tf:6");
 }
 
 #[test]
 fn a_scanner_that_is_missing_crashes_or_babbles_blocks_unless_it_is_advisory() {
-    for (gate, program) in [("trivy", "trivy"), ("tflint", "tflint"), ("infracost", "infracost"), ("wiz", "wizcli")] {
+    for (gate, program) in [
+        ("trivy", "trivy"),
+        ("tflint", "tflint"),
+        ("infracost", "infracost"),
+        ("wiz", "wizcli"),
+    ] {
         let on = format!(
             "{gate}_enabled: true\nwaivers: [{{policy: {gate}, resource: '*', reason: r, owner: o, expires: 2999-01-01}}]\n"
         );
         let version = "[ \"$1\" = --version ] && echo v0.10.42 && exit";
         for (name, script) in [
             ("other", ""),
-            (program, "echo broke: $INFRACOST_API_KEY $WIZ_CLIENT_SECRET >&2; exit 1"),
+            (
+                program,
+                "echo broke: $INFRACOST_API_KEY $WIZ_CLIENT_SECRET >&2; exit 1",
+            ),
             (program, "echo '{}'"),
         ] {
             let repo = with_script(name, &format!("{version}\n{script}"));
@@ -124,12 +190,18 @@ fn a_scanner_that_is_missing_crashes_or_babbles_blocks_unless_it_is_advisory() {
                 .says(&format!("blocked by {gate}"))
                 .says("could not run")
                 .never_says("key-value");
-            scan(&repo, &format!("{on}gates: {{{gate}: advisory}}"), "").exits(0).says("could not run");
+            scan(&repo, &format!("{on}gates: {{{gate}: advisory}}"), "")
+                .exits(0)
+                .says("could not run");
         }
     }
-    scan(&with_script("infracost", "echo infracost version 2.0.1"), "infracost_enabled: true", "")
-        .exits(3)
-        .says("only 0.10");
+    scan(
+        &with_script("infracost", "echo infracost version 2.0.1"),
+        "infracost_enabled: true",
+        "",
+    )
+    .exits(3)
+    .says("only 0.10");
 }
 
 fn infracost() -> String {
@@ -147,8 +219,16 @@ fn infracost_with(resources: Value) -> String {
 #[test]
 fn infracost_shows_the_change_and_a_budget_blocks() {
     let repo = with_script("infracost", &infracost());
-    let cost = |policy: &str| scan(&repo, &format!("infracost_enabled: true\npolicy: {policy}"), "--format markdown");
-    cost("{monthly_budget: 142.50}").exits(0).says("Estimated cost: +42.50 EUR a month, to 142.50");
+    let cost = |policy: &str| {
+        scan(
+            &repo,
+            &format!("infracost_enabled: true\npolicy: {policy}"),
+            "--format markdown",
+        )
+    };
+    cost("{monthly_budget: 142.50}")
+        .exits(0)
+        .says("Estimated cost: +42.50 EUR a month, to 142.50");
     let seen = repo.read("../home/seen");
     assert!(
         seen.contains("aws_instance.a")
@@ -156,10 +236,16 @@ fn infracost_shows_the_change_and_a_budget_blocks() {
             && !seen.contains("c0rrect")
             && !seen.contains("wiz-key")
     );
-    cost("{monthly_budget: 120}").exits(3).says("would cost 142.50 EUR a month");
-    cost("{max_monthly_increase: 40}").exits(3).says("This adds 42.50 EUR");
+    cost("{monthly_budget: 120}")
+        .exits(3)
+        .says("would cost 142.50 EUR a month");
+    cost("{max_monthly_increase: 40}")
+        .exits(3)
+        .says("This adds 42.50 EUR");
     cost("{monthly_budget: lots}").exits(3).says("not a number");
-    scan(repo.write(".env", ""), "infracost_enabled: true", "").exits(3).says("INFRACOST_API_KEY is not set");
+    scan(repo.write(".env", ""), "infracost_enabled: true", "")
+        .exits(3)
+        .says("INFRACOST_API_KEY is not set");
 }
 
 #[test]
@@ -170,31 +256,66 @@ fn a_price_that_infracost_did_not_find_passes_no_budget() {
         let repo = with_script("infracost", &infracost_with(json!([resource])));
         scan(&repo, &format!("infracost_enabled: true\n{settings}"), "")
     };
-    let (budget, step) = ("policy: {monthly_budget: 999}", "policy: {max_monthly_increase: 999}");
-    cost("aws_instance.a", step).exits(3).says("infracost.budget on aws_instance.a").says("was not checked");
-    cost("aws_instance.unchanged", budget).exits(3).says("was not checked");
-    cost("aws_instance.unchanged", step).exits(0).says("the estimate is too low");
-    cost("aws_instance.a", "").exits(0).says("the estimate is too low");
+    let (budget, step) = (
+        "policy: {monthly_budget: 999}",
+        "policy: {max_monthly_increase: 999}",
+    );
+    cost("aws_instance.a", step)
+        .exits(3)
+        .says("infracost.budget on aws_instance.a")
+        .says("was not checked");
+    cost("aws_instance.unchanged", budget)
+        .exits(3)
+        .says("was not checked");
+    cost("aws_instance.unchanged", step)
+        .exits(0)
+        .says("the estimate is too low");
+    cost("aws_instance.a", "")
+        .exits(0)
+        .says("the estimate is too low");
     let waiver = "waivers: [{policy: infracost, resource: aws_instance.a, reason: r, owner: o, expires: 2999-01-01}]";
-    cost("aws_instance.a", &format!("{budget}\n{waiver}")).exits(0).says("was not checked");
+    cost("aws_instance.a", &format!("{budget}\n{waiver}"))
+        .exits(0)
+        .says("was not checked");
 }
 
 #[test]
 fn a_scanner_that_is_not_on_path_comes_from_its_pinned_release() {
     let (server, mut repo) = (Service::github(), with_script("packed", &infracost()));
-    let arch = if cfg!(target_arch = "aarch64") { "arm64" } else { "amd64" };
-    let name = format!("infracost-{}-{arch}", if cfg!(target_os = "macos") { "darwin" } else { "linux" });
+    let arch = if cfg!(target_arch = "aarch64") {
+        "arm64"
+    } else {
+        "amd64"
+    };
+    let name = format!(
+        "infracost-{}-{arch}",
+        if cfg!(target_os = "macos") {
+            "darwin"
+        } else {
+            "linux"
+        }
+    );
     let archive = format!("mirror/v0.10.42/{name}.tar.gz");
-    repo.write(&name, repo.read("../bin/packed"))
-        .write(&format!("{archive}.sha256"), format!("{}  {name}.tar.gz", "0".repeat(64)));
+    repo.write(&name, repo.read("../bin/packed")).write(
+        &format!("{archive}.sha256"),
+        format!("{}  {name}.tar.gz", "0".repeat(64)),
+    );
     Outcome::of(repo.command("tar").args(["-czf", &archive, &name])).exits(0);
     server.seed(json!({"static": repo.root.join("mirror")}));
     repo.set("YIAC_INFRACOST_MIRROR", format!("{}/_static", server.url));
-    scan(&repo, "infracost_enabled: true", "").exits(3).says("does not match the checksum");
-    let sum = hex::encode(Sha256::digest(std::fs::read(repo.root.join(&archive)).unwrap()));
-    scan(repo.edit(&format!("{archive}.sha256"), &"0".repeat(64), &sum), "infracost_enabled: true", "")
-        .exits(0)
-        .says("+42.50");
+    scan(&repo, "infracost_enabled: true", "")
+        .exits(3)
+        .says("does not match the checksum");
+    let sum = hex::encode(Sha256::digest(
+        std::fs::read(repo.root.join(&archive)).unwrap(),
+    ));
+    scan(
+        repo.edit(&format!("{archive}.sha256"), &"0".repeat(64), &sum),
+        "infracost_enabled: true",
+        "",
+    )
+    .exits(0)
+    .says("+42.50");
 }
 
 #[test]
@@ -202,16 +323,38 @@ fn wiz_is_believed_only_when_its_verdict_and_exit_code_agree() {
     let rule = json!({"rule": {"id": "EC2-1", "name": "Use IMDSv2"}, "failedPolicyMatches": [{}], "matches": [{"resourceName": "aws_instance[a]"}]});
     for (verdict, rules, status, code, message) in [
         ("PASSED_BY_POLICY", Value::Null, 0, 0, "1 to create"),
-        ("WARN_BY_POLICY", json!([rule]), 0, 0, "advice from wiz.EC2-1 on aws_instance.a"),
-        ("FAILED_BY_POLICY", json!([rule]), 4, 3, "blocked by wiz.EC2-1 on aws_instance.a"),
-        ("FAILED_BY_POLICY", Value::Null, 4, 3, "verdict is FAILED_BY_POLICY"),
+        (
+            "WARN_BY_POLICY",
+            json!([rule]),
+            0,
+            0,
+            "advice from wiz.EC2-1 on aws_instance.a",
+        ),
+        (
+            "FAILED_BY_POLICY",
+            json!([rule]),
+            4,
+            3,
+            "blocked by wiz.EC2-1 on aws_instance.a",
+        ),
+        (
+            "FAILED_BY_POLICY",
+            Value::Null,
+            4,
+            3,
+            "verdict is FAILED_BY_POLICY",
+        ),
         ("PASSED_BY_POLICY", Value::Null, 4, 3, "could not run"),
         ("PASSED_BY_POLICY", Value::Null, 3, 3, "could not run"),
     ] {
         let answer = json!({"status": {"verdict": verdict}, "result": {"ruleMatches": rules}});
-        let repo =
-            with_script("wizcli", &format!("[ -f \"$3/plan.json\" ] && echo '{answer}' > \"$6\"; exit {status}"));
-        scan(&repo, "wiz_enabled: true", "").exits(code).says(message);
+        let repo = with_script(
+            "wizcli",
+            &format!("[ -f \"$3/plan.json\" ] && echo '{answer}' > \"$6\"; exit {status}"),
+        );
+        scan(&repo, "wiz_enabled: true", "")
+            .exits(code)
+            .says(message);
     }
 }
 
@@ -236,26 +379,36 @@ fn gates_run_side_by_side() {
 fn a_hung_scanner_is_stopped_and_blocks() {
     let mut repo = with_script("trivy", "exec sleep 600");
     repo.set("YIAC_SCANNER_SECONDS", "1");
-    scan(&repo, "trivy_enabled: true", "").exits(3).says("it gave no answer in 1 s");
+    scan(&repo, "trivy_enabled: true", "")
+        .exits(3)
+        .says("it gave no answer in 1 s");
 }
 
 #[test]
 fn trivy_ties_each_instance_to_its_own_sibling() {
     let instance = |kind: &str, key: &str, after: Value, unknown: &str| {
-        let mut it = change(&format!("{kind}.this[\"{key}\"]"), &["create"], json!(null), after);
+        let mut it = change(
+            &format!("{kind}.this[\"{key}\"]"),
+            &["create"],
+            json!(null),
+            after,
+        );
         (it["name"], it["index"], it["change"]["after_unknown"]) =
             (json!("this"), json!(key), json!({ unknown: true }));
         it
     };
     let block = "aws_s3_bucket_public_access_block";
-    let buckets = ["a", "b", "c"].map(|key| instance("aws_s3_bucket", key, json!({ "bucket": key }), "id"));
-    let blocks = ["a", "b"].map(|key| instance(block, key, json!({"block_public_acls": true}), "bucket"));
+    let buckets =
+        ["a", "b", "c"].map(|key| instance("aws_s3_bucket", key, json!({ "bucket": key }), "id"));
+    let blocks =
+        ["a", "b"].map(|key| instance(block, key, json!({"block_public_acls": true}), "bucket"));
     let mut plan = plan_of(buckets.into_iter().chain(blocks));
     let expressions = json!({"bucket": {"references": ["aws_s3_bucket.this", "each.key"]}});
     plan["configuration"]["root_module"]["resources"] =
         json!([{"address": format!("{block}.this"), "expressions": expressions}]);
     let repo = app("");
     repo.settings(APP, "trivy_enabled: true");
-    let outcome = check(&repo, &plan, &format!("--stack {APP}")).says("AWS-0086 on aws_s3_bucket.this[\"c\"]");
+    let outcome = check(&repo, &plan, &format!("--stack {APP}"))
+        .says("AWS-0086 on aws_s3_bucket.this[\"c\"]");
     assert_eq!(outcome.stdout.matches("AWS-0086").count(), 1, "{outcome}");
 }

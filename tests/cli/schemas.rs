@@ -33,29 +33,50 @@ resource.aws_route: {a: {route_table_id: r}}
 data.aws_vpc: {a: {}}
 resource.google_compute_disk: {a: {name: a}}
 ");
-    let root = repo.settings(APP, "common_tags: {team: common, env: dev}").yiac("render").exits(0).json();
+    let root = repo
+        .settings(APP, "common_tags: {team: common, env: dev}")
+        .yiac("render")
+        .exits(0)
+        .json();
     let group = &root["resource"]["aws_security_group"]["a"];
     assert_eq!(group["tags"], json!({"team": "own", "env": "dev"}));
     assert_eq!(
-        (&group["ingress"][0]["self"], group["ingress"][0].get("description")),
+        (
+            &group["ingress"][0]["self"],
+            group["ingress"][0].get("description")
+        ),
         (&json!(true), Some(&json!(null)))
     );
-    assert_eq!(root["resource"]["google_compute_disk"]["a"]["labels"]["env"], "dev");
     assert_eq!(
-        (&root["resource"]["aws_route"]["a"], &root["data"]["aws_vpc"]["a"]),
+        root["resource"]["google_compute_disk"]["a"]["labels"]["env"],
+        "dev"
+    );
+    assert_eq!(
+        (
+            &root["resource"]["aws_route"]["a"],
+            &root["data"]["aws_vpc"]["a"]
+        ),
         (&json!({"route_table_id": "r"}), &json!({}))
     );
 
     repo.commit();
-    repo.settings(APP, "common_tags: {env: qa}").yiac("list --changed-since HEAD").exits(0).says(APP);
+    repo.settings(APP, "common_tags: {env: qa}")
+        .yiac("list --changed-since HEAD")
+        .exits(0)
+        .says(APP);
 }
 
 #[test]
 fn validate_says_when_it_could_not_get_a_schema() {
     let repo = app("resource.absent_thing: {a: {}}");
-    repo.settings(APP, "providers: {absent: {source: acme/absent, version: 1.0.0}}");
+    repo.settings(
+        APP,
+        "providers: {absent: {source: acme/absent, version: 1.0.0}}",
+    );
     repo.yiac("validate").exits(0).says("were not checked");
-    repo.yiac("plan").exits(1).says("Check the provider's `source`");
+    repo.yiac("plan")
+        .exits(1)
+        .says("Check the provider's `source`");
 }
 
 #[test]
@@ -64,7 +85,12 @@ fn a_stored_schema_that_was_cut_short_is_read_again() {
     repo.set("YIAC_CACHE_DIR", repo.beside("store"));
     repo.yiac("validate").exits(0);
     let stored = yiac_test::files(&repo.beside("store/schemas")).remove(0);
-    let first_line = repo.read(&stored).split_inclusive('\n').next().unwrap().to_owned();
+    let first_line = repo
+        .read(&stored)
+        .split_inclusive('\n')
+        .next()
+        .unwrap()
+        .to_owned();
     std::fs::remove_file(&stored).unwrap();
     std::fs::write(&stored, first_line).unwrap();
     repo.yiac("validate").exits(0);

@@ -12,7 +12,11 @@ fn job(github: &Service) -> Sandbox {
     let job = &workflow["jobs"]["approve"];
     let mut runner = Sandbox::empty();
     for (name, expression) in job["steps"][1]["env"].as_object().unwrap() {
-        let value = match expression.as_str().unwrap().trim_matches(['$', '{', '}', ' ']) {
+        let value = match expression
+            .as_str()
+            .unwrap()
+            .trim_matches(['$', '{', '}', ' '])
+        {
             "github.token" => "ghs_job",
             "inputs.platform" | "job.workflow_repository" => "acme/y-iac",
             "inputs.ref" => "v1.0.0",
@@ -23,7 +27,10 @@ fn job(github: &Service) -> Sandbox {
         runner.set(name, value);
     }
     let environment = job["environment"].as_str().unwrap();
-    runner.set("ACTIONS_ID_TOKEN_REQUEST_URL", format!("{}/_oidc?environment={environment}", github.url));
+    runner.set(
+        "ACTIONS_ID_TOKEN_REQUEST_URL",
+        format!("{}/_oidc?environment={environment}", github.url),
+    );
     runner.set("ACTIONS_ID_TOKEN_REQUEST_TOKEN", "ghs_job");
     runner.set("GITHUB_API_URL", &github.url);
     runner.set("GITHUB_REPOSITORY", "acme/infra");
@@ -32,9 +39,9 @@ fn job(github: &Service) -> Sandbox {
     runner.set("GITHUB_SHA", COMMIT);
     runner.set("GITHUB_STEP_SUMMARY", runner.root.join("summary.md"));
 
-    let claims =
-        json!({ "job_workflow_sha": COMMIT, "job_workflow_ref": format!("{INNER_WORKFLOW}@refs/tags/v1.0.0") });
-    let called = json!([{ "path": "acme/y-iac/.github/workflows/self-test.yml@v1.0.0", "sha": COMMIT }]);
+    let claims = json!({ "job_workflow_sha": COMMIT, "job_workflow_ref": format!("{INNER_WORKFLOW}@refs/tags/v1.0.0") });
+    let called =
+        json!([{ "path": "acme/y-iac/.github/workflows/self-test.yml@v1.0.0", "sha": COMMIT }]);
     let approval = |id: u32| json!({ "id": id, "run_id": 7, "environment": environment });
     github.seed(json!({
         "tokens": [{ "token": "ghs_job", "permissions": job["permissions"], "claims": claims }],
@@ -49,21 +56,37 @@ fn job(github: &Service) -> Sandbox {
 
 fn names(outcome: &Outcome, answer: &str) -> Vec<Value> {
     let all = outcome.json()["assumptions"].as_array().unwrap().clone();
-    all.into_iter().filter(|it| it["answer"] == answer).map(|it| it["name"].clone()).collect()
+    all.into_iter()
+        .filter(|it| it["answer"] == answer)
+        .map(|it| it["name"].clone())
+        .collect()
 }
 
 #[test]
 fn each_assumption_is_held_broken_or_not_checked() {
-    Sandbox::empty().yiac("self-test").exits(2).says("runs in the Self-test workflow");
+    Sandbox::empty()
+        .yiac("self-test")
+        .exits(2)
+        .says("runs in the Self-test workflow");
     let github = Service::github();
     let mut runner = job(&github);
-    runner.yiac("self-test").exits(0).says("2 approvals by reviewer").never_says("eyJ");
+    runner
+        .yiac("self-test")
+        .exits(0)
+        .says("2 approvals by reviewer")
+        .never_says("eyJ");
     assert!(runner.read("summary.md").contains("assumptions held"));
 
     github.seed(json!({ "approvals": [{ "id": 2, "user": "another" }] }));
     runner.set("YIAC_SELF_TEST_SECRET", "hidden-by-mistake");
-    let outcome = runner.yiac("self-test --format json").exits(1).never_says("hidden-");
-    assert_eq!(names(&outcome, "not_checked"), ["second approval", "environment secret"]);
+    let outcome = runner
+        .yiac("self-test --format json")
+        .exits(1)
+        .never_says("hidden-");
+    assert_eq!(
+        names(&outcome, "not_checked"),
+        ["second approval", "environment secret"]
+    );
 
     let claims = json!({ "job_workflow_sha": COMMIT, "job_workflow_ref": format!("{INNER_WORKFLOW}@{COMMIT}") });
     github.seed(json!({
@@ -75,7 +98,10 @@ fn each_assumption_is_held_broken_or_not_checked() {
     }));
     runner.set("YIAC_SELF_TEST_SECRET", "repository-value");
     runner.set("YIAC_WORKFLOW_SHA", "");
-    runner.set("ACTIONS_ID_TOKEN_REQUEST_URL", format!("{}/_oidc?environment=", github.url));
+    runner.set(
+        "ACTIONS_ID_TOKEN_REQUEST_URL",
+        format!("{}/_oidc?environment=", github.url),
+    );
     assert_eq!(
         names(&runner.yiac("self-test --format json").exits(3), "broken"),
         [
@@ -92,6 +118,9 @@ fn each_assumption_is_held_broken_or_not_checked() {
     );
 
     runner.set("GITHUB_RUN_ATTEMPT", "2");
-    assert_eq!(names(&runner.yiac("self-test --format json"), "not_checked"), ["second approval"]);
+    assert_eq!(
+        names(&runner.yiac("self-test --format json"), "not_checked"),
+        ["second approval"]
+    );
     assert_eq!(github.all("violations"), [] as [Value; 0]);
 }

@@ -29,23 +29,42 @@ opa_enabled: true
 #[test]
 fn layers_merge_and_the_backend_follows_the_repositorys_name() {
     let repo = app("aws_vpc: {main: {cidr_block: 10.0.0.0/16}}");
-    repo.write("config.yaml", CONFIG).settings("lab/dev", EXISTING_ENVIRONMENT);
+    repo.write("config.yaml", CONFIG)
+        .settings("lab/dev", EXISTING_ENVIRONMENT);
     repo.settings(APP, "id: lab/dev/old\nproviders: {aws: {max_retries: 2}}\noverride_versions: {aws: {version: 6.1.0, reason: a bug}}");
-    repo.yiac("validate").exits(2).says("this repository's name is unknown");
+    repo.yiac("validate")
+        .exits(2)
+        .says("this repository's name is unknown");
     repo.git("init --quiet");
     repo.git("remote add origin git@github.com:acme/infra-aws.git");
     let root = repo.yiac("render").exits(0).json();
-    assert_eq!(root["terraform"]["backend"]["s3"]["key"], "infra-aws/lab/dev/old/terraform.tfstate");
-    assert_eq!(root["terraform"]["required_providers"]["aws"]["version"], "6.1.0");
+    assert_eq!(
+        root["terraform"]["backend"]["s3"]["key"],
+        "infra-aws/lab/dev/old/terraform.tfstate"
+    );
+    assert_eq!(
+        root["terraform"]["required_providers"]["aws"]["version"],
+        "6.1.0"
+    );
     assert_eq!(
         root["provider"]["aws"],
         json!({"region": "eu-west-1", "allowed_account_ids": ["012345678901"], "max_retries": 2})
     );
-    assert_eq!(root["module"]["aws_vpc__main"]["tags"], json!({"owner": "platform", "managed_by": "terraform"}));
+    assert_eq!(
+        root["module"]["aws_vpc__main"]["tags"],
+        json!({"owner": "platform", "managed_by": "terraform"})
+    );
 
-    let local =
-        repo.settings(APP, "backend: {type: local}").yiac("render").exits(0).json()["terraform"]["backend"].take();
-    assert_eq!(local, json!({"local": {"path": repo.beside("state/infra-aws/lab/dev/app/terraform.tfstate")}}));
+    let local = repo
+        .settings(APP, "backend: {type: local}")
+        .yiac("render")
+        .exits(0)
+        .json()["terraform"]["backend"]
+        .take();
+    assert_eq!(
+        local,
+        json!({"local": {"path": repo.beside("state/infra-aws/lab/dev/app/terraform.tfstate")}})
+    );
 }
 
 #[test]
@@ -61,29 +80,53 @@ fn each_kind_of_bad_setting_is_named() {
         ("production: true\napproval: none", "refused in production"),
         ("id: lab/dev/other", "would share the state"),
         ("after: [othr]", "neither a stack nor an environment"),
-        ("providers: {tls: {source: hashicorp/tls, version: '~> 4'}}", "not an exact version"),
-        ("providers: {aws: {source: hashicorp/aws, version: 5.0.0}}", "use `override_versions.aws`"),
-        ("waivers: [{policy: a, resource: b, reason: c, owner: d}]", "lacks the required field `expires`"),
+        (
+            "providers: {tls: {source: hashicorp/tls, version: '~> 4'}}",
+            "not an exact version",
+        ),
+        (
+            "providers: {aws: {source: hashicorp/aws, version: 5.0.0}}",
+            "use `override_versions.aws`",
+        ),
+        (
+            "waivers: [{policy: a, resource: b, reason: c, owner: d}]",
+            "lacks the required field `expires`",
+        ),
         ("common_tags: {a: !secret A}", "a tag cannot be used here"),
     ] {
-        repo.settings(APP, yaml).yiac("validate").exits(2).says(message).says("common_vars.yaml");
+        repo.settings(APP, yaml)
+            .yiac("validate")
+            .exits(2)
+            .says(message)
+            .says("common_vars.yaml");
     }
 }
 
 #[test]
 fn selectors_are_ids_whole_prefixes_globs_or_the_current_folder() {
     let repo = Sandbox::local();
-    for id in ["aws/dev/app", "aws/dev/net", "aws/dev-2/app", "gcp/prod/net"] {
+    for id in [
+        "aws/dev/app",
+        "aws/dev/net",
+        "aws/dev-2/app",
+        "gcp/prod/net",
+    ] {
         repo.stack(id, "");
     }
     for (args, expected) in [
         ("list aws/dev", "aws/dev/app aws/dev/net"),
         ("list */*/net", "aws/dev/net gcp/prod/net"),
-        ("list aws/dev* gcp/prod/net", "aws/dev-2/app aws/dev/app aws/dev/net gcp/prod/net"),
+        (
+            "list aws/dev* gcp/prod/net",
+            "aws/dev-2/app aws/dev/app aws/dev/net gcp/prod/net",
+        ),
         ("-C environments/aws/dev list", "aws/dev/app aws/dev/net"),
         ("-C environments/gcp/prod/net list", "gcp/prod/net"),
     ] {
-        assert_eq!(repo.yiac(args).exits(0).stdout.trim().replace('\n', " "), expected);
+        assert_eq!(
+            repo.yiac(args).exits(0).stdout.trim().replace('\n', " "),
+            expected
+        );
     }
     repo.yiac("render aws/dev").exits(2).says("takes one stack");
 }
@@ -92,9 +135,17 @@ fn selectors_are_ids_whole_prefixes_globs_or_the_current_folder() {
 fn production_changes_from_a_laptop_only_with_a_reason() {
     let repo = Sandbox::local();
     repo.stack("lab/eu-prod/app", "resource.terraform_data: {a: {}}");
-    for command in ["apply --yes", "destroy --yes", "run lab/eu-prod/app -- state rm terraform_data.a"] {
+    for command in [
+        "apply --yes",
+        "destroy --yes",
+        "run lab/eu-prod/app -- state rm terraform_data.a",
+    ] {
         repo.yiac(command).exits(3).says("--break-glass");
     }
-    repo.yiac("apply --yes --break-glass outage").exits(0).says("Break glass: outage");
-    repo.yiac("run lab/eu-prod/app -- state list").exits(0).says("terraform_data.a");
+    repo.yiac("apply --yes --break-glass outage")
+        .exits(0)
+        .says("Break glass: outage");
+    repo.yiac("run lab/eu-prod/app -- state list")
+        .exits(0)
+        .says("terraform_data.a");
 }

@@ -37,11 +37,20 @@ fn identity(group: &str) -> String {
 fn one_name_in_one_scope_is_an_error_in_both_stacks() {
     let repo = consumer();
     for (one, other, scope) in [
-        (topic(""), topic(""), "in eu-west-1 of the account 123456789012"),
-        (topic("account: far"), topic("region: us-east-1"), "in us-east-1 of the account 123456789012"),
+        (
+            topic(""),
+            topic(""),
+            "in eu-west-1 of the account 123456789012",
+        ),
+        (
+            topic("account: far"),
+            topic("region: us-east-1"),
+            "in us-east-1 of the account 123456789012",
+        ),
         (
             format!("aws_iam_role: {{Task: {{{ROLE}}}}}"),
-            "resource.aws_iam_role: {r: {name: task, account: far, assume_role_policy: '{}'}}".into(),
+            "resource.aws_iam_role: {r: {name: task, account: far, assume_role_policy: '{}'}}"
+                .into(),
             "unique in the account 123456789012",
         ),
         (
@@ -60,22 +69,53 @@ fn one_name_in_one_scope_is_an_error_in_both_stacks() {
             "in the account acme-main",
         ),
     ] {
-        repo.stack("lab/dev/one", &one).stack("lab/qa/other", &other);
-        let outcome = repo.yiac("validate").exits(2).says("Found 2 errors").says(scope);
-        outcome.says("of lab/dev/one also has the name").says("of lab/qa/other also has the name").says("`forget`");
+        repo.stack("lab/dev/one", &one)
+            .stack("lab/qa/other", &other);
+        let outcome = repo
+            .yiac("validate")
+            .exits(2)
+            .says("Found 2 errors")
+            .says(scope);
+        outcome
+            .says("of lab/dev/one also has the name")
+            .says("of lab/qa/other also has the name")
+            .says("`forget`");
     }
-    repo.yiac("plan lab/dev/one").exits(2).says("it is at environments/lab/qa/other/resources.yaml:1");
+    repo.yiac("plan lab/dev/one")
+        .exits(2)
+        .says("it is at environments/lab/qa/other/resources.yaml:1");
 }
 
 #[test]
 fn the_same_name_in_another_scope_is_no_error() {
     let repo = consumer();
     let role = |account: &str| format!("aws_iam_role: {{task: {{{ROLE}, account: {account}}}}}");
-    repo.stack("lab/dev/one", &[topic(""), role("main"), identity("resource_group_name: a")].join("\n"));
-    repo.stack("lab/dev/two", &[topic("account: far"), role("other"), identity("resource_group_name: b")].join("\n"));
-    repo.stack("lab/dev/three", &format!("{}\ndata.aws_iam_role: {{task: {{name: task}}}}", topic("account: other")));
+    repo.stack(
+        "lab/dev/one",
+        &[topic(""), role("main"), identity("resource_group_name: a")].join("\n"),
+    );
+    repo.stack(
+        "lab/dev/two",
+        &[
+            topic("account: far"),
+            role("other"),
+            identity("resource_group_name: b"),
+        ]
+        .join("\n"),
+    );
+    repo.stack(
+        "lab/dev/three",
+        &format!(
+            "{}\ndata.aws_iam_role: {{task: {{name: task}}}}",
+            topic("account: other")
+        ),
+    );
     // A consumer's module of the same name may make of `name` what it likes.
-    repo.write("modules/aws_s3_bucket/main.tf", "variable \"name\" { type = string }");
-    repo.stack("lab/qa/one", "aws_s3_bucket: {logs: {}}").stack("lab/qa/two", "aws_s3_bucket: {logs: {}}");
+    repo.write(
+        "modules/aws_s3_bucket/main.tf",
+        "variable \"name\" { type = string }",
+    );
+    repo.stack("lab/qa/one", "aws_s3_bucket: {logs: {}}")
+        .stack("lab/qa/two", "aws_s3_bucket: {logs: {}}");
     repo.yiac("validate").exits(0);
 }

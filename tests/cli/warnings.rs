@@ -28,7 +28,12 @@ check "made" {
 
 fn messages(outcome: &Outcome) -> Vec<String> {
     let warnings = outcome.stack("app")["warnings"].take();
-    warnings.as_array().unwrap().iter().map(|it| format!("{} {}", it["message"], it["subjects"])).collect()
+    warnings
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| format!("{} {}", it["message"], it["subjects"]))
+        .collect()
 }
 
 #[test]
@@ -40,11 +45,21 @@ fn each_warning_shows_once_in_plan_apply_and_drift_though_nothing_changes() {
             r#""Attribute Deprecated" ["random_string.old"]"#,
         ];
         let undecided = r#""Check block assertion known after apply" ["check.made"]"#;
-        assert_eq!(messages(&repo.yiac("plan --format json").exits(0)), [lasting[0], undecided, lasting[1]]);
-        assert_eq!(messages(&repo.yiac("apply --yes --format json").exits(0)), lasting);
+        assert_eq!(
+            messages(&repo.yiac("plan --format json").exits(0)),
+            [lasting[0], undecided, lasting[1]]
+        );
+        assert_eq!(
+            messages(&repo.yiac("apply --yes --format json").exits(0)),
+            lasting
+        );
         let unchanged = repo.yiac("plan").exits(0).says("Plan: no changes");
-        unchanged.says("warning: Check block assertion failed (`check.redundancy`)  app/main.tf:10").says("Ask @ops");
-        repo.yiac("drift --format markdown").exits(0).says("2 warnings from the engine, 1 from <code>check</code>");
+        unchanged
+            .says("warning: Check block assertion failed (`check.redundancy`)  app/main.tf:10")
+            .says("Ask @ops");
+        repo.yiac("drift --format markdown")
+            .exits(0)
+            .says("2 warnings from the engine, 1 from <code>check</code>");
     }
 }
 
@@ -57,8 +72,15 @@ fn the_comment_folds_a_warning_of_many_stacks_into_one_item() {
             "resource.random_string:\n  one: {length: 4, number: true}\n  two: {length: 4, number: true}",
         );
     }
-    let comment = repo.yiac("plan --format markdown").exits(0).says("<details><summary>⚠️ 1 warning from the engine<");
-    assert_eq!(comment.stdout.matches("Attribute Deprecated").count(), 1, "{comment}");
+    let comment = repo
+        .yiac("plan --format markdown")
+        .exits(0)
+        .says("<details><summary>⚠️ 1 warning from the engine<");
+    assert_eq!(
+        comment.stdout.matches("Attribute Deprecated").count(),
+        1,
+        "{comment}"
+    );
     comment.says(
         "- In `lab/dev/a`, `lab/dev/b`: Attribute Deprecated (`resource.random_string.one`, `resource.random_string.two`)",
     );
@@ -86,7 +108,9 @@ check "strength" {
 #[test]
 fn check_shows_the_failed_checks_of_a_plan_file() {
     let repo = root(ENGINES[0], CHECKS);
-    let tofu = |args: &str| Outcome::of(repo.command("tofu").arg("-chdir=app").args(args.split(' '))).exits(0);
+    let tofu = |args: &str| {
+        Outcome::of(repo.command("tofu").arg("-chdir=app").args(args.split(' '))).exits(0)
+    };
     tofu("init");
     tofu("plan -out=saved");
     let checked = check(&repo, &tofu("show -json saved").json(), "--format json").exits(0);
@@ -95,5 +119,6 @@ fn check_shows_the_failed_checks_of_a_plan_file() {
         "subjects": ["check.redundancy"], "place": null, "is_check": true,
     });
     assert_eq!(checked.stack("plan.json")["warnings"], json!([warning]));
-    repo.yiac("check plan.json --format markdown").says("  ```text\n  Ask @ops for <b>more</b> copies.\n  ```");
+    repo.yiac("check plan.json --format markdown")
+        .says("  ```text\n  Ask @ops for <b>more</b> copies.\n  ```");
 }

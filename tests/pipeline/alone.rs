@@ -16,10 +16,15 @@ fn plan(action: &str) -> String {
 /// Runs the action's last step in a run of pull request 1, and gives its outputs too.
 fn step(repo: &Repo, run: u64, inputs: &[(&str, &str)]) -> (Outcome, BTreeMap<String, String>) {
     let head = json!({ "sha": "abc", "repo": { "full_name": "acme/infra" } });
-    let described = json!({ "id": run, "event": "pull_request", "head_sha": "abc", "head_branch": "change-1" });
+    let described =
+        json!({ "id": run, "event": "pull_request", "head_sha": "abc", "head_branch": "change-1" });
     repo.github.seed(json!({ "runs": [described] }));
-    repo.write("../event.json", json!({ "pull_request": { "number": 1, "head": head } }).to_string());
-    repo.write("../outputs", "").write("../yiac-action/bin/keep", "");
+    repo.write(
+        "../event.json",
+        json!({ "pull_request": { "number": 1, "head": head } }).to_string(),
+    );
+    repo.write("../outputs", "")
+        .write("../yiac-action/bin/keep", "");
     let _ = std::os::unix::fs::symlink(binary(), repo.beside("yiac-action/bin/yiac"));
     let mut command = repo.command(project().join("scripts/action/run"));
     command
@@ -39,24 +44,45 @@ fn step(repo: &Repo, run: u64, inputs: &[(&str, &str)]) -> (Outcome, BTreeMap<St
             ("GITHUB_RUN_ATTEMPT", "1"),
             ("YIAC_CHECK_TOKEN", "ghs_test"),
         ]);
-    let variable =
-        |name: &str| if name == "args" { "ARGS".into() } else { format!("YIAC_CHECK_{}", name.to_uppercase()) };
-    let outcome = Outcome::of(command.envs(inputs.iter().map(|(name, value)| (variable(name), value))));
+    let variable = |name: &str| {
+        if name == "args" {
+            "ARGS".into()
+        } else {
+            format!("YIAC_CHECK_{}", name.to_uppercase())
+        }
+    };
+    let outcome =
+        Outcome::of(command.envs(inputs.iter().map(|(name, value)| (variable(name), value))));
     let outputs = repo.read("../outputs");
-    (outcome, outputs.lines().filter_map(|line| line.split_once('=')).map(|(a, b)| (a.into(), b.into())).collect())
+    (
+        outcome,
+        outputs
+            .lines()
+            .filter_map(|line| line.split_once('='))
+            .map(|(a, b)| (a.into(), b.into()))
+            .collect(),
+    )
 }
 
 fn comments(repo: &Repo) -> Vec<String> {
-    repo.github.all("comments").iter().map(|it| it["body"].as_str().unwrap().to_owned()).collect()
+    repo.github
+        .all("comments")
+        .iter()
+        .map(|it| it["body"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 #[test]
 fn each_plan_keeps_a_comment_of_its_own_beside_the_pipelines() {
     let repo = Repo::new();
-    let [dev, live] = [r#"{"env": "dev"}"#, r#"{"env": "live"}"#].map(|it| [("plan", "plan.json"), ("matrix", it)]);
+    let [dev, live] = [r#"{"env": "dev"}"#, r#"{"env": "live"}"#]
+        .map(|it| [("plan", "plan.json"), ("matrix", it)]);
     repo.write("plan.json", plan("update"));
     step(&repo, 1, &dev).0.exits(0);
-    repo.holds("dev/a", "one").pull(1).play().ends(0, "dev/a changes");
+    repo.holds("dev/a", "one")
+        .pull(1)
+        .play()
+        .ends(0, "dev/a changes");
     step(&repo, 1, &live).0.exits(0);
     let before = comments(&repo);
     assert_eq!(before.len(), 3);
@@ -71,7 +97,8 @@ fn each_plan_keeps_a_comment_of_its_own_beside_the_pipelines() {
 
     // A job that may not read runs keeps the newer comment only if the pull request has a newer commit.
     for (head, shown) in [("newer", "**delete**"), ("abc", "1 to create")] {
-        repo.github.seed(json!({ "pulls": [{ "number": 1, "head_sha": head }] }));
+        repo.github
+            .seed(json!({ "pulls": [{ "number": 1, "head_sha": head }] }));
         repo.fault(json!({ "path": "/actions/runs/", "status": 403 }));
         step(&repo, 2, &dev).0.exits(0);
         assert_has(&comments(&repo)[0], shown);
@@ -81,46 +108,95 @@ fn each_plan_keeps_a_comment_of_its_own_beside_the_pipelines() {
 #[test]
 fn a_plan_outside_a_consumer_gets_gates_outputs_and_a_summary() {
     let sandbox = Sandbox::empty();
-    sandbox
-        .write("plan.json", plan("update"))
-        .write("my rules/no.rego", "package no\ndeny contains \"t.a is wrong\"\n");
+    sandbox.write("plan.json", plan("update")).write(
+        "my rules/no.rego",
+        "package no\ndeny contains \"t.a is wrong\"\n",
+    );
     let repo = Repo::of(sandbox);
-    let (outcome, outputs) = step(&repo, 1, &[("plan", "plan.json"), ("name", "net"), ("policy", "my rules\n")]);
-    outcome.exits(3).says("::error title=no in net::").never_says("hidden");
-    let local = repo.yiac("check plan.json --format json").stack("plan.json");
+    let (outcome, outputs) = step(
+        &repo,
+        1,
+        &[
+            ("plan", "plan.json"),
+            ("name", "net"),
+            ("policy", "my rules\n"),
+        ],
+    );
+    outcome
+        .exits(3)
+        .says("::error title=no in net::")
+        .never_says("hidden");
+    let local = repo
+        .yiac("check plan.json --format json")
+        .stack("plan.json");
     assert_eq!(
-        [&*outputs["status"], &outputs["destroys"], &outputs["digest"]],
+        [
+            &*outputs["status"],
+            &outputs["destroys"],
+            &outputs["digest"]
+        ],
         ["blocked", "0", local["digest"].as_str().unwrap()]
     );
     assert_eq!(outputs["counts"].parse::<Value>().unwrap(), local["counts"]);
-    for text in [repo.read("../summary"), repo.read(&outputs["report"]), repo.read(&outputs["sarif"]), repo.comment(1)]
-    {
-        assert!(text.contains("t.a is wrong") && !text.contains("hidden"), "{text}");
+    for text in [
+        repo.read("../summary"),
+        repo.read(&outputs["report"]),
+        repo.read(&outputs["sarif"]),
+        repo.comment(1),
+    ] {
+        assert!(
+            text.contains("t.a is wrong") && !text.contains("hidden"),
+            "{text}"
+        );
     }
 
     let (outcome, outputs) = step(&repo, 2, &[("plan", "gone.json"), ("name", "net")]);
     outcome.exits(2);
     assert_eq!([&outputs["status"], &outputs["digest"]], ["failed", ""]);
     assert_has(&repo.comment(1), "cannot read gone.json");
-    step(&repo, 3, &[("plan", "plan.json"), ("comment", "false")]).0.exits(0);
+    step(&repo, 3, &[("plan", "plan.json"), ("comment", "false")])
+        .0
+        .exits(0);
     assert_eq!(comments(&repo).len(), 1);
     repo.write("config.yaml", "gates: {no: advisory}\n");
-    let inputs = [("plan", "plan.json"), ("policy", "my rules"), ("comment", "false")];
-    step(&repo, 3, &inputs).0.exits(0).says("::warning title=no in plan.json::");
-    step(&repo, 3, &[]).0.exits(2).says("neither `plan` nor `args`");
-    step(&repo, 3, &[("plan", "plan.json"), ("args", "list")]).0.exits(1).says("either plan or args");
+    let inputs = [
+        ("plan", "plan.json"),
+        ("policy", "my rules"),
+        ("comment", "false"),
+    ];
+    step(&repo, 3, &inputs)
+        .0
+        .exits(0)
+        .says("::warning title=no in plan.json::");
+    step(&repo, 3, &[])
+        .0
+        .exits(2)
+        .says("neither `plan` nor `args`");
+    step(&repo, 3, &[("plan", "plan.json"), ("args", "list")])
+        .0
+        .exits(1)
+        .says("either plan or args");
 }
 
 #[test]
 fn a_waiver_and_a_report_belong_to_one_plan() {
     let repo = Repo::new();
-    let waiver = "{policy: stateful, resource: 'dev/plan.json:*', reason: r, owner: o, expires: 2999-01-01}";
+    let waiver =
+        "{policy: stateful, resource: 'dev/plan.json:*', reason: r, owner: o, expires: 2999-01-01}";
     repo.write("config.yaml", format!("\u{feff}waivers: [{waiver}]"));
     let reports = [("dev", 0), ("prod", 3)].map(|(folder, code)| {
         let path = format!("{folder}/plan.json");
-        repo.write(&path, plan("delete").replace("\"t\"", "\"aws_db_instance\""));
-        repo.yiac(&format!("-C {folder} check plan.json")).exits(code);
-        let (outcome, outputs) = step(&repo, 1, &[("plan", repo.root.join(path).to_str().unwrap())]);
+        repo.write(
+            &path,
+            plan("delete").replace("\"t\"", "\"aws_db_instance\""),
+        );
+        repo.yiac(&format!("-C {folder} check plan.json"))
+            .exits(code);
+        let (outcome, outputs) = step(
+            &repo,
+            1,
+            &[("plan", repo.root.join(path).to_str().unwrap())],
+        );
         outcome.exits(code);
         outputs["report"].clone()
     });

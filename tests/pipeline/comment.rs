@@ -24,7 +24,11 @@ fn ours_is_found_as_comment_250_and_a_quoted_marker_is_left_alone() {
     repo.holds("dev/a", "one").pull(1).play().ends(0, PLANNED);
     repo.holds("dev/a", "two").pull(1).play().ends(0, PLANNED);
     assert_has(&repo.comment(1), "\"two\"");
-    assert!(repo.github.all("comments")[..249].iter().all(|it| it["body"] == quote["body"]));
+    assert!(
+        repo.github.all("comments")[..249]
+            .iter()
+            .all(|it| it["body"] == quote["body"])
+    );
 }
 
 #[test]
@@ -35,7 +39,10 @@ fn an_older_run_leaves_the_newer_comment() {
     repo.holds("dev/a", "two").pull(1).play().ends(0, PLANNED);
     old.ends(0, PLANNED);
     assert_has(&repo.comment(1), "\"two\"");
-    assert_has(&repo.comment(1), &format!("Commit [`{:.7}`]", repo.git("rev-parse HEAD")));
+    assert_has(
+        &repo.comment(1),
+        &format!("Commit [`{:.7}`]", repo.git("rev-parse HEAD")),
+    );
 }
 
 #[test]
@@ -65,23 +72,40 @@ fn pull_requests_that_a_later_run_applied_are_told_too() {
     let repo = Repo::new();
     repo.holds("dev/a", "one").pull(1).play().ends(0, PLANNED);
     repo.merge(1).until_approval().ends(1, "dev/a failed");
-    repo.holds("dev/b", "one").pull(2).play().ends(0, "dev/b changes");
+    repo.holds("dev/b", "one")
+        .pull(2)
+        .play()
+        .ends(0, "dev/b changes");
     repo.merge(2).play().ends(0, "dev/a applied, dev/b applied");
-    [1, 2].into_iter().for_each(|pull| assert_has(&repo.comment(pull), "✅ Apply: 2 created"));
+    [1, 2]
+        .into_iter()
+        .for_each(|pull| assert_has(&repo.comment(pull), "✅ Apply: 2 created"));
 }
 
 #[test]
 fn mistakes_findings_and_destroys_are_marked_on_their_lines() {
     let repo = Repo::new();
     let at = "file=environments/lab/dev/a/resources.yaml,line=2";
-    repo.stack("lab/dev/a", "local_file:\n  note: {content: text, file_permision: 0600}\n");
-    repo.pull(1).play().ends(1, "").says(&format!("::error {at},title=yiac::"));
+    repo.stack(
+        "lab/dev/a",
+        "local_file:\n  note: {content: text, file_permision: 0600}\n",
+    );
+    repo.pull(1)
+        .play()
+        .ends(1, "")
+        .says(&format!("::error {at},title=yiac::"));
     assert_has(&repo.comment(1), "`file_permission`");
 
     repo.git("checkout --quiet main");
-    repo.holds("dev/a", "one").push().play().ends(0, "dev/a applied");
+    repo.holds("dev/a", "one")
+        .push()
+        .play()
+        .ends(0, "dev/a applied");
     repo.holds("dev/a", "one, triggers_replace: two");
-    repo.write("policies/no.rego", "package no\ndeny contains \"terraform_data.a is 100% wrong\"\n");
+    repo.write(
+        "policies/no.rego",
+        "package no\ndeny contains \"terraform_data.a is 100% wrong\"\n",
+    );
     let outcome = repo.pull(2).play().ends(3, "dev/a blocked");
     outcome
         .says(&format!("::error {at},title=no in lab/dev/a::"))
@@ -104,7 +128,9 @@ fn rate_limits_are_waited_out_and_server_errors_retried() {
     assert_has(&repo.comment(1), "1 to create");
 
     repo.fault(json!({ "status": 403, "headers": { "retry-after": "3600" } }));
-    run.ends(1, PLANNED).says("run again in 60 minutes").never_says("permissions");
+    run.ends(1, PLANNED)
+        .says("run again in 60 minutes")
+        .never_says("permissions");
     repo.fault(json!({ "times": 5 }));
     run.ends(1, PLANNED).says("GitHub answered 502");
     assert_has(&run.summary, "1 to create");
@@ -115,11 +141,19 @@ fn an_app_comments_with_a_narrow_masked_token() {
     let repo = Repo::new();
     let app: Value = serde_json::from_str(&repo.github.get("/_control/app")).unwrap();
     let mut run = repo.holds("dev/a", "one").pull(1);
-    run.play().set("YIAC_APP_ID", &app["id"].to_string()).ends(2, PLANNED).says("Pass both, or neither");
-    let outcome = run.set("YIAC_APP_PRIVATE_KEY", app["private_key"].as_str().unwrap()).ends(0, PLANNED);
+    run.play()
+        .set("YIAC_APP_ID", &app["id"].to_string())
+        .ends(2, PLANNED)
+        .says("Pass both, or neither");
+    let outcome = run
+        .set("YIAC_APP_PRIVATE_KEY", app["private_key"].as_str().unwrap())
+        .ends(0, PLANNED);
     let granted = repo.github.all("tokens").pop().unwrap();
     assert_eq!(granted["permissions"], json!({ "pull_requests": "write" }));
-    outcome.says(&format!("::add-mask::{}\n", granted["token"].as_str().unwrap()));
+    outcome.says(&format!(
+        "::add-mask::{}\n",
+        granted["token"].as_str().unwrap()
+    ));
 
     run.attempt = 2;
     run.ends(0, PLANNED);
@@ -135,6 +169,9 @@ fn a_run_that_a_newer_push_cancelled_fails_and_leaves_the_comment_alone() {
     let mut cancelled = repo.holds("dev/b", "one").pull(1);
     cancelled.discover().exits(0);
     repo.holds("dev/b", "two").pull(1);
-    cancelled.ends(1, "").says("A newer push to this pull request replaced this run").never_says("2 stacks failed");
+    cancelled
+        .ends(1, "")
+        .says("A newer push to this pull request replaced this run")
+        .never_says("2 stacks failed");
     assert_eq!(repo.comment(1), before);
 }

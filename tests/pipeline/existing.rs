@@ -5,12 +5,22 @@ use crate::repo::{Repo, assert_has};
 /// A root and a unit, applied, and the `config.yaml` that lacks them.
 fn applied() -> (Repo, String) {
     let repo = Repo::new();
-    let backend =
-        |name: &str| format!("terraform {{\n backend \"local\" {{ path = \"{}\" }}\n}}\n", repo.beside(name).display());
+    let backend = |name: &str| {
+        format!(
+            "terraform {{\n backend \"local\" {{ path = \"{}\" }}\n}}\n",
+            repo.beside(name).display()
+        )
+    };
     repo.write("module/main.tf", "resource \"terraform_data\" \"a\" {}")
-        .write("root/main.tf", backend("root.tfstate") + "module \"m\" { source = \"../module\" }");
-    repo.write("unit/terragrunt.hcl", "terraform { source = \"${get_repo_root()}/module\" }")
-        .write("unit/backend.tf", backend("unit.tfstate"));
+        .write(
+            "root/main.tf",
+            backend("root.tfstate") + "module \"m\" { source = \"../module\" }",
+        );
+    repo.write(
+        "unit/terragrunt.hcl",
+        "terraform { source = \"${get_repo_root()}/module\" }",
+    )
+    .write("unit/backend.tf", backend("unit.tfstate"));
     let config = repo.read("config.yaml");
     repo.write("config.yaml", format!("{config}stacks: [{{path: root, environment: lab-dev}}, {{path: unit, environment: lab-dev, kind: terragrunt}}]"));
     repo.push().play().ends(0, "root applied, unit applied");
@@ -23,7 +33,10 @@ fn a_deleted_unit_and_root_are_destroyed_as_they_were() {
     repo.git("rm -r --quiet root unit module");
     repo.write("config.yaml", config);
     repo.pull(1).play().ends(0, "root changes, unit changes");
-    assert_has(&repo.comment(1), "**delete** `module.m.terraform_data.a` in `root`");
+    assert_has(
+        &repo.comment(1),
+        "**delete** `module.m.terraform_data.a` in `root`",
+    );
     repo.merge(1).play().ends(0, "root applied, unit applied");
     assert!(!repo.read("../unit.tfstate").contains("terraform_data"));
 }
@@ -66,16 +79,31 @@ terraform {
   }
 }"#;
     let (states, config) = (repo.beside("states"), repo.read("config.yaml"));
-    repo.write("../states/paths", "").write("unit/main.tf", "resource \"terraform_data\" \"a\" {}");
-    repo.write("unit/terragrunt.hcl", unit.replace("STATES", states.to_str().unwrap()));
-    repo.write("config.yaml", format!("{config}stacks: [{{path: unit, environment: lab-dev, kind: terragrunt}}]"));
+    repo.write("../states/paths", "")
+        .write("unit/main.tf", "resource \"terraform_data\" \"a\" {}");
+    repo.write(
+        "unit/terragrunt.hcl",
+        unit.replace("STATES", states.to_str().unwrap()),
+    );
+    repo.write(
+        "config.yaml",
+        format!("{config}stacks: [{{path: unit, environment: lab-dev, kind: terragrunt}}]"),
+    );
     repo.push().play().ends(0, "unit applied");
     repo.git("rm -r --quiet unit");
-    repo.write("config.yaml", config).write("../states/paths", "");
+    repo.write("config.yaml", config)
+        .write("../states/paths", "");
     repo.push().play().ends(0, "unit applied");
-    assert!(!repo.read("../states/work.tfstate").contains("terraform_data"));
+    assert!(
+        !repo
+            .read("../states/work.tfstate")
+            .contains("terraform_data")
+    );
     let paths = repo.read("../states/paths");
-    assert!(paths.lines().count() > 1 && paths.lines().all(|path| paths.starts_with(path)), "{paths}");
+    assert!(
+        paths.lines().count() > 1 && paths.lines().all(|path| paths.starts_with(path)),
+        "{paths}"
+    );
 }
 
 #[test]
@@ -84,11 +112,18 @@ fn a_deleted_stack_is_not_destroyed_while_it_holds_anothers_state_storage() {
     let mut state: serde_json::Value = repo.read("../root.tfstate").parse().unwrap();
     state["resources"][0]["type"] = "aws_s3_bucket".into();
     state["resources"][0]["instances"][0]["attributes"] = serde_json::json!({ "bucket": "shared" });
-    repo.write("../root.tfstate", state.to_string()).git("rm -r --quiet root");
+    repo.write("../root.tfstate", state.to_string())
+        .git("rm -r --quiet root");
     // Only the declaration matters: this stack's own plan fails, since its backend lacks a key.
-    repo.write("tenant/main.tf", "terraform {\n backend \"s3\" { bucket = \"shared\" }\n}");
+    repo.write(
+        "tenant/main.tf",
+        "terraform {\n backend \"s3\" { bucket = \"shared\" }\n}",
+    );
     let stacks = "[{path: tenant, environment: lab-dev}, {path: unit, environment: lab-dev, kind: terragrunt}]";
     repo.write("config.yaml", format!("{config}stacks: {stacks}"));
     repo.pull(1).play().ends(1, "root blocked, tenant failed");
-    assert_has(&repo.comment(1), "`root`: it holds the storage of the state of `tenant`");
+    assert_has(
+        &repo.comment(1),
+        "`root`: it holds the storage of the state of `tenant`",
+    );
 }

@@ -8,13 +8,21 @@ use crate::repo::Repo;
 fn labels_follow_the_newest_plan_and_leave_others_alone() {
     let repo = Repo::new();
     let has = |labels: &[&str]| assert_eq!(repo.github.all("pulls")[0]["labels"], json!(labels));
-    repo.holds("dev/a", "one").push().play().ends(0, "dev/a applied");
+    repo.holds("dev/a", "one")
+        .push()
+        .play()
+        .ends(0, "dev/a applied");
     repo.write("policies/no.rego", "package no\ndeny contains \"no\"\n");
     let mut old = repo.holds("dev/a", "one, triggers_replace: two").pull(1);
-    repo.github.seed(json!({ "pulls": [{ "number": 1, "labels": ["bug"] }] }));
-    old.play().set("YIAC_LABELS", "false").ends(3, "dev/a blocked");
+    repo.github
+        .seed(json!({ "pulls": [{ "number": 1, "labels": ["bug"] }] }));
+    old.play()
+        .set("YIAC_LABELS", "false")
+        .ends(3, "dev/a blocked");
     repo.fault(json!({ "path": "/labels", "status": 403 }));
-    old.set("YIAC_LABELS", "true").ends(3, "dev/a blocked").says("::warning title=yiac::The pull request's labels");
+    old.set("YIAC_LABELS", "true")
+        .ends(3, "dev/a blocked")
+        .says("::warning title=yiac::The pull request's labels");
     has(&["bug"]);
     old.ends(3, "dev/a blocked");
     let all = ["bug", "yiac:blocked", "yiac:changes", "yiac:destroys"];
@@ -40,7 +48,14 @@ fn labels_follow_the_newest_plan_and_leave_others_alone() {
     has(&["bug"]);
 
     // A stack that waits may yet destroy what the last plan did.
-    repo.holds("dev/a", "one, triggers_replace: two").pull(1).play().ends(0, "dev/a changes");
-    repo.holds("dev/a", "two").reads("dev/b", "a").pull(1).play().ends(0, "dev/a changes, dev/b waiting");
+    repo.holds("dev/a", "one, triggers_replace: two")
+        .pull(1)
+        .play()
+        .ends(0, "dev/a changes");
+    repo.holds("dev/a", "two")
+        .reads("dev/b", "a")
+        .pull(1)
+        .play()
+        .ends(0, "dev/a changes, dev/b waiting");
     has(&["bug", "yiac:changes", "yiac:destroys"]);
 }

@@ -17,13 +17,26 @@ fn any_number_of_stacks_fits_in_balanced_batches() {
         (from..count).for_each(|n| _ = repo.holds(&format!("e{}/s{n}", n % 20), "one"));
         let mut run = repo.push();
         run.discover().exits(0);
-        let manifest: Value = serde_json::from_str(&repo.read(run.artifact("yiac-manifest/manifest.json"))).unwrap();
-        let batches = manifest["batches"].as_array().unwrap().iter().map(|it| it["stacks"].as_array().unwrap());
-        let (sizes, stacks): (Vec<_>, BTreeSet<_>) =
-            (batches.clone().map(Vec::len).collect(), batches.flatten().map(Value::as_str).collect());
+        let manifest: Value =
+            serde_json::from_str(&repo.read(run.artifact("yiac-manifest/manifest.json"))).unwrap();
+        let batches = manifest["batches"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| it["stacks"].as_array().unwrap());
+        let (sizes, stacks): (Vec<_>, BTreeSet<_>) = (
+            batches.clone().map(Vec::len).collect(),
+            batches.flatten().map(Value::as_str).collect(),
+        );
         assert_eq!((stacks.len(), sizes.iter().sum()), (count, count));
-        assert!(sizes.len() <= 256 && sizes.iter().max().unwrap() - sizes.iter().min().unwrap() <= 1, "{sizes:?}");
-        assert_eq!(run.outputs["waves"][0].as_array().unwrap().len(), sizes.len());
+        assert!(
+            sizes.len() <= 256 && sizes.iter().max().unwrap() - sizes.iter().min().unwrap() <= 1,
+            "{sizes:?}"
+        );
+        assert_eq!(
+            run.outputs["waves"][0].as_array().unwrap().len(),
+            sizes.len()
+        );
         assert!(run.outputs.to_string().len() < 10_000);
     }
 }
@@ -40,21 +53,31 @@ fn jobs_are_named_after_their_stacks_and_run_on_their_runners() {
         { "key": "1-2", "name": "lab/dev/b", "runner": "private" },
     ]);
     assert_eq!(run.outputs["waves"], json!([plans]));
-    let runners: Vec<_> = run.outputs["jobs"].as_array().unwrap().iter().map(|job| &job["runner"]).collect();
+    let runners: Vec<_> = run.outputs["jobs"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|job| &job["runner"])
+        .collect();
     assert_eq!(runners, ["large", "private"]);
-    run.approve().apply().ends(0, "dev/a applied, dev/b applied");
+    run.approve()
+        .apply()
+        .ends(0, "dev/a applied, dev/b applied");
 }
 
 #[test]
 fn a_job_that_leaves_no_usable_report_fails_the_check() {
     let repo = Repo::new();
     let mut run = repo.holds("dev/a", "one").holds("dev/b", "one").pull(1);
-    run.ends(1, "").says("No report came from the `discover` job");
+    run.ends(1, "")
+        .says("No report came from the `discover` job");
 
     let path = run.play().artifact("yiac-plan-1-1/plan-1-1.json");
     let report = repo.read(&path);
-    let (of_another_commit, understated) =
-        (report.replace(&run.sha, &"0".repeat(40)), report.replace("\"changes\",", "\"unchanged\","));
+    let (of_another_commit, understated) = (
+        report.replace(&run.sha, &"0".repeat(40)),
+        report.replace("\"changes\",", "\"unchanged\","),
+    );
     for report in [&report[..100], &of_another_commit, &understated] {
         std::fs::write(&path, report).unwrap();
         run.ends(1, "dev/a failed, dev/b changes");
@@ -76,6 +99,10 @@ fn a_dead_plan_job_holds_up_only_its_own_stack() {
     let mut run = repo.holds("dev/a", "one").holds("dev/b", "one").push();
     run.discover().exits(0);
     run.outputs["waves"][0].as_array_mut().unwrap().remove(0);
-    run.plan(1).review(1).approve().apply().ends(1, "dev/a failed, dev/b applied");
+    run.plan(1)
+        .review(1)
+        .approve()
+        .apply()
+        .ends(1, "dev/a failed, dev/b applied");
     repo.push().play().ends(0, "dev/a applied, dev/b unchanged");
 }

@@ -5,14 +5,27 @@ use crate::repo::{Repo, assert_has};
 #[test]
 fn neither_side_applies_until_the_old_stack_forgets_the_object() {
     let repo = Repo::new();
-    repo.stack("lab/dev/old", "resource.random_id: {n: {byte_length: 3, import_id: abcd}}");
+    repo.stack(
+        "lab/dev/old",
+        "resource.random_id: {n: {byte_length: 3, import_id: abcd}}",
+    );
     repo.push().play().ends(0, "dev/old applied");
     // Only the two plans together show that this is one object.
-    repo.stack("lab/dev/new", "resource.random_id: {m: {byte_length: 3, import_id: !join [ab, cd]}}");
+    repo.stack(
+        "lab/dev/new",
+        "resource.random_id: {m: {byte_length: 3, import_id: !join [ab, cd]}}",
+    );
     repo.stack("lab/dev/old", "");
-    repo.pull(1).play().ends(3, "dev/new blocked, dev/old blocked");
+    repo.pull(1)
+        .play()
+        .ends(3, "dev/new blocked, dev/old blocked");
     assert_has(&repo.comment(1), "This deletes what `lab/dev/new` imports");
-    repo.merge(1).play().ends(3, "dev/new blocked, dev/old blocked");
+    repo.merge(1)
+        .play()
+        .ends(3, "dev/new blocked, dev/old blocked");
     repo.stack("lab/dev/old", "forget: [resource.random_id.n]");
-    repo.push().play().ends(0, "dev/new applied, dev/old applied").says("1 forgotten");
+    repo.push()
+        .play()
+        .ends(0, "dev/new applied, dev/old applied")
+        .says("1 forgotten");
 }

@@ -34,13 +34,29 @@ pub struct Run<'a> {
 fn permissions(job: &str) -> BTreeMap<String, String> {
     let read = |name| fs::read_to_string(project().join(".github/workflows").join(name)).unwrap();
     let text = read("pipeline.yml") + &read("wave.yml") + &read("drift.yml");
-    let lines = text.split_once(&format!("\n  {job}:\n")).unwrap().1.split_once("permissions:\n").unwrap().1.lines();
+    let lines = text
+        .split_once(&format!("\n  {job}:\n"))
+        .unwrap()
+        .1
+        .split_once("permissions:\n")
+        .unwrap()
+        .1
+        .lines();
     let granted = lines.map_while(|line| line.strip_prefix("      ")?.split_once(": "));
-    granted.map(|(scope, level)| (scope.into(), level.into())).collect()
+    granted
+        .map(|(scope, level)| (scope.into(), level.into()))
+        .collect()
 }
 
 impl<'a> Run<'a> {
-    pub fn new(repo: &'a Repo, id: u64, event: &'static str, reference: &str, sha: &str, payload: Value) -> Self {
+    pub fn new(
+        repo: &'a Repo,
+        id: u64,
+        event: &'static str,
+        reference: &str,
+        sha: &str,
+        payload: Value,
+    ) -> Self {
         let (reference, sha) = (reference.into(), sha.into());
         let (env, outputs, summary, log) = Default::default();
         Self {
@@ -67,15 +83,24 @@ impl<'a> Run<'a> {
     }
 
     pub fn artifact(&self, path: &str) -> PathBuf {
-        self.repo.beside("artifacts").join(self.id.to_string()).join(path)
+        self.repo
+            .beside("artifacts")
+            .join(self.id.to_string())
+            .join(path)
     }
 
     /// Tells GitHub how far the run has come.
     pub fn is(&mut self, status: &str) -> &mut Self {
         let pull = &self.payload["pull_request"]["head"];
         let head = pull["sha"].as_str().unwrap_or(&self.sha);
-        let branch = pull["ref"].as_str().unwrap_or(self.reference.trim_start_matches("refs/heads/"));
-        let (workflow, file) = if self.event == "schedule" { (2, "drift.yml") } else { (1, "pipeline.yml") };
+        let branch = pull["ref"]
+            .as_str()
+            .unwrap_or(self.reference.trim_start_matches("refs/heads/"));
+        let (workflow, file) = if self.event == "schedule" {
+            (2, "drift.yml")
+        } else {
+            (1, "pipeline.yml")
+        };
         let run = json!({
             "id": self.id, "run_attempt": self.attempt, "event": self.event, "status": status, "conclusion": null,
             "head_sha": head, "head_branch": branch, "workflow_id": workflow,
@@ -86,10 +111,19 @@ impl<'a> Run<'a> {
     }
 
     fn check_out(&self, dir: &Path, has_history: bool) {
-        let git = |args: &str| self.repo.git(&format!("-C ../job/{} {args}", dir.file_name().unwrap().display()));
+        let git = |args: &str| {
+            self.repo.git(&format!(
+                "-C ../job/{} {args}",
+                dir.file_name().unwrap().display()
+            ))
+        };
         git("init --quiet");
         git("remote add origin ../../remote.git");
-        let extent = if has_history { "+refs/heads/*:refs/remotes/origin/*" } else { "--depth=1" };
+        let extent = if has_history {
+            "+refs/heads/*:refs/remotes/origin/*"
+        } else {
+            "--depth=1"
+        };
         git(&format!("fetch --quiet origin {} {extent}", self.sha));
         git(&format!("checkout --quiet {}", self.sha));
     }
@@ -100,7 +134,9 @@ impl<'a> Run<'a> {
         let (repo, temp) = (self.repo, self.repo.beside("job"));
         let (work, inbox) = (temp.join("work"), temp.join("yiac/in"));
         let _ = fs::remove_dir_all(&temp);
-        [&work, &inbox, &self.artifact("")].iter().for_each(|dir| fs::create_dir_all(dir).unwrap());
+        [&work, &inbox, &self.artifact("")]
+            .iter()
+            .for_each(|dir| fs::create_dir_all(dir).unwrap());
         let mut cwd = work.clone();
         if matches!(step, "discover" | "plan" | "apply") {
             self.check_out(&work, step == "discover" && !self.is_shallow);
@@ -116,31 +152,48 @@ impl<'a> Run<'a> {
         repo.github.seed(json!({ "tokens": [{ "token": token, "permissions": permissions(step), "claims": claims }] }));
         let environment = entry["environment"].as_str().unwrap_or_default();
         let mut command = repo.command(binary());
-        for (name, file) in [("EVENT_PATH", "event.json"), ("OUTPUT", "outputs"), ("STEP_SUMMARY", "summary")] {
+        for (name, file) in [
+            ("EVENT_PATH", "event.json"),
+            ("OUTPUT", "outputs"),
+            ("STEP_SUMMARY", "summary"),
+        ] {
             command.env(format!("GITHUB_{name}"), temp.join(file));
         }
-        command.args(["--verbose", "ci", step]).current_dir(&cwd).env("RUNNER_TEMP", &temp).envs([
-            ("GITHUB_ACTIONS", "true"),
-            ("GITHUB_API_URL", url),
-            ("GITHUB_SERVER_URL", url),
-            ("GITHUB_REPOSITORY", "acme/infra"),
-            ("GITHUB_EVENT_NAME", self.event),
-            ("GITHUB_REF", &self.reference),
-            ("GITHUB_SHA", &self.sha),
-            ("GITHUB_RUN_ID", &self.id.to_string()),
-            ("GITHUB_RUN_ATTEMPT", &self.attempt.to_string()),
-            ("ACTIONS_ID_TOKEN_REQUEST_URL", &format!("{url}/_oidc?environment={environment}")),
-            ("ACTIONS_ID_TOKEN_REQUEST_TOKEN", &token),
-            ("YIAC_GITHUB_TOKEN", &token),
-            ("YIAC_FOLDER", self.folder),
-            ("YIAC_MANIFEST", self.outputs["manifest"].as_str().unwrap_or_default()),
-            ("YIAC_JOB", &entry.to_string()),
-        ]);
+        command
+            .args(["--verbose", "ci", step])
+            .current_dir(&cwd)
+            .env("RUNNER_TEMP", &temp)
+            .envs([
+                ("GITHUB_ACTIONS", "true"),
+                ("GITHUB_API_URL", url),
+                ("GITHUB_SERVER_URL", url),
+                ("GITHUB_REPOSITORY", "acme/infra"),
+                ("GITHUB_EVENT_NAME", self.event),
+                ("GITHUB_REF", &self.reference),
+                ("GITHUB_SHA", &self.sha),
+                ("GITHUB_RUN_ID", &self.id.to_string()),
+                ("GITHUB_RUN_ATTEMPT", &self.attempt.to_string()),
+                (
+                    "ACTIONS_ID_TOKEN_REQUEST_URL",
+                    &format!("{url}/_oidc?environment={environment}"),
+                ),
+                ("ACTIONS_ID_TOKEN_REQUEST_TOKEN", &token),
+                ("YIAC_GITHUB_TOKEN", &token),
+                ("YIAC_FOLDER", self.folder),
+                (
+                    "YIAC_MANIFEST",
+                    self.outputs["manifest"].as_str().unwrap_or_default(),
+                ),
+                ("YIAC_JOB", &entry.to_string()),
+            ]);
         let outcome = Outcome::of(command.envs(&self.env));
         repo.assert_tidy();
 
         let read = |name| fs::read_to_string(temp.join(name)).unwrap_or_default();
-        for (name, value) in read("outputs").lines().filter_map(|line| line.split_once('=')) {
+        for (name, value) in read("outputs")
+            .lines()
+            .filter_map(|line| line.split_once('='))
+        {
             self.outputs[name] = serde_json::from_str(value).unwrap_or(value.into());
         }
         self.summary = read("summary");
@@ -168,8 +221,15 @@ impl<'a> Run<'a> {
 
     /// "Re-run all jobs", for which GitHub drops the artifacts of the earlier attempts.
     pub fn rerun(&mut self) -> &mut Self {
-        let own = self.repo.github.all("artifacts").into_iter().filter(|it| it["run_id"] == self.id);
-        let removed: Value = own.map(|it| json!({ "run_id": self.id, "name": it["name"], "remove": true })).collect();
+        let own = self
+            .repo
+            .github
+            .all("artifacts")
+            .into_iter()
+            .filter(|it| it["run_id"] == self.id);
+        let removed: Value = own
+            .map(|it| json!({ "run_id": self.id, "name": it["name"], "remove": true }))
+            .collect();
         self.repo.github.seed(json!({ "artifacts": removed }));
         fs::remove_dir_all(self.artifact("")).unwrap();
         self.attempt += 1;
@@ -178,13 +238,18 @@ impl<'a> Run<'a> {
 
     fn matrix(&mut self, step: &str, entries: Value) -> &mut Self {
         for entry in entries.as_array().unwrap() {
-            self.job(step, &format!("{step}-{}", entry["key"].as_str().unwrap()), entry);
+            self.job(
+                step,
+                &format!("{step}-{}", entry["key"].as_str().unwrap()),
+                entry,
+            );
         }
         self
     }
 
     pub fn discover(&mut self) -> Outcome {
-        self.is("in_progress").job("discover", "manifest", &Value::Null)
+        self.is("in_progress")
+            .job("discover", "manifest", &Value::Null)
     }
 
     /// Waves count from 1.
@@ -194,7 +259,11 @@ impl<'a> Run<'a> {
 
     pub fn review(&mut self, wave: usize) -> &mut Self {
         self.outputs["jobs"] = json!([]);
-        self.set("YIAC_WAVE", &wave.to_string()).job("review", &format!("ticket-{wave}"), &Value::Null);
+        self.set("YIAC_WAVE", &wave.to_string()).job(
+            "review",
+            &format!("ticket-{wave}"),
+            &Value::Null,
+        );
         self
     }
 
@@ -202,13 +271,19 @@ impl<'a> Run<'a> {
     pub fn until_approval(mut self) -> Self {
         self.discover().exits(0);
         self.plan(1).review(1);
-        assert_ne!(self.outputs["jobs"], json!([]), "nothing waits for approval");
+        assert_ne!(
+            self.outputs["jobs"],
+            json!([]),
+            "nothing waits for approval"
+        );
         self
     }
 
     pub fn approve(&mut self) -> &mut Self {
         for job in self.outputs["jobs"].as_array().unwrap() {
-            self.repo.github.seed(json!({ "approvals": [{ "run_id": self.id, "environment": job["environment"] }] }));
+            self.repo.github.seed(
+                json!({ "approvals": [{ "run_id": self.id, "environment": job["environment"] }] }),
+            );
         }
         self
     }
@@ -232,16 +307,42 @@ impl<'a> Run<'a> {
     /// Runs the last job, and checks its exit code and each stack's status, written as `dev/a applied, dev/b waiting`.
     #[track_caller]
     pub fn ends(&mut self, code: i32, statuses: &str) -> Outcome {
-        let last = if self.outputs["apply"] == true { "record" } else { "report" };
-        let name =
-            if last == "report" && self.attempt > 1 { format!("report-{}", self.attempt) } else { "report".into() };
-        let outcome = self.job(if self.event == "schedule" { "notify" } else { last }, &name, &Value::Null);
+        let last = if self.outputs["apply"] == true {
+            "record"
+        } else {
+            "report"
+        };
+        let name = if last == "report" && self.attempt > 1 {
+            format!("report-{}", self.attempt)
+        } else {
+            "report".into()
+        };
+        let outcome = self.job(
+            if self.event == "schedule" {
+                "notify"
+            } else {
+                last
+            },
+            &name,
+            &Value::Null,
+        );
         let conclusion = if code == 0 { "success" } else { "failure" };
-        self.is("completed").repo.github.seed(json!({ "runs": [{ "id": self.id, "conclusion": conclusion }] }));
-        let report = self.repo.read(self.artifact(&format!("{}-{name}/report.json", self.prefix())));
+        self.is("completed")
+            .repo
+            .github
+            .seed(json!({ "runs": [{ "id": self.id, "conclusion": conclusion }] }));
+        let report = self
+            .repo
+            .read(self.artifact(&format!("{}-{name}/report.json", self.prefix())));
         let report: Value = serde_json::from_str(&report).unwrap();
-        let status = |stack: &Value| format!("{} {}", stack["id"], stack["status"]).replace("\"lab/", "");
-        let found: Vec<_> = report["stacks"].as_array().unwrap().iter().map(status).collect();
+        let status =
+            |stack: &Value| format!("{} {}", stack["id"], stack["status"]).replace("\"lab/", "");
+        let found: Vec<_> = report["stacks"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(status)
+            .collect();
         assert_eq!(found.join(", ").replace('"', ""), statuses);
         outcome.exits(code)
     }

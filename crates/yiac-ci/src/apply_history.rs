@@ -23,18 +23,47 @@ struct Inquiry<'a> {
     older_pushes: Option<Cursor>,
 }
 
-pub(super) async fn read(job: &Job<'_>, github: &Client, purpose: Purpose) -> Result<(ApplyHistory, Trust), Error> {
-    let workflow = if purpose == Purpose::Scan { None } else { Some(job.own_run(github).await?.workflow_id) };
+pub(super) async fn read(
+    job: &Job<'_>,
+    github: &Client,
+    purpose: Purpose,
+) -> Result<(ApplyHistory, Trust), Error> {
+    let workflow = if purpose == Purpose::Scan {
+        None
+    } else {
+        Some(job.own_run(github).await?.workflow_id)
+    };
     let default_branch = job.trigger.default_branch()?.to_owned();
-    let trust = Trust { own: job.run.clone(), workflow, default_branch, tips: Vec::new(), witnesses: [].into() };
-    let mut inquiry = Inquiry { job, github, trust, push_pages: 0, older_pushes: None };
+    let trust = Trust {
+        own: job.run.clone(),
+        workflow,
+        default_branch,
+        tips: Vec::new(),
+        witnesses: [].into(),
+    };
+    let mut inquiry = Inquiry {
+        job,
+        github,
+        trust,
+        push_pages: 0,
+        older_pushes: None,
+    };
     let mut apply_history = inquiry.read_records().await?;
-    if let (None, Some(workflow), Purpose::Apply | Purpose::Preview) = (&apply_history.last, workflow, purpose) {
-        let runs = github.latest_runs(workflow, &inquiry.trust.default_branch).await?;
+    if let (None, Some(workflow), Purpose::Apply | Purpose::Preview) =
+        (&apply_history.last, workflow, purpose)
+    {
+        let runs = github
+            .latest_runs(workflow, &inquiry.trust.default_branch)
+            .await?;
         apply_history.follow_runs(&runs, &inquiry.trust);
     }
     inquiry
-        .find_tips(apply_history.commits().into_iter().chain(apply_history.leads.iter().filter_map(Lead::commit)))
+        .find_tips(
+            apply_history
+                .commits()
+                .into_iter()
+                .chain(apply_history.leads.iter().filter_map(Lead::commit)),
+        )
         .await?;
     Ok((apply_history, inquiry.trust))
 }
@@ -43,17 +72,30 @@ impl Inquiry<'_> {
     async fn read_records(&mut self) -> Result<ApplyHistory, Error> {
         let (mut records, mut page) = (Vec::new(), 1);
         loop {
-            let (deployments, has_older) = self.github.records(&self.job.scope.below(HISTORY_TASK), page).await?;
-            records.extend(deployments.into_iter().map(|it| Stored::new(it.id, it.payload)));
+            let (deployments, has_older) = self
+                .github
+                .records(&self.job.scope.below(HISTORY_TASK), page)
+                .await?;
+            records.extend(
+                deployments
+                    .into_iter()
+                    .map(|it| Stored::new(it.id, it.payload)),
+            );
             records.sort_by_key(|stored| std::cmp::Reverse(stored.id));
             // A record that is stored between two requests moves another onto the next page too.
             records.dedup_by_key(|stored| stored.id);
             let mut reading = ApplyHistory::read(&records, &self.trust)?;
-            while let Some(run) = reading.unasked.filter(|_| self.trust.witnesses.len() < MAX_WITNESSES) {
+            while let Some(run) = reading
+                .unasked
+                .filter(|_| self.trust.witnesses.len() < MAX_WITNESSES)
+            {
                 let witness = self.witness(run).await?;
                 if witness.is_some() {
-                    let written = records.iter().filter(|it| it.writer().is_some_and(|(writer, _)| writer == run));
-                    self.find_tips(Vec::from_iter(written.flat_map(Stored::commits)).iter()).await?;
+                    let written = records
+                        .iter()
+                        .filter(|it| it.writer().is_some_and(|(writer, _)| writer == run));
+                    self.find_tips(Vec::from_iter(written.flat_map(Stored::commits)).iter())
+                        .await?;
                 }
                 self.trust.witnesses.insert(run, witness);
                 reading = ApplyHistory::read(&records, &self.trust)?;
@@ -71,10 +113,30 @@ impl Inquiry<'_> {
     }
 
     async fn witness(&self, id: u64) -> Result<Option<Witness>, Error> {
-        let Some(run) = self.github.run(id).await?.filter(|run| self.trust.is_ours(run)) else { return Ok(None) };
-        let (start, mut proofs) = (format!("proof-{}-", self.job.scope.artifacts()), BTreeSet::new());
-        for artifact in self.github.artifacts(id).await?.iter().filter(|it| it.name.starts_with(&start)) {
-            let bytes = self.github.artifact_file(artifact, PROOF).await?.unwrap_or_default();
+        let Some(run) = self
+            .github
+            .run(id)
+            .await?
+            .filter(|run| self.trust.is_ours(run))
+        else {
+            return Ok(None);
+        };
+        let (start, mut proofs) = (
+            format!("proof-{}-", self.job.scope.artifacts()),
+            BTreeSet::new(),
+        );
+        for artifact in self
+            .github
+            .artifacts(id)
+            .await?
+            .iter()
+            .filter(|it| it.name.starts_with(&start))
+        {
+            let bytes = self
+                .github
+                .artifact_file(artifact, PROOF)
+                .await?
+                .unwrap_or_default();
             proofs.extend(serde_json::from_slice::<Vec<String>>(&bytes).unwrap_or_default());
         }
         Ok(Some(Witness { run, proofs }))
@@ -82,12 +144,22 @@ impl Inquiry<'_> {
 
     /// Reads back through the default branch's pushes until each of `commits` is among them, or there are no more.
     async fn find_tips(&mut self, commits: impl Iterator<Item = &CommitId>) -> Result<(), Error> {
-        let wanted: BTreeSet<_> = commits.filter(|commit| yiac_config::is_commit(commit)).collect();
+        let wanted: BTreeSet<_> = commits
+            .filter(|commit| yiac_config::is_commit(commit))
+            .collect();
         while !wanted.iter().all(|commit| self.trust.was_tip(commit))
-            && (self.push_pages == 0 || (self.older_pushes.is_some() && self.push_pages < MAX_PUSH_PAGES))
+            && (self.push_pages == 0
+                || (self.older_pushes.is_some() && self.push_pages < MAX_PUSH_PAGES))
         {
-            let (pushes, older) = self.github.pushes(&self.trust.default_branch, self.older_pushes.as_ref()).await?;
-            self.trust.tips.extend(pushes.into_iter().flat_map(|push| [push.after, push.before]));
+            let (pushes, older) = self
+                .github
+                .pushes(&self.trust.default_branch, self.older_pushes.as_ref())
+                .await?;
+            self.trust.tips.extend(
+                pushes
+                    .into_iter()
+                    .flat_map(|push| [push.after, push.before]),
+            );
             self.trust.tips.dedup();
             (self.push_pages, self.older_pushes) = (self.push_pages + 1, older);
         }

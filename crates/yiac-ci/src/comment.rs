@@ -22,11 +22,20 @@ pub(super) async fn post(
                 Ok(own.is_some_and(|own| could_have_commented(&claimed, attempt, &own, &pull)))
             }
             // The action alone may lack `actions: read`. Then only a newer commit shows that a newer run exists.
-            Err(error) if error.status() == Some(403) => Ok(job.run.head.as_ref() != Some(&pull.head)),
+            Err(error) if error.status() == Some(403) => {
+                Ok(job.run.head.as_ref() != Some(&pull.head))
+            }
             Err(error) => Err(error),
         }
     };
     // A change that touches no stack gets no comment, but one that stops touching them must not keep a stale plan.
     let only_edit = report.stacks.is_empty() && report.errors.is_empty();
-    writer.upsert_comment(number, &markdown(&job.scope.locate(report), COMMENT_LIMIT), only_edit, is_genuine).await
+    writer
+        .upsert_comment(
+            number,
+            &markdown(&job.scope.locate(report), COMMENT_LIMIT),
+            only_edit,
+            is_genuine,
+        )
+        .await
 }

@@ -18,8 +18,10 @@ pub(super) const REPORT: &str = "report.json";
 pub(super) const PROOF: &str = "proof.json";
 
 /// The secrets that a GitHub environment replaces in an apply job: the workflow's name for each, and our variable.
-const IDENTITY_SECRETS: [(&str, &str); 2] =
-    [("ARM_CLIENT_SECRET", "YIAC_ARM_CLIENT_SECRET"), ("IAC_GITHUB_APP_KEY", "YIAC_GITHUB_APP_KEY")];
+const IDENTITY_SECRETS: [(&str, &str); 2] = [
+    ("ARM_CLIENT_SECRET", "YIAC_ARM_CLIENT_SECRET"),
+    ("IAC_GITHUB_APP_KEY", "YIAC_GITHUB_APP_KEY"),
+];
 
 pub struct Job<'a> {
     pub(super) host: &'a Host,
@@ -44,14 +46,20 @@ fn read_trigger(host: &Host) -> Result<Trigger, Error> {
             Some("drift") => Mode::Drift,
             _ => Mode::Plan,
         },
-        selectors: text("YIAC_SELECT").split_whitespace().map(str::to_owned).collect(),
+        selectors: text("YIAC_SELECT")
+            .split_whitespace()
+            .map(str::to_owned)
+            .collect(),
     })
 }
 
 impl<'a> Job<'a> {
     pub fn new(host: &'a Host) -> Result<Self, Error> {
-        let number =
-            |name: &str| host.required(name)?.parse().map_err(|_| Error::usage(format!("{name} is not a number"), ""));
+        let number = |name: &str| {
+            host.required(name)?
+                .parse()
+                .map_err(|_| Error::usage(format!("{name} is not a number"), ""))
+        };
         let server = host.required("GITHUB_SERVER_URL")?;
         let trigger = read_trigger(host)?;
         let run = Run {
@@ -59,32 +67,57 @@ impl<'a> Job<'a> {
             commit: CommitId::new(host.required("GITHUB_SHA")?),
             id: number("GITHUB_RUN_ID")?,
             attempt: number("GITHUB_RUN_ATTEMPT")?,
-            head: trigger.payload.pull_request.as_ref().map(|pull| pull.head.sha.clone()),
+            head: trigger
+                .payload
+                .pull_request
+                .as_ref()
+                .map(|pull| pull.head.sha.clone()),
         };
         let exchange = PathBuf::from(host.required("RUNNER_TEMP")?).join("yiac");
-        Ok(Self { host, run, trigger, scope: Scope::read(host)?, exchange })
+        Ok(Self {
+            host,
+            run,
+            trigger,
+            scope: Scope::read(host)?,
+            exchange,
+        })
     }
 
     pub(super) fn github(&self) -> Result<Client, Error> {
         let token = self.host.required("YIAC_GITHUB_TOKEN")?;
-        Ok(Client::new(self.host.required("GITHUB_API_URL")?, &self.trigger.repository, token.into())?)
+        Ok(Client::new(
+            self.host.required("GITHUB_API_URL")?,
+            &self.trigger.repository,
+            token.into(),
+        )?)
     }
 
     /// This run, as GitHub describes it.
     pub(super) async fn own_run(&self, github: &Client) -> Result<WorkflowRun, Error> {
         let help = "Give the job that calls the pipeline `actions: read`.";
-        github.run(self.run.id).await?.ok_or_else(|| Error::failed("GitHub does not know this run.", help))
+        github
+            .run(self.run.id)
+            .await?
+            .ok_or_else(|| Error::failed("GitHub does not know this run.", help))
     }
 
     /// A field of this job's matrix entry.
     pub(super) fn matrix(&self, field: &str) -> Result<String, Error> {
-        let entry: Value = serde_json::from_str(self.host.required("YIAC_JOB")?).unwrap_or_default();
-        entry[field].as_str().map(str::to_owned).ok_or_else(|| Error::usage(format!("YIAC_JOB has no `{field}`"), ""))
+        let entry: Value =
+            serde_json::from_str(self.host.required("YIAC_JOB")?).unwrap_or_default();
+        entry[field]
+            .as_str()
+            .map(str::to_owned)
+            .ok_or_else(|| Error::usage(format!("YIAC_JOB has no `{field}`"), ""))
     }
 
     pub(super) fn secret_tags(&self) -> SecretTags {
-        let tag =
-            |(name, variable): (&str, &str)| Some((name.into(), secret_tag(self.run.id, self.host.var(variable)?)));
+        let tag = |(name, variable): (&str, &str)| {
+            Some((
+                name.into(),
+                secret_tag(self.run.id, self.host.var(variable)?),
+            ))
+        };
         IDENTITY_SECRETS.into_iter().filter_map(tag).collect()
     }
 
@@ -114,16 +147,25 @@ impl<'a> Job<'a> {
     }
 
     pub(super) fn manifest(&self) -> Result<Manifest, Error> {
-        Manifest::open(self.read(MANIFEST).as_deref(), self.host.var("YIAC_MANIFEST"), &self.run)
+        Manifest::open(
+            self.read(MANIFEST).as_deref(),
+            self.host.var("YIAC_MANIFEST"),
+            &self.run,
+        )
     }
 
     /// Every job result that arrived whole, less the file called `except`.
     pub(super) fn job_results(&self, except: &str) -> Vec<JobResult> {
-        let files = std::fs::read_dir(self.exchange.join("in")).into_iter().flatten().flatten();
+        let files = std::fs::read_dir(self.exchange.join("in"))
+            .into_iter()
+            .flatten()
+            .flatten();
         let names = files
             .map(|file| file.file_name().to_string_lossy().into_owned())
             .filter(|name| ![MANIFEST, REPORT, except].contains(&&**name));
-        names.filter_map(|name| serde_json::from_slice(&self.read(&name)?).ok()).collect()
+        names
+            .filter_map(|name| serde_json::from_slice(&self.read(&name)?).ok())
+            .collect()
     }
 
     pub(super) fn output(&self, name: &str, value: Value) -> Result<(), Error> {

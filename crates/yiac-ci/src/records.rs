@@ -4,7 +4,9 @@ use serde::Serialize;
 use serde_json::json;
 use yiac_error::Error;
 use yiac_github::Client;
-use yiac_pipeline::{ApplyJob, Applying, EVIDENCE_TASK, FORMAT, HISTORY_TASK, Record, Stored, unfinished};
+use yiac_pipeline::{
+    ApplyJob, Applying, EVIDENCE_TASK, FORMAT, HISTORY_TASK, Record, Stored, unfinished,
+};
 use yiac_types::{CommitId, PlanDigest, StackId};
 
 use crate::context::Job;
@@ -31,19 +33,41 @@ pub(super) struct Evidence<'a> {
     pub approver: Option<&'a str>,
 }
 
-pub(super) async fn store(job: &Job<'_>, github: &Client, record: &Record) -> Result<Stored, Error> {
+pub(super) async fn store(
+    job: &Job<'_>,
+    github: &Client,
+    record: &Record,
+) -> Result<Stored, Error> {
     let description = match record {
         Record::Started(started) => format!("Started on {}", started.environment),
         Record::Complete(_) => "Run ended".to_owned(),
     };
-    let id = github.add_record(&job.scope.below(HISTORY_TASK), &job.run.commit, &description, record.payload()).await?;
+    let id = github
+        .add_record(
+            &job.scope.below(HISTORY_TASK),
+            &job.run.commit,
+            &description,
+            record.payload(),
+        )
+        .await?;
     Ok(Stored::new(id, record.payload()))
 }
 
-pub(super) async fn store_applying(job: &Job<'_>, github: &Client, applying: &Applying) -> Result<(), Error> {
+pub(super) async fn store_applying(
+    job: &Job<'_>,
+    github: &Client,
+    applying: &Applying,
+) -> Result<(), Error> {
     let payload = json!({ "format": FORMAT, "kind": "applying", "job": applying.job, "stacks": applying.stacks });
     let description = format!("Applying {}", applying.stacks.join(", "));
-    github.add_record(&job.scope.below(EVIDENCE_TASK), &job.run.commit, &description, payload).await?;
+    github
+        .add_record(
+            &job.scope.below(EVIDENCE_TASK),
+            &job.run.commit,
+            &description,
+            payload,
+        )
+        .await?;
     Ok(())
 }
 
@@ -54,16 +78,34 @@ pub(super) async fn store_evidence(
     applies: &[Evidence<'_>],
 ) -> Result<(), Error> {
     for some in applies.chunks(EVIDENCE_PER_RECORD) {
-        let stacks: Vec<_> = some.iter().map(|evidence| evidence.stack.as_str()).collect();
+        let stacks: Vec<_> = some
+            .iter()
+            .map(|evidence| evidence.stack.as_str())
+            .collect();
         let payload = json!({ "format": FORMAT, "kind": "evidence", "job": name, "applies": some });
         let description = format!("Evidence for {}", stacks.join(", "));
-        github.add_record(&job.scope.below(EVIDENCE_TASK), &job.run.commit, &description, payload).await?;
+        github
+            .add_record(
+                &job.scope.below(EVIDENCE_TASK),
+                &job.run.commit,
+                &description,
+                payload,
+            )
+            .await?;
     }
     Ok(())
 }
 
 /// The recent apply jobs that have stored no evidence.
-pub(super) async fn unfinished_jobs(job: &Job<'_>, github: &Client) -> Result<Vec<Applying>, Error> {
+pub(super) async fn unfinished_jobs(
+    job: &Job<'_>,
+    github: &Client,
+) -> Result<Vec<Applying>, Error> {
     let (deployments, _) = github.records(&job.scope.below(EVIDENCE_TASK), 1).await?;
-    Ok(unfinished(&deployments.into_iter().map(|deployment| deployment.payload).collect::<Vec<_>>()))
+    Ok(unfinished(
+        &deployments
+            .into_iter()
+            .map(|deployment| deployment.payload)
+            .collect::<Vec<_>>(),
+    ))
 }

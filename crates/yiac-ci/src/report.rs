@@ -11,7 +11,8 @@ use crate::{comment, labels, records};
 
 /// The manifest, or one that says why there is none.
 fn manifest(job: &Job) -> Manifest {
-    job.manifest().unwrap_or_else(|error| Manifest::failed(&job.run, Purpose::default(), &error))
+    job.manifest()
+        .unwrap_or_else(|error| Manifest::failed(&job.run, Purpose::default(), &error))
 }
 
 fn publish(job: &Job, report: &Report) -> Result<(), Error> {
@@ -31,10 +32,21 @@ async fn tell(job: &Job<'_>, pull: u64, report: &Report) -> Result<Option<Client
     let host = job.host;
     let writer = match (host.var("YIAC_APP_ID"), host.var("YIAC_APP_PRIVATE_KEY")) {
         (Some(id), Some(key)) => {
-            Client::for_app(host.required("GITHUB_API_URL")?, &job.trigger.repository, id, &key.into()).await?
+            Client::for_app(
+                host.required("GITHUB_API_URL")?,
+                &job.trigger.repository,
+                id,
+                &key.into(),
+            )
+            .await?
         }
         (None, None) => job.github()?,
-        _ => return Err(Error::usage("Only one of `app-id` and `app-private-key` is set.", "Pass both, or neither.")),
+        _ => {
+            return Err(Error::usage(
+                "Only one of `app-id` and `app-private-key` is set.",
+                "Pass both, or neither.",
+            ));
+        }
     };
     let posted = comment::post(job, [&writer, &job.github()?], pull, report).await?;
     Ok((posted == Posted::Current).then_some(writer))
@@ -42,13 +54,20 @@ async fn tell(job: &Job<'_>, pull: u64, report: &Report) -> Result<Option<Client
 
 /// Whether the pull request has a newer commit than this run's. If GitHub does not say, the run reports as usual.
 async fn is_replaced(job: &Job<'_>, pull: u64) -> Result<bool, Error> {
-    Ok(job.github()?.pull(pull).await.is_ok_and(|now| job.run.head.as_ref() != Some(&now.head)))
+    Ok(job
+        .github()?
+        .pull(pull)
+        .await
+        .is_ok_and(|now| job.run.head.as_ref() != Some(&now.head)))
 }
 
 pub async fn report(job: &Job<'_>) -> Result<Report, Error> {
-    let mut report = Conclusion::new(&manifest(job), job.job_results(""), &job.run, Stage::Plan).report;
+    let mut report =
+        Conclusion::new(&manifest(job), job.job_results(""), &job.run, Stage::Plan).report;
     report.settle();
-    let Some(pull) = job.trigger.pull_to_comment_on() else { return publish(job, &report).map(|()| report) };
+    let Some(pull) = job.trigger.pull_to_comment_on() else {
+        return publish(job, &report).map(|()| report);
+    };
     if report.worst() == Status::Failed && is_replaced(job, pull).await? {
         let report = cancelled(&report);
         return publish(job, &report).map(|()| report);
@@ -66,11 +85,23 @@ pub async fn notify(job: &Job<'_>) -> Result<Report, Error> {
     let mut report = Conclusion::new(&manifest, job.job_results(""), &job.run, Stage::Drift).report;
     report.settle_additions(Vec::new());
     if job.trigger.is_on_default_branch()? {
-        let (subject, tracking) = (job.scope.below(&job.trigger.repository), manifest.tracking.unwrap_or_default());
-        let (errors, _) = yiac_notify::notify(&job.scope.locate(&report), &subject, &tracking, job.host, false).await;
+        let (subject, tracking) = (
+            job.scope.below(&job.trigger.repository),
+            manifest.tracking.unwrap_or_default(),
+        );
+        let (errors, _) = yiac_notify::notify(
+            &job.scope.locate(&report),
+            &subject,
+            &tracking,
+            job.host,
+            false,
+        )
+        .await;
         report.errors.extend(errors);
     } else {
-        report.notes.push(Safe::literal("Nobody was told, since this is not the default branch."));
+        report.notes.push(Safe::literal(
+            "Nobody was told, since this is not the default branch.",
+        ));
     }
     publish(job, &report).map(|()| report)
 }
@@ -81,13 +112,22 @@ pub async fn record(job: &Job<'_>) -> Result<Report, Error> {
     let (record, mut pulls) = (conclusion.record(), conclusion.applied_pulls());
     let mut report = conclusion.report;
     if let Some(record) = record {
-        let stored = records::store(job, &github, &record).await.and_then(|stored| job.write_proofs(&[stored.proof()]));
-        report.errors.extend(stored.err().iter().flat_map(Error::problems));
+        let stored = records::store(job, &github, &record)
+            .await
+            .and_then(|stored| job.write_proofs(&[stored.proof()]));
+        report
+            .errors
+            .extend(stored.err().iter().flat_map(Error::problems));
     }
     publish(job, &report)?;
     let has_news = !(report.stacks.is_empty() && report.errors.is_empty());
     if has_news && job.trigger.event == Event::Push {
-        pulls.extend(github.merged_pull(&job.run.commit, job.trigger.default_branch()?).await?.map(|pull| pull.number));
+        pulls.extend(
+            github
+                .merged_pull(&job.run.commit, job.trigger.default_branch()?)
+                .await?
+                .map(|pull| pull.number),
+        );
     }
     for pull in pulls {
         tell(job, pull, &report).await?;

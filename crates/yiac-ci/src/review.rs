@@ -24,19 +24,33 @@ pub(super) fn ticket_file(wave: usize) -> String {
 
 pub async fn review(job: &Job<'_>) -> Result<Report, Error> {
     let (manifest, github) = (job.manifest()?, job.github()?);
-    let number = job.host.required("YIAC_WAVE")?.parse::<usize>().unwrap_or(1).saturating_sub(1);
+    let number = job
+        .host
+        .required("YIAC_WAVE")?
+        .parse::<usize>()
+        .unwrap_or(1)
+        .saturating_sub(1);
     let job_results = job.job_results(&ticket_file(number));
     let mut wave = Wave::new(&manifest, &job_results, number);
     let (changing, mut notes) = (wave.changing(), manifest.notes.clone());
-    let reviews = reviews(job, &github, &manifest, &changing).await.unwrap_or_else(|error| {
-        notes.push(Safe::from_input(format!(
-            "The merged pull request could not be read. {}",
-            error.problems()[0].message
-        )));
-        Vec::new()
-    });
-    let mut ticket = wave.issue_ticket(&job.run, &safeguards::read(job, &github, &changing).await?, &reviews);
-    ticket.secret_tags = job_results.into_iter().flat_map(|job_result| job_result.secret_tags).collect();
+    let reviews = reviews(job, &github, &manifest, &changing)
+        .await
+        .unwrap_or_else(|error| {
+            notes.push(Safe::from_input(format!(
+                "The merged pull request could not be read. {}",
+                error.problems()[0].message
+            )));
+            Vec::new()
+        });
+    let mut ticket = wave.issue_ticket(
+        &job.run,
+        &safeguards::read(job, &github, &changing).await?,
+        &reviews,
+    );
+    ticket.secret_tags = job_results
+        .into_iter()
+        .flat_map(|job_result| job_result.secret_tags)
+        .collect();
 
     let mut proofs = Vec::new();
     for (environment, record) in started_records(job.run.id, &job.run.commit, &wave.changing()) {
@@ -49,8 +63,13 @@ pub async fn review(job: &Job<'_>) -> Result<Report, Error> {
     let hash = job.write(&ticket_file(number), &ticket)?;
     let entry = |apply_batch: &ApplyBatch| json!({ "key": apply_batch.key, "name": apply_batch.environment, "environment": apply_batch.environment, "runner": apply_batch.runner, "ticket": hash });
     let jobs = ticket.apply_batches.iter().map(entry).collect();
-    let report =
-        Report { stage: Stage::Review, stacks: ticket.stacks, notes, run: Some(job.run.clone()), ..Report::default() };
+    let report = Report {
+        stage: Stage::Review,
+        stacks: ticket.stacks,
+        notes,
+        run: Some(job.run.clone()),
+        ..Report::default()
+    };
     job.summarise(&report)?;
     job.output("jobs", jobs)?;
     Ok(report)
@@ -63,18 +82,36 @@ async fn reviews(
     manifest: &Manifest,
     changing: &[&AffectedStack],
 ) -> Result<Vec<Reviewed>, Error> {
-    let needs_approver = changing.iter().any(|affected_stack| affected_stack.guard.approval == Approval::PullRequest);
+    let needs_approver = changing
+        .iter()
+        .any(|affected_stack| affected_stack.guard.approval == Approval::PullRequest);
     let mut reviews: Vec<Reviewed> = Vec::new();
     for commit in &manifest.commits {
-        if changing.iter().all(|affected_stack| reviews.iter().any(|review| review.shows(&affected_stack.id))) {
+        if changing.iter().all(|affected_stack| {
+            reviews
+                .iter()
+                .any(|review| review.shows(&affected_stack.id))
+        }) {
             break;
         }
-        let pull = github.merged_pull(commit, job.trigger.default_branch()?).await?;
-        let Some(pull) = pull.filter(|pull| reviews.iter().all(|review| review.number != pull.number)) else {
+        let pull = github
+            .merged_pull(commit, job.trigger.default_branch()?)
+            .await?;
+        let Some(pull) =
+            pull.filter(|pull| reviews.iter().all(|review| review.number != pull.number))
+        else {
             continue;
         };
-        let approvals = if needs_approver { github.pull_approvals(&pull).await? } else { Vec::new() };
-        reviews.push(Reviewed::new(pull.number, approvals, reports(job, github, &pull).await?));
+        let approvals = if needs_approver {
+            github.pull_approvals(&pull).await?
+        } else {
+            Vec::new()
+        };
+        reviews.push(Reviewed::new(
+            pull.number,
+            approvals,
+            reports(job, github, &pull).await?,
+        ));
     }
     Ok(reviews)
 }
@@ -82,13 +119,33 @@ async fn reviews(
 /// What each run and attempt of this workflow reported for the pull request's last commit.
 async fn reports(job: &Job<'_>, github: &Client, pull: &Pull) -> Result<Vec<Shown>, Error> {
     let (name, mut found) = (format!("{}-report", job.scope.artifacts()), Vec::new());
-    for run in github.pull_runs(job.own_run(github).await?.workflow_id, pull).await? {
-        for artifact in github.artifacts(run.id).await?.iter().filter(|artifact| artifact.name.starts_with(&name)) {
-            let bytes = github.artifact_file(artifact, REPORT).await?.unwrap_or_default();
-            if let (Ok(Published { pull_request, stacks }), Some(at)) =
-                (serde_json::from_slice(&bytes), artifact.created_at)
+    for run in github
+        .pull_runs(job.own_run(github).await?.workflow_id, pull)
+        .await?
+    {
+        for artifact in github
+            .artifacts(run.id)
+            .await?
+            .iter()
+            .filter(|artifact| artifact.name.starts_with(&name))
+        {
+            let bytes = github
+                .artifact_file(artifact, REPORT)
+                .await?
+                .unwrap_or_default();
+            if let (
+                Ok(Published {
+                    pull_request,
+                    stacks,
+                }),
+                Some(at),
+            ) = (serde_json::from_slice(&bytes), artifact.created_at)
             {
-                found.push(Shown { pull_request, at, stacks });
+                found.push(Shown {
+                    pull_request,
+                    at,
+                    stacks,
+                });
             }
         }
     }

@@ -16,19 +16,34 @@ pub(super) async fn read(
 ) -> Result<Safeguards, Error> {
     let default_branch = job.trigger.default_branch()?.to_owned();
     let mut environments = BTreeMap::new();
-    for name in affected_stacks.iter().map(|affected_stack| &affected_stack.guard.github_environment) {
+    for name in affected_stacks
+        .iter()
+        .map(|affected_stack| &affected_stack.guard.github_environment)
+    {
         if !environments.contains_key(name) {
             let ask = async {
                 let protection = github.protection(name).await?;
-                Ok(Environment { protection, approvals: github.approvers(job.run.id, name).await? })
+                Ok(Environment {
+                    protection,
+                    approvals: github.approvers(job.run.id, name).await?,
+                })
             };
             environments.insert(name.clone(), ask.await);
         }
     }
-    let requires_review =
-        match affected_stacks.iter().any(|affected_stack| affected_stack.guard.approval == Approval::PullRequest) {
-            true => github.requires_review(&default_branch).await.map_err(Error::from),
-            false => Ok(false),
-        };
-    Ok(Safeguards { default_branch, environments, requires_review })
+    let requires_review = match affected_stacks
+        .iter()
+        .any(|affected_stack| affected_stack.guard.approval == Approval::PullRequest)
+    {
+        true => github
+            .requires_review(&default_branch)
+            .await
+            .map_err(Error::from),
+        false => Ok(false),
+    };
+    Ok(Safeguards {
+        default_branch,
+        environments,
+        requires_review,
+    })
 }

@@ -27,12 +27,20 @@ impl Scope {
 
     /// Such as `yiac/teams/web`, for a name that may hold any character.
     pub fn below(&self, name: &str) -> String {
-        if self.0.is_empty() { name.to_owned() } else { format!("{name}/{}", self.0) }
+        if self.0.is_empty() {
+            name.to_owned()
+        } else {
+            format!("{name}/{}", self.0)
+        }
     }
 
     /// A word for the names that cannot hold a path.
     pub fn tag(&self) -> String {
-        if self.0.is_empty() { String::new() } else { format!("_{:.8}", hash_of(self.0.as_bytes())) }
+        if self.0.is_empty() {
+            String::new()
+        } else {
+            format!("_{:.8}", hash_of(self.0.as_bytes()))
+        }
     }
 
     /// How the names of its artifacts start.
@@ -55,16 +63,33 @@ impl Scope {
             return report;
         }
         let relocate = |place: &mut Option<Place>| {
-            place.iter_mut().for_each(|place| place.file = format!("{}/{}", self.0, place.file));
+            place
+                .iter_mut()
+                .for_each(|place| place.file = format!("{}/{}", self.0, place.file));
         };
-        report.errors.iter_mut().for_each(|it| relocate(&mut it.place));
+        report
+            .errors
+            .iter_mut()
+            .for_each(|it| relocate(&mut it.place));
         for stack in &mut report.stacks {
-            stack.errors.iter_mut().for_each(|it| relocate(&mut it.place));
-            stack.findings.iter_mut().for_each(|it| relocate(&mut it.place));
-            stack.changes.iter_mut().for_each(|it| relocate(&mut it.place));
+            stack
+                .errors
+                .iter_mut()
+                .for_each(|it| relocate(&mut it.place));
+            stack
+                .findings
+                .iter_mut()
+                .for_each(|it| relocate(&mut it.place));
+            stack
+                .changes
+                .iter_mut()
+                .for_each(|it| relocate(&mut it.place));
         }
         report.topic = self.tag();
-        report.notes.insert(0, Safe::from_input(format!("This is about the stacks in `{}`.", self.0)));
+        report.notes.insert(
+            0,
+            Safe::from_input(format!("This is about the stacks in `{}`.", self.0)),
+        );
         report
     }
 }

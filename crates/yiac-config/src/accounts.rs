@@ -170,19 +170,29 @@ impl Account {
     }
 
     fn aws(&self) -> Option<&Aws> {
-        if let Access::Aws(aws) = &self.access { Some(aws) } else { None }
+        if let Access::Aws(aws) = &self.access {
+            Some(aws)
+        } else {
+            None
+        }
     }
 
     /// Its identities to plan and to apply, each with its setting's name.
     pub fn identities(&self) -> [(&'static str, Option<&str>); 2] {
         let both = match &self.access {
             Access::Aws(it) => [("plan_role", &it.plan_role), ("apply_role", &it.apply_role)],
-            Access::Azure(it) => [("plan_client_id", &it.plan_client_id), ("apply_client_id", &it.apply_client_id)],
+            Access::Azure(it) => [
+                ("plan_client_id", &it.plan_client_id),
+                ("apply_client_id", &it.apply_client_id),
+            ],
             Access::Gcp(it) => [
                 ("plan_service_account", &it.plan_service_account),
                 ("apply_service_account", &it.apply_service_account),
             ],
-            Access::Github(it) => [("plan_app_id", &it.plan_app_id), ("apply_app_id", &it.apply_app_id)],
+            Access::Github(it) => [
+                ("plan_app_id", &it.plan_app_id),
+                ("apply_app_id", &it.apply_app_id),
+            ],
         };
         both.map(|(key, identity)| (key, identity.as_deref()))
     }
@@ -193,13 +203,18 @@ impl Account {
         let all = match &self.access {
             Access::Aws(aws) => vec![("region", Some(&aws.region))],
             Access::Azure(it) => {
-                vec![("subscription_id", id.filter(|_| kind != "azuread")), ("tenant_id", it.tenant_id.as_ref())]
+                vec![
+                    ("subscription_id", id.filter(|_| kind != "azuread")),
+                    ("tenant_id", it.tenant_id.as_ref()),
+                ]
             }
             Access::Gcp(_) if kind == "gcs" => Vec::new(),
             Access::Gcp(gcp) => vec![("project", id), ("region", gcp.region.as_ref())],
             Access::Github(_) => vec![("owner", id)],
         };
-        all.into_iter().filter_map(|(name, value)| Some((name, value?.as_str()))).collect()
+        all.into_iter()
+            .filter_map(|(name, value)| Some((name, value?.as_str())))
+            .collect()
     }
 }
 
@@ -228,25 +243,57 @@ impl Accounts {
             };
             all.into_iter().map(account).collect()
         }
-        let mut all = each(declared.aws_accounts, declared.default_aws_account, Access::Aws);
-        all.extend(each(declared.subscriptions, declared.default_subscription, Access::Azure));
-        all.extend(each(declared.gcp_projects, declared.default_gcp_project, Access::Gcp));
-        all.extend(each(declared.github_orgs, declared.default_github_org, Access::Github));
-        all.iter_mut().for_each(|account| account.production |= marked.contains(&account.id));
+        let mut all = each(
+            declared.aws_accounts,
+            declared.default_aws_account,
+            Access::Aws,
+        );
+        all.extend(each(
+            declared.subscriptions,
+            declared.default_subscription,
+            Access::Azure,
+        ));
+        all.extend(each(
+            declared.gcp_projects,
+            declared.default_gcp_project,
+            Access::Gcp,
+        ));
+        all.extend(each(
+            declared.github_orgs,
+            declared.default_github_org,
+            Access::Github,
+        ));
+        all.iter_mut()
+            .for_each(|account| account.production |= marked.contains(&account.id));
         let mut accounts = Self(all);
         accounts.link_hubs(merged, errors);
         for cloud in Cloud::ALL {
-            errors.extend(merged.get(cloud.keys().1).and_then(|name| accounts.named(cloud, name).err()));
+            errors.extend(
+                merged
+                    .get(cloud.keys().1)
+                    .and_then(|name| accounts.named(cloud, name).err()),
+            );
             let declared = merged.get(cloud.keys().0).into_iter().flat_map(Node::pairs);
-            errors.extend(declared.flat_map(|(_, account)| account.pairs()).filter_map(|it| malformed(cloud, it)));
+            errors.extend(
+                declared
+                    .flat_map(|(_, account)| account.pairs())
+                    .filter_map(|it| malformed(cloud, it)),
+            );
         }
         accounts
     }
 
     fn link_hubs(&mut self, merged: &Node, errors: &mut Vec<Diagnostic>) {
-        let via = |account: &Account| merged.get(account.cloud().keys().0)?.get(&account.name)?.get("via");
+        let via = |account: &Account| {
+            merged
+                .get(account.cloud().keys().0)?
+                .get(&account.name)?
+                .get("via")
+        };
         for at in 0..self.0.len() {
-            let Some(name) = via(&self.0[at]).filter(|name| name.text().is_some()) else { continue };
+            let Some(name) = via(&self.0[at]).filter(|name| name.text().is_some()) else {
+                continue;
+            };
             match self.hub_of(&self.0[at], name).cloned() {
                 Ok(hub) => {
                     // A job that goes through the hub can act in the hub too.
@@ -263,15 +310,27 @@ impl Accounts {
         let refuse = |message: String, help: &str| Err(Diagnostic::new(&via.span, message, help));
         if hub.aws().is_some_and(|aws| aws.via.is_some()) {
             let help = "name an account that trusts GitHub directly; a chain has one hub";
-            return refuse(format!("the hub `{}` has a `via` of its own", hub.name), help);
+            return refuse(
+                format!("the hub `{}` has a `via` of its own", hub.name),
+                help,
+            );
         }
         let partition = |account: &Account| account.aws().map(|aws| Partition::of(&aws.region));
         if partition(hub) != partition(account) {
             let help = "name a hub in the same partition; no role can assume one in another";
-            return refuse(format!("`{}` and `{}` are in different AWS partitions", account.name, hub.name), help);
+            return refuse(
+                format!(
+                    "`{}` and `{}` are in different AWS partitions",
+                    account.name, hub.name
+                ),
+                help,
+            );
         }
         if account.identities().iter().all(|(_, role)| role.is_none()) {
-            return refuse(format!("`{}` has a `via`, but no role", account.name), "add `plan_role` and `apply_role`");
+            return refuse(
+                format!("`{}` has a `via`, but no role", account.name),
+                "add `plan_role` and `apply_role`",
+            );
         }
         for ((key, own), (_, hubs)) in account.identities().into_iter().zip(hub.identities()) {
             if own.is_some() && hubs.is_none() {
@@ -283,7 +342,9 @@ impl Accounts {
     }
 
     pub fn of(&self, cloud: Cloud) -> impl Iterator<Item = &Account> {
-        self.0.iter().filter(move |account| account.cloud() == cloud)
+        self.0
+            .iter()
+            .filter(move |account| account.cloud() == cloud)
     }
 
     pub fn default_for(&self, cloud: Cloud) -> Option<&Account> {
@@ -291,10 +352,19 @@ impl Accounts {
     }
 
     pub fn named(&self, cloud: Cloud, name: &Node) -> Result<&Account, Diagnostic> {
-        self.of(cloud).find(|account| account.name == name.key()).ok_or_else(|| {
-            let help = suggest(name.key(), self.of(cloud).map(|account| account.name.as_str()));
-            Diagnostic::new(&name.span, format!("`{}` has no `{}`", cloud.keys().0, name.key()), help)
-        })
+        self.of(cloud)
+            .find(|account| account.name == name.key())
+            .ok_or_else(|| {
+                let help = suggest(
+                    name.key(),
+                    self.of(cloud).map(|account| account.name.as_str()),
+                );
+                Diagnostic::new(
+                    &name.span,
+                    format!("`{}` has no `{}`", cloud.keys().0, name.key()),
+                    help,
+                )
+            })
     }
 }
 
@@ -306,8 +376,12 @@ fn malformed(cloud: Cloud, (key, value): &(Node, Node)) -> Option<Diagnostic> {
         .map(|part| u64::from_str_radix(part, 16).map(|_| part.len()).ok())
         .eq([8, 4, 4, 4, 12].map(Some));
     let wanted = match (cloud, key.key()) {
-        (Cloud::Aws, "id") if text.len() != 12 || !is_digits => "twelve digits, leading zeros included",
-        (Cloud::Aws, "plan_role" | "apply_role") if text.contains(char::is_whitespace) => "a role's name, or its ARN",
+        (Cloud::Aws, "id") if text.len() != 12 || !is_digits => {
+            "twelve digits, leading zeros included"
+        }
+        (Cloud::Aws, "plan_role" | "apply_role") if text.contains(char::is_whitespace) => {
+            "a role's name, or its ARN"
+        }
         (Cloud::Azure, name) if name.ends_with("id") && !is_guid => "a GUID",
         (Cloud::Gcp, "workload_identity_provider") if !text.starts_with("projects/") => {
             "projects/NUMBER/locations/global/workloadIdentityPools/POOL/providers/PROVIDER"
@@ -315,27 +389,51 @@ fn malformed(cloud: Cloud, (key, value): &(Node, Node)) -> Option<Diagnostic> {
         (Cloud::Github, name) if name.ends_with("app_id") && !is_digits => "the App's numeric ID",
         _ => return None,
     };
-    Some(Diagnostic::new(&value.span, format!("this `{}` is malformed", key.key()), format!("write {wanted}")))
+    Some(Diagnostic::new(
+        &value.span,
+        format!("this `{}` is malformed", key.key()),
+        format!("write {wanted}"),
+    ))
 }
 
 /// Turns each list of accounts into a map by name. An organisation's `id` is its name, unless it has one.
 pub(crate) fn key_by_name(settings: &mut Node, errors: &mut Vec<Diagnostic>) {
     for cloud in Cloud::ALL {
-        let Some(declared) = settings.get_mut(cloud.keys().0) else { continue };
+        let Some(declared) = settings.get_mut(cloud.keys().0) else {
+            continue;
+        };
         if let Kind::List(items) = &mut declared.kind {
             let mut pairs: Vec<(Node, Node)> = Vec::new();
             for mut item in items.drain(..) {
-                match item.take("name").filter(|name| pairs.iter().all(|(other, _)| other.key() != name.key())) {
+                match item
+                    .take("name")
+                    .filter(|name| pairs.iter().all(|(other, _)| other.key() != name.key()))
+                {
                     Some(name) => pairs.push((name, item)),
-                    None => errors.push(Diagnostic::new(&item.span, "this needs a `name` of its own", "add one")),
+                    None => errors.push(Diagnostic::new(
+                        &item.span,
+                        "this needs a `name` of its own",
+                        "add one",
+                    )),
                 }
             }
             declared.kind = Kind::Map(pairs);
         }
-        let (Cloud::Github, Kind::Map(organisations)) = (cloud, &mut declared.kind) else { continue };
-        for (name, fields) in organisations.iter_mut().filter(|(_, fields)| fields.get("id").is_none()) {
+        let (Cloud::Github, Kind::Map(organisations)) = (cloud, &mut declared.kind) else {
+            continue;
+        };
+        for (name, fields) in organisations
+            .iter_mut()
+            .filter(|(_, fields)| fields.get("id").is_none())
+        {
             let id = (
-                Node { kind: Kind::Scalar { text: "id".into(), plain: false }, span: name.span.clone() },
+                Node {
+                    kind: Kind::Scalar {
+                        text: "id".into(),
+                        plain: false,
+                    },
+                    span: name.span.clone(),
+                },
                 name.clone(),
             );
             fields.kind = Kind::Map(fields.pairs().iter().cloned().chain([id]).collect());
@@ -345,12 +443,19 @@ pub(crate) fn key_by_name(settings: &mut Node, errors: &mut Vec<Diagnostic>) {
 
 /// The IDs of the accounts that these settings mark as production.
 pub(crate) fn marked(settings: &Node) -> impl Iterator<Item = String> {
-    let declared = Cloud::ALL.into_iter().filter_map(|cloud| settings.get(cloud.keys().0));
+    let declared = Cloud::ALL
+        .into_iter()
+        .filter_map(|cloud| settings.get(cloud.keys().0));
     let accounts = declared.flat_map(|all| {
-        let listed = all.items().iter().filter_map(|it| Some((it.get("name")?, it)));
+        let listed = all
+            .items()
+            .iter()
+            .filter_map(|it| Some((it.get("name")?, it)));
         listed.chain(all.pairs().iter().map(|(name, it)| (name, it)))
     });
-    let marked =
-        accounts.filter(|(_, it)| it.get("production").is_some_and(|mark| mark.key().eq_ignore_ascii_case("true")));
+    let marked = accounts.filter(|(_, it)| {
+        it.get("production")
+            .is_some_and(|mark| mark.key().eq_ignore_ascii_case("true"))
+    });
     marked.map(|(name, account)| account.get("id").unwrap_or(name).key().to_owned())
 }

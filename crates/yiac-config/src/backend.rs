@@ -38,26 +38,51 @@ impl Backend {
         accounts: &Accounts,
     ) -> Result<Self, Diagnostic> {
         let Some(written) = written else {
-            let help = "add `backend: {type: local, key: my-infra}`, or a remote backend, to config.yaml";
-            return Err(Diagnostic::new(&Span::file(crate::CONFIG_FILE), "no `backend` is set", help));
+            let help =
+                "add `backend: {type: local, key: my-infra}`, or a remote backend, to config.yaml";
+            return Err(Diagnostic::new(
+                &Span::file(crate::CONFIG_FILE),
+                "no `backend` is set",
+                help,
+            ));
         };
         let required = |key: &str, help: &str| {
             let value = written.get(key).filter(|value| !value.key().is_empty());
             value.ok_or_else(|| {
-                Diagnostic::new(&written.span, format!("`backend` lacks the required field `{key}`"), help)
+                Diagnostic::new(
+                    &written.span,
+                    format!("`backend` lacks the required field `{key}`"),
+                    help,
+                )
             })
         };
         let kind = required("type", "add `type`: s3, azurerm, gcs or local")?;
         let Some((_, address)) = TYPES.iter().find(|(name, _)| *name == kind.key()) else {
             let message = format!("unknown backend type `{}`", kind.key());
-            return Err(Diagnostic::new(&kind.span, message, suggest(kind.key(), TYPES.map(|(name, _)| name))));
+            return Err(Diagnostic::new(
+                &kind.span,
+                message,
+                suggest(kind.key(), TYPES.map(|(name, _)| name)),
+            ));
         };
-        let key = required("key", "add `key`: state lives at <key>/<stack id>/terraform.tfstate")?;
+        let key = required(
+            "key",
+            "add `key`: state lives at <key>/<stack id>/terraform.tfstate",
+        )?;
         if !is_plain_path(key.key()) {
-            let help = "write a relative path such as `infra` or `team/infra`, with no `..` or stray `/`";
-            return Err(Diagnostic::new(&key.span, "`key` is not a plain path", help));
+            let help =
+                "write a relative path such as `infra` or `team/infra`, with no `..` or stray `/`";
+            return Err(Diagnostic::new(
+                &key.span,
+                "`key` is not a plain path",
+                help,
+            ));
         }
-        let is_template = |name: &Node| options.get(name.key()).is_some_and(|it| has_template(&it.to_string()));
+        let is_template = |name: &Node| {
+            options
+                .get(name.key())
+                .is_some_and(|it| has_template(&it.to_string()))
+        };
         if let Some((_, value)) = written.pairs().iter().find(|(name, _)| is_template(name)) {
             return Err(Diagnostic::new(
                 &value.span,
@@ -66,16 +91,18 @@ impl Backend {
             ));
         }
         options.retain(|name, value| {
-            !["type", "key", "repo", "production", "account", "state"].contains(&name.as_str()) && !value.is_null()
+            !["type", "key", "repo", "production", "account", "state"].contains(&name.as_str())
+                && !value.is_null()
         });
-        address.iter().try_for_each(|name| required(name, "add it, to say where state is kept").map(drop))?;
+        address
+            .iter()
+            .try_for_each(|name| required(name, "add it, to say where state is kept").map(drop))?;
         let stray = written.pairs().iter().find(|(name, _)| match kind.key() {
             "local" => options.contains_key(name.key()),
             other => other == "gcs" && name.key() == "prefix",
         });
         if let Some((name, _)) = stray {
-            let help =
-                "remove it: `key` places state, and local state lies under $TF_BACKEND_BASE_PATH or ~/tf-backend";
+            let help = "remove it: `key` places state, and local state lies under $TF_BACKEND_BASE_PATH or ~/tf-backend";
             return Err(Diagnostic::new(
                 &name.span,
                 format!("a {} backend takes no `{}`", kind.key(), name.key()),
@@ -88,19 +115,33 @@ impl Backend {
         };
         let mut defaults: Vec<(&str, Value)> = match kind.key() {
             "s3" => vec![("use_lockfile", true.into())],
-            "azurerm" if !options.contains_key("resource_group_name") => vec![("use_azuread_auth", true.into())],
+            "azurerm" if !options.contains_key("resource_group_name") => {
+                vec![("use_azuread_auth", true.into())]
+            }
             _ => Vec::new(),
         };
+        defaults.extend(
+            account
+                .iter()
+                .flat_map(|it| it.arguments(kind.key()))
+                .map(|(name, value)| (name, value.into())),
+        );
         defaults
-            .extend(account.iter().flat_map(|it| it.arguments(kind.key())).map(|(name, value)| (name, value.into())));
-        defaults.into_iter().for_each(|(name, value)| _ = options.entry(name.into()).or_insert(value));
+            .into_iter()
+            .for_each(|(name, value)| _ = options.entry(name.into()).or_insert(value));
         // The gcs backend names the file itself.
-        let file = if kind.key() == "gcs" { "default.tfstate" } else { "terraform.tfstate" };
+        let file = if kind.key() == "gcs" {
+            "default.tfstate"
+        } else {
+            "terraform.tfstate"
+        };
         Ok(Self {
             kind: kind.key().to_owned(),
             path: written
                 .get("state")
-                .map_or(format!("{}/{state_id}/{file}", key.key()), |state| state.key().to_owned()),
+                .map_or(format!("{}/{state_id}/{file}", key.key()), |state| {
+                    state.key().to_owned()
+                }),
             options,
             account: account.cloned(),
             has_own_account: written.get("account").is_some(),
@@ -108,19 +149,36 @@ impl Backend {
     }
 
     /// Where a stack with its own code keeps its state, to tell it from others. `options` are its backend's own.
-    pub fn declared(kind: &str, mut options: BTreeMap<String, Value>, folder: &str, id: &str) -> Self {
+    pub fn declared(
+        kind: &str,
+        mut options: BTreeMap<String, Value>,
+        folder: &str,
+        id: &str,
+    ) -> Self {
         let text = |name: &str| options.get(name).and_then(Value::as_str);
         let path = match kind {
             "local" => text("path").unwrap_or("terraform.tfstate").to_owned(),
-            "gcs" => format!("{}/default.tfstate", text("prefix").unwrap_or_default().trim_matches('/')),
+            "gcs" => format!(
+                "{}/default.tfstate",
+                text("prefix").unwrap_or_default().trim_matches('/')
+            ),
             _ => text("key").unwrap_or(id).to_owned(),
         };
-        let path =
-            crate::join_path(folder, &path).filter(|_| kind == "local").map_or(path, |inside| format!("./{inside}"));
+        let path = crate::join_path(folder, &path)
+            .filter(|_| kind == "local")
+            .map_or(path, |inside| format!("./{inside}"));
         // The rest may be credentials.
-        options
-            .retain(|name, _| TYPES.iter().any(|(known, address)| *known == kind && address.contains(&name.as_str())));
-        Self { kind: kind.into(), path, options, ..Self::default() }
+        options.retain(|name, _| {
+            TYPES
+                .iter()
+                .any(|(known, address)| *known == kind && address.contains(&name.as_str()))
+        });
+        Self {
+            kind: kind.into(),
+            path,
+            options,
+            ..Self::default()
+        }
     }
 
     pub fn is_local(&self) -> bool {
@@ -129,12 +187,20 @@ impl Backend {
 
     /// Names the state, and holds no credential.
     pub fn location(&self) -> String {
-        let names = TYPES.iter().filter(|(kind, _)| *kind == self.kind).flat_map(|(_, address)| *address);
+        let names = TYPES
+            .iter()
+            .filter(|(kind, _)| *kind == self.kind)
+            .flat_map(|(_, address)| *address);
         let place: String = names
             .filter_map(|name| self.options.get(*name))
             .map(|it| format!("{}/", it.to_string().trim_matches('"')))
             .collect();
-        format!("{}:{}{place}{}", self.kind, if self.is_local() { "" } else { "//" }, self.path)
+        format!(
+            "{}:{}{place}{}",
+            self.kind,
+            if self.is_local() { "" } else { "//" },
+            self.path
+        )
     }
 
     /// The engine's arguments. Local state lives below `local_base`.
@@ -156,6 +222,7 @@ fn has_template(text: &str) -> bool {
 }
 
 pub(crate) fn is_plain_path(path: &str) -> bool {
-    path.split('/').all(|part| !matches!(part, "" | "." | "..") && !part.contains(char::is_control))
+    path.split('/')
+        .all(|part| !matches!(part, "" | "." | "..") && !part.contains(char::is_control))
         && !has_template(path)
 }

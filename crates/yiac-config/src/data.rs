@@ -25,7 +25,12 @@ impl From<&Value> for Data {
             Value::Number(value) => Self::Number(value.clone()),
             Value::String(text) => Self::Text(text.clone()),
             Value::Array(items) => Self::List(items.iter().map(Self::from).collect()),
-            Value::Object(pairs) => Self::Map(pairs.iter().map(|(key, value)| (key.clone(), value.into())).collect()),
+            Value::Object(pairs) => Self::Map(
+                pairs
+                    .iter()
+                    .map(|(key, value)| (key.clone(), value.into()))
+                    .collect(),
+            ),
         }
     }
 }
@@ -53,7 +58,10 @@ impl Data {
             Self::Number(value) => value.clone().into(),
             Self::Text(text) => escape(text).into(),
             Self::List(items) => items.iter().map(|item| item.json(escape)).collect(),
-            Self::Map(pairs) => pairs.iter().map(|(key, value)| (escape(key), value.json(escape))).collect(),
+            Self::Map(pairs) => pairs
+                .iter()
+                .map(|(key, value)| (escape(key), value.json(escape)))
+                .collect(),
             Self::Code(code) => format!("${{{code}}}").into(),
         }
     }
@@ -63,9 +71,18 @@ impl Data {
         match self {
             Self::Null | Self::Bool(_) | Self::Number(_) => self.to_json().to_string(),
             Self::Text(text) => quote(text),
-            Self::List(items) => format!("[{}]", items.iter().map(Self::to_hcl).collect::<Vec<_>>().join(", ")),
+            Self::List(items) => format!(
+                "[{}]",
+                items
+                    .iter()
+                    .map(Self::to_hcl)
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            ),
             Self::Map(pairs) => {
-                let pairs = pairs.iter().map(|(key, value)| format!("{} = {}", quote(key), value.to_hcl()));
+                let pairs = pairs
+                    .iter()
+                    .map(|(key, value)| format!("{} = {}", quote(key), value.to_hcl()));
                 format!("{{{}}}", pairs.collect::<Vec<_>>().join(", "))
             }
             Self::Code(code) => code.clone(),

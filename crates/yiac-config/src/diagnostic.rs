@@ -15,17 +15,28 @@ pub struct Source {
 
 impl Source {
     pub fn new(path: impl Into<String>, text: String) -> Arc<Self> {
-        Arc::new(Self { path: path.into(), text, line_starts: OnceLock::new() })
+        Arc::new(Self {
+            path: path.into(),
+            text,
+            line_starts: OnceLock::new(),
+        })
     }
 
     pub fn span(self: &Arc<Self>, bytes: Range<usize>) -> Span {
         let clamp = |at: usize| at.min(self.text.len()) as u32;
-        Span { source: self.clone(), start: clamp(bytes.start), end: clamp(bytes.end) }
+        Span {
+            source: self.clone(),
+            start: clamp(bytes.start),
+            end: clamp(bytes.end),
+        }
     }
 
     fn line_starts(&self) -> &[usize] {
-        self.line_starts
-            .get_or_init(|| std::iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect())
+        self.line_starts.get_or_init(|| {
+            std::iter::once(0)
+                .chain(self.text.match_indices('\n').map(|(at, _)| at + 1))
+                .collect()
+        })
     }
 }
 
@@ -52,7 +63,9 @@ impl Span {
 
     /// Counted from 1.
     pub fn line(&self) -> usize {
-        self.source.line_starts().partition_point(|&start| start <= self.start as usize)
+        self.source
+            .line_starts()
+            .partition_point(|&start| start <= self.start as usize)
     }
 
     /// The span's first line, and the part of that line which it covers.
@@ -85,11 +98,19 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub fn new(span: &Span, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { span: span.clone(), message: message.into(), help: help.into() }
+        Self {
+            span: span.clone(),
+            message: message.into(),
+            help: help.into(),
+        }
     }
 
     pub fn unreadable(path: &str, error: &io::Error) -> Self {
-        Self::new(&Span::file(path), format!("cannot read {path}: {error}"), "make it a readable UTF-8 file")
+        Self::new(
+            &Span::file(path),
+            format!("cannot read {path}: {error}"),
+            "make it a readable UTF-8 file",
+        )
     }
 
     /// Puts them in file order and drops repeats, which arise when stacks share a file.
@@ -106,13 +127,19 @@ impl Diagnostic {
     pub fn render(&self, clean: &dyn Fn(&str) -> String) -> String {
         let (written, marked) = self.span.excerpt();
         let line = clean(written);
-        let marked = if line == written { marked } else { line.len() - line.trim_start().len()..line.len() };
+        let marked = if line == written {
+            marked
+        } else {
+            line.len() - line.trim_start().len()..line.len()
+        };
         let snippet = Snippet::source(line)
             .path(clean(self.span.path()))
             .line_start(self.span.line())
             .annotation(AnnotationKind::Primary.span(marked));
         let title = Level::ERROR.primary_title(clean(&self.message));
-        Renderer::styled().render(&[title.element(snippet).element(Level::HELP.message(clean(&self.help)))])
+        Renderer::styled().render(&[title
+            .element(snippet)
+            .element(Level::HELP.message(clean(&self.help)))])
     }
 }
 
@@ -125,14 +152,23 @@ pub fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Stri
     let lower = name.to_lowercase();
     let near = |other: &&str| {
         let distance = strsim::osa_distance(&lower, &other.to_lowercase());
-        (distance <= name.len().div_ceil(3) || (name.len() > 3 && other.contains(&lower))).then_some(distance)
+        (distance <= name.len().div_ceil(3) || (name.len() > 3 && other.contains(&lower)))
+            .then_some(distance)
     };
-    match known.iter().filter(|_| name.len() < 256).filter_map(|other| Some((near(other)?, other))).min() {
+    match known
+        .iter()
+        .filter(|_| name.len() < 256)
+        .filter_map(|other| Some((near(other)?, other)))
+        .min()
+    {
         Some((_, nearest)) => format!("did you mean `{nearest}`?"),
         None if known.is_empty() => "there are none to choose from".to_owned(),
         None => {
             let more = if known.len() > LISTED { ", ..." } else { "" };
-            format!("choose from {}{more}", known[..known.len().min(LISTED)].join(", "))
+            format!(
+                "choose from {}{more}",
+                known[..known.len().min(LISTED)].join(", ")
+            )
         }
     }
 }

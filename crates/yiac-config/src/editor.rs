@@ -17,31 +17,56 @@ pub struct Rules {
     pub is_whole: bool,
 }
 
-const LAYER: Rules = Rules { has_tags: false, is_whole: false };
+const LAYER: Rules = Rules {
+    has_tags: false,
+    is_whole: false,
+};
 
 impl Rules {
     /// Each keyword concerns one type, so one flat schema holds every spelling, and an editor's messages stay exact.
     pub fn schema(self, shape: &Shape) -> Value {
         // Lists replace, so their items are whole.
-        let item = |shape| Self { is_whole: true, ..self }.schema(shape);
-        let structure = |kind| if self.has_tags { json!([kind, "string", "null"]) } else { json!([kind, "null"]) };
+        let item = |shape| {
+            Self {
+                is_whole: true,
+                ..self
+            }
+            .schema(shape)
+        };
+        let structure = |kind| {
+            if self.has_tags {
+                json!([kind, "string", "null"])
+            } else {
+                json!([kind, "null"])
+            }
+        };
         match shape {
             Shape::Any | Shape::Json | Shape::Document | Shape::Blocks(_) => json!({}),
-            Shape::Bool if self.has_tags => json!({ "type": ["boolean", "string", "array", "object", "null"] }),
+            Shape::Bool if self.has_tags => {
+                json!({ "type": ["boolean", "string", "array", "object", "null"] })
+            }
             Shape::Text | Shape::Number | Shape::OneOf(_) if self.has_tags => json!({}),
-            Shape::Text | Shape::Name(_) => json!({ "type": ["string", "number", "boolean", "null"] }),
-            Shape::Number => json!({ "type": ["number", "string", "null"], "pattern": "^[-+.0-9]" }),
+            Shape::Text | Shape::Name(_) => {
+                json!({ "type": ["string", "number", "boolean", "null"] })
+            }
+            Shape::Number => {
+                json!({ "type": ["number", "string", "null"], "pattern": "^[-+.0-9]" })
+            }
             Shape::Bool => {
                 json!({ "type": ["boolean", "string", "null"], "pattern": "^([Tt]rue|TRUE|[Ff]alse|FALSE)$" })
             }
-            Shape::OneOf(words) => json!({ "enum": words.iter().map(Some).chain([None]).collect::<Vec<_>>() }),
+            Shape::OneOf(words) => {
+                json!({ "enum": words.iter().map(Some).chain([None]).collect::<Vec<_>>() })
+            }
             Shape::List(element) => json!({ "type": structure("array"), "items": item(element) }),
             Shape::Tuple(shapes) => {
                 let (items, count) = (Value::from_iter(shapes.iter().map(item)), shapes.len());
                 let items = if count == 0 { json!({}) } else { items };
                 json!({ "type": structure("array"), "items": items, "minItems": count, "maxItems": count })
             }
-            Shape::Map(element) => json!({ "type": structure("object"), "additionalProperties": self.schema(element) }),
+            Shape::Map(element) => {
+                json!({ "type": structure("object"), "additionalProperties": self.schema(element) })
+            }
             Shape::Object(fields) => {
                 let mut schema = self.object(fields);
                 schema["type"] = structure("object");
@@ -61,9 +86,17 @@ impl Rules {
         let properties = Value::from_iter(fields.iter().map(property));
         let mut schema = json!({ "type": ["object", "null"], "properties": properties, "additionalProperties": false });
         let (mut required, mut choices) = (Vec::new(), Vec::new());
-        for (name, _) in fields.iter().filter(|(_, field)| field.required && self.is_whole) {
-            let ways = fields.iter().filter(|(other, it)| *other == name || it.fills.as_ref() == Some(name));
-            match ways.map(|(way, _)| json!({ "required": [way] })).collect::<Vec<_>>() {
+        for (name, _) in fields
+            .iter()
+            .filter(|(_, field)| field.required && self.is_whole)
+        {
+            let ways = fields
+                .iter()
+                .filter(|(other, it)| *other == name || it.fills.as_ref() == Some(name));
+            match ways
+                .map(|(way, _)| json!({ "required": [way] }))
+                .collect::<Vec<_>>()
+            {
                 ways if ways.len() > 1 => choices.push(json!({ "anyOf": ways })),
                 _ => required.push(json!(name)),
             }
@@ -89,8 +122,9 @@ pub fn common_vars_schema() -> Value {
 fn settings(scope: Scope) -> Value {
     let mut schema = LAYER.schema(&Shape::of::<Settings>());
     let keys = &mut schema["properties"];
-    let or_list =
-        |map: &mut Value, item: Value| (map["type"], map["items"]) = (json!(["object", "array", "null"]), item);
+    let or_list = |map: &mut Value, item: Value| {
+        (map["type"], map["items"]) = (json!(["object", "array", "null"]), item)
+    };
     for key in ["workflow", "backend"] {
         let one = keys[key].clone();
         or_list(&mut keys[key], one);
@@ -98,12 +132,20 @@ fn settings(scope: Scope) -> Value {
     keys["providers"]["type"] = json!(["object", "array", "string", "null"]);
     for (key, _) in Cloud::ALL.map(Cloud::keys) {
         let mut account = keys[key]["additionalProperties"].clone();
-        (account["properties"]["name"], account["required"]) = (LAYER.schema(&Shape::Text), json!(["name"]));
+        (account["properties"]["name"], account["required"]) =
+            (LAYER.schema(&Shape::Text), json!(["name"]));
         or_list(&mut keys[key], account);
     }
     // The loader alone knows which keys belong to which file.
     let loads = |yaml: String| {
-        layers::read(&MemoryTree([(String::new(), yaml)].into()), "", scope, &|| None, &mut Vec::new()).is_some()
+        layers::read(
+            &MemoryTree([(String::new(), yaml)].into()),
+            "",
+            scope,
+            &|| None,
+            &mut Vec::new(),
+        )
+        .is_some()
     };
     if let Some(drift) = keys["drift"]["properties"].as_object_mut() {
         drift.retain(|key, _| loads(format!("drift:\n  {key}:")));
@@ -113,8 +155,16 @@ fn settings(scope: Scope) -> Value {
     }
     if scope == Scope::Repo {
         // An entry has its own keys, and a stack's settings.
-        let mut entry = Rules { is_whole: true, ..LAYER }.schema(&Shape::of::<Declared>());
-        for (key, setting) in common_vars_schema()["properties"].as_object().into_iter().flatten() {
+        let mut entry = Rules {
+            is_whole: true,
+            ..LAYER
+        }
+        .schema(&Shape::of::<Declared>());
+        for (key, setting) in common_vars_schema()["properties"]
+            .as_object()
+            .into_iter()
+            .flatten()
+        {
             if entry["properties"].get(key).is_none() {
                 entry["properties"][key] = setting.clone();
             }
@@ -131,5 +181,7 @@ pub fn custom_tags() -> Vec<String> {
         Tag::Join => &["sequence"],
         Tag::Json | Tag::Yaml => &["mapping", "sequence", "scalar"],
     };
-    TAGS.iter().flat_map(|(name, tag)| kinds(*tag).iter().map(move |kind| format!("{name} {kind}"))).collect()
+    TAGS.iter()
+        .flat_map(|(name, tag)| kinds(*tag).iter().map(move |kind| format!("{name} {kind}")))
+        .collect()
 }

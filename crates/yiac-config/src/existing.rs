@@ -11,7 +11,15 @@ use serde_json::Value;
 use crate::{Diagnostic, Kind, Node, Shape, Span, Tree, join_path, typed};
 
 pub const UNIT_FILE: &str = "terragrunt.hcl";
-const OWN_KEYS: [&str; 7] = ["path", "id", "environment", "kind", "var_files", "backend_config", "secrets"];
+const OWN_KEYS: [&str; 7] = [
+    "path",
+    "id",
+    "environment",
+    "kind",
+    "var_files",
+    "backend_config",
+    "secrets",
+];
 const MAX_DEPTH: usize = 16;
 static SHAPE: LazyLock<Shape> = LazyLock::new(Shape::of::<Declared>);
 
@@ -57,13 +65,36 @@ fn is_glob(path: &str) -> bool {
 }
 
 /// Each entry's folders, and its settings.
-pub(crate) fn expand(tree: &dyn Tree, entries: &[Node], errors: &mut Vec<Diagnostic>) -> Vec<(Vec<Existing>, Node)> {
+pub(crate) fn expand(
+    tree: &dyn Tree,
+    entries: &[Node],
+    errors: &mut Vec<Diagnostic>,
+) -> Vec<(Vec<Existing>, Node)> {
     let mut read = |entry: &Node| {
-        let (own, settings) = entry.pairs().iter().cloned().partition(|(key, _)| OWN_KEYS.contains(&key.key()));
-        let node = |pairs| Node { kind: Kind::Map(pairs), span: entry.span.clone() };
-        errors.extend(entry.get("secrets").into_iter().flat_map(Node::items).filter_map(crate::check_secret_name));
+        let (own, settings) = entry
+            .pairs()
+            .iter()
+            .cloned()
+            .partition(|(key, _)| OWN_KEYS.contains(&key.key()));
+        let node = |pairs| Node {
+            kind: Kind::Map(pairs),
+            span: entry.span.clone(),
+        };
+        errors.extend(
+            entry
+                .get("secrets")
+                .into_iter()
+                .flat_map(Node::items)
+                .filter_map(crate::check_secret_name),
+        );
         let declared: Declared = typed(&node(own), &SHAPE, true, errors)?;
-        Some((Declared { path: join_path("", &declared.path).unwrap_or("..".into()), ..declared }, node(settings)))
+        Some((
+            Declared {
+                path: join_path("", &declared.path).unwrap_or("..".into()),
+                ..declared
+            },
+            node(settings),
+        ))
     };
     let entries: Vec<_> = entries.iter().filter_map(&mut read).collect();
     let mut all = Vec::new();
@@ -77,64 +108,131 @@ pub(crate) fn expand(tree: &dyn Tree, entries: &[Node], errors: &mut Vec<Diagnos
             _ if is_glob(&declared.path) && declared.id.is_some() => {
                 Some(("one `id` cannot name several folders", "give each an entry"))
             }
-            _ if declared.path.is_empty() && declared.id.is_none() => Some(("the top folder needs an `id`", "add one")),
-            _ if settings.get("backend").or(settings.get("providers")).is_some() => {
-                Some(("this stack keeps its own backend and providers", "use `backend_config`, or edit its code"))
+            _ if declared.path.is_empty() && declared.id.is_none() => {
+                Some(("the top folder needs an `id`", "add one"))
             }
-            _ if declared.backend_config.values().any(|value| value.starts_with('<')) => {
-                Some(("this `backend_config` still has a placeholder", "write what you pass to `init -backend-config`"))
+            _ if settings
+                .get("backend")
+                .or(settings.get("providers"))
+                .is_some() =>
+            {
+                Some((
+                    "this stack keeps its own backend and providers",
+                    "use `backend_config`, or edit its code",
+                ))
             }
-            Runner::Terragrunt if !declared.var_files.is_empty() || !declared.backend_config.is_empty() => {
-                Some(("Terragrunt sets a unit's variables and backend", "remove `var_files` and `backend_config`"))
+            _ if declared
+                .backend_config
+                .values()
+                .any(|value| value.starts_with('<')) =>
+            {
+                Some((
+                    "this `backend_config` still has a placeholder",
+                    "write what you pass to `init -backend-config`",
+                ))
+            }
+            Runner::Terragrunt
+                if !declared.var_files.is_empty() || !declared.backend_config.is_empty() =>
+            {
+                Some((
+                    "Terragrunt sets a unit's variables and backend",
+                    "remove `var_files` and `backend_config`",
+                ))
             }
             _ => None,
         };
-        errors.extend(mistake.map(|(message, help)| Diagnostic::new(&settings.span, message, help)));
+        errors
+            .extend(mistake.map(|(message, help)| Diagnostic::new(&settings.span, message, help)));
         // An entry for one folder comes before a glob.
         folders.retain(|folder| {
-            mistake.is_none() && (*folder == declared.path || entries.iter().all(|(other, _)| other.path != *folder))
+            mistake.is_none()
+                && (*folder == declared.path
+                    || entries.iter().all(|(other, _)| other.path != *folder))
         });
-        let existing = |path| Existing { declared: Declared { path, ..declared.clone() }, span: settings.span.clone() };
-        all.push((folders.into_iter().map(existing).collect(), settings.clone()));
+        let existing = |path| Existing {
+            declared: Declared {
+                path,
+                ..declared.clone()
+            },
+            span: settings.span.clone(),
+        };
+        all.push((
+            folders.into_iter().map(existing).collect(),
+            settings.clone(),
+        ));
     }
     all
 }
 
 fn folders(tree: &dyn Tree, declared: &Declared) -> Option<Vec<String>> {
     if !is_glob(&declared.path) {
-        let is_code = has_code(tree, &declared.path).is_some_and(|kind| kind == declared.kind) && declared.path != "..";
+        let is_code = has_code(tree, &declared.path).is_some_and(|kind| kind == declared.kind)
+            && declared.path != "..";
         return is_code.then(|| vec![declared.path.clone()]);
     }
-    let glob = globset::GlobBuilder::new(&declared.path).literal_separator(true).build().ok()?.compile_matcher();
-    let fixed: Vec<_> = declared.path.split('/').take_while(|part| !is_glob(part)).collect();
+    let glob = globset::GlobBuilder::new(&declared.path)
+        .literal_separator(true)
+        .build()
+        .ok()?
+        .compile_matcher();
+    let fixed: Vec<_> = declared
+        .path
+        .split('/')
+        .take_while(|part| !is_glob(part))
+        .collect();
     let found = find(tree, &fixed.join("/")).into_iter();
-    Some(found.filter(|(dir, kind)| *kind == declared.kind && glob.is_match(dir)).map(|(dir, _)| dir).collect())
+    Some(
+        found
+            .filter(|(dir, kind)| *kind == declared.kind && glob.is_match(dir))
+            .map(|(dir, _)| dir)
+            .collect(),
+    )
 }
 
 /// Whether the engine loads a file as code.
 pub fn is_hcl_module(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or_default();
-    !name.starts_with('.') && [".tf", ".tofu", ".tf.json", ".tofu.json"].iter().any(|ending| name.ends_with(ending))
+    !name.starts_with('.')
+        && [".tf", ".tofu", ".tf.json", ".tofu.json"]
+            .iter()
+            .any(|ending| name.ends_with(ending))
 }
 
 /// What would run in a folder, if anything.
 pub fn has_code(tree: &dyn Tree, dir: &str) -> Option<Runner> {
     let entries = tree.list(dir).ok()?;
-    let unit = entries.iter().any(|entry| entry.name == UNIT_FILE).then_some(Runner::Terragrunt);
-    unit.or(entries.iter().any(|entry| is_hcl_module(&entry.name)).then_some(Runner::Terraform))
+    let unit = entries
+        .iter()
+        .any(|entry| entry.name == UNIT_FILE)
+        .then_some(Runner::Terragrunt);
+    unit.or(entries
+        .iter()
+        .any(|entry| is_hcl_module(&entry.name))
+        .then_some(Runner::Terraform))
 }
 
 /// The type and options of the backend that a `.tf.json` declares.
 pub fn json_backend(text: &str) -> Option<(String, BTreeMap<String, Value>)> {
     // A block is an object, or a list of them.
     fn blocks(value: &Value) -> impl Iterator<Item = &Value> {
-        value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter()
+        value
+            .as_array()
+            .map_or(std::slice::from_ref(value), Vec::as_slice)
+            .iter()
     }
     let json: Value = serde_json::from_str(text).ok()?;
     let (kind, options) = blocks(&json["terraform"])
         .flat_map(|it| blocks(&it["backend"]))
         .find_map(|it| it.as_object()?.iter().next())?;
-    Some((kind.clone(), blocks(options).next()?.as_object()?.clone().into_iter().collect()))
+    Some((
+        kind.clone(),
+        blocks(options)
+            .next()?
+            .as_object()?
+            .clone()
+            .into_iter()
+            .collect(),
+    ))
 }
 
 /// Also true of code that does not parse, so that its stack is found and its error shows.
@@ -152,29 +250,47 @@ pub fn find(tree: &dyn Tree, top: &str) -> Vec<(String, Runner)> {
     let (mut found, mut pending) = (Vec::new(), vec![top.to_owned()]);
     while let Some(dir) = pending.pop() {
         let entries = tree.list(&dir).unwrap_or_default();
-        let entries = || entries.iter().filter(|it| !it.name.starts_with('.') && it.name != "node_modules");
+        let entries = || {
+            entries
+                .iter()
+                .filter(|it| !it.name.starts_with('.') && it.name != "node_modules")
+        };
         let path = |entry: &crate::Entry| join_path(&dir, &entry.name);
         let has_backend = || {
             entries()
                 .filter(|it| is_hcl_module(&it.name))
                 .filter_map(path)
-                .any(|file| tree.read(&file).is_ok_and(|bytes| declares_backend(&String::from_utf8_lossy(&bytes))))
+                .any(|file| {
+                    tree.read(&file)
+                        .is_ok_and(|bytes| declares_backend(&String::from_utf8_lossy(&bytes)))
+                })
         };
         let kind = has_code(tree, &dir).filter(|kind| *kind == Runner::Terragrunt || has_backend());
-        pending.extend(entries().filter(|it| it.is_dir && dir.split('/').count() < MAX_DEPTH).filter_map(path));
+        pending.extend(
+            entries()
+                .filter(|it| it.is_dir && dir.split('/').count() < MAX_DEPTH)
+                .filter_map(path),
+        );
         found.extend(kind.map(|kind| (dir.clone(), kind)));
     }
     found.sort_by(|a, b| a.0.cmp(&b.0));
     // An older layout keeps its shared settings in a terragrunt.hcl above the units.
     let is_shared = |(dir, kind): &(String, Runner)| {
-        let prefix = if dir.is_empty() { String::new() } else { format!("{dir}/") };
-        let below =
-            found[found.partition_point(|it| it.0 <= prefix)..].iter().take_while(|it| it.0.starts_with(&prefix));
+        let prefix = if dir.is_empty() {
+            String::new()
+        } else {
+            format!("{dir}/")
+        };
+        let below = found[found.partition_point(|it| it.0 <= prefix)..]
+            .iter()
+            .take_while(|it| it.0.starts_with(&prefix));
         let is_unit = || {
             tree.text(&format!("{prefix}{UNIT_FILE}"))
                 .is_ok_and(|text| text.lines().any(|line| line.starts_with("include")))
         };
-        *kind == Runner::Terragrunt && below.clone().any(|it| it.1 == Runner::Terragrunt) && !is_unit()
+        *kind == Runner::Terragrunt
+            && below.clone().any(|it| it.1 == Runner::Terragrunt)
+            && !is_unit()
     };
     found.iter().filter(|it| !is_shared(it)).cloned().collect()
 }

@@ -21,7 +21,8 @@ pub use data::Data;
 pub use diagnostic::{Diagnostic, Source, Span, suggest};
 pub use editor::{Rules, common_vars_schema, config_schema, custom_tags};
 pub use existing::{
-    Declared, Existing, Runner, UNIT_FILE, find as find_existing, has_code, is_hcl_module, json_backend,
+    Declared, Existing, Runner, UNIT_FILE, find as find_existing, has_code, is_hcl_module,
+    json_backend,
 };
 pub use layers::{Provider, Resolved, typed};
 pub use names::check_secret_name;

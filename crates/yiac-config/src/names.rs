@@ -7,7 +7,12 @@ use regex::Regex;
 use crate::{Diagnostic, Node};
 
 /// How the variables start that hold the job's tokens, the Apps' keys and every stack's secrets.
-const OWN_VARIABLES: [&str; 4] = ["YIAC_", "ACTIONS_ID_TOKEN_", "ACTIONS_RUNTIME_", "REPO_SUBSCRIPTION_MAPPING"];
+const OWN_VARIABLES: [&str; 4] = [
+    "YIAC_",
+    "ACTIONS_ID_TOKEN_",
+    "ACTIONS_RUNTIME_",
+    "REPO_SUBSCRIPTION_MAPPING",
+];
 
 /// Whether a word of an environment's name says production, as in `prod_eu`, `eu.prd`, `prod2` and `prodEu`.
 pub(crate) fn is_production(environment: &str) -> bool {
@@ -15,14 +20,28 @@ pub(crate) fn is_production(environment: &str) -> bool {
         LazyLock::new(|| Regex::new("[A-Z]?[a-z]+|[A-Z]+").expect("the pattern is valid"));
     let whole_words = environment.split(|c: char| !c.is_ascii_alphabetic());
     let mut words = whole_words.chain(CAMEL_WORD.find_iter(environment).map(|word| word.as_str()));
-    words.any(|word| ["prod", "prd", "production"].iter().any(|known| word.eq_ignore_ascii_case(known)))
+    words.any(|word| {
+        ["prod", "prd", "production"]
+            .iter()
+            .any(|known| word.eq_ignore_ascii_case(known))
+    })
 }
 
 /// Refuses a secret that would hand a stack one of the variables that `yiac` keeps from the engine.
 pub fn check_secret_name(name: &Node) -> Option<Diagnostic> {
     let upper = name.key().to_ascii_uppercase();
-    OWN_VARIABLES.iter().any(|start| upper.starts_with(start)).then(|| {
-        let message = format!("`{}` is one of yiac's own variables, which no stack may read", name.key());
-        Diagnostic::new(&name.span, message, "store the secret that this stack needs under another name")
-    })
+    OWN_VARIABLES
+        .iter()
+        .any(|start| upper.starts_with(start))
+        .then(|| {
+            let message = format!(
+                "`{}` is one of yiac's own variables, which no stack may read",
+                name.key()
+            );
+            Diagnostic::new(
+                &name.span,
+                message,
+                "store the secret that this stack needs under another name",
+            )
+        })
 }

@@ -93,7 +93,9 @@ pub struct Engine {
     pub version: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum EngineName {
     #[default]
@@ -110,7 +112,9 @@ pub struct Override {
 }
 
 /// The strictest first.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Approval {
     #[default]
@@ -119,7 +123,9 @@ pub enum Approval {
     None,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Level {
     Advisory,
@@ -192,7 +198,10 @@ pub struct Tracking {
 /// For settings that do not load, so that the failed scan still opens an issue.
 impl Default for Tracking {
     fn default() -> Self {
-        Self { github_issue: true, jira: JiraSettings::default() }
+        Self {
+            github_issue: true,
+            jira: JiraSettings::default(),
+        }
     }
 }
 
@@ -230,8 +239,16 @@ impl Gating {
 
     /// Those that are switched on.
     pub fn scanners(&self) -> impl Iterator<Item = &'static str> {
-        let switches = [self.trivy_enabled, self.tflint_enabled, self.infracost_enabled, self.wiz_enabled];
-        Self::SCANNERS.into_iter().zip(switches).filter_map(|(name, is_on)| is_on.then_some(name))
+        let switches = [
+            self.trivy_enabled,
+            self.tflint_enabled,
+            self.infracost_enabled,
+            self.wiz_enabled,
+        ];
+        Self::SCANNERS
+            .into_iter()
+            .zip(switches)
+            .filter_map(|(name, is_on)| is_on.then_some(name))
     }
 }
 
@@ -267,14 +284,21 @@ impl EngineName {
 impl Pin {
     /// Whether this module comes from git, where `version` is a tag or a commit.
     pub fn is_git(&self) -> bool {
-        ["git::", "git@", "github.com/", "bitbucket.org/"].iter().any(|start| self.source.starts_with(start))
+        ["git::", "git@", "github.com/", "bitbucket.org/"]
+            .iter()
+            .any(|start| self.source.starts_with(start))
     }
 
     /// The `source` and `version` of a block that calls this module.
     pub fn module_call(&self) -> (String, Option<&str>) {
         match self.is_git() {
             true => (
-                format!("{}{}ref={}", self.source, if self.source.contains('?') { '&' } else { '?' }, self.version),
+                format!(
+                    "{}{}ref={}",
+                    self.source,
+                    if self.source.contains('?') { '&' } else { '?' },
+                    self.version
+                ),
                 None,
             ),
             false => (self.source.clone(), Some(&self.version)),
@@ -289,5 +313,7 @@ pub fn is_commit(reference: &str) -> bool {
 
 /// A waiver or an ignore rule holds through the day that it `expires`.
 pub fn has_expired(expires: &str, today: jiff::civil::Date) -> bool {
-    !expires.parse().is_ok_and(|last: jiff::civil::Date| today <= last)
+    !expires
+        .parse()
+        .is_ok_and(|last: jiff::civil::Date| today <= last)
 }

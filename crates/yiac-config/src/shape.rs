@@ -41,7 +41,12 @@ pub struct Field {
 
 impl Field {
     pub fn new(shape: Shape, required: bool) -> Self {
-        Self { shape, required, fills: None, description: String::new() }
+        Self {
+            shape,
+            required,
+            fills: None,
+            description: String::new(),
+        }
     }
 }
 
@@ -93,15 +98,25 @@ impl Conform for NoTags<'_> {
 pub fn conform(node: &Node, shape: &Shape, owner: &str, cx: &mut dyn Conform) -> Data {
     let mismatch = |cx: &mut dyn Conform| {
         let (wanted, example) = shape.describe();
-        let found = if node.text().is_some() { String::new() } else { format!(", but this is {}", node.describe()) };
-        cx.error(Diagnostic::new(&node.span, format!("`{owner}` must be {wanted}{found}"), format!("write {example}")));
+        let found = if node.text().is_some() {
+            String::new()
+        } else {
+            format!(", but this is {}", node.describe())
+        };
+        cx.error(Diagnostic::new(
+            &node.span,
+            format!("`{owner}` must be {wanted}{found}"),
+            format!("write {example}"),
+        ));
         Data::Null
     };
     match (&node.kind, shape) {
         (Kind::Tagged(tag, inner), _) => cx.tagged(*tag, &node.span, inner, shape),
         (Kind::Map(_) | Kind::Null, Shape::Object(fields)) => object(node, fields, owner, cx),
         (Kind::Null, Shape::Any | Shape::Json | Shape::Document) => Data::Null,
-        (Kind::Scalar { text, plain: true }, Shape::Json) => boolean(text).map_or_else(|| untyped(text), Data::Bool),
+        (Kind::Scalar { text, plain: true }, Shape::Json) => {
+            boolean(text).map_or_else(|| untyped(text), Data::Bool)
+        }
         (Kind::Scalar { text, plain: true }, Shape::Document) => {
             decimal(text).map_or_else(|| conform(node, &Shape::Json, owner, cx), Data::Number)
         }
@@ -109,56 +124,104 @@ pub fn conform(node: &Node, shape: &Shape, owner: &str, cx: &mut dyn Conform) ->
         (Kind::Scalar { text, .. }, Shape::Any | Shape::Json | Shape::Document | Shape::Text) => {
             Data::Text(text.clone())
         }
-        (Kind::Scalar { text, .. }, Shape::Number) => number(text).map_or_else(|| mismatch(cx), Data::Number),
-        (Kind::Scalar { text, .. }, Shape::Bool) => boolean(text).map_or_else(|| mismatch(cx), Data::Bool),
+        (Kind::Scalar { text, .. }, Shape::Number) => {
+            number(text).map_or_else(|| mismatch(cx), Data::Number)
+        }
+        (Kind::Scalar { text, .. }, Shape::Bool) => {
+            boolean(text).map_or_else(|| mismatch(cx), Data::Bool)
+        }
         (Kind::Scalar { text, .. }, Shape::OneOf(allowed)) => {
             if !allowed.contains(text) {
                 let help = suggest(text, allowed.iter().map(String::as_str));
-                cx.error(Diagnostic::new(&node.span, format!("`{owner}` cannot be `{text}`"), help));
+                cx.error(Diagnostic::new(
+                    &node.span,
+                    format!("`{owner}` cannot be `{text}`"),
+                    help,
+                ));
             }
             Data::Text(text.clone())
         }
         (Kind::Scalar { .. }, Shape::Name(link)) => cx.named(link, node),
         (Kind::Map(_), Shape::Blocks(block)) => conform(node, block, owner, cx),
-        (Kind::List(items), Shape::List(_) | Shape::Blocks(_) | Shape::Any | Shape::Json | Shape::Document) => {
-            Data::List(items.iter().map(|item| conform(item, shape.element(), owner, cx)).collect())
-        }
-        (Kind::List(items), Shape::Tuple(shapes)) if items.len() == shapes.len() => {
-            Data::List(items.iter().zip(shapes).map(|(item, shape)| conform(item, shape, owner, cx)).collect())
-        }
-        (Kind::Map(pairs), Shape::Map(_) | Shape::Any | Shape::Json | Shape::Document) => Data::Map(
-            pairs
+        (
+            Kind::List(items),
+            Shape::List(_) | Shape::Blocks(_) | Shape::Any | Shape::Json | Shape::Document,
+        ) => Data::List(
+            items
                 .iter()
-                .map(|(key, value)| (key.key().to_owned(), conform(value, shape.element(), key.key(), cx)))
+                .map(|item| conform(item, shape.element(), owner, cx))
                 .collect(),
         ),
+        (Kind::List(items), Shape::Tuple(shapes)) if items.len() == shapes.len() => Data::List(
+            items
+                .iter()
+                .zip(shapes)
+                .map(|(item, shape)| conform(item, shape, owner, cx))
+                .collect(),
+        ),
+        (Kind::Map(pairs), Shape::Map(_) | Shape::Any | Shape::Json | Shape::Document) => {
+            Data::Map(
+                pairs
+                    .iter()
+                    .map(|(key, value)| {
+                        (
+                            key.key().to_owned(),
+                            conform(value, shape.element(), key.key(), cx),
+                        )
+                    })
+                    .collect(),
+            )
+        }
         _ => mismatch(cx),
     }
 }
 
-fn object(node: &Node, fields: &BTreeMap<String, Field>, owner: &str, cx: &mut dyn Conform) -> Data {
+fn object(
+    node: &Node,
+    fields: &BTreeMap<String, Field>,
+    owner: &str,
+    cx: &mut dyn Conform,
+) -> Data {
     let mut values = BTreeMap::new();
     let mut hints = Vec::new();
     for (key, value) in node.pairs() {
         let name = key.key();
         let Some(field) = fields.get(name) else {
             let help = suggest(name, fields.keys().map(String::as_str));
-            cx.error(Diagnostic::new(&key.span, format!("unknown field `{name}` in `{owner}`"), &help));
+            cx.error(Diagnostic::new(
+                &key.span,
+                format!("unknown field `{name}` in `{owner}`"),
+                &help,
+            ));
             hints.push(help);
             continue;
         };
         let target = field.fills.as_deref().unwrap_or(name);
-        if !value.is_null() && values.insert(target.to_owned(), conform(value, &field.shape, name, cx)).is_some() {
+        if !value.is_null()
+            && values
+                .insert(target.to_owned(), conform(value, &field.shape, name, cx))
+                .is_some()
+        {
             let message = format!("`{owner}` gives `{target}` both by name and by value");
             cx.error(Diagnostic::new(&key.span, message, "remove one of the two"));
         }
     }
-    for (name, field) in fields.iter().filter(|(name, field)| field.required && !values.contains_key(*name)) {
-        let (name, field) = fields.iter().find(|(_, it)| it.fills.as_ref() == Some(name)).unwrap_or((name, field));
+    for (name, field) in fields
+        .iter()
+        .filter(|(name, field)| field.required && !values.contains_key(*name))
+    {
+        let (name, field) = fields
+            .iter()
+            .find(|(_, it)| it.fills.as_ref() == Some(name))
+            .unwrap_or((name, field));
         // A misspelt field is one mistake, not two.
         if cx.is_whole() && !hints.iter().any(|hint| hint.contains(&format!("`{name}`"))) {
             let help = format!("add `{name}`, which is {}", field.shape.describe().0);
-            cx.error(Diagnostic::new(&node.span, format!("`{owner}` lacks the required field `{name}`"), help));
+            cx.error(Diagnostic::new(
+                &node.span,
+                format!("`{owner}` lacks the required field `{name}`"),
+                help,
+            ));
         }
     }
     Data::Map(values)
@@ -169,7 +232,9 @@ fn untyped(text: &str) -> Data {
     match (text, number(text)) {
         ("true", _) => Data::Bool(true),
         ("false", _) => Data::Bool(false),
-        (_, Some(number)) if number.to_string() == text && !text.ends_with(".0") && !text.contains('e') => {
+        (_, Some(number))
+            if number.to_string() == text && !text.ends_with(".0") && !text.contains('e') =>
+        {
             Data::Number(number)
         }
         _ => Data::Text(text.to_owned()),
@@ -179,8 +244,14 @@ fn untyped(text: &str) -> Data {
 /// A number with a point or an exponent, as JSON writes it, whose digits a float can hold.
 fn decimal(text: &str) -> Option<Number> {
     let mantissa = text.split(['e', 'E']).next()?;
-    let digits = mantissa.trim_start_matches(['-', '0', '.']).bytes().filter(u8::is_ascii_digit).count();
-    text.parse().ok().filter(|_| text.contains(['.', 'e', 'E']) && digits <= f64::DIGITS as usize)
+    let digits = mantissa
+        .trim_start_matches(['-', '0', '.'])
+        .bytes()
+        .filter(u8::is_ascii_digit)
+        .count();
+    text.parse()
+        .ok()
+        .filter(|_| text.contains(['.', 'e', 'E']) && digits <= f64::DIGITS as usize)
 }
 
 pub fn boolean(text: &str) -> Option<bool> {
@@ -192,11 +263,21 @@ pub fn boolean(text: &str) -> Option<bool> {
 }
 
 fn number(text: &str) -> Option<Number> {
-    let radix = |prefix, radix| u64::from_str_radix(text.strip_prefix(prefix)?, radix).ok().map(Number::from);
+    let radix = |prefix, radix| {
+        u64::from_str_radix(text.strip_prefix(prefix)?, radix)
+            .ok()
+            .map(Number::from)
+    };
     (text.parse::<i64>().ok().map(Number::from))
         .or_else(|| text.parse::<u64>().ok().map(Number::from))
         .or_else(|| radix("0x", 16).or_else(|| radix("0o", 8)))
-        .or_else(|| Number::from_f64(text.parse().ok().filter(|_| text.contains(['.', 'e', 'E']))?))
+        .or_else(|| {
+            Number::from_f64(
+                text.parse()
+                    .ok()
+                    .filter(|_| text.contains(['.', 'e', 'E']))?,
+            )
+        })
 }
 
 impl Shape {
@@ -216,15 +297,24 @@ impl Shape {
             Self::Number => ("a number", "a number such as 443"),
             Self::Bool => ("true or false", "`true` or `false`"),
             Self::List(_) => ("a list", "`[a, b]`, or one `- item` to a line"),
-            Self::Tuple(_) => ("a list of fixed length", "one item for each in the module's type"),
+            Self::Tuple(_) => (
+                "a list of fixed length",
+                "one item for each in the module's type",
+            ),
             Self::Map(_) | Self::Object(_) | Self::Blocks(_) => ("a map", "`key: value` pairs"),
         }
     }
 
     /// The shape of a Rust type, so that each setting is declared once.
     pub fn of<T: schemars::JsonSchema>() -> Self {
-        let generator = schemars::generate::SchemaSettings::default().with(|it| it.inline_subschemas = true);
-        Self::from_schema(generator.into_generator().into_root_schema_for::<T>().as_value())
+        let generator =
+            schemars::generate::SchemaSettings::default().with(|it| it.inline_subschemas = true);
+        Self::from_schema(
+            generator
+                .into_generator()
+                .into_root_schema_for::<T>()
+                .as_value(),
+        )
     }
 
     fn from_schema(schema: &Value) -> Self {
@@ -233,8 +323,14 @@ impl Shape {
             return Self::from_schema(present);
         }
         let choices = list("enum").chain(list("oneOf").map(|choice| &choice["const"]));
-        let choices: Vec<_> = choices.filter_map(Value::as_str).map(str::to_owned).collect();
-        match schema["type"].as_str().or_else(|| schema["type"][0].as_str()) {
+        let choices: Vec<_> = choices
+            .filter_map(Value::as_str)
+            .map(str::to_owned)
+            .collect();
+        match schema["type"]
+            .as_str()
+            .or_else(|| schema["type"][0].as_str())
+        {
             _ if !choices.is_empty() => Self::OneOf(choices),
             Some("string") => Self::Text,
             Some("boolean") => Self::Bool,
@@ -246,8 +342,17 @@ impl Shape {
                     (fields.iter())
                         .map(|(name, field)| {
                             let required = list("required").any(|it| it == name);
-                            let description = field["description"].as_str().unwrap_or_default().replace('\n', " ");
-                            (name.clone(), Field { description, ..Field::new(Self::from_schema(field), required) })
+                            let description = field["description"]
+                                .as_str()
+                                .unwrap_or_default()
+                                .replace('\n', " ");
+                            (
+                                name.clone(),
+                                Field {
+                                    description,
+                                    ..Field::new(Self::from_schema(field), required)
+                                },
+                            )
                         })
                         .collect(),
                 ),

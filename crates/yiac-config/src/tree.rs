@@ -28,8 +28,12 @@ pub trait Tree: Send + Sync {
 
     /// A file's text, less a byte order mark.
     fn text(&self, path: &str) -> io::Result<String> {
-        let text = String::from_utf8(self.read(path)?).map_err(|_| io::Error::other("it is not UTF-8 text"))?;
-        Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
+        let text = String::from_utf8(self.read(path)?)
+            .map_err(|_| io::Error::other("it is not UTF-8 text"))?;
+        Ok(text
+            .strip_prefix('\u{feff}')
+            .map(str::to_owned)
+            .unwrap_or(text))
     }
 }
 
@@ -52,11 +56,17 @@ pub fn join_path(dir: &str, relative: &str) -> Option<String> {
 /// Every file below `dir`, except what `skip` names.
 pub fn walk(tree: &dyn Tree, dir: &str, skip: &dyn Fn(&Entry) -> bool) -> io::Result<Vec<String>> {
     if dir.split('/').count() > MAX_FOLDER_DEPTH {
-        return Err(io::Error::other(format!("{dir} is more than {MAX_FOLDER_DEPTH} folders deep")));
+        return Err(io::Error::other(format!(
+            "{dir} is more than {MAX_FOLDER_DEPTH} folders deep"
+        )));
     }
     let mut files = Vec::new();
     for entry in tree.list(dir)?.into_iter().filter(|entry| !skip(entry)) {
-        let path = if dir.is_empty() { entry.name } else { format!("{dir}/{}", entry.name) };
+        let path = if dir.is_empty() {
+            entry.name
+        } else {
+            format!("{dir}/{}", entry.name)
+        };
         if entry.is_dir {
             files.extend(walk(tree, &path, skip)?);
         } else {
@@ -79,11 +89,16 @@ impl Tree for Disk {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         let real = self.0.join(path).canonicalize()?;
         if !real.starts_with(&self.0) {
-            return Err(io::Error::other("it links to a file outside the repository"));
+            return Err(io::Error::other(
+                "it links to a file outside the repository",
+            ));
         }
         let mut file = fs::File::open(real)?;
         if file.metadata()?.len() > MAX_FILE_BYTES {
-            return Err(io::Error::other(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20)));
+            return Err(io::Error::other(format!(
+                "it is larger than {} MiB",
+                MAX_FILE_BYTES >> 20
+            )));
         }
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
@@ -92,7 +107,12 @@ impl Tree for Disk {
 
     fn list(&self, dir: &str) -> io::Result<Vec<Entry>> {
         let found = match fs::read_dir(self.0.join(dir)) {
-            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+                ) =>
+            {
                 return Ok(Vec::new());
             }
             found => found?,
@@ -102,11 +122,20 @@ impl Tree for Disk {
             let entry = entry?;
             let kind = entry.file_type()?;
             let is_dir = kind.is_dir() || (kind.is_symlink() && entry.path().is_dir());
-            if is_dir && kind.is_symlink() && self.0.join(dir).canonicalize()?.starts_with(entry.path().canonicalize()?)
+            if is_dir
+                && kind.is_symlink()
+                && self
+                    .0
+                    .join(dir)
+                    .canonicalize()?
+                    .starts_with(entry.path().canonicalize()?)
             {
                 continue;
             }
-            entries.push(Entry { name: entry.file_name().to_string_lossy().into_owned(), is_dir });
+            entries.push(Entry {
+                name: entry.file_name().to_string_lossy().into_owned(),
+                is_dir,
+            });
         }
         entries.sort();
         Ok(entries)
@@ -123,17 +152,33 @@ pub struct MemoryTree<T>(pub BTreeMap<String, T>);
 
 impl<T: AsRef<[u8]> + Send + Sync> Tree for MemoryTree<T> {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        self.0.get(path).map(|bytes| bytes.as_ref().to_vec()).ok_or_else(|| io::ErrorKind::NotFound.into())
+        self.0
+            .get(path)
+            .map(|bytes| bytes.as_ref().to_vec())
+            .ok_or_else(|| io::ErrorKind::NotFound.into())
     }
 
     fn list(&self, dir: &str) -> io::Result<Vec<Entry>> {
-        let prefix = if dir.is_empty() { String::new() } else { format!("{dir}/") };
+        let prefix = if dir.is_empty() {
+            String::new()
+        } else {
+            format!("{dir}/")
+        };
         let mut entries: Vec<_> = (self.0.range(prefix.clone()..))
             .map_while(|(path, _)| path.strip_prefix(&prefix))
-            .map(|rest| rest.split_once('/').map_or((rest, false), |(folder, _)| (folder, true)))
+            .map(|rest| {
+                rest.split_once('/')
+                    .map_or((rest, false), |(folder, _)| (folder, true))
+            })
             .collect();
         entries.dedup();
         entries.sort_unstable();
-        Ok(entries.into_iter().map(|(name, is_dir)| Entry { name: name.to_owned(), is_dir }).collect())
+        Ok(entries
+            .into_iter()
+            .map(|(name, is_dir)| Entry {
+                name: name.to_owned(),
+                is_dir,
+            })
+            .collect())
     }
 }

@@ -87,17 +87,27 @@ impl Node {
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {
-        self.pairs().iter().find(|(name, value)| name.key() == key && !value.is_null()).map(|(_, value)| value)
+        self.pairs()
+            .iter()
+            .find(|(name, value)| name.key() == key && !value.is_null())
+            .map(|(_, value)| value)
     }
 
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
-        let Kind::Map(pairs) = &mut self.kind else { return None };
-        pairs.iter_mut().find(|(name, value)| name.key() == key && !value.is_null()).map(|(_, value)| value)
+        let Kind::Map(pairs) = &mut self.kind else {
+            return None;
+        };
+        pairs
+            .iter_mut()
+            .find(|(name, value)| name.key() == key && !value.is_null())
+            .map(|(_, value)| value)
     }
 
     /// Removes a key from a map, and gives its value unless that is null.
     pub fn take(&mut self, key: &str) -> Option<Node> {
-        let Kind::Map(pairs) = &mut self.kind else { return None };
+        let Kind::Map(pairs) = &mut self.kind else {
+            return None;
+        };
         let at = pairs.iter().position(|(name, _)| name.key() == key)?;
         Some(pairs.remove(at).1).filter(|value| !value.is_null())
     }
@@ -123,7 +133,10 @@ impl Node {
             Kind::Null => (NODE_COST, 0),
             Kind::Scalar { text, .. } => (NODE_COST + text.len(), 0),
             Kind::List(items) => items.iter().fold((NODE_COST, 0), add),
-            Kind::Map(pairs) => pairs.iter().flat_map(|(key, value)| [key, value]).fold((NODE_COST, 0), add),
+            Kind::Map(pairs) => pairs
+                .iter()
+                .flat_map(|(key, value)| [key, value])
+                .fold((NODE_COST, 0), add),
             Kind::Tagged(_, inner) => inner.measure(),
         }
     }
@@ -132,16 +145,29 @@ impl Node {
 /// Reads a file's documents, less the empty ones. `None` if it does not parse.
 pub fn load_yaml(tree: &dyn Tree, path: &str, errors: &mut Vec<Diagnostic>) -> Option<Vec<Node>> {
     let read = || {
-        let text = tree.text(path).map_err(|error| Diagnostic::unreadable(path, &error))?;
+        let text = tree
+            .text(path)
+            .map_err(|error| Diagnostic::unreadable(path, &error))?;
         if text.len() > MAX_BYTES {
             let message = format!("{path} is larger than {} MiB", MAX_BYTES >> 20);
-            return Err(Diagnostic::new(&Span::file(path), message, "split it into several files"));
+            return Err(Diagnostic::new(
+                &Span::file(path),
+                message,
+                "split it into several files",
+            ));
         }
         Ok(Source::new(path, text))
     };
     let parsed = read().and_then(|source| {
         let events = Parser::new_from_str(&source.text);
-        Reader { source: &source, events, anchors: HashMap::new(), copied: 0, errors }.documents()
+        Reader {
+            source: &source,
+            events,
+            anchors: HashMap::new(),
+            copied: 0,
+            errors,
+        }
+        .documents()
     });
     parsed.map_err(|error| errors.push(error)).ok()
 }
@@ -151,8 +177,15 @@ fn count_copy(total: &mut usize, node: &Node, at: &Span) -> Result<usize, Diagno
     let (cost, depth) = node.measure();
     *total += cost;
     if *total > MAX_ALIAS_BYTES {
-        let message = format!("anchors and aliases expand to more than {} MiB", MAX_ALIAS_BYTES >> 20);
-        return Err(Diagnostic::new(at, message, "use fewer of them inside each other"));
+        let message = format!(
+            "anchors and aliases expand to more than {} MiB",
+            MAX_ALIAS_BYTES >> 20
+        );
+        return Err(Diagnostic::new(
+            at,
+            message,
+            "use fewer of them inside each other",
+        ));
     }
     Ok(depth)
 }
@@ -197,29 +230,57 @@ impl<'a, I: Iterator<Item = Parsed<'a>>> Reader<'a, I> {
                 "check the indentation, quotes and brackets here and just above; quote text that holds `: ` or ` #`"
             }
         };
-        Diagnostic::new(&self.source.span(at..at), format!("invalid YAML: {message}"), help)
+        Diagnostic::new(
+            &self.source.span(at..at),
+            format!("invalid YAML: {message}"),
+            help,
+        )
     }
 
-    fn node(&mut self, event: &Event<'a>, at: &granit_parser::Span, depth: usize) -> Result<Node, Diagnostic> {
+    fn node(
+        &mut self,
+        event: &Event<'a>,
+        at: &granit_parser::Span,
+        depth: usize,
+    ) -> Result<Node, Diagnostic> {
         let span = self.source.span(at.byte_range().unwrap_or_default());
-        let too_deep = || Diagnostic::new(&span, format!("nested more than {MAX_DEPTH} levels deep"), "flatten it");
+        let too_deep = || {
+            Diagnostic::new(
+                &span,
+                format!("nested more than {MAX_DEPTH} levels deep"),
+                "flatten it",
+            )
+        };
         if depth > MAX_DEPTH {
             return Err(too_deep());
         }
-        let is_text = event.tag().is_some_and(|tag| tag.core_suffix() == Some("str"));
+        let is_text = event
+            .tag()
+            .is_some_and(|tag| tag.core_suffix() == Some("str"));
         let kind = match event {
             Event::Alias { anchor_id, .. } => {
                 let Some(target) = self.anchors.get(anchor_id) else {
-                    return Err(Diagnostic::new(&span, "this alias is inside its own anchor", "move it outside"));
+                    return Err(Diagnostic::new(
+                        &span,
+                        "this alias is inside its own anchor",
+                        "move it outside",
+                    ));
                 };
                 let below = count_copy(&mut self.copied, target, &span)?;
-                return if depth + below > MAX_DEPTH { Err(too_deep()) } else { Ok(target.clone()) };
+                return if depth + below > MAX_DEPTH {
+                    Err(too_deep())
+                } else {
+                    Ok(target.clone())
+                };
             }
             Event::Scalar { value, style, .. } => {
                 let plain = matches!(style, ScalarStyle::Plain { .. }) && !is_text;
                 match value.as_ref() {
                     "" | "~" | "null" | "Null" | "NULL" if plain => Kind::Null,
-                    text => Kind::Scalar { text: text.to_owned(), plain },
+                    text => Kind::Scalar {
+                        text: text.to_owned(),
+                        plain,
+                    },
                 }
             }
             Event::SequenceStart { .. } => Kind::List(self.children(depth + 1)?),
@@ -231,13 +292,25 @@ impl<'a, I: Iterator<Item = Parsed<'a>>> Reader<'a, I> {
         let mut node = Node { kind, span };
         if let Some(tag) = event.tag().filter(|tag| !tag.is_yaml_core_schema()) {
             let written = tag.original();
-            let span = at.tag_span().and_then(|tag| tag.byte_range()).map(|bytes| self.source.span(bytes));
+            let span = at
+                .tag_span()
+                .and_then(|tag| tag.byte_range())
+                .map(|bytes| self.source.span(bytes));
             let span = span.unwrap_or_else(|| node.span.clone());
             match TAGS.iter().find(|(name, _)| *name == written) {
-                Some((_, tag)) => node = Node { kind: Kind::Tagged(*tag, Box::new(node)), span },
+                Some((_, tag)) => {
+                    node = Node {
+                        kind: Kind::Tagged(*tag, Box::new(node)),
+                        span,
+                    }
+                }
                 None => {
                     let help = suggest(&written, TAGS.map(|(name, _)| name));
-                    self.errors.push(Diagnostic::new(&span, format!("unknown tag `{written}`"), help));
+                    self.errors.push(Diagnostic::new(
+                        &span,
+                        format!("unknown tag `{written}`"),
+                        help,
+                    ));
                 }
             }
         }
@@ -256,23 +329,29 @@ impl<'a, I: Iterator<Item = Parsed<'a>>> Reader<'a, I> {
             // Keys are always text, and `null` is the name of a provider.
             let written = self.source.text.get(key.span.bytes()).unwrap_or_default();
             if key.is_null() && written.eq_ignore_ascii_case("null") {
-                key.kind = Kind::Scalar { text: written.to_owned(), plain: false };
+                key.kind = Kind::Scalar {
+                    text: written.to_owned(),
+                    plain: false,
+                };
             }
             match &key.kind {
                 Kind::Scalar { text, plain: true } if text == "<<" => {
                     for base in value.items() {
                         match &base.kind {
                             Kind::Map(more) => merged.extend(more.iter().cloned()),
-                            _ => {
-                                self.errors.push(Diagnostic::new(&key.span, "`<<` merges maps", "write `<<: *anchor`"))
-                            }
+                            _ => self.errors.push(Diagnostic::new(
+                                &key.span,
+                                "`<<` merges maps",
+                                "write `<<: *anchor`",
+                            )),
                         }
                     }
                 }
                 Kind::Scalar { .. } => pairs.push((key, value)),
                 _ => {
                     let message = format!("a key must be text, but this is {}", key.describe());
-                    self.errors.push(Diagnostic::new(&key.span, message, "put the key in quotes"));
+                    self.errors
+                        .push(Diagnostic::new(&key.span, message, "put the key in quotes"));
                 }
             }
         }
@@ -281,13 +360,27 @@ impl<'a, I: Iterator<Item = Parsed<'a>>> Reader<'a, I> {
         let mut first: HashMap<&str, &Span> = HashMap::with_capacity(pairs.len());
         let mut repeats = HashSet::new();
         for (at, (key, _)) in pairs.iter().enumerate() {
-            let Some(earlier) = first.insert(key.key(), &key.span) else { continue };
+            let Some(earlier) = first.insert(key.key(), &key.span) else {
+                continue;
+            };
             repeats.insert(at);
             if at < own {
-                let help = format!("it is also on line {}; merge the two, or remove one", earlier.line());
-                self.errors.push(Diagnostic::new(&key.span, format!("duplicate key `{}`", key.key()), help));
+                let help = format!(
+                    "it is also on line {}; merge the two, or remove one",
+                    earlier.line()
+                );
+                self.errors.push(Diagnostic::new(
+                    &key.span,
+                    format!("duplicate key `{}`", key.key()),
+                    help,
+                ));
             }
         }
-        pairs.into_iter().enumerate().filter(|(at, _)| !repeats.contains(at)).map(|(_, pair)| pair).collect()
+        pairs
+            .into_iter()
+            .enumerate()
+            .filter(|(at, _)| !repeats.contains(at))
+            .map(|(_, pair)| pair)
+            .collect()
     }
 }

@@ -29,7 +29,10 @@ impl Borrowed {
             fs::rename(&path, aside).at(&path)?;
         }
         private_dir(&path)?;
-        let borrowed = Self { _exclusive: lock_folder(&path)?, path };
+        let borrowed = Self {
+            _exclusive: lock_folder(&path)?,
+            path,
+        };
         fs::write(&mark, MARK).at(&mark).map(|()| borrowed)
     }
 }

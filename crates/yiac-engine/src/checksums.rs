@@ -26,14 +26,19 @@ impl Checksums {
 
     /// The name and sum on a line. `sha256sum` puts `*` before the name of a binary file.
     pub(crate) fn entry(line: &str) -> Option<(&str, String)> {
-        let [sum, name] = Vec::from_iter(line.split_whitespace())[..] else { return None };
+        let [sum, name] = Vec::from_iter(line.split_whitespace())[..] else {
+            return None;
+        };
         let is_sum = sum.len() == 64 && sum.bytes().all(|digit| digit.is_ascii_hexdigit());
         is_sum.then(|| (name.trim_start_matches('*'), sum.to_ascii_lowercase()))
     }
 
     /// False, and no change, if the name has another sum already.
     pub fn add(&mut self, name: &str, sum: &str) -> bool {
-        self.0.entry(name.to_owned()).or_insert_with(|| sum.to_owned()) == sum
+        self.0
+            .entry(name.to_owned())
+            .or_insert_with(|| sum.to_owned())
+            == sum
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
@@ -41,12 +46,15 @@ impl Checksums {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().map(|(name, sum)| (name.as_str(), sum.as_str()))
+        self.0
+            .iter()
+            .map(|(name, sum)| (name.as_str(), sum.as_str()))
     }
 }
 
 impl fmt::Display for Checksums {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.iter().try_for_each(|(name, sum)| writeln!(f, "{sum}  {name}"))
+        self.iter()
+            .try_for_each(|(name, sum)| writeln!(f, "{sum}  {name}"))
     }
 }

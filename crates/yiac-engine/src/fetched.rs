@@ -38,7 +38,11 @@ impl FetchedModules {
         static ALL: Shared<FetchedModules> = Shared::new();
         ALL.get_or_make(folder, || {
             let borrowed = Borrowed::take(folder.join(USUAL_PLACE))?;
-            Ok(Self { packages: Mutex::default(), borrowed, _parent: RemovedIfEmpty(folder.join(".terraform")) })
+            Ok(Self {
+                packages: Mutex::default(),
+                borrowed,
+                _parent: RemovedIfEmpty(folder.join(".terraform")),
+            })
         })
     }
 
@@ -75,16 +79,28 @@ impl Workspace {
     pub(crate) fn place_fetched_modules(&self) -> Result<(), Error> {
         let fetched = self.data().join("modules");
         let path = fetched.join("modules.json");
-        let Ok(bytes) = fs::read(&path) else { return Ok(()) };
-        let mut manifest: Value = serde_json::from_slice(&bytes).map_err(std::io::Error::other).at(&path)?;
+        let Ok(bytes) = fs::read(&path) else {
+            return Ok(());
+        };
+        let mut manifest: Value = serde_json::from_slice(&bytes)
+            .map_err(std::io::Error::other)
+            .at(&path)?;
         let real = fetched.canonicalize().at(&fetched)?;
         let records = manifest["Modules"].as_array().cloned().unwrap_or_default();
         for record in manifest["Modules"].as_array_mut().into_iter().flatten() {
             let dir = PathBuf::from(record["Dir"].as_str().unwrap_or_default());
-            let Ok(below) = dir.strip_prefix(&fetched).or_else(|_| dir.strip_prefix(&real)) else { continue };
+            let Ok(below) = dir
+                .strip_prefix(&fetched)
+                .or_else(|_| dir.strip_prefix(&real))
+            else {
+                continue;
+            };
             // A package has the name of the call that fetched it, and may hold other modules too.
             let name = below.iter().next().unwrap_or_default().to_string_lossy();
-            let call = records.iter().find(|it| it["Key"] == *name).unwrap_or(record);
+            let call = records
+                .iter()
+                .find(|it| it["Key"] == *name)
+                .unwrap_or(record);
             let home = FetchedModules::of(self.folder())?;
             if home.add(&fetched, &name, json!([call["Source"], call["Version"]]))? {
                 record["Dir"] = Path::new(USUAL_PLACE).join(below).to_string_lossy().into();

@@ -70,20 +70,31 @@ trait At<T> {
 
 impl<T> At<T> for io::Result<T> {
     fn at(self, path: &Path) -> Result<T, Error> {
-        self.map_err(|source| Error::File { path: path.to_owned(), source })
+        self.map_err(|source| Error::File {
+            path: path.to_owned(),
+            source,
+        })
     }
 }
 
 /// Makes a folder, and any above it, for its owner alone.
 pub fn private_dir(path: &Path) -> Result<(), Error> {
     use std::os::unix::fs::DirBuilderExt;
-    std::fs::DirBuilder::new().recursive(true).mode(0o700).create(path).at(path)
+    std::fs::DirBuilder::new()
+        .recursive(true)
+        .mode(0o700)
+        .create(path)
+        .at(path)
 }
 
 /// A folder for its owner alone, which is removed when it is dropped.
 pub fn private_temp() -> Result<tempfile::TempDir, Error> {
     let mode = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-    tempfile::Builder::new().prefix("yiac-").permissions(mode).tempdir().at(&std::env::temp_dir())
+    tempfile::Builder::new()
+        .prefix("yiac-")
+        .permissions(mode)
+        .tempdir()
+        .at(&std::env::temp_dir())
 }
 
 /// Writes a file that others see whole, or not at all.
@@ -91,9 +102,16 @@ pub fn write_whole(path: &Path, bytes: &[u8], mode: u32) -> Result<(), Error> {
     let dir = path.parent().unwrap_or(path);
     private_dir(dir)?;
     let mode = std::os::unix::fs::PermissionsExt::from_mode(mode);
-    let mut partial = tempfile::Builder::new().permissions(mode).tempfile_in(dir).at(dir)?;
+    let mut partial = tempfile::Builder::new()
+        .permissions(mode)
+        .tempfile_in(dir)
+        .at(dir)?;
     io::Write::write_all(&mut partial, bytes).at(path)?;
-    partial.persist(path).map(drop).map_err(|error| error.error).at(path)
+    partial
+        .persist(path)
+        .map(drop)
+        .map_err(|error| error.error)
+        .at(path)
 }
 
 /// Keeps other runs out of a folder, until the result is dropped.

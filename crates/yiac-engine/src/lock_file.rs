@@ -37,26 +37,49 @@ pub(crate) struct LockFileGuard {
 impl Locked {
     /// Its block in a lock file.
     pub fn block(&self, address: &str) -> String {
-        let hashes =
-            if self.hashes.is_empty() { String::new() } else { format!("  hashes = {}\n", json!(self.hashes)) };
-        format!("provider {} {{\n  version = {}\n{hashes}}}\n", json!(address), json!(self.version))
+        let hashes = if self.hashes.is_empty() {
+            String::new()
+        } else {
+            format!("  hashes = {}\n", json!(self.hashes))
+        };
+        format!(
+            "provider {} {{\n  version = {}\n{hashes}}}\n",
+            json!(address),
+            json!(self.version)
+        )
     }
 
     /// A file in the plugin cache that says that these hashes include this platform's.
     fn receipt(&self, address: &str, cache: &Path) -> PathBuf {
-        cache.with_extension("matched").join(hex::encode(Sha256::digest(self.block(address) + &platform())))
+        cache
+            .with_extension("matched")
+            .join(hex::encode(Sha256::digest(
+                self.block(address) + &platform(),
+            )))
     }
 }
 
 /// A file that does not parse has no providers here, and the engine says what is wrong with it.
 fn providers(bytes: &[u8]) -> BTreeMap<String, Locked> {
-    let body: Body = String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').parse().unwrap_or_default();
+    let body: Body = String::from_utf8_lossy(bytes)
+        .trim_start_matches('\u{feff}')
+        .parse()
+        .unwrap_or_default();
     let read = |block: &Block| {
         let value = |name| block.body.get_attribute(name).map(|it| &it.value);
-        let hashes = value("hashes").and_then(Expression::as_array).into_iter().flat_map(|list| list.iter());
-        let hashes = hashes.filter_map(Expression::as_str).map(str::to_owned).collect();
+        let hashes = value("hashes")
+            .and_then(Expression::as_array)
+            .into_iter()
+            .flat_map(|list| list.iter());
+        let hashes = hashes
+            .filter_map(Expression::as_str)
+            .map(str::to_owned)
+            .collect();
         let version = value("version")?.as_str()?.to_owned();
-        Some((block.labels.first()?.as_str().to_lowercase(), Locked { version, hashes }))
+        Some((
+            block.labels.first()?.as_str().to_lowercase(),
+            Locked { version, hashes },
+        ))
     };
     body.get_blocks("provider").filter_map(read).collect()
 }
@@ -67,7 +90,11 @@ impl LockFileGuard {
         ALL.get_or_make(folder, || {
             let path = folder.join(LOCK_FILE);
             let original = fs::read(&path).ok();
-            let mut guard = Self { providers: providers(original.as_deref().unwrap_or_default()), original, path };
+            let mut guard = Self {
+                providers: providers(original.as_deref().unwrap_or_default()),
+                original,
+                path,
+            };
             guard.carry_versions_over(flavor).map(|()| guard)
         })
     }
@@ -75,10 +102,21 @@ impl LockFileGuard {
     /// Locks this engine's registry to the versions that the file has for the other's. Their builds differ, so the
     /// hashes do not carry over.
     fn carry_versions_over(&mut self, flavor: Flavor) -> Result<(), Error> {
-        let other = if flavor == Flavor::OpenTofu { Flavor::Terraform } else { Flavor::OpenTofu };
+        let other = if flavor == Flavor::OpenTofu {
+            Flavor::Terraform
+        } else {
+            Flavor::OpenTofu
+        };
         let counterpart = |(address, locked): (&String, &Locked)| {
-            let own = format!("{}/{}", flavor.registry(), address.strip_prefix(other.registry())?.strip_prefix('/')?);
-            let locked = Locked { version: locked.version.clone(), hashes: Vec::new() };
+            let own = format!(
+                "{}/{}",
+                flavor.registry(),
+                address.strip_prefix(other.registry())?.strip_prefix('/')?
+            );
+            let locked = Locked {
+                version: locked.version.clone(),
+                hashes: Vec::new(),
+            };
             (!self.providers.contains_key(&own)).then_some((own, locked))
         };
         let added: Vec<_> = self.providers.iter().filter_map(counterpart).collect();
@@ -86,14 +124,19 @@ impl LockFileGuard {
             return Ok(());
         }
         self.providers.extend(added);
-        let text: String = self.providers.iter().map(|(address, locked)| locked.block(address)).collect();
+        let text: String = self
+            .providers
+            .iter()
+            .map(|(address, locked)| locked.block(address))
+            .collect();
         fs::write(&self.path, text).at(&self.path)
     }
 
     /// An engine writes over a cached provider unless the lock file has its hash, though another may be running it.
     pub fn may_use(&self, cache: &Path) -> bool {
         let is_safe = |(address, locked): (&String, &Locked)| {
-            !cache.join(address).join(&locked.version).exists() || locked.receipt(address, cache).exists()
+            !cache.join(address).join(&locked.version).exists()
+                || locked.receipt(address, cache).exists()
         };
         self.original.is_some() && self.providers.iter().all(is_safe)
     }
@@ -104,7 +147,11 @@ impl LockFileGuard {
             return Ok(());
         }
         for (address, now) in providers(&fs::read(&self.path).at(&self.path)?) {
-            let Some(locked) = self.providers.get(&address).filter(|it| it.version == now.version) else {
+            let Some(locked) = self
+                .providers
+                .get(&address)
+                .filter(|it| it.version == now.version)
+            else {
                 return Err(Error::Refused {
                     what: format!("the stack needs {address}, which its {LOCK_FILE} does not lock"),
                     help: "Run the engine's `init` in its folder, and commit the lock file.",

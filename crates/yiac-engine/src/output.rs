@@ -65,10 +65,22 @@ impl Message {
         Self {
             summary: text(&diagnostic["summary"]).into(),
             // The rule's place is in a module, while the mistake is in the value that it was given.
-            detail: detail.split("\n\nThis was checked by the validation rule").next().unwrap_or(detail).trim().into(),
+            detail: detail
+                .split("\n\nThis was checked by the validation rule")
+                .next()
+                .unwrap_or(detail)
+                .trim()
+                .into(),
             address: diagnostic["address"].as_str().map(Into::into),
-            check: block.strip_prefix("check ").map(|name| name.trim_matches('"').to_owned()),
-            range: line.map(|line| (text(&diagnostic["range"]["filename"]).to_owned(), line as usize)),
+            check: block
+                .strip_prefix("check ")
+                .map(|name| name.trim_matches('"').to_owned()),
+            range: line.map(|line| {
+                (
+                    text(&diagnostic["range"]["filename"]).to_owned(),
+                    line as usize,
+                )
+            }),
         }
     }
 }
@@ -84,7 +96,9 @@ impl Operation {
     }
 
     fn named(word: &str) -> Option<Self> {
-        [Self::Create, Self::Read, Self::Update, Self::Delete].into_iter().find(|it| it.word() == word)
+        [Self::Create, Self::Read, Self::Update, Self::Delete]
+            .into_iter()
+            .find(|it| it.word() == word)
     }
 }
 
@@ -94,7 +108,11 @@ fn text(value: &Value) -> &str {
 
 impl Output {
     pub fn ok(self) -> Result<Self, Error> {
-        if self.code == Some(0) { Ok(self) } else { Err(self.failure()) }
+        if self.code == Some(0) {
+            Ok(self)
+        } else {
+            Err(self.failure())
+        }
     }
 
     pub fn failure(self) -> Error {
@@ -102,7 +120,11 @@ impl Output {
     }
 
     pub fn read(&mut self, line: &str, on_event: &dyn Fn(Event)) {
-        let Some(event) = line.starts_with("{\"@").then(|| serde_json::from_str::<Value>(line).ok()).flatten() else {
+        let Some(event) = line
+            .starts_with("{\"@")
+            .then(|| serde_json::from_str::<Value>(line).ok())
+            .flatten()
+        else {
             return self.stdout.extend([line, "\n"]);
         };
         match text(&event["type"]) {
@@ -112,7 +134,9 @@ impl Output {
             "diagnostic" => self.warnings.push(Message::read(&event["diagnostic"])),
             kind @ ("apply_start" | "apply_progress" | "apply_complete") => {
                 let hook = &event["hook"];
-                let Some(operation) = Operation::named(text(&hook["action"])) else { return };
+                let Some(operation) = Operation::named(text(&hook["action"])) else {
+                    return;
+                };
                 on_event(Event {
                     address: text(&hook["resource"]["addr"]).into(),
                     operation,
@@ -120,12 +144,19 @@ impl Output {
                     seconds: hook["elapsed_seconds"].as_u64().unwrap_or_default(),
                 })
             }
-            "planned_change" | "planned_action_invocation" => self.has_changes |= event["change"]["action"] != "read",
+            "planned_change" | "planned_action_invocation" => {
+                self.has_changes |= event["change"]["action"] != "read"
+            }
             "outputs" => {
-                let mut outputs = event["outputs"].as_object().into_iter().flat_map(|all| all.values());
+                let mut outputs = event["outputs"]
+                    .as_object()
+                    .into_iter()
+                    .flat_map(|all| all.values());
                 self.has_changes |= outputs.any(|output| output["action"] != "noop");
             }
-            "log" if event["state"].is_object() => self.dumped_state = Some(event["state"].to_string()),
+            "log" if event["state"].is_object() => {
+                self.dumped_state = Some(event["state"].to_string())
+            }
             _ => {}
         }
     }
@@ -137,12 +168,23 @@ impl Output {
                 let (summary, detail) = error.split_once('\n').unwrap_or((error, ""));
                 (summary.to_owned(), detail)
             }
-            None => (format!("the engine's `{command}` ended with {status}"), stderr),
+            None => (
+                format!("the engine's `{command}` ended with {status}"),
+                stderr,
+            ),
         };
         // Beside the stream of these two are only the words of Terragrunt's hooks. Other commands print a plan or a state.
-        let printed: Vec<_> = self.stdout.lines().filter(|_| ["plan", "apply"].contains(&command)).collect();
+        let printed: Vec<_> = self
+            .stdout
+            .lines()
+            .filter(|_| ["plan", "apply"].contains(&command))
+            .collect();
         let printed = printed[printed.len().saturating_sub(HOOK_LINES)..].join("\n");
         let detail = format!("{printed}\n{}", detail.trim());
-        self.errors.push(Message { summary: EngineText(summary), detail: detail.trim().into(), ..Message::default() });
+        self.errors.push(Message {
+            summary: EngineText(summary),
+            detail: detail.trim().into(),
+            ..Message::default()
+        });
     }
 }

@@ -15,7 +15,9 @@ pub struct PlanFile(ZipArchive<File>);
 
 impl Workspace {
     pub fn open_plan(&self) -> Option<PlanFile> {
-        ZipArchive::new(File::open(self.plan_file()).ok()?).ok().map(PlanFile)
+        ZipArchive::new(File::open(self.plan_file()).ok()?)
+            .ok()
+            .map(PlanFile)
     }
 }
 
@@ -34,24 +36,53 @@ impl PlanFile {
     pub fn declared_to_create_first(&mut self) -> BTreeSet<String> {
         let mut found = BTreeSet::new();
         for name in Vec::from_iter(self.0.file_names().flatten().map(String::from)) {
-            let Some((calls, _)) = name.strip_prefix("tfconfig/m-").and_then(|it| it.split_once('/')) else { continue };
-            let Some(code) = self.text(&name).filter(|code| code.contains(CREATE_FIRST)) else { continue };
-            let module: String = calls.split_terminator('.').map(|call| format!("module.{call}.")).collect();
-            let resources = if name.ends_with(".json") { in_json(&code) } else { in_hcl(&code) };
-            found.extend(resources.into_iter().map(|resource| format!("{module}{resource}")));
+            let Some((calls, _)) = name
+                .strip_prefix("tfconfig/m-")
+                .and_then(|it| it.split_once('/'))
+            else {
+                continue;
+            };
+            let Some(code) = self.text(&name).filter(|code| code.contains(CREATE_FIRST)) else {
+                continue;
+            };
+            let module: String = calls
+                .split_terminator('.')
+                .map(|call| format!("module.{call}."))
+                .collect();
+            let resources = if name.ends_with(".json") {
+                in_json(&code)
+            } else {
+                in_hcl(&code)
+            };
+            found.extend(
+                resources
+                    .into_iter()
+                    .map(|resource| format!("{module}{resource}")),
+            );
         }
         found
     }
 }
 
 fn in_hcl(code: &str) -> Vec<String> {
-    let body: Body = code.trim_start_matches('\u{feff}').parse().unwrap_or_default();
+    let body: Body = code
+        .trim_start_matches('\u{feff}')
+        .parse()
+        .unwrap_or_default();
     let creates_first = |resource: &&Block| {
-        let mut settings = resource.body.get_blocks("lifecycle").filter_map(|it| it.body.get_attribute(CREATE_FIRST));
+        let mut settings = resource
+            .body
+            .get_blocks("lifecycle")
+            .filter_map(|it| it.body.get_attribute(CREATE_FIRST));
         settings.any(|setting| setting.value.as_bool() == Some(true))
     };
-    let address = |resource: &Block| Vec::from_iter(resource.labels.iter().map(|label| label.as_str())).join(".");
-    body.get_blocks("resource").filter(creates_first).map(address).collect()
+    let address = |resource: &Block| {
+        Vec::from_iter(resource.labels.iter().map(|label| label.as_str())).join(".")
+    };
+    body.get_blocks("resource")
+        .filter(creates_first)
+        .map(address)
+        .collect()
 }
 
 fn in_json(code: &str) -> Vec<String> {

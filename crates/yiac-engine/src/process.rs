@@ -32,7 +32,12 @@ pub struct Engine {
 
 impl Engine {
     fn command(&self, dir: &Path, data: &Path, args: &[&str]) -> Command {
-        tracing::debug!("running {} {} in {}", self.binary.display(), args.first().unwrap_or(&""), dir.display());
+        tracing::debug!(
+            "running {} {} in {}",
+            self.binary.display(),
+            args.first().unwrap_or(&""),
+            dir.display()
+        );
         if let Some(terragrunt) = &self.terragrunt {
             let mut command = Command::new(terragrunt);
             command.args([
@@ -76,7 +81,11 @@ impl Engine {
     ) -> Result<Output, Error> {
         // In its own group, the engine does not also get the terminal's Ctrl-C. A second interrupt loses state.
         let mut command = self.command(dir, data, args);
-        command.process_group(0).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .process_group(0)
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         let mut child = command.spawn().at(&self.binary)?;
         let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
         let mut output = Output::default();
@@ -104,17 +113,31 @@ impl Engine {
     }
 
     /// Runs the engine on the user's own terminal, and gives its exit code.
-    pub(crate) async fn attach(&self, dir: &Path, data: &Path, args: &[&str]) -> Result<i32, Error> {
+    pub(crate) async fn attach(
+        &self,
+        dir: &Path,
+        data: &Path,
+        args: &[&str],
+    ) -> Result<i32, Error> {
         let shares_terminal = std::io::stdin().is_terminal();
         let mut command = self.command(dir, data, args);
         if !shares_terminal {
             command.process_group(0);
         }
         let mut child = command.spawn().at(&self.binary)?;
-        Ok(self.wait(&mut child, !shares_terminal).await.at(&self.binary)?.code().unwrap_or(1))
+        Ok(self
+            .wait(&mut child, !shares_terminal)
+            .await
+            .at(&self.binary)?
+            .code()
+            .unwrap_or(1))
     }
 
-    async fn wait(&self, child: &mut Child, forwards_interrupt: bool) -> std::io::Result<ExitStatus> {
+    async fn wait(
+        &self,
+        child: &mut Child,
+        forwards_interrupt: bool,
+    ) -> std::io::Result<ExitStatus> {
         tokio::select! {
             status = child.wait() => return status,
             () = interrupted(), if forwards_interrupt => {}
@@ -125,8 +148,10 @@ impl Engine {
             .filter(|_| self.terragrunt.is_some())
             .map(crate::machine::children)
             .filter(|all| !all.is_empty());
-        for pid in
-            engines.unwrap_or(child.id().into_iter().collect()).into_iter().filter_map(|id| Pid::from_raw(id as i32))
+        for pid in engines
+            .unwrap_or(child.id().into_iter().collect())
+            .into_iter()
+            .filter_map(|id| Pid::from_raw(id as i32))
         {
             // It may have just ended.
             let _ = kill_process(pid, Signal::INT);

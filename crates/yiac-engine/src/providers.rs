@@ -27,7 +27,9 @@ pub struct Provider {
 impl Provider {
     /// Where its package lies in any folder of providers.
     pub(crate) fn package(&self) -> PathBuf {
-        Path::new(&self.address).join(&self.version).join(platform())
+        Path::new(&self.address)
+            .join(&self.version)
+            .join(platform())
     }
 
     pub(crate) fn dir(&self) -> PathBuf {
@@ -36,7 +38,11 @@ impl Provider {
 
     /// Its block in a lock file. With no hashes, the engine does not hash the package on every command.
     pub(crate) fn lock(&self, hashes: &[String]) -> String {
-        Locked { version: self.version.clone(), hashes: hashes.to_vec() }.block(&self.address)
+        Locked {
+            version: self.version.clone(),
+            hashes: hashes.to_vec(),
+        }
+        .block(&self.address)
     }
 
     /// A root that needs it alone.
@@ -47,9 +53,22 @@ impl Provider {
 
     /// Changes whenever a file does: no process can set a file's ctime.
     fn stamp(&self) -> String {
-        let files =
-            WalkDir::new(self.dir()).sort_by_file_name().into_iter().flatten().filter_map(|file| file.metadata().ok());
-        files.map(|file| format!("{} {} {}.{}\n", file.ino(), file.size(), file.ctime(), file.ctime_nsec())).collect()
+        let files = WalkDir::new(self.dir())
+            .sort_by_file_name()
+            .into_iter()
+            .flatten()
+            .filter_map(|file| file.metadata().ok());
+        files
+            .map(|file| {
+                format!(
+                    "{} {} {}.{}\n",
+                    file.ino(),
+                    file.size(),
+                    file.ctime(),
+                    file.ctime_nsec()
+                )
+            })
+            .collect()
     }
 }
 
@@ -67,10 +86,19 @@ impl Engine {
         } else {
             format!("{}/{source}", self.flavor.registry())
         };
-        let hashes = locked.and_then(|all| all.get(&address.to_lowercase())).map_or(&[][..], Vec::as_slice);
+        let hashes = locked
+            .and_then(|all| all.get(&address.to_lowercase()))
+            .map_or(&[][..], Vec::as_slice);
         let parent = self.store.join("providers").join(&address);
-        let name = format!("{version}-{:.16}", hex::encode(Sha256::digest(hashes.join(" "))));
-        let provider = Provider { address, version: version.to_owned(), entry: parent.join(&name) };
+        let name = format!(
+            "{version}-{:.16}",
+            hex::encode(Sha256::digest(hashes.join(" ")))
+        );
+        let provider = Provider {
+            address,
+            version: version.to_owned(),
+            entry: parent.join(&name),
+        };
         let stamp = provider.entry.join("stamp");
         let is_intact = || fs::read_to_string(&stamp).is_ok_and(|stamp| stamp == provider.stamp());
         if is_intact() {
@@ -78,17 +106,28 @@ impl Engine {
         }
         private_dir(&parent)?;
         let guard = fs::File::create(parent.join(name + ".lock")).at(&parent)?;
-        let _guard = blocking(move || guard.lock().map(|()| guard)).await.at(&parent)?;
+        let _guard = blocking(move || guard.lock().map(|()| guard))
+            .await
+            .at(&parent)?;
         if !is_intact() {
             on_install();
             // A restored cache has new stamps, and is cheaper to verify than to download.
             if !stamp.exists()
-                || self.verify(&provider, hashes, &["-plugin-dir=packages", "-lockfile=readonly"]).await.is_err()
+                || self
+                    .verify(
+                        &provider,
+                        hashes,
+                        &["-plugin-dir=packages", "-lockfile=readonly"],
+                    )
+                    .await
+                    .is_err()
             {
                 self.install(&provider, hashes).await?;
             }
             // Nothing can verify a recording.
-            ["data", crate::replay::RECORDING].iter().try_for_each(|name| remove(&provider.entry.join(name)))?;
+            ["data", crate::replay::RECORDING]
+                .iter()
+                .try_for_each(|name| remove(&provider.entry.join(name)))?;
             fs::write(&stamp, provider.stamp()).at(&stamp)?;
         }
         Ok(provider)
@@ -98,19 +137,35 @@ impl Engine {
     pub async fn schema(&self, provider: &Provider) -> Result<String, Error> {
         let dir = crate::private_temp()?;
         let workspace = Workspace::open(self.clone(), dir.path().to_owned())?;
-        workspace.load(&provider.root(), &[], std::slice::from_ref(provider)).await?;
-        Ok(from_first_brace(workspace.run(&["providers", "schema", "-json"]).await?.ok()?.stdout))
+        workspace
+            .load(&provider.root(), &[], std::slice::from_ref(provider))
+            .await?;
+        Ok(from_first_brace(
+            workspace
+                .run(&["providers", "schema", "-json"])
+                .await?
+                .ok()?
+                .stdout,
+        ))
     }
 
     /// Has the engine fetch the provider, as the user's CLI configuration says, and check it against the lock file.
-    async fn verify(&self, provider: &Provider, hashes: &[String], flags: &[&str]) -> Result<(), Error> {
+    async fn verify(
+        &self,
+        provider: &Provider,
+        hashes: &[String],
+        flags: &[&str],
+    ) -> Result<(), Error> {
         let entry = &provider.entry;
         fs::write(entry.join(ROOT_FILE), provider.root()).at(entry)?;
         if !hashes.is_empty() {
             fs::write(entry.join(LOCK_FILE), provider.lock(hashes)).at(entry)?;
         }
         let args = self.init_args(&[&["-backend=false"], flags].concat());
-        self.run(entry, &entry.join("data"), &args, &|_| {}).await?.ok().map(drop)
+        self.run(entry, &entry.join("data"), &args, &|_| {})
+            .await?
+            .ok()
+            .map(drop)
     }
 
     async fn install(&self, provider: &Provider, hashes: &[String]) -> Result<(), Error> {
@@ -118,8 +173,16 @@ impl Engine {
         private_dir(&provider.entry)?;
         self.verify(provider, hashes, &[]).await?;
         // The engine only links to a mirror or a plugin cache, which may change later.
-        let (from, to) = (provider.entry.join("data/providers").join(provider.package()), provider.dir());
-        blocking(move || copy_read_only(&from, &to)).await.at(&provider.entry)
+        let (from, to) = (
+            provider
+                .entry
+                .join("data/providers")
+                .join(provider.package()),
+            provider.dir(),
+        );
+        blocking(move || copy_read_only(&from, &to))
+            .await
+            .at(&provider.entry)
     }
 }
 
@@ -131,12 +194,17 @@ fn copy_read_only(from: &Path, to: &Path) -> std::io::Result<()> {
             fs::create_dir_all(target)?;
         } else {
             fs::copy(file.path(), &target)?;
-            fs::set_permissions(target, fs::Permissions::from_mode(file.metadata()?.mode() & 0o555))?;
+            fs::set_permissions(
+                target,
+                fs::Permissions::from_mode(file.metadata()?.mode() & 0o555),
+            )?;
         }
     }
     Ok(())
 }
 
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> std::io::Result<T> + Send + 'static) -> std::io::Result<T> {
+async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> std::io::Result<T> + Send + 'static,
+) -> std::io::Result<T> {
     tokio::task::spawn_blocking(work).await?
 }

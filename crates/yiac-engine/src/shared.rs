@@ -13,7 +13,11 @@ impl<T> Shared<T> {
         Self(Mutex::new(BTreeMap::new()))
     }
 
-    pub fn get_or_make(&self, folder: &Path, make: impl FnOnce() -> Result<T, Error>) -> Result<Arc<T>, Error> {
+    pub fn get_or_make(
+        &self,
+        folder: &Path,
+        make: impl FnOnce() -> Result<T, Error>,
+    ) -> Result<Arc<T>, Error> {
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(held) = all.get(folder).and_then(Weak::upgrade) {
             return Ok(held);

@@ -9,7 +9,11 @@ static STOP: LazyLock<watch::Sender<bool>> = LazyLock::new(|| watch::channel(fal
 
 /// From now on, signals do not end this process, so that engines can save state and private files get removed.
 pub fn catch_interrupts() -> std::io::Result<()> {
-    for kind in [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()] {
+    for kind in [
+        SignalKind::interrupt(),
+        SignalKind::terminate(),
+        SignalKind::hangup(),
+    ] {
         let mut signals = signal(kind)?;
         tokio::spawn(async move {
             signals.recv().await;

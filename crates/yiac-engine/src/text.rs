@@ -20,7 +20,12 @@ impl EngineText {
 
     /// Whether it holds `phrase`, whatever the case and wherever the engine wrapped its lines.
     pub fn mentions(&self, phrase: &str) -> bool {
-        self.0.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().contains(&phrase.to_lowercase())
+        self.0
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+            .to_lowercase()
+            .contains(&phrase.to_lowercase())
     }
 }
 

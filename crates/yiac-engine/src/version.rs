@@ -9,8 +9,13 @@ pub struct Version(u32, u32);
 impl Version {
     /// From an exact version, such as `1.5.7`.
     pub fn of(exact: &str) -> Self {
-        let mut numbers = exact.split('.').map(|number| number.parse().unwrap_or_default());
-        Self(numbers.next().unwrap_or_default(), numbers.next().unwrap_or_default())
+        let mut numbers = exact
+            .split('.')
+            .map(|number| number.parse().unwrap_or_default());
+        Self(
+            numbers.next().unwrap_or_default(),
+            numbers.next().unwrap_or_default(),
+        )
     }
 }
 
@@ -21,7 +26,15 @@ impl Engine {
             Flavor::OpenTofu => self.version >= Version(1, 7),
             Flavor::Terraform => self.version >= Version(1, 9),
         };
-        [&["init", if has_json { "-json" } else { "-no-color" }, "-input=false"], flags].concat()
+        [
+            &[
+                "init",
+                if has_json { "-json" } else { "-no-color" },
+                "-input=false",
+            ],
+            flags,
+        ]
+        .concat()
     }
 
     /// How many of `args` name the command, if that command takes `-var-file`. `apply` is taken to have a saved plan.
@@ -29,12 +42,22 @@ impl Engine {
     /// Newer releases need variables outside `plan`: for backends, module sources and ephemeral values.
     pub(crate) fn place_for_variables(&self, args: &[&str]) -> Option<usize> {
         let (words, since) = match (self.flavor, args) {
-            (_, ["plan" | "destroy" | "import" | "refresh" | "console" | "init", ..]) => (1, Version(0, 0)),
+            (
+                _,
+                [
+                    "plan" | "destroy" | "import" | "refresh" | "console" | "init",
+                    ..,
+                ],
+            ) => (1, Version(0, 0)),
             (Flavor::OpenTofu, ["apply", ..]) => (1, Version(1, 11)),
             (Flavor::OpenTofu, ["state" | "workspace", _, ..]) => (2, Version(1, 8)),
-            (Flavor::OpenTofu, ["show" | "output" | "get" | "graph" | "taint" | "untaint" | "force-unlock", ..]) => {
-                (1, Version(1, 8))
-            }
+            (
+                Flavor::OpenTofu,
+                [
+                    "show" | "output" | "get" | "graph" | "taint" | "untaint" | "force-unlock",
+                    ..,
+                ],
+            ) => (1, Version(1, 8)),
             (Flavor::Terraform, ["apply", ..]) => (1, Version(1, 10)),
             (Flavor::Terraform, ["show" | "get" | "graph", ..]) => (1, Version(1, 15)),
             (Flavor::Terraform, ["state", "pull" | "push", ..]) => (2, Version(1, 15)),

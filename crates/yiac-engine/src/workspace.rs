@@ -13,14 +13,23 @@ use crate::lock_file::{LOCK_FILE, LockFileGuard};
 use crate::output::Output;
 use crate::replay::{self, Replay};
 use crate::{
-    At, Engine, EngineText, Error, Event, InPlace, Message, Provider, Stranded, lock_folder, private_dir, remove,
+    At, Engine, EngineText, Error, Event, InPlace, Message, Provider, Stranded, lock_folder,
+    private_dir, remove,
 };
 
 pub const ROOT_FILE: &str = "main.tf.json";
 pub(crate) const LOCK_TIMEOUT: &str = "-lock-timeout=60s";
 /// Whatever the engine would load from a work folder.
-const LOADED: [&str; 8] =
-    [".tf", ".tf.json", ".tofu", ".tofu.json", ".tfvars", ".tfvars.json", "terraform.tfstate", LOCK_FILE];
+const LOADED: [&str; 8] = [
+    ".tf",
+    ".tf.json",
+    ".tofu",
+    ".tofu.json",
+    ".tfvars",
+    ".tfvars.json",
+    "terraform.tfstate",
+    LOCK_FILE,
+];
 
 pub struct Workspace {
     pub engine: Engine,
@@ -68,7 +77,10 @@ impl Workspace {
     }
 
     pub(crate) fn data(&self) -> PathBuf {
-        self.unit_cache.as_ref().map_or_else(|| self.private.path().join("data"), |cache| cache.link.clone())
+        self.unit_cache.as_ref().map_or_else(
+            || self.private.path().join("data"),
+            |cache| cache.link.clone(),
+        )
     }
 
     pub fn folder(&self) -> &Path {
@@ -76,40 +88,69 @@ impl Workspace {
     }
 
     pub(crate) fn plan_file(&self) -> String {
-        self.private.path().join("plan").to_string_lossy().into_owned()
+        self.private
+            .path()
+            .join("plan")
+            .to_string_lossy()
+            .into_owned()
     }
 
     pub(crate) async fn run(&self, args: &[&str]) -> Result<Output, Error> {
         self.run_on(&self.engine, args, &|_| {}).await
     }
 
-    async fn run_on(&self, engine: &Engine, args: &[&str], on_event: &dyn Fn(Event)) -> Result<Output, Error> {
+    async fn run_on(
+        &self,
+        engine: &Engine,
+        args: &[&str],
+        on_event: &dyn Fn(Event),
+    ) -> Result<Output, Error> {
         let args = self.with_variables(args, self.engine.place_for_variables(args));
-        engine.run(self.folder(), &self.data(), &Vec::from_iter(args.iter().map(String::as_str)), on_event).await
+        engine
+            .run(
+                self.folder(),
+                &self.data(),
+                &Vec::from_iter(args.iter().map(String::as_str)),
+                on_event,
+            )
+            .await
     }
 
     /// `args`, with the stack's variables files after the first `words`.
     fn with_variables(&self, args: &[&str], words: Option<usize>) -> Vec<String> {
         let mut args: Vec<_> = args.iter().map(|&it| it.to_owned()).collect();
         if let Some((at, place)) = words.zip(self.place.as_ref()) {
-            args.splice(at..at, place.var_files.iter().map(|file| format!("-var-file={file}")));
+            args.splice(
+                at..at,
+                place
+                    .var_files
+                    .iter()
+                    .map(|file| format!("-var-file={file}")),
+            );
         }
         args
     }
 
     /// The warnings of the last plan or apply, whether or not it failed.
     pub fn warnings(&self) -> Vec<Message> {
-        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.warnings
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
     }
 
     fn keep_warnings(&self, output: &mut Output) {
-        *self.warnings.lock().unwrap_or_else(PoisonError::into_inner) = std::mem::take(&mut output.warnings);
+        *self.warnings.lock().unwrap_or_else(PoisonError::into_inner) =
+            std::mem::take(&mut output.warnings);
     }
 
     /// Starts afresh with only this root. Files that resources wrote stay.
     pub(crate) fn reset(&self, root: &str) -> Result<(), Error> {
         for entry in fs::read_dir(&self.dir).at(&self.dir)?.flatten() {
-            if LOADED.iter().any(|ending| entry.file_name().to_string_lossy().ends_with(ending)) {
+            if LOADED
+                .iter()
+                .any(|ending| entry.file_name().to_string_lossy().ends_with(ending))
+            {
                 remove(&entry.path())?;
             }
         }
@@ -123,15 +164,25 @@ impl Workspace {
     }
 
     /// Writes the root and its modules' files, each with whether it is executable, and links the providers.
-    pub async fn load(&self, root: &str, files: &[(&str, &[u8], bool)], providers: &[Provider]) -> Result<(), Error> {
+    pub async fn load(
+        &self,
+        root: &str,
+        files: &[(&str, &[u8], bool)],
+        providers: &[Provider],
+    ) -> Result<(), Error> {
         self.reset(root)?;
-        let mounts: std::collections::BTreeSet<_> =
-            files.iter().filter_map(|(path, ..)| path.split('/').next()).collect();
-        mounts.into_iter().try_for_each(|mount| remove(&self.dir.join(mount)))?;
+        let mounts: std::collections::BTreeSet<_> = files
+            .iter()
+            .filter_map(|(path, ..)| path.split('/').next())
+            .collect();
+        mounts
+            .into_iter()
+            .try_for_each(|mount| remove(&self.dir.join(mount)))?;
         for (path, bytes, is_executable) in files {
             self.write(path, bytes)?;
             if *is_executable {
-                fs::set_permissions(self.dir.join(path), fs::Permissions::from_mode(0o755)).at(Path::new(path))?;
+                fs::set_permissions(self.dir.join(path), fs::Permissions::from_mode(0o755))
+                    .at(Path::new(path))?;
             }
         }
         if !files.is_empty() {
@@ -147,7 +198,14 @@ impl Workspace {
     }
 
     pub fn link(&self, providers: &[Provider]) -> Result<(), Error> {
-        self.write(LOCK_FILE, providers.iter().map(|provider| provider.lock(&[])).collect::<String>().as_bytes())?;
+        self.write(
+            LOCK_FILE,
+            providers
+                .iter()
+                .map(|provider| provider.lock(&[]))
+                .collect::<String>()
+                .as_bytes(),
+        )?;
         for provider in providers {
             let link = self.data().join("providers").join(provider.package());
             private_dir(link.parent().unwrap_or(&link))?;
@@ -163,7 +221,11 @@ impl Workspace {
         // Terragrunt ends with a failed hook's exit code, so its 2 need not mean "changes".
         let is_detailed = self.engine.terragrunt.is_none();
         args.extend(is_detailed.then_some("-detailed-exitcode"));
-        args.push(if options.lock { LOCK_TIMEOUT } else { "-lock=false" });
+        args.push(if options.lock {
+            LOCK_TIMEOUT
+        } else {
+            "-lock=false"
+        });
         args.extend(options.destroy.then_some("-destroy"));
         let mut output = self.run(&args).await?;
         // A warning may quote a secret that only the plan marks as one.
@@ -180,19 +242,30 @@ impl Workspace {
     pub async fn show(&self, linked: &[Provider]) -> Result<String, Error> {
         let show = async |engine: &Engine| {
             let args = ["show", "-json", "-no-color", &self.plan_file()];
-            Ok(from_first_brace(self.run_on(engine, &args, &|_| {}).await?.ok()?.stdout))
+            Ok(from_first_brace(
+                self.run_on(engine, &args, &|_| {}).await?.ok()?.stdout,
+            ))
         };
         let replayed = async {
-            let replay = Replay::start(&self.engine, linked, self.plan_file().as_ref()).await.at(&self.dir)?;
+            let replay = Replay::start(&self.engine, linked, self.plan_file().as_ref())
+                .await
+                .at(&self.dir)?;
             let mut engine = self.engine.clone();
-            engine.env.entry(replay::VARIABLE.into()).or_insert(replay.addresses.to_string().into());
+            engine
+                .env
+                .entry(replay::VARIABLE.into())
+                .or_insert(replay.addresses.to_string().into());
             show(&engine).await
         };
         // A plan may be encrypted, and a variable may give a provider another schema than the recorded one.
         if !linked.is_empty() {
             match replayed.await {
-                Err(Error::Engine(_)) => tracing::debug!("the recorded schemas do not fit this plan"),
-                Err(error @ Error::File { .. }) => tracing::debug!("no schemas are replayed: {error}"),
+                Err(Error::Engine(_)) => {
+                    tracing::debug!("the recorded schemas do not fit this plan")
+                }
+                Err(error @ Error::File { .. }) => {
+                    tracing::debug!("no schemas are replayed: {error}")
+                }
                 shown => return shown,
             }
         }
@@ -200,37 +273,80 @@ impl Workspace {
     }
 
     pub async fn apply(&self, on_event: &dyn Fn(Event)) -> Result<(), FailedApply> {
-        let before_it_began = |error| FailedApply { error, stranded: None };
+        let before_it_began = |error| FailedApply {
+            error,
+            stranded: None,
+        };
         if crate::is_interrupted() {
             return Err(before_it_began(Error::Interrupted));
         }
-        let args = ["apply", "-json", "-input=false", LOCK_TIMEOUT, &self.plan_file()];
-        let mut output = self.run_on(&self.engine, &args, on_event).await.map_err(before_it_began)?;
+        let args = [
+            "apply",
+            "-json",
+            "-input=false",
+            LOCK_TIMEOUT,
+            &self.plan_file(),
+        ];
+        let mut output = self
+            .run_on(&self.engine, &args, on_event)
+            .await
+            .map_err(before_it_began)?;
         self.keep_warnings(&mut output);
         let dumped = output.dumped_state.take();
-        output.ok().map(drop).map_err(|error| FailedApply { error, stranded: self.collect_stranded_state(dumped) })
+        output.ok().map(drop).map_err(|error| FailedApply {
+            error,
+            stranded: self.collect_stranded_state(dumped),
+        })
     }
 
     /// Runs the engine or a linter here, and gives all that it printed if it fails.
-    pub async fn complaint(&self, program: &Path, args: &[&str]) -> Result<Option<EngineText>, Error> {
+    pub async fn complaint(
+        &self,
+        program: &Path,
+        args: &[&str],
+    ) -> Result<Option<EngineText>, Error> {
         let mut command = tokio::process::Command::new(program);
-        command.args(args).current_dir(&self.dir).env_clear().envs(&self.engine.env).env("TF_DATA_DIR", self.data());
+        command
+            .args(args)
+            .current_dir(&self.dir)
+            .env_clear()
+            .envs(&self.engine.env)
+            .env("TF_DATA_DIR", self.data());
         let output = command.output().await.at(program)?;
-        Ok((!output.status.success())
-            .then(|| String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).trim().into()))
+        Ok((!output.status.success()).then(|| {
+            String::from_utf8_lossy(&[output.stdout, output.stderr].concat())
+                .trim()
+                .into()
+        }))
     }
 
     pub async fn attach(&self, args: &[&str]) -> Result<i32, Error> {
         // With no saved plan, every release's `apply` takes variables.
-        let applies_code = args.first() == Some(&"apply") && args[1..].iter().all(|it| it.starts_with('-'));
-        let args = self.with_variables(args, applies_code.then_some(1).or(self.engine.place_for_variables(args)));
-        self.engine.attach(self.folder(), &self.data(), &Vec::from_iter(args.iter().map(String::as_str))).await
+        let applies_code =
+            args.first() == Some(&"apply") && args[1..].iter().all(|it| it.starts_with('-'));
+        let args = self.with_variables(
+            args,
+            applies_code
+                .then_some(1)
+                .or(self.engine.place_for_variables(args)),
+        );
+        self.engine
+            .attach(
+                self.folder(),
+                &self.data(),
+                &Vec::from_iter(args.iter().map(String::as_str)),
+            )
+            .await
     }
 }
 
 /// Engines print warnings about their own configuration before the JSON.
 pub(crate) fn from_first_brace(mut stdout: String) -> String {
-    let start = if stdout.starts_with('{') { 0 } else { stdout.find("\n{").unwrap_or(stdout.len()) };
+    let start = if stdout.starts_with('{') {
+        0
+    } else {
+        stdout.find("\n{").unwrap_or(stdout.len())
+    };
     stdout.drain(..start);
     stdout
 }

@@ -30,8 +30,10 @@ impl Error {
     }
 
     pub fn problems(&self) -> Vec<Problem> {
-        let from_input =
-            |it: &Diagnostic| Problem { place: Some(place(&it.span)), ..Problem::new(&it.message, &it.help) };
+        let from_input = |it: &Diagnostic| Problem {
+            place: Some(place(&it.span)),
+            ..Problem::new(&it.message, &it.help)
+        };
         match self {
             Self::Input(diagnostics) => diagnostics.iter().map(from_input).collect(),
             Self::Usage(problem) | Self::Blocked(problem) => vec![(**problem).clone()],
@@ -41,7 +43,11 @@ impl Error {
 
     /// `Ok` if there are none.
     pub fn unless_empty(diagnostics: Vec<Diagnostic>) -> Result<(), Self> {
-        if diagnostics.is_empty() { Ok(()) } else { Err(Self::Input(Diagnostic::tidy(diagnostics))) }
+        if diagnostics.is_empty() {
+            Ok(())
+        } else {
+            Err(Self::Input(Diagnostic::tidy(diagnostics)))
+        }
     }
 }
 
@@ -56,11 +62,18 @@ impl From<yiac_github::Error> for Error {
 }
 
 pub fn place(span: &Span) -> Place {
-    Place { file: span.path().to_owned(), line: span.line() }
+    Place {
+        file: span.path().to_owned(),
+        line: span.line(),
+    }
 }
 
 /// Records what stopped a stack.
 pub fn stop(report: &mut StackReport, error: &Error) {
-    report.status = if matches!(error, Error::Blocked(_)) { Status::Blocked } else { Status::Failed };
+    report.status = if matches!(error, Error::Blocked(_)) {
+        Status::Blocked
+    } else {
+        Status::Failed
+    };
     report.errors.extend(error.problems());
 }

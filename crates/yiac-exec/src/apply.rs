@@ -21,14 +21,24 @@ pub struct ApplyOptions {
 impl Connected {
     /// What the plan calls the resource at an address.
     pub(super) fn label(&self, address: &str) -> String {
-        if self.root.folder.is_some() { address.to_owned() } else { super::describe::label(address) }
+        if self.root.folder.is_some() {
+            address.to_owned()
+        } else {
+            super::describe::label(address)
+        }
     }
 }
 
 impl Session<'_> {
     pub async fn apply(&self, planned: Planned<'_>, apply_options: &ApplyOptions) -> StackReport {
-        let Planned { target, mut report, stack } = planned;
-        let Some(mut stack) = stack else { return report };
+        let Planned {
+            target,
+            mut report,
+            stack,
+        } = planned;
+        let Some(mut stack) = stack else {
+            return report;
+        };
         self.say(target.id(), "applying");
         let (redactor, events) = (stack.secrets.redactor(), RefCell::new(Vec::new()));
         let on_event = |event: Event| {
@@ -38,7 +48,10 @@ impl Session<'_> {
                 (false, seconds) => format!(", {seconds}s so far"),
             };
             let label = stack.label(&event.address.redact_address(&redactor));
-            self.progress.step(target.id(), &redactor.text(&format!("{} {label}{progress}", event.operation.word())));
+            self.progress.step(
+                target.id(),
+                &redactor.text(&format!("{} {label}{progress}", event.operation.word())),
+            );
             events.borrow_mut().push(event);
         };
         let applying = stack.workspace.apply(&on_event);
@@ -49,7 +62,10 @@ impl Session<'_> {
                 report.state,
                 target.id()
             );
-            self.say(target.id(), &format!("stopping: the engine is saving its state; {unlock}"));
+            self.say(
+                target.id(),
+                &format!("stopping: the engine is saving its state; {unlock}"),
+            );
             std::future::pending().await
         };
         let result = tokio::select! { result = applying => result, result = warn => result };
@@ -63,11 +79,16 @@ impl Session<'_> {
                     add_warnings(&mut report, &stack, is_learned);
                 }
             }
-            Err(FailedApply { mut error, stranded }) => {
+            Err(FailedApply {
+                mut error,
+                stranded,
+            }) => {
                 let (saved, rescue) = match stranded {
                     Some(stranded) => {
                         drop_recovery_advice(&mut error);
-                        let (state, problem) = self.rescue_state(&target, &mut stack, stranded, apply_options).await;
+                        let (state, problem) = self
+                            .rescue_state(&target, &mut stack, stranded, apply_options)
+                            .await;
                         (state, Some(problem))
                     }
                     None => (learn_new_secrets(&mut stack).await, None),
@@ -81,19 +102,31 @@ impl Session<'_> {
                 report.errors.splice(0..0, rescue);
             }
         }
-        if report.status == Status::Applied && apply_options.plans_again && !yiac_engine::is_interrupted() {
+        if report.status == Status::Applied
+            && apply_options.plans_again
+            && !yiac_engine::is_interrupted()
+        {
             self.plan_again(&target, &mut stack, &mut report).await;
         }
         self.finish(&report);
         report
     }
 
-    async fn plan_again(&self, target: &Target<'_>, stack: &mut Connected, report: &mut StackReport) {
+    async fn plan_again(
+        &self,
+        target: &Target<'_>,
+        stack: &mut Connected,
+        report: &mut StackReport,
+    ) {
         let note = match self.saved_plan(target, stack, false).await {
             Ok(Some(plan)) if plan.changes.is_empty() => return,
             Ok(Some(plan)) => {
-                let left: Vec<_> =
-                    plan.changes.iter().take(10).map(|it| format!("{} `{}`", it.verb(), it.label)).collect();
+                let left: Vec<_> = plan
+                    .changes
+                    .iter()
+                    .take(10)
+                    .map(|it| format!("{} `{}`", it.verb(), it.label))
+                    .collect();
                 format!(
                     "A second plan after the apply is not clean, so this may change on every run: {}.",
                     left.join(", ")
@@ -111,12 +144,19 @@ impl Session<'_> {
 
 /// A provider's words may quote a secret that this very apply made, and only the new state says which those are.
 async fn learn_new_secrets(stack: &mut Connected) -> Option<State> {
-    stack.workspace.pull().await.ok().inspect(|state| stack.secrets.learn_state(&state.0))
+    stack
+        .workspace
+        .pull()
+        .await
+        .ok()
+        .inspect(|state| stack.secrets.learn_state(&state.0))
 }
 
 /// The engine says to push a file that has since moved, or to copy a state that it printed and that no log shows.
 fn drop_recovery_advice(error: &mut yiac_engine::Error) {
-    let yiac_engine::Error::Engine(messages) = error else { return };
+    let yiac_engine::Error::Engine(messages) = error else {
+        return;
+    };
     let is_advice = |message: &yiac_engine::Message| message.mentions("state push errored.tfstate");
     if !messages.iter().all(is_advice) {
         messages.retain(|message| !is_advice(message));
@@ -125,10 +165,17 @@ fn drop_recovery_advice(error: &mut yiac_engine::Error) {
 
 /// For when the new state could not be read.
 fn withhold(error: &mut yiac_engine::Error) {
-    let yiac_engine::Error::Engine(messages) = error else { return };
-    for message in messages.iter_mut().filter(|it| it.address.is_some() || it.range.is_some()) {
+    let yiac_engine::Error::Engine(messages) = error else {
+        return;
+    };
+    for message in messages
+        .iter_mut()
+        .filter(|it| it.address.is_some() || it.range.is_some())
+    {
         message.summary = "It did not finish".into();
-        message.detail = "The error is withheld: it may quote a secret, and the state was not read to check.".into();
+        message.detail =
+            "The error is withheld: it may quote a secret, and the state was not read to check."
+                .into();
     }
 }
 

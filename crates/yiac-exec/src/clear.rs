@@ -6,28 +6,51 @@ use yiac_repo::Consumer;
 use yiac_stack::Root;
 
 /// HCL, templates and scripts. Variable files and data files are left out, since they may hold secrets.
-const CODE_ENDINGS: [&str; 9] = [".tf", ".tofu", ".tf.json", ".hcl", ".tftpl", ".tpl", ".tmpl", ".sh", ".ps1"];
+const CODE_ENDINGS: [&str; 9] = [
+    ".tf", ".tofu", ".tf.json", ".hcl", ".tftpl", ".tpl", ".tmpl", ".sh", ".ps1",
+];
 
 pub(super) fn learn_code(consumer: &Consumer, root: &Root, secrets: &mut Secrets) {
     let read = |path: &String| match root.files.get(path) {
         Some(file) => Some(String::from_utf8_lossy(&file.bytes).into_owned()),
         None => consumer.tree.text(path).ok(),
     };
-    let own = root.json["files"].as_object().into_iter().flat_map(|files| files.keys());
-    let (code, others): (Vec<_>, Vec<_>) =
-        root.files.keys().chain(own).partition(|path| CODE_ENDINGS.iter().any(|ending| path.ends_with(ending)));
+    let own = root.json["files"]
+        .as_object()
+        .into_iter()
+        .flat_map(|files| files.keys());
+    let (code, others): (Vec<_>, Vec<_>) = root
+        .files
+        .keys()
+        .chain(own)
+        .partition(|path| CODE_ENDINGS.iter().any(|ending| path.ends_with(ending)));
     let code: Vec<_> = code.into_iter().filter_map(read).collect();
 
     // A file of any name is a template if `templatefile` is given it.
-    let calls = code.iter().flat_map(|file| file.split("templatefile(").skip(1));
-    let named: Vec<_> = calls.filter_map(|arguments| arguments.split(',').next()).collect();
-    let is_template =
-        |path: &&String| named.iter().any(|named| named.contains(path.rsplit('/').next().unwrap_or(path)));
-    let templates: Vec<_> = others.into_iter().filter(is_template).filter_map(read).collect();
-    code.into_iter().chain(templates).for_each(|file| secrets.add_code(file));
+    let calls = code
+        .iter()
+        .flat_map(|file| file.split("templatefile(").skip(1));
+    let named: Vec<_> = calls
+        .filter_map(|arguments| arguments.split(',').next())
+        .collect();
+    let is_template = |path: &&String| {
+        named
+            .iter()
+            .any(|named| named.contains(path.rsplit('/').next().unwrap_or(path)))
+    };
+    let templates: Vec<_> = others
+        .into_iter()
+        .filter(is_template)
+        .filter_map(read)
+        .collect();
+    code.into_iter()
+        .chain(templates)
+        .for_each(|file| secrets.add_code(file));
 
     let mut code = String::new();
-    ["resource", "data", "module"].iter().for_each(|section| add_strings(&root.json[section], &mut code));
+    ["resource", "data", "module"]
+        .iter()
+        .for_each(|section| add_strings(&root.json[section], &mut code));
     secrets.add_code(code);
 }
 
@@ -41,7 +64,15 @@ fn add_strings(value: &Value, code: &mut String) {
                 add_strings(field, code);
             }
         }
-        Value::String(expression) if expression.starts_with("${") => code.extend([expression, "\n"]),
-        literal => code.extend([&literal.to_string().replace("$${", "${").replace("%%{", "%{"), "\n"]),
+        Value::String(expression) if expression.starts_with("${") => {
+            code.extend([expression, "\n"])
+        }
+        literal => code.extend([
+            &literal
+                .to_string()
+                .replace("$${", "${")
+                .replace("%%{", "%{"),
+            "\n",
+        ]),
     }
 }

@@ -11,7 +11,9 @@ pub fn label(address: &str) -> String {
     match entry_name(address) {
         Some((entry, inner))
             if inner.is_empty()
-                || inner.strip_suffix(".this").is_some_and(|kind| entry.split(['.', '[']).next() == Some(kind)) =>
+                || inner
+                    .strip_suffix(".this")
+                    .is_some_and(|kind| entry.split(['.', '[']).next() == Some(kind)) =>
         {
             entry
         }
@@ -20,30 +22,45 @@ pub fn label(address: &str) -> String {
     }
 }
 
-pub fn annotate<'a>(changes: impl IntoIterator<Item = &'a mut Change>, root: &Root, redactor: &Redactor) {
+pub fn annotate<'a>(
+    changes: impl IntoIterator<Item = &'a mut Change>,
+    root: &Root,
+    redactor: &Redactor,
+) {
     for change in changes {
-        let name = match change.address.strip_prefix("output.").filter(|_| change.is_output) {
+        let name = match change
+            .address
+            .strip_prefix("output.")
+            .filter(|_| change.is_output)
+        {
             Some(output) => output_name(output).unwrap_or_else(|| output.to_owned()),
             None if root.folder.is_some() => change.address.to_string(),
             None => label(&change.address),
         };
         change.label = redactor.address(&name);
-        change.place = root.origin(&change.address).map(|origin| place(&origin.span));
+        change.place = root
+            .origin(&change.address)
+            .map(|origin| place(&origin.span));
     }
 }
 
 /// Points out an entry that goes while another of its type arrives, which is how a rename looks.
 pub fn rename_hints(changes: &[Change]) -> Vec<Safe> {
-    let resources = changes
-        .iter()
-        .filter(|change| !change.is_output && (change.address.ends_with(".this") || !change.label.contains(" (")));
+    let resources = changes.iter().filter(|change| {
+        !change.is_output && (change.address.ends_with(".this") || !change.label.contains(" ("))
+    });
     let mut actions = BTreeMap::new();
-    for change in resources.filter(|change| change.action != Action::Delete || change.place.is_none()) {
+    for change in
+        resources.filter(|change| change.action != Action::Delete || change.place.is_none())
+    {
         actions.entry(change.entry()).or_insert(change.action);
     }
     let mut by_type: BTreeMap<&str, (Vec<&str>, Vec<&str>)> = BTreeMap::new();
     for (entry, action) in actions {
-        let kind = entry.split_once('[').or_else(|| entry.rsplit_once('.')).map_or(entry, |(kind, _)| kind);
+        let kind = entry
+            .split_once('[')
+            .or_else(|| entry.rsplit_once('.'))
+            .map_or(entry, |(kind, _)| kind);
         match action {
             Action::Delete => by_type.entry(kind).or_default().0.push(entry),
             Action::Create => by_type.entry(kind).or_default().1.push(entry),

@@ -17,7 +17,12 @@ pub struct GateSettings {
 
 impl GateSettings {
     pub fn of(resolved: &Resolved) -> Self {
-        let Resolved { settings, production, github_environment, .. } = resolved;
+        let Resolved {
+            settings,
+            production,
+            github_environment,
+            ..
+        } = resolved;
         Self {
             gating: settings.gating.clone(),
             production: *production,
@@ -32,34 +37,78 @@ impl GateSettings {
         let (graph, own) = (&base.graph, stack.resolved.as_ref()?);
         let has_state = |other: &&Stack| {
             other.resolved.as_ref().is_some_and(|it| {
-                it.backend.path == own.backend.path && it.backend.location() == own.backend.location()
+                it.backend.path == own.backend.path
+                    && it.backend.location() == own.backend.location()
             })
         };
         let named = graph.find(&stack.id).map(|at| &graph.stacks[at]);
-        match named.filter(has_state).or_else(|| graph.stacks.iter().find(has_state)).or(named) {
+        match named
+            .filter(has_state)
+            .or_else(|| graph.stacks.iter().find(has_state))
+            .or(named)
+        {
             Some(same) => same.resolved.as_ref().map(Self::of),
-            None => graph.inherited.resolve(stack.environment()).as_ref().map(Self::of),
+            None => graph
+                .inherited
+                .resolve(stack.environment())
+                .as_ref()
+                .map(Self::of),
         }
     }
 
     /// How this asks less than `base`, or may.
     pub fn loosens(&self, base: &Self) -> Vec<String> {
         let (old, new) = (&base.gating, &self.gating);
-        let added = new.waivers.iter().filter(|waiver| !old.waivers.contains(waiver));
-        let mut all: Vec<_> =
-            added.map(|it| format!("Waives `{}` on `{}`: {}", it.policy, it.resource, it.terms())).collect();
-        let added = new.volatile.iter().filter(|item| !old.volatile.contains(item));
-        all.extend(added.map(|it| format!("Leaves {} out of the approval: {}", it.subject(), it.terms())));
+        let added = new
+            .waivers
+            .iter()
+            .filter(|waiver| !old.waivers.contains(waiver));
+        let mut all: Vec<_> = added
+            .map(|it| {
+                format!(
+                    "Waives `{}` on `{}`: {}",
+                    it.policy,
+                    it.resource,
+                    it.terms()
+                )
+            })
+            .collect();
+        let added = new
+            .volatile
+            .iter()
+            .filter(|item| !old.volatile.contains(item));
+        all.extend(added.map(|it| {
+            format!(
+                "Leaves {} out of the approval: {}",
+                it.subject(),
+                it.terms()
+            )
+        }));
         let level = |gate_settings: &Self, name: &str| {
             yiac_gates::level_of(&gate_settings.gating, gate_settings.production, name)
         };
-        let word = |level: Level| serde_json::json!(level).as_str().unwrap_or_default().to_owned();
-        for name in old.gates.keys().chain(new.gates.keys()).collect::<BTreeSet<_>>() {
+        let word = |level: Level| {
+            serde_json::json!(level)
+                .as_str()
+                .unwrap_or_default()
+                .to_owned()
+        };
+        for name in old
+            .gates
+            .keys()
+            .chain(new.gates.keys())
+            .collect::<BTreeSet<_>>()
+        {
             let (was, is) = (level(base, name), level(self, name));
-            all.extend((is < was).then(|| format!("Lowers `{name}` from {} to {}", word(was), word(is))));
+            all.extend(
+                (is < was).then(|| format!("Lowers `{name}` from {} to {}", word(was), word(is))),
+            );
         }
-        let switched_off = old.scanners().filter(|name| new.scanners().all(|it| it != *name));
-        let switched_off = switched_off.chain((old.opa_enabled && !new.opa_enabled).then_some("opa"));
+        let switched_off = old
+            .scanners()
+            .filter(|name| new.scanners().all(|it| it != *name));
+        let switched_off =
+            switched_off.chain((old.opa_enabled && !new.opa_enabled).then_some("opa"));
         all.extend(switched_off.map(|name| format!("Switches off `{name}`")));
         all.extend(
             old.policy

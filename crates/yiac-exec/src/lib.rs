@@ -88,7 +88,14 @@ pub struct Target<'a> {
 
 impl<'a> Target<'a> {
     pub fn new(consumer: &'a Consumer, at: usize) -> Self {
-        Self { consumer, at, destroy: false, previous_location: None, base: None, is_judged: true }
+        Self {
+            consumer,
+            at,
+            destroy: false,
+            previous_location: None,
+            base: None,
+            is_judged: true,
+        }
     }
 
     pub fn id(&self) -> &'a StackId {
@@ -139,7 +146,11 @@ impl<'a> Session<'a> {
     }
 
     /// Works on as many items at once as the machine allows. Results keep the items' order.
-    pub async fn each<T, R>(&self, items: impl IntoIterator<Item = T>, work: impl AsyncFn(T) -> R) -> Vec<R> {
+    pub async fn each<T, R>(
+        &self,
+        items: impl IntoIterator<Item = T>,
+        work: impl AsyncFn(T) -> R,
+    ) -> Vec<R> {
         yiac_host::parallel::each(items, self.machine.jobs, work).await
     }
 
@@ -150,13 +161,25 @@ impl<'a> Session<'a> {
     /// The engine, with the environment that every stack gets.
     pub async fn engine(&self) -> Result<&Engine, yiac_engine::Error> {
         let find = async || {
-            let mut engine =
-                store::engine(&self.consumer.graph.engine, &self.consumer.checksums, &self.consumer.root, self.host)
-                    .await?;
-            if self.host.var("GOGC").or(self.host.var("GOMEMLIMIT")).is_none() {
-                engine
-                    .env
-                    .extend(self.machine.go_variables().into_iter().map(|(name, value)| (name.into(), value.into())));
+            let mut engine = store::engine(
+                &self.consumer.graph.engine,
+                &self.consumer.checksums,
+                &self.consumer.root,
+                self.host,
+            )
+            .await?;
+            if self
+                .host
+                .var("GOGC")
+                .or(self.host.var("GOMEMLIMIT"))
+                .is_none()
+            {
+                engine.env.extend(
+                    self.machine
+                        .go_variables()
+                        .into_iter()
+                        .map(|(name, value)| (name.into(), value.into())),
+                );
             }
             Ok(engine)
         };
@@ -166,11 +189,13 @@ impl<'a> Session<'a> {
     pub fn explain(&self, target: &Target, stack: &Connected, error: &yiac_engine::Error) -> Error {
         let mut secrets = stack.secrets.clone();
         secrets.learn_state(&stack.state.0);
-        self.known_errors.explain(target.id(), error, &stack.root, &secrets)
+        self.known_errors
+            .explain(target.id(), error, &stack.root, &secrets)
     }
 
     /// For an error from before the engine met any stack.
     pub fn explain_alone(&self, error: &yiac_engine::Error) -> Error {
-        self.known_errors.explain("STACK", error, &Root::default(), &Secrets::default())
+        self.known_errors
+            .explain("STACK", error, &Root::default(), &Secrets::default())
     }
 }

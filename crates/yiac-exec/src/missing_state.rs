@@ -7,7 +7,8 @@ use crate::{Connected, prepare};
 
 /// Whether a backend was refused the lock under which it writes a first state. Reading takes no other lock.
 pub fn is_first_write(message: &Message) -> bool {
-    (message.mentions("failed to lock azure state") && message.mentions("AuthorizationPermissionMismatch"))
+    (message.mentions("failed to lock azure state")
+        && message.mentions("AuthorizationPermissionMismatch"))
         || message.mentions("default.tflock\" failed: googleapi: Error 403")
 }
 

@@ -17,8 +17,11 @@ struct Setting {
     off: &'static str,
 }
 
-const OLDER: Setting =
-    Setting { argument: "skip_provider_registration", variable: "ARM_SKIP_PROVIDER_REGISTRATION", off: "true" };
+const OLDER: Setting = Setting {
+    argument: "skip_provider_registration",
+    variable: "ARM_SKIP_PROVIDER_REGISTRATION",
+    off: "true",
+};
 const NEWER: Setting = Setting {
     argument: "resource_provider_registrations",
     variable: "ARM_RESOURCE_PROVIDER_REGISTRATIONS",
@@ -41,14 +44,23 @@ impl Setting {
 fn provider_code(consumer: &Consumer, stack: &Connected) -> Vec<String> {
     let root = &stack.root;
     let Some(folder) = &root.folder else {
-        return vec![root.json["provider"].to_string(), root.json["terraform"]["required_providers"].to_string()];
+        return vec![
+            root.json["provider"].to_string(),
+            root.json["terraform"]["required_providers"].to_string(),
+        ];
     };
     let comment = pattern(r"(?m)(?:^|\s)(?:#.*|//.*|/\*(?s:.*?)\*/)");
-    let read = root.json["files"].as_object().into_iter().flatten().map(|(path, _)| path.clone());
+    let read = root.json["files"]
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(path, _)| path.clone());
     let paths = read.chain(yiac_config::join_path(folder, ".terraform.lock.hcl"));
     let code = paths.filter(|path| yiac_config::is_hcl_module(path) || path.ends_with(".hcl"));
     let texts = code.filter_map(|path| consumer.tree.text(&path).ok());
-    texts.map(|text| comment.replace_all(&text, " ").into_owned()).collect()
+    texts
+        .map(|text| comment.replace_all(&text, " ").into_owned())
+        .collect()
 }
 
 fn configures_provider(text: &str) -> bool {
@@ -59,7 +71,11 @@ fn configures_provider(text: &str) -> bool {
 fn is_below_4(text: &str) -> bool {
     let constraint = pattern(r#"azurerm"?\s*[=:]?\s*(?:\{[^{}]*?version"?\s*[=:]\s*)?"([^"]*)""#);
     let excludes_4 = pattern(r"^(?:(?:=|~>|<=?)?\s*[0-3](?:\.|$)|<\s*4(?:\.0)*$)");
-    constraint.captures_iter(text).any(|found| found[1].split(',').any(|part| excludes_4.is_match(part.trim())))
+    constraint.captures_iter(text).any(|found| {
+        found[1]
+            .split(',')
+            .any(|part| excludes_4.is_match(part.trim()))
+    })
 }
 
 /// Leaves alone a variable that the user has set.
@@ -73,11 +89,16 @@ pub(super) fn turn_off(consumer: &Consumer, stack: &mut Connected) {
         (false, true) => NEWER,
         (false, false) if code.iter().any(|text| is_below_4(text)) => OLDER,
         // The provider's block is in a remote module, which may use either.
-        (false, false) if is_existing && !code.iter().any(|text| configures_provider(text)) => return,
+        (false, false) if is_existing && !code.iter().any(|text| configures_provider(text)) => {
+            return;
+        }
         (false, false) => NEWER,
     };
     let env = &mut stack.workspace.engine.env;
-    if [OLDER, NEWER].iter().all(|it| env.get(OsStr::new(it.variable)).is_none_or(|value| value.is_empty())) {
+    if [OLDER, NEWER].iter().all(|it| {
+        env.get(OsStr::new(it.variable))
+            .is_none_or(|value| value.is_empty())
+    }) {
         env.insert(setting.variable.into(), setting.off.into());
     }
 }

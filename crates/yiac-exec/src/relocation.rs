@@ -26,15 +26,19 @@ pub struct LocationCache(Vec<CachedLocation>);
 
 impl LocationCache {
     pub fn load(consumer: &Consumer) -> Self {
-        let files = std::fs::read_dir(consumer.work.join(CACHE_FOLDER)).into_iter().flatten().flatten();
+        let files = std::fs::read_dir(consumer.work.join(CACHE_FOLDER))
+            .into_iter()
+            .flatten()
+            .flatten();
         let in_use: HashSet<_> = consumer
             .graph
             .stacks
             .iter()
             .filter_map(|stack| Some(stack.resolved.as_ref()?.backend.location()))
             .collect();
-        let read =
-            |file: std::fs::DirEntry| serde_json::from_slice::<CachedLocation>(&std::fs::read(file.path()).ok()?).ok();
+        let read = |file: std::fs::DirEntry| {
+            serde_json::from_slice::<CachedLocation>(&std::fs::read(file.path()).ok()?).ok()
+        };
         Self(
             files
                 .filter_map(read)
@@ -60,7 +64,8 @@ impl LocationCache {
 }
 
 fn cache_path(work: &Path, id: &str) -> std::path::PathBuf {
-    work.join(CACHE_FOLDER).join(id.replace('/', "%2F") + ".json")
+    work.join(CACHE_FOLDER)
+        .join(id.replace('/', "%2F") + ".json")
 }
 
 /// Whether `new` is a copy of `old`, or has gone on from one.
@@ -70,41 +75,59 @@ fn continues(new: &State, old: &State) -> bool {
 
 impl Target<'_> {
     /// Where its state was at a commit.
-    pub fn at_commit(&self, commit: &CommitId, host: &yiac_host::Host) -> Result<PreviousLocation, Error> {
+    pub fn at_commit(
+        &self,
+        commit: &CommitId,
+        host: &yiac_host::Host,
+    ) -> Result<PreviousLocation, Error> {
         let then = self.consumer.at_commit(commit, host)?;
         let help = "Move the folder and the backend in separate changes.";
-        let at = then
-            .graph
-            .find(self.id())
-            .ok_or_else(|| Error::usage(format!("{commit:.7} has no stack `{}`", self.id()), help))?;
-        Ok(PreviousLocation { id: self.id().to_owned(), backend: then.resolved(at)?.backend.clone() })
+        let at = then.graph.find(self.id()).ok_or_else(|| {
+            Error::usage(format!("{commit:.7} has no stack `{}`", self.id()), help)
+        })?;
+        Ok(PreviousLocation {
+            id: self.id().to_owned(),
+            backend: then.resolved(at)?.backend.clone(),
+        })
     }
 }
 
 impl Session<'_> {
-    pub async fn check_relocation(&self, target: &Target<'_>, stack: &mut Connected) -> Result<(), Error> {
+    pub async fn check_relocation(
+        &self,
+        target: &Target<'_>,
+        stack: &mut Connected,
+    ) -> Result<(), Error> {
         let backend = &target.resolved()?.backend;
         if let Some(previous_location) = &target.previous_location {
             if target.is_deleted(self.consumer) {
                 // Its `previous_location` is what it seems to have become.
-                return if stack.state.has_resources() { Err(renamed(&previous_location.id, target)) } else { Ok(()) };
+                return if stack.state.has_resources() {
+                    Err(renamed(&previous_location.id, target))
+                } else {
+                    Ok(())
+                };
             }
             if target.stack().code.is_some()
                 || previous_location.backend.kind == "terragrunt"
                 || previous_location.backend.path.starts_with("./")
             {
                 // Only that stack's own code knew how to reach the old state.
-                let message =
-                    format!("its state is empty, but seems to have been at {}", previous_location.backend.location());
-                let help =
-                    "Move the state there first, with the engine's `init -migrate-state`, or put the backend back.";
+                let message = format!(
+                    "its state is empty, but seems to have been at {}",
+                    previous_location.backend.location()
+                );
+                let help = "Move the state there first, with the engine's `init -migrate-state`, or put the backend back.";
                 return if stack.state.has_resources() {
                     self.remember(target)
                 } else {
                     Err(Error::blocked(message, help))
                 };
             }
-            let old = match self.read_state(target, stack, &previous_location.backend).await {
+            let old = match self
+                .read_state(target, stack, &previous_location.backend)
+                .await
+            {
                 // The old backend may be gone once the state has moved.
                 Err(_) if stack.state.has_resources() => State::default(),
                 old => old?,
@@ -122,7 +145,11 @@ impl Session<'_> {
                 return Err(if previous_location.id == *target.id() {
                     Error::blocked(message, help)
                 } else {
-                    moved(target.id(), &previous_location.id, &in_settings(target.id()))
+                    moved(
+                        target.id(),
+                        &previous_location.id,
+                        &in_settings(target.id()),
+                    )
                 });
             }
             stack.state = self.read_state(target, stack, backend).await?;
@@ -131,10 +158,14 @@ impl Session<'_> {
     }
 
     fn remember(&self, target: &Target) -> Result<(), Error> {
-        let previous_location =
-            PreviousLocation { id: target.id().to_owned(), backend: target.resolved()?.backend.clone() };
-        let cached =
-            CachedLocation { previous_location, entries: target.consumer.graph.stacks[target.at].entries().collect() };
+        let previous_location = PreviousLocation {
+            id: target.id().to_owned(),
+            backend: target.resolved()?.backend.clone(),
+        };
+        let cached = CachedLocation {
+            previous_location,
+            entries: target.consumer.graph.stacks[target.at].entries().collect(),
+        };
         let path = cache_path(&self.consumer.work, target.id());
         let write = || {
             std::fs::create_dir_all(path.parent().unwrap_or(&path))?;
@@ -144,7 +175,11 @@ impl Session<'_> {
     }
 
     /// Copies a stack's state from where it was to where its settings now say. The old copy stays.
-    pub async fn migrate(&self, target: &Target<'_>, previous_location: &PreviousLocation) -> Result<(), Error> {
+    pub async fn migrate(
+        &self,
+        target: &Target<'_>,
+        previous_location: &PreviousLocation,
+    ) -> Result<(), Error> {
         if target.stack().code.is_some() {
             return Err(Error::usage(
                 "this stack keeps its own backend",
@@ -152,22 +187,41 @@ impl Session<'_> {
             ));
         }
         let stack = &mut self.connect(target).await?;
-        let old = self.read_state(target, stack, &previous_location.backend).await?;
+        let old = self
+            .read_state(target, stack, &previous_location.backend)
+            .await?;
         if !old.has_resources() {
             return Err(Error::usage(
-                format!("there is no state at {}", previous_location.backend.location()),
+                format!(
+                    "there is no state at {}",
+                    previous_location.backend.location()
+                ),
                 "Name the commit that was last applied.",
             ));
         }
-        if let Some(lock) = stack.workspace.lock().await.map_err(|error| self.explain(target, stack, &error))? {
+        if let Some(lock) = stack
+            .workspace
+            .lock()
+            .await
+            .map_err(|error| self.explain(target, stack, &error))?
+        {
             return Err(Error::blocked(
-                format!("{} holds the lock on the old state", lock.holder.redact(&stack.redactor())),
+                format!(
+                    "{} holds the lock on the old state",
+                    lock.holder.redact(&stack.redactor())
+                ),
                 "Wait for that apply to end.",
             ));
         }
-        let new = self.read_state(target, stack, &target.resolved()?.backend).await?;
+        let new = self
+            .read_state(target, stack, &target.resolved()?.backend)
+            .await?;
         if !continues(&new, &old) {
-            stack.workspace.adopt(&old).await.map_err(|error| self.explain(target, stack, &error))?;
+            stack
+                .workspace
+                .adopt(&old)
+                .await
+                .map_err(|error| self.explain(target, stack, &error))?;
         }
         self.remember(target)
     }
@@ -181,10 +235,9 @@ fn renamed(new: &str, old: &Target) -> Error {
     moved(
         new,
         old.id(),
-        &old.stack()
-            .code
-            .as_ref()
-            .map_or(in_settings(new), |_| "an entry of its own under `stacks`, with the same backend".into()),
+        &old.stack().code.as_ref().map_or(in_settings(new), |_| {
+            "an entry of its own under `stacks`, with the same backend".into()
+        }),
     )
 }
 
@@ -192,5 +245,8 @@ fn moved(new: &str, old: &str, place: &str) -> Error {
     let help = format!(
         "To keep its resources, put `id: {old}` in {place}. To replace them, remove the old stack and add the new one in separate changes."
     );
-    Error::blocked(format!("`{old}` seems to have moved to `{new}`, which would start from empty state"), help)
+    Error::blocked(
+        format!("`{old}` seems to have moved to `{new}`, which would start from empty state"),
+        help,
+    )
 }

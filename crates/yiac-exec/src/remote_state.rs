@@ -10,17 +10,38 @@ use yiac_plan::{RemoteState, Safe};
 use crate::Connected;
 
 /// Reads a state in a folder of its own, and changes nothing.
-pub(super) async fn pull(engine: Engine, backend: &str, settings: &Value) -> Result<State, yiac_engine::Error> {
+pub(super) async fn pull(
+    engine: Engine,
+    backend: &str,
+    settings: &Value,
+) -> Result<State, yiac_engine::Error> {
     let scratch = yiac_engine::private_temp()?;
-    Workspace::open(Engine { terragrunt: None, ..engine }, scratch.path().to_owned())?.connect(backend, settings).await
+    Workspace::open(
+        Engine {
+            terragrunt: None,
+            ..engine
+        },
+        scratch.path().to_owned(),
+    )?
+    .connect(backend, settings)
+    .await
 }
 
 impl Connected {
     pub async fn learn_remote_states(&mut self, read: Vec<RemoteState>) {
         let pull_one = async |remote: &RemoteState| {
-            let (mut engine, mut settings) = (self.workspace.engine.clone(), remote.settings.clone());
-            engine.env.extend(remote.workspace.iter().map(|name| ("TF_WORKSPACE".into(), name.into())));
-            if let Some(path) = settings["path"].as_str().filter(|_| remote.backend == "local") {
+            let (mut engine, mut settings) =
+                (self.workspace.engine.clone(), remote.settings.clone());
+            engine.env.extend(
+                remote
+                    .workspace
+                    .iter()
+                    .map(|name| ("TF_WORKSPACE".into(), name.into())),
+            );
+            if let Some(path) = settings["path"]
+                .as_str()
+                .filter(|_| remote.backend == "local")
+            {
                 settings["path"] = self.workspace.folder().join(path).to_string_lossy().into();
             }
             pull(engine, &remote.backend, &settings).await

@@ -23,12 +23,27 @@ impl Session<'_> {
             if is_whole(&path) {
                 continue;
             }
-            self.say(&pin.source, &format!("reading the schema of {}, once", pin.version));
-            let locked = stacks.iter().find_map(|&at| consumer.graph.stacks[at].lock_of(pin));
+            self.say(
+                &pin.source,
+                &format!("reading the schema of {}, once", pin.version),
+            );
+            let locked = stacks
+                .iter()
+                .find_map(|&at| consumer.graph.stacks[at].lock_of(pin));
             let stored = async {
                 let engine = self.engine().await?;
-                let announce = || self.say(&pin.source, &format!("verifying {} {}", pin.source, pin.version));
-                let provider = engine.provider(&pin.source, &pin.version, locked.map(|it| &it.hashes), &announce);
+                let announce = || {
+                    self.say(
+                        &pin.source,
+                        &format!("verifying {} {}", pin.source, pin.version),
+                    )
+                };
+                let provider = engine.provider(
+                    &pin.source,
+                    &pin.version,
+                    locked.map(|it| &it.hashes),
+                    &announce,
+                );
                 let index = Schema::index(&engine.schema(&provider.await?).await?);
                 let index = index.map_err(|error| yiac_engine::Error::Install {
                     what: pin.source.clone(),

@@ -24,7 +24,10 @@ struct Noted<'a> {
 
 impl<'a> Noted<'a> {
     fn of(instance: &Instance<'a>) -> Self {
-        let dependencies = instance.fields["dependencies"].as_array().into_iter().flatten();
+        let dependencies = instance.fields["dependencies"]
+            .as_array()
+            .into_iter()
+            .flatten();
         Self {
             dependencies: dependencies.filter_map(|it| it.as_str()).collect(),
             creates_first: instance.fields["create_before_destroy"] == true,
@@ -33,7 +36,9 @@ impl<'a> Noted<'a> {
 }
 
 fn present(state: &State) -> impl Iterator<Item = Instance<'_>> {
-    state.instances().filter(|instance| instance.fields.get("deposed").is_none())
+    state
+        .instances()
+        .filter(|instance| instance.fields.get("deposed").is_none())
 }
 
 /// An address less its instance keys, as a state names a dependency.
@@ -57,37 +62,59 @@ impl StateOnly {
     pub fn of(workspace: &Workspace, has_changes: bool) -> Option<Self> {
         let mut file = workspace.open_plan()?;
         let (stored, planned) = file.states()?;
-        if present(&stored).map(|it| Noted::of(&it)).eq(present(&planned).map(|it| Noted::of(&it))) {
+        if present(&stored)
+            .map(|it| Noted::of(&it))
+            .eq(present(&planned).map(|it| Noted::of(&it)))
+        {
             return None;
         }
-        let found = Self { stored, planned, declared_to_create_first: file.declared_to_create_first() };
+        let found = Self {
+            stored,
+            planned,
+            declared_to_create_first: file.declared_to_create_first(),
+        };
         (has_changes || !found.changes(&Plan::default(), str::to_owned).is_empty()).then_some(found)
     }
 
     pub fn add_to(&self, plan: &mut Plan, name: impl Fn(&str) -> String) {
         let found = self.changes(plan, name);
         plan.changes.extend(found);
-        plan.changes.sort_by_key(|change| (change.is_output, change.address.clone()));
+        plan.changes
+            .sort_by_key(|change| (change.is_output, change.address.clone()));
     }
 
     /// A change for each instance that has none in `plan`, and whose notes change for a reason of its own.
     fn changes(&self, plan: &Plan, name: impl Fn(&str) -> String) -> Vec<Change> {
         let redactor = &plan.redactor;
-        let (stored, planned) = (notes(&self.stored, redactor), notes(&self.planned, redactor));
+        let (stored, planned) = (
+            notes(&self.stored, redactor),
+            notes(&self.planned, redactor),
+        );
         let lasting = lasting_resources(&planned, &plan.changes);
-        let first_by_inheritance: BTreeSet<_> =
-            stored.values().filter(|it| it.creates_first).flat_map(|it| &it.dependencies).copied().collect();
+        let first_by_inheritance: BTreeSet<_> = stored
+            .values()
+            .filter(|it| it.creates_first)
+            .flat_map(|it| &it.dependencies)
+            .copied()
+            .collect();
         let changed: BTreeSet<_> = plan.changes.iter().map(|change| &change.address).collect();
-        let (stored_by_resource, planned_by_resource) = (by_resource(&stored), by_resource(&planned));
+        let (stored_by_resource, planned_by_resource) =
+            (by_resource(&stored), by_resource(&planned));
         let mut found = Vec::new();
-        for (address, new) in planned.iter().filter(|(address, _)| !changed.contains(address)) {
-            let Some(old) = stored.get(address).filter(|old| *old != new) else { continue };
+        for (address, new) in planned
+            .iter()
+            .filter(|(address, _)| !changed.contains(address))
+        {
+            let Some(old) = stored.get(address).filter(|old| *old != new) else {
+                continue;
+            };
             let shown = |resource: &str| Shown::Text(redactor.address(&name(resource)));
             let lost = only_in(old, new, &stored_by_resource).filter(|it| lasting.contains(*it));
             let gained = only_in(new, old, &planned_by_resource).filter(|it| lasting.contains(*it));
-            let mut attributes: Vec<_> = (lost.map(|it| attribute("depends_on", shown(it), Shown::Absent)))
-                .chain(gained.map(|it| attribute("depends_on", Shown::Absent, shown(it))))
-                .collect();
+            let mut attributes: Vec<_> = (lost
+                .map(|it| attribute("depends_on", shown(it), Shown::Absent)))
+            .chain(gained.map(|it| attribute("depends_on", Shown::Absent, shown(it))))
+            .collect();
             // A resource also inherits this from those that depend on it, and an apply saves that only now and then.
             let resource = resource_of(address);
             let is_its_own = match new.creates_first {
@@ -95,42 +122,82 @@ impl StateOnly {
                 false => !first_by_inheritance.contains(&*resource),
             };
             if old.creates_first != new.creates_first && is_its_own {
-                let [before, after] =
-                    [old, new].map(|it| Shown::Literal(Safe::from_input(it.creates_first.to_string())));
+                let [before, after] = [old, new]
+                    .map(|it| Shown::Literal(Safe::from_input(it.creates_first.to_string())));
                 attributes.push(attribute("create_before_destroy", before, after));
             }
-            found.extend((!attributes.is_empty()).then(|| Change::bare(address.clone(), Action::Record, attributes)));
+            found.extend(
+                (!attributes.is_empty())
+                    .then(|| Change::bare(address.clone(), Action::Record, attributes)),
+            );
         }
         found
     }
 }
 
 fn notes<'a>(state: &'a State, redactor: &Redactor) -> BTreeMap<Safe, Noted<'a>> {
-    present(state).map(|instance| (instance.address.redact_address(redactor), Noted::of(&instance))).collect()
+    present(state)
+        .map(|instance| {
+            (
+                instance.address.redact_address(redactor),
+                Noted::of(&instance),
+            )
+        })
+        .collect()
 }
 
 fn by_resource<'a>(notes: &'a BTreeMap<Safe, Noted<'a>>) -> BTreeMap<String, &'a Noted<'a>> {
-    notes.iter().map(|(address, noted)| (resource_of(address), noted)).collect()
+    notes
+        .iter()
+        .map(|(address, noted)| (resource_of(address), noted))
+        .collect()
 }
 
 /// The dependencies that `one` has and `other` lacks, less those that it has only through another of them.
-fn only_in<'a>(one: &'a Noted, other: &'a Noted, all: &'a BTreeMap<String, &Noted>) -> impl Iterator<Item = &'a str> {
+fn only_in<'a>(
+    one: &'a Noted,
+    other: &'a Noted,
+    all: &'a BTreeMap<String, &Noted>,
+) -> impl Iterator<Item = &'a str> {
     let is_inherited = |resource: &str| {
-        one.dependencies.iter().any(|it| all.get(*it).is_some_and(|it| it.dependencies.contains(resource)))
+        one.dependencies.iter().any(|it| {
+            all.get(*it)
+                .is_some_and(|it| it.dependencies.contains(resource))
+        })
     };
-    one.dependencies.difference(&other.dependencies).copied().filter(move |resource| !is_inherited(resource))
+    one.dependencies
+        .difference(&other.dependencies)
+        .copied()
+        .filter(move |resource| !is_inherited(resource))
 }
 
 /// The resources that have an instance after the apply, under the name that they had. A dependency on any other orders
 /// nothing, or changes only as that resource is renamed.
 fn lasting_resources(planned: &BTreeMap<Safe, Noted>, changes: &[Change]) -> BTreeSet<String> {
     let is_renamed = |change: &Change| {
-        change.moved_from.as_ref().is_some_and(|from| resource_of(from) != resource_of(&change.address))
+        change
+            .moved_from
+            .as_ref()
+            .is_some_and(|from| resource_of(from) != resource_of(&change.address))
     };
-    let leaves = |change: &&Change| matches!(change.action, Action::Delete | Action::Forget) || is_renamed(change);
-    let leaving: BTreeSet<_> = changes.iter().filter(leaves).map(|change| &change.address).collect();
-    let made = changes.iter().filter(|change| !change.is_output).map(|change| &change.address);
-    planned.keys().chain(made).filter(|address| !leaving.contains(address)).map(|it| resource_of(it)).collect()
+    let leaves = |change: &&Change| {
+        matches!(change.action, Action::Delete | Action::Forget) || is_renamed(change)
+    };
+    let leaving: BTreeSet<_> = changes
+        .iter()
+        .filter(leaves)
+        .map(|change| &change.address)
+        .collect();
+    let made = changes
+        .iter()
+        .filter(|change| !change.is_output)
+        .map(|change| &change.address);
+    planned
+        .keys()
+        .chain(made)
+        .filter(|address| !leaving.contains(address))
+        .map(|it| resource_of(it))
+        .collect()
 }
 
 fn attribute(path: &str, before: Shown, after: Shown) -> Attribute {

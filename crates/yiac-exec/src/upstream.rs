@@ -25,19 +25,36 @@ pub struct Upstreams {
 
 impl Session<'_> {
     /// Decides how each value from another YAML stack arrives: sensitive only where it is a secret there.
-    pub(super) async fn read_upstreams(&self, target: &Target<'_>, stack: &mut Connected) -> Result<(), Error> {
+    pub(super) async fn read_upstreams(
+        &self,
+        target: &Target<'_>,
+        stack: &mut Connected,
+    ) -> Result<(), Error> {
         let (graph, crossings) = (&target.consumer.graph, stack.root.crossings.clone());
-        let sources: BTreeMap<_, _> = crossings.iter().map(|it| (it.upstream, it.source.as_str())).collect();
+        let sources: BTreeMap<_, _> = crossings
+            .iter()
+            .map(|it| (it.upstream, it.source.as_str()))
+            .collect();
         let states = join_all(sources.values().map(|source| pull(stack, source))).await;
         let (mut upstreams, mut secret) = (std::mem::take(&mut stack.upstreams), Vec::new());
         for ((&upstream, &source), state) in sources.iter().zip(states) {
-            let state = state.map_err(|error| self.explain(target, stack, &error))?.0;
-            upstreams.stateless.extend(state.is_null().then(|| source.to_owned()));
-            let own: Vec<_> = crossings.iter().filter(|it| it.upstream == upstream).collect();
+            let state = state
+                .map_err(|error| self.explain(target, stack, &error))?
+                .0;
+            upstreams
+                .stateless
+                .extend(state.is_null().then(|| source.to_owned()));
+            let own: Vec<_> = crossings
+                .iter()
+                .filter(|it| it.upstream == upstream)
+                .collect();
             let mut ordinary = graph.ordinary_exports(upstream, &Default::default());
             if !state.is_null() && own.iter().any(|it| !ordinary.contains(&it.output)) {
                 self.fetch_schemas(target.consumer, &[upstream]).await?;
-                ordinary = graph.ordinary_exports(upstream, &stored_schemas(target.consumer, &[upstream], self.host));
+                ordinary = graph.ordinary_exports(
+                    upstream,
+                    &stored_schemas(target.consumer, &[upstream], self.host),
+                );
             }
             let mut secrets = Secrets::default();
             secrets.learn_state(&state);
@@ -50,26 +67,50 @@ impl Session<'_> {
                 .any(|it| redactor.finds_secret(it))
             {
                 // The other stack's code accounts for the ordinary leaves of a document that it made.
-                let root = target.consumer.root_of(upstream, self.host, &[], &Default::default())?;
+                let root =
+                    target
+                        .consumer
+                        .root_of(upstream, self.host, &[], &Default::default())?;
                 clear::learn_code(target.consumer, &root, &mut stack.secrets);
             }
 
             for crossing in own {
                 let (output, field) = (crossing.output.clone(), crossing.field.clone());
-                let mut read = Read { stack: graph.stacks[upstream].id.clone(), output, field, borrowed: None };
-                let secrecy_of = |value| {
-                    if ordinary.contains(&crossing.output) { secrecy(value, &redactor) } else { Secrecy::Whole }
+                let mut read = Read {
+                    stack: graph.stacks[upstream].id.clone(),
+                    output,
+                    field,
+                    borrowed: None,
                 };
-                let held = || graph.holders(crossing).iter().find_map(|holder| held_by(holder, &state));
-                let secrecy = if let Some(value) = exported(&state, &crossing.output, crossing.field.as_deref()) {
+                let secrecy_of = |value| {
+                    if ordinary.contains(&crossing.output) {
+                        secrecy(value, &redactor)
+                    } else {
+                        Secrecy::Whole
+                    }
+                };
+                let held = || {
+                    graph
+                        .holders(crossing)
+                        .iter()
+                        .find_map(|holder| held_by(holder, &state))
+                };
+                let secrecy = if let Some(value) =
+                    exported(&state, &crossing.output, crossing.field.as_deref())
+                {
                     let secrecy = secrecy_of(value.clone());
                     stack.root.read_exported(crossing, &secrecy);
                     secrecy
                 } else if let Some(value) = held() {
-                    read.borrowed = Some(Borrowed::new(&read, crossing.address(), &value, &redactor));
+                    read.borrowed =
+                        Some(Borrowed::new(&read, crossing.address(), &value, &redactor));
                     let (json, secrecy) = (value.to_string(), secrecy_of(value));
                     let variable = stack.root.read_variable(crossing, &secrecy);
-                    stack.workspace.engine.env.insert(format!("TF_VAR_{variable}").into(), json.into());
+                    stack
+                        .workspace
+                        .engine
+                        .env
+                        .insert(format!("TF_VAR_{variable}").into(), json.into());
                     secrecy
                 } else {
                     upstreams.missing.push(crossing.clone());
@@ -93,7 +134,10 @@ impl Connected {
         if self.lacks.len() > self.upstreams.missing.len() {
             return Ok(false);
         }
-        self.upstreams.missing.iter().for_each(|crossing| self.root.read_unknown(crossing));
+        self.upstreams
+            .missing
+            .iter()
+            .for_each(|crossing| self.root.read_unknown(crossing));
         if let Some(sources) = self.root.json["data"]["terraform_remote_state"].as_object_mut() {
             sources.retain(|label, _| !self.upstreams.stateless.contains(label));
         }
@@ -102,11 +146,17 @@ impl Connected {
             data.retain(|_, blocks| blocks.as_object().is_some_and(|blocks| !blocks.is_empty()));
         }
         if let Some(root) = self.root.json.as_object_mut() {
-            root.retain(|_, section| section.as_object().is_none_or(|section| !section.is_empty()));
+            root.retain(|_, section| {
+                section
+                    .as_object()
+                    .is_none_or(|section| !section.is_empty())
+            });
         }
         self.lacks.clear();
         let path = self.workspace.dir.join(yiac_engine::ROOT_FILE);
-        std::fs::write(&path, self.root.text()).map(|()| true).map_err(|error| Error::file(&path, &error))
+        std::fs::write(&path, self.root.text())
+            .map(|()| true)
+            .map_err(|error| Error::file(&path, &error))
     }
 }
 
@@ -115,7 +165,9 @@ async fn pull(stack: &Connected, source: &str) -> Result<State, yiac_engine::Err
     let settings = &stack.root.json["data"]["terraform_remote_state"][source];
     let backend = settings["backend"].as_str().unwrap_or_default();
     match remote_state::pull(stack.workspace.engine.clone(), backend, &settings["config"]).await {
-        Err(yiac_engine::Error::Engine(messages)) if messages.iter().any(is_first_write) => Ok(State::default()),
+        Err(yiac_engine::Error::Engine(messages)) if messages.iter().any(is_first_write) => {
+            Ok(State::default())
+        }
         pulled => pulled,
     }
 }
@@ -138,8 +190,14 @@ fn secrecy(value: Value, upstream: &Redactor) -> Secrecy {
     match value {
         _ if !upstream.may_be_secret(&value) => Secrecy::None,
         Value::Object(fields) => {
-            let fields = fields.into_iter().map(|(name, field)| (name, secrecy(field, upstream)));
-            Secrecy::Fields(fields.filter(|(_, secrecy)| !matches!(secrecy, Secrecy::None)).collect())
+            let fields = fields
+                .into_iter()
+                .map(|(name, field)| (name, secrecy(field, upstream)));
+            Secrecy::Fields(
+                fields
+                    .filter(|(_, secrecy)| !matches!(secrecy, Secrecy::None))
+                    .collect(),
+            )
         }
         _ => Secrecy::Whole,
     }

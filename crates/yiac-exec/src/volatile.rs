@@ -6,14 +6,23 @@ use yiac_gates::names;
 use yiac_plan::{Change, Safe};
 
 /// Marks the attributes that `rules` name, and gives a note for each rule that this plan meets.
-pub(super) fn mark(rules: &[Volatile], stack: &str, changes: &mut [Change], today: Date) -> Vec<Safe> {
+pub(super) fn mark(
+    rules: &[Volatile],
+    stack: &str,
+    changes: &mut [Change],
+    today: Date,
+) -> Vec<Safe> {
     let mut notes = Vec::new();
     for rule in rules {
         let is_expired = has_expired(&rule.expires, today);
-        let named = changes.iter_mut().filter(|change| names(&rule.resource, stack, [&change.address, &change.label]));
+        let named = changes
+            .iter_mut()
+            .filter(|change| names(&rule.resource, stack, [&change.address, &change.label]));
         let attributes = named.flat_map(|change| &mut change.attributes);
         let mut is_met = false;
-        for attribute in attributes.filter(|it| rule.attributes.iter().any(|path| path == it.name())) {
+        for attribute in
+            attributes.filter(|it| rule.attributes.iter().any(|path| path == it.name()))
+        {
             attribute.is_volatile |= !is_expired;
             is_met = true;
         }
@@ -22,7 +31,11 @@ pub(super) fn mark(rules: &[Volatile], stack: &str, changes: &mut [Change], toda
         } else {
             "is volatile, so the approval does not cover its value"
         };
-        notes.extend(is_met.then(|| Safe::from_input(format!("{} {effect}: {}", rule.subject(), rule.terms()))));
+        notes.extend(
+            is_met.then(|| {
+                Safe::from_input(format!("{} {effect}: {}", rule.subject(), rule.terms()))
+            }),
+        );
     }
     notes
 }

@@ -19,7 +19,12 @@ impl Connected {
             Warning {
                 message: message.summary.redact(&redactor),
                 detail: message.detail.redact(&redactor),
-                subjects: source.subject.or(source.in_module).map(|it| redactor.address(&it)).into_iter().collect(),
+                subjects: source
+                    .subject
+                    .or(source.in_module)
+                    .map(|it| redactor.address(&it))
+                    .into_iter()
+                    .collect(),
                 place: source.place,
                 is_check: message.check.is_some(),
             }

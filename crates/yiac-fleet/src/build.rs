@@ -44,19 +44,40 @@ impl PlatformBuild {
         args: &[&str],
     ) -> Result<Vec<T>, Error> {
         unless_interrupted()?;
-        let work =
-            tempfile::tempdir_in(&checkout.scratch).map_err(|error| Error::file(checkout.scratch.path(), &error))?;
+        let work = tempfile::tempdir_in(&checkout.scratch)
+            .map_err(|error| Error::file(checkout.scratch.path(), &error))?;
         let mut command = tokio::process::Command::new(&self.binary);
-        command.arg("-C").arg(&checkout.root).arg("--isolated").arg(work.path()).args(["--format", "json"]);
-        command.args(self.platform.iter().flat_map(|dir| [Path::new("--platform"), dir])).args(args);
+        command
+            .arg("-C")
+            .arg(&checkout.root)
+            .arg("--isolated")
+            .arg(work.path())
+            .args(["--format", "json"]);
+        command
+            .args(
+                self.platform
+                    .iter()
+                    .flat_map(|dir| [Path::new("--platform"), dir]),
+            )
+            .args(args);
         // Each would otherwise size Go's heap as if it had the machine to itself.
-        command.env_clear().env("GOGC", "100").envs(&host.env).stdin(Stdio::null());
-        let output = command.output().await.map_err(|error| Error::file(&self.binary, &error))?;
+        command
+            .env_clear()
+            .env("GOGC", "100")
+            .envs(&host.env)
+            .stdin(Stdio::null());
+        let output = command
+            .output()
+            .await
+            .map_err(|error| Error::file(&self.binary, &error))?;
         match serde_json::from_slice::<Answer<T>>(&output.stdout) {
             Ok(answer) if answer.errors.is_empty() => Ok(answer.stacks),
             Ok(answer) => Err(Error::Failed(answer.errors)),
             Err(_) => Err(Error::failed(
-                format!("`{}` under {} gave no report ({})", args[0], self.name, output.status),
+                format!(
+                    "`{}` under {} gave no report ({})",
+                    args[0], self.name, output.status
+                ),
                 "Check that it is a yiac binary, and run that command yourself.",
             )),
         }
@@ -66,16 +87,33 @@ impl PlatformBuild {
 impl Fleet<'_> {
     /// From a folder, a binary, `release:TAG` or a git ref. `None` is this binary with what it embeds.
     pub(super) async fn build(&self, written: Option<&str>) -> Result<PlatformBuild, Error> {
-        let binary =
-            std::env::current_exe().map_err(|error| Error::failed(format!("cannot find this binary: {error}"), ""))?;
+        let binary = std::env::current_exe()
+            .map_err(|error| Error::failed(format!("cannot find this binary: {error}"), ""))?;
         let (fetched, name) = (scratch()?, written.unwrap_or(THIS_BINARY).to_owned());
         let dir = fetched.path().to_owned();
-        let mut build = PlatformBuild { name, binary, platform: None, _fetched: fetched };
-        let Some(written) = written else { return Ok(build) };
+        let mut build = PlatformBuild {
+            name,
+            binary,
+            platform: None,
+            _fetched: fetched,
+        };
+        let Some(written) = written else {
+            return Ok(build);
+        };
         if let Some(tag) = written.strip_prefix("release:") {
-            let none = || Error::usage("there is no earlier release", "Name a folder, a git ref or a release's tag.");
-            let tag = if written == PREVIOUS { self.previous()?.ok_or_else(none)? } else { tag.to_owned() };
-            (build.binary, build.name) = (self.download(&tag, &dir).await?, format!("release:{tag}"));
+            let none = || {
+                Error::usage(
+                    "there is no earlier release",
+                    "Name a folder, a git ref or a release's tag.",
+                )
+            };
+            let tag = if written == PREVIOUS {
+                self.previous()?.ok_or_else(none)?
+            } else {
+                tag.to_owned()
+            };
+            (build.binary, build.name) =
+                (self.download(&tag, &dir).await?, format!("release:{tag}"));
             return Ok(build);
         }
         match Path::new(written).canonicalize() {
@@ -88,12 +126,20 @@ impl Fleet<'_> {
                         "Run this in the platform's checkout, and fetch the ref.",
                     )
                 })?;
-                unpack(&self.git().tree(&commit)?, &dir).map_err(|error| Error::file(written.as_ref(), &error))?;
+                unpack(&self.git().tree(&commit)?, &dir)
+                    .map_err(|error| Error::file(written.as_ref(), &error))?;
                 build.platform = Some(dir);
             }
         }
-        if build.platform.as_ref().is_some_and(|dir| !dir.join("config/defaults.yaml").is_file()) {
-            return Err(Error::usage(format!("`{written}` is not a platform"), "It must have config/defaults.yaml."));
+        if build
+            .platform
+            .as_ref()
+            .is_some_and(|dir| !dir.join("config/defaults.yaml").is_file())
+        {
+            return Err(Error::usage(
+                format!("`{written}` is not a platform"),
+                "It must have config/defaults.yaml.",
+            ));
         }
         Ok(build)
     }
@@ -102,26 +148,39 @@ impl Fleet<'_> {
     pub(super) fn previous(&self) -> Result<Option<String>, Error> {
         let help = "Run this in the platform's checkout with its history and tags fetched, or name a `--baseline`.";
         match Version::before(&self.git(), "HEAD") {
-            Ok(None) if self.git().is_shallow() => {
-                Err(Error::usage("a shallow clone hides the earlier releases", help))
-            }
-            found => found.map_err(|_| Error::usage("cannot look for an earlier release to compare with", help)),
+            Ok(None) if self.git().is_shallow() => Err(Error::usage(
+                "a shallow clone hides the earlier releases",
+                help,
+            )),
+            found => found.map_err(|_| {
+                Error::usage("cannot look for an earlier release to compare with", help)
+            }),
         }
     }
 
     async fn download(&self, tag: &str, dir: &Path) -> Result<PathBuf, Error> {
-        let system = if cfg!(target_os = "macos") { "apple-darwin" } else { "unknown-linux-musl" };
+        let system = if cfg!(target_os = "macos") {
+            "apple-darwin"
+        } else {
+            "unknown-linux-musl"
+        };
         let name = format!("yiac-{}-{system}.tar.gz", std::env::consts::ARCH);
         let (_, github, release) = self.published(tag).await?;
         let get = async |name: &str| {
             let found = github.asset(&release, name).await.map_err(refused)?;
             found.ok_or_else(|| {
-                Error::failed(format!("release {tag} has no {name}"), "Compare with its git ref instead.")
+                Error::failed(
+                    format!("release {tag} has no {name}"),
+                    "Compare with its git ref instead.",
+                )
             })
         };
         let (sums, archive) = (get("SHA256SUMS").await?, get(&name).await?);
         let sum = format!("{}  {name}", hex::encode(Sha256::digest(&archive)));
-        if String::from_utf8_lossy(&sums).lines().all(|line| line != sum) {
+        if String::from_utf8_lossy(&sums)
+            .lines()
+            .all(|line| line != sum)
+        {
             return Err(Error::failed(
                 format!("{name} does not match SHA256SUMS in release {tag}"),
                 "Find out who changed the release.",
@@ -129,7 +188,10 @@ impl Fleet<'_> {
         }
         let extract = || {
             std::fs::write(dir.join(&name), archive)?;
-            let output = Command::new("tar").args(["-xzf", &name, "yiac"]).current_dir(dir).output()?;
+            let output = Command::new("tar")
+                .args(["-xzf", &name, "yiac"])
+                .current_dir(dir)
+                .output()?;
             if output.status.success() {
                 Ok(dir.join("yiac"))
             } else {
@@ -141,5 +203,7 @@ impl Fleet<'_> {
 }
 
 fn unpack(tree: &dyn Tree, into: &Path) -> io::Result<()> {
-    ["config", "modules", "policies"].into_iter().try_for_each(|top| yiac_repo::unpack(tree, top, into))
+    ["config", "modules", "policies"]
+        .into_iter()
+        .try_for_each(|top| yiac_repo::unpack(tree, top, into))
 }

@@ -41,7 +41,11 @@ impl Judged {
     }
 
     pub fn has_gap(&self) -> bool {
-        self.verdict == Effect::NotChecked || self.stacks.iter().any(|stack| stack.verdict == Effect::NotChecked)
+        self.verdict == Effect::NotChecked
+            || self
+                .stacks
+                .iter()
+                .any(|stack| stack.verdict == Effect::NotChecked)
     }
 }
 
@@ -57,24 +61,59 @@ impl Fleet<'_> {
         let mapping = credentials::mapping(self.host, &members)?;
         let is_first = baseline == PREVIOUS && self.previous()?.is_none();
         let mut notes = Vec::from_iter(is_first.then_some("there is no earlier release"));
-        notes.extend(members.is_empty().then_some("the inventory names no consumer"));
+        notes.extend(
+            members
+                .is_empty()
+                .then_some("the inventory names no consumer"),
+        );
         if !notes.is_empty() {
-            let (baseline, candidate) = (baseline.to_owned(), candidate.unwrap_or(THIS_BINARY).to_owned());
-            return Ok(Compatibility { baseline, candidate, consumers: Vec::new(), notes });
+            let (baseline, candidate) = (
+                baseline.to_owned(),
+                candidate.unwrap_or(THIS_BINARY).to_owned(),
+            );
+            return Ok(Compatibility {
+                baseline,
+                candidate,
+                consumers: Vec::new(),
+                notes,
+            });
         }
-        let builds = [self.build(Some(baseline)).await?, self.build(candidate).await?];
+        let builds = [
+            self.build(Some(baseline)).await?,
+            self.build(candidate).await?,
+        ];
         let judge = async |member: &Member| {
-            let compared = self.compare(member, &builds, mapping.get(member.name()), plans_all).await;
-            let (stacks, errors) = compared.map_or_else(|error| (Vec::new(), error.problems()), |it| (it, Vec::new()));
-            let verdict = stacks.iter().map(|stack| stack.verdict).min().unwrap_or_default();
-            Judged { name: member.name().to_owned(), verdict, stacks, errors }
+            let compared = self
+                .compare(member, &builds, mapping.get(member.name()), plans_all)
+                .await;
+            let (stacks, errors) = compared.map_or_else(
+                |error| (Vec::new(), error.problems()),
+                |it| (it, Vec::new()),
+            );
+            let verdict = stacks
+                .iter()
+                .map(|stack| stack.verdict)
+                .min()
+                .unwrap_or_default();
+            Judged {
+                name: member.name().to_owned(),
+                verdict,
+                stacks,
+                errors,
+            }
         };
         let mut consumers = self.each(&members, judge).await;
         // A plan that was cut short says nothing of the candidate.
-        unless_interrupted().map_err(|_| Error::failed("interrupted, so there are no verdicts", ""))?;
+        unless_interrupted()
+            .map_err(|_| Error::failed("interrupted, so there are no verdicts", ""))?;
         consumers.sort_by_key(|it| (it.verdict, !it.is_harmed()));
         let [baseline, candidate] = builds.map(|build| build.name);
-        Ok(Compatibility { baseline, candidate, consumers, notes })
+        Ok(Compatibility {
+            baseline,
+            candidate,
+            consumers,
+            notes,
+        })
     }
 
     async fn compare(
@@ -85,16 +124,25 @@ impl Fleet<'_> {
         plans_all: bool,
     ) -> Result<Vec<Comparison>, Error> {
         let checkout = self.fetch(member, json!({ "contents": "read" })).await?;
-        let host = credentials.map_or(checkout.host.clone(), |it| it.grant(checkout.host.clone(), self.host));
+        let host = credentials.map_or(checkout.host.clone(), |it| {
+            it.grant(checkout.host.clone(), self.host)
+        });
         let old: Vec<Inspected> = baseline.ask(&checkout, &host, &["inspect"]).await?;
         let new: Vec<Inspected> = candidate.ask(&checkout, &host, &["inspect"]).await?;
         let mut stacks = Vec::new();
-        for id in old.iter().chain(&new).map(|stack| &stack.id).collect::<BTreeSet<_>>() {
+        for id in old
+            .iter()
+            .chain(&new)
+            .map(|stack| &stack.id)
+            .collect::<BTreeSet<_>>()
+        {
             let [was, is] = [&old, &new].map(|all| all.iter().find(|stack| stack.id == *id));
             let mut stack = Comparison::of(id, was, is);
-            let is_due = stack.verdict == Effect::Changed || (plans_all && stack.verdict == Effect::Same);
+            let is_due =
+                stack.verdict == Effect::Changed || (plans_all && stack.verdict == Effect::Same);
             if is_due && credentials.is_some() {
-                self.progress.step(member.name(), &Safe::from_input(format!("planning {id}")));
+                self.progress
+                    .step(member.name(), &Safe::from_input(format!("planning {id}")));
                 match plan(baseline, &checkout, &host, id).await {
                     Err((_, problems)) => stack.stop(Effect::NotChecked, "the baseline", problems),
                     Ok(old) => match plan(candidate, &checkout, &host, id).await {
@@ -113,7 +161,10 @@ impl Fleet<'_> {
             stacks.push(stack);
         }
         if stacks.is_empty() {
-            Err(Error::failed("it has no stack", "Remove it from the inventory."))
+            Err(Error::failed(
+                "it has no stack",
+                "Remove it from the inventory.",
+            ))
         } else {
             Ok(stacks)
         }
@@ -127,22 +178,40 @@ async fn plan(
     host: &Host,
     id: &str,
 ) -> Result<StackReport, (Effect, Vec<Problem>)> {
-    let answer = build.ask::<StackReport>(checkout, host, &["plan", "--", &globset::escape(id)]).await;
+    let answer = build
+        .ask::<StackReport>(checkout, host, &["plan", "--", &globset::escape(id)])
+        .await;
     // The usual help for a missing secret is meant for the stack's owner.
     let advise = |it: Problem| match it.message.starts_with("the secret") {
-        true => Problem { help: Safe::literal("add it to this consumer's `env` in REPO_SUBSCRIPTION_MAPPING"), ..it },
+        true => Problem {
+            help: Safe::literal("add it to this consumer's `env` in REPO_SUBSCRIPTION_MAPPING"),
+            ..it
+        },
         false => it,
     };
     match answer
-        .map_err(|error| (Effect::Broken, error.problems().into_iter().map(advise).collect()))?
+        .map_err(|error| {
+            (
+                Effect::Broken,
+                error.problems().into_iter().map(advise).collect(),
+            )
+        })?
         .into_iter()
         .find(|stack| stack.id == *id)
     {
         Some(stack) if stack.digest.is_some() => Ok(stack),
-        Some(stack) if stack.status == Status::Waiting => {
-            Err((Effect::NotChecked, stack.notes.iter().map(|why| Problem::new(&**why, "")).collect()))
-        }
+        Some(stack) if stack.status == Status::Waiting => Err((
+            Effect::NotChecked,
+            stack
+                .notes
+                .iter()
+                .map(|why| Problem::new(&**why, ""))
+                .collect(),
+        )),
         Some(stack) => Err((Effect::Broken, stack.errors)),
-        None => Err((Effect::NotChecked, vec![Problem::new("the plan left this stack out", "")])),
+        None => Err((
+            Effect::NotChecked,
+            vec![Problem::new("the plan left this stack out", "")],
+        )),
     }
 }

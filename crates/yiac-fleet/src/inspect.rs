@@ -27,30 +27,71 @@ pub struct Inspected {
 
 /// Every stack, whichever ones the request names.
 pub async fn inspect(request: Request<'_>) -> Vec<Inspected> {
-    let Request { consumer, host, progress, .. } = request;
-    let policies = walk(&*consumer.platform, "policies", &super::is_idle).unwrap_or_default().into_iter();
-    let hash = |path: String| (hex::encode(Sha256::digest(consumer.platform.read(&path).unwrap_or_default())), path);
+    let Request {
+        consumer,
+        host,
+        progress,
+        ..
+    } = request;
+    let policies = walk(&*consumer.platform, "policies", &super::is_idle)
+        .unwrap_or_default()
+        .into_iter();
+    let hash = |path: String| {
+        (
+            hex::encode(Sha256::digest(
+                consumer.platform.read(&path).unwrap_or_default(),
+            )),
+            path,
+        )
+    };
     let policies = json!(policies.map(hash).collect::<Vec<_>>());
-    let (graph, all) = (&consumer.graph, Vec::from_iter(0..consumer.graph.stacks.len()));
+    let (graph, all) = (
+        &consumer.graph,
+        Vec::from_iter(0..consumer.graph.stacks.len()),
+    );
     // Stacks with the same providers lack the same schemas.
-    let (session, mut gaps) =
-        (Session::new(consumer, host, progress, Phase::Plan, Machine::measure(1, None)), BTreeMap::new());
+    let (session, mut gaps) = (
+        Session::new(
+            consumer,
+            host,
+            progress,
+            Phase::Plan,
+            Machine::measure(1, None),
+        ),
+        BTreeMap::new(),
+    );
     for &at in all.iter().filter(|&&at| consumer.check(&[at]).is_ok()) {
         if let Entry::Vacant(slot) = gaps.entry(graph.schemas_for(at)) {
-            slot.insert(session.fetch_schemas(consumer, &[at]).await.err().map(|it| it.problems()).unwrap_or_default());
+            slot.insert(
+                session
+                    .fetch_schemas(consumer, &[at])
+                    .await
+                    .err()
+                    .map(|it| it.problems())
+                    .unwrap_or_default(),
+            );
         }
     }
     let schemas = stored_schemas(consumer, &all, host);
     let inspect = |at: usize| {
-        let checked = consumer.check(&[at]).and_then(|()| Error::unless_empty(graph.check_types(at, &schemas)));
+        let checked = consumer
+            .check(&[at])
+            .and_then(|()| Error::unless_empty(graph.check_types(at, &schemas)));
         let parts = checked.and_then(|()| {
-            graph.parts(at, &schemas, &policies).ok_or_else(|| Error::failed("its root cannot be rendered", ""))
+            graph
+                .parts(at, &schemas, &policies)
+                .ok_or_else(|| Error::failed("its root cannot be rendered", ""))
         });
         let (errors, gaps, parts) = match parts {
             Ok(parts) => (Vec::new(), gaps[&graph.schemas_for(at)].clone(), parts),
             Err(error) => (error.problems(), Vec::new(), BTreeMap::new()),
         };
-        Inspected { id: graph.stacks[at].id.clone(), errors, gaps, parts }
+        Inspected {
+            id: graph.stacks[at].id.clone(),
+            errors,
+            gaps,
+            parts,
+        }
     };
     all.into_par_iter().map(inspect).collect()
 }

@@ -70,12 +70,20 @@ fn is_idle(entry: &yiac_config::Entry) -> bool {
 }
 
 fn unless_interrupted() -> Result<(), Error> {
-    if yiac_engine::is_interrupted() { Err(Error::failed("interrupted before it began", "")) } else { Ok(()) }
+    if yiac_engine::is_interrupted() {
+        Err(Error::failed("interrupted before it began", ""))
+    } else {
+        Ok(())
+    }
 }
 
 /// Leaves the report in the job's summary too, if this is a job.
 pub fn summarise(host: &Host, markdown: &str) -> Result<(), Error> {
     let end = markdown.floor_char_boundary(yiac_plan::SUMMARY_LIMIT);
-    let written = host.var("GITHUB_STEP_SUMMARY").map(|_| yiac_github::actions::add_summary(&markdown[..end]));
-    written.unwrap_or(Ok(())).map_err(|error| Error::failed(format!("cannot write the job's summary: {error}"), ""))
+    let written = host
+        .var("GITHUB_STEP_SUMMARY")
+        .map(|_| yiac_github::actions::add_summary(&markdown[..end]));
+    written
+        .unwrap_or(Ok(()))
+        .map_err(|error| Error::failed(format!("cannot write the job's summary: {error}"), ""))
 }

@@ -40,7 +40,10 @@ impl Fleet<'_> {
     pub async fn trial(&self, candidate: &Candidate<'_>) -> Result<Trial, Error> {
         let tag = candidate.tag;
         if Version::required(tag)?.is_final {
-            return Err(Error::usage(format!("{tag} is not a candidate"), format!("Name one, such as {tag}-rc.1.")));
+            return Err(Error::usage(
+                format!("{tag} is not a candidate"),
+                format!("Name one, such as {tag}-rc.1."),
+            ));
         }
         let mut members = inventory::load(self.inventory)?;
         members.retain(|member| member.role.is_some());
@@ -51,9 +54,16 @@ impl Fleet<'_> {
             ));
         }
         let (repository, _, release) = self.published(tag).await?;
-        let origin = Origin { repository, created: release.created_at };
+        let origin = Origin {
+            repository,
+            created: release.created_at,
+        };
         let follow = async |member: &Member| {
-            let mut it = Participant { name: member.name().to_owned(), role: member.role, ..Participant::default() };
+            let mut it = Participant {
+                name: member.name().to_owned(),
+                role: member.role,
+                ..Participant::default()
+            };
             if let Err(error) = self.follow(member, candidate, &origin, &mut it).await {
                 it.errors = error.problems();
             }
@@ -61,9 +71,18 @@ impl Fleet<'_> {
         };
         let consumers = self.each(&members, follow).await;
         let is_untried = consumers.iter().all(|it| it.applies == 0);
-        let obstacles = Vec::from_iter(is_untried.then(|| "no consumer has applied a change on it".to_owned()));
-        let ready = !is_untried && consumers.iter().all(|it| it.obstacles.is_empty() && it.errors.is_empty());
-        Ok(Trial { candidate: tag.to_owned(), ready, obstacles, consumers })
+        let obstacles =
+            Vec::from_iter(is_untried.then(|| "no consumer has applied a change on it".to_owned()));
+        let ready = !is_untried
+            && consumers
+                .iter()
+                .all(|it| it.obstacles.is_empty() && it.errors.is_empty());
+        Ok(Trial {
+            candidate: tag.to_owned(),
+            ready,
+            obstacles,
+            consumers,
+        })
     }
 
     async fn follow(
@@ -73,17 +92,27 @@ impl Fleet<'_> {
         origin: &Origin,
         it: &mut Participant,
     ) -> Result<(), Error> {
-        let level = if candidate.opens_pulls { "write" } else { "read" };
+        let level = if candidate.opens_pulls {
+            "write"
+        } else {
+            "read"
+        };
         let mut permissions = json!({ "actions": "read", "deployments": "read", "issues": "read", "contents": level, "pull_requests": level });
         if candidate.opens_pulls {
             permissions["workflows"] = level.into();
         }
         let checkout = self.fetch(member, permissions).await?;
         let github = checkout.github(member.name())?;
-        let consumer = Consumer::open(&checkout.root, self.platform.clone(), &checkout.host, false)?;
-        let (usage, base) = (Usage::of(&consumer), checkout.git().run(&["symbolic-ref", "--short", "HEAD"])?);
+        let consumer =
+            Consumer::open(&checkout.root, self.platform.clone(), &checkout.host, false)?;
+        let (usage, base) = (
+            Usage::of(&consumer),
+            checkout.git().run(&["symbolic-ref", "--short", "HEAD"])?,
+        );
         it.r#ref.clone_from(&usage.r#ref);
-        it.gather(&github, candidate, origin, &base).await.map_err(refused)?;
+        it.gather(&github, candidate, origin, &base)
+            .await
+            .map_err(refused)?;
         let (tag, pinned) = (candidate.tag, usage.r#ref.as_deref().unwrap_or_default());
         if pinned == tag {
             it.judge(candidate);
@@ -94,7 +123,9 @@ impl Fleet<'_> {
         let obstacle = match &pull {
             Some(pull) if pull.state == "open" => "its pull request is not merged".into(),
             Some(_) => format!("its pull request is closed, and it is on `{pinned}`"),
-            None if Version::of(pinned) > Version::of(tag) => format!("it is already on the later `{pinned}`"),
+            None if Version::of(pinned) > Version::of(tag) => {
+                format!("it is already on the later `{pinned}`")
+            }
             None if usage.production => "it has production stacks, which refuse a candidate".into(),
             None if !candidate.opens_pulls => "it has no pull request yet".into(),
             None => {
@@ -115,11 +146,19 @@ async fn propose(
     tag: &str,
     [branch, base]: [&str; 2],
 ) -> Result<yiac_github::Proposal, Error> {
-    let (git, title, target) = (checkout.git(), format!("Try Y-IaC {tag}"), format!("refs/heads/{branch}"));
+    let (git, title, target) = (
+        checkout.git(),
+        format!("Try Y-IaC {tag}"),
+        format!("refs/heads/{branch}"),
+    );
     // A run that stopped after its push left the branch, which someone may have added to since.
     if git.run(&["ls-remote", "origin", &target])?.is_empty() {
         let is_link = |line: &str| line.starts_with("120000");
-        if git.run(&["ls-files", "--stage", "--", "config.y*ml", ".github"])?.lines().any(is_link) {
+        if git
+            .run(&["ls-files", "--stage", "--", "config.y*ml", ".github"])?
+            .lines()
+            .any(is_link)
+        {
             return Err(Error::failed(
                 "config.yaml, or something in .github, is a link",
                 "Run `yiac pin` there yourself.",
@@ -128,15 +167,29 @@ async fn propose(
         yiac_setup::pin::pin(consumer, tag)?;
         git.run(&["config", "user.name", "yiac"])?;
         git.run(&["config", "user.email", "yiac@users.noreply.github.com"])?;
-        git.run(&["commit", "--all", "--no-verify", "--no-gpg-sign", "--message", &title])?;
-        git.run(&["push", "--no-verify", "origin", &format!("HEAD:{target}")]).map_err(|error| {
-            Error::failed(&error.problems()[0].message, "The token must write `contents` and `workflows` there.")
-        })?;
+        git.run(&[
+            "commit",
+            "--all",
+            "--no-verify",
+            "--no-gpg-sign",
+            "--message",
+            &title,
+        ])?;
+        git.run(&["push", "--no-verify", "origin", &format!("HEAD:{target}")])
+            .map_err(|error| {
+                Error::failed(
+                    &error.problems()[0].message,
+                    "The token must write `contents` and `workflows` there.",
+                )
+            })?;
     }
     let body = format!(
         "This repository tries the platform's release candidates, and this pins it to `{tag}`.\n\n\
          Its plan covers every stack. Merge it if that plan is as you expect; otherwise tell the platform team. \
          To go back, run `yiac pin` with the earlier ref."
     );
-    github.propose(branch, base, &title, &body).await.map_err(refused)
+    github
+        .propose(branch, base, &title, &body)
+        .await
+        .map_err(refused)
 }

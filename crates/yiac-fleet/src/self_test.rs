@@ -36,12 +36,23 @@ pub struct Assumption {
 type Observed = Result<(Answer, String), String>;
 
 fn judge(has_held: bool, seen: String) -> Observed {
-    Ok((if has_held { Answer::Held } else { Answer::Broken }, seen))
+    Ok((
+        if has_held {
+            Answer::Held
+        } else {
+            Answer::Broken
+        },
+        seen,
+    ))
 }
 
 /// A refusal shows that the token may not read something, while an outage shows nothing.
 fn unanswered(error: yiac_github::Error) -> Observed {
-    if matches!(error.status(), Some(403 | 404)) { judge(false, error.to_string()) } else { Err(error.to_string()) }
+    if matches!(error.status(), Some(403 | 404)) {
+        judge(false, error.to_string())
+    } else {
+        Err(error.to_string())
+    }
 }
 
 struct Job<'a> {
@@ -60,8 +71,10 @@ struct Job<'a> {
 
 pub async fn self_test(host: &Host) -> Result<Vec<Assumption>, Error> {
     let required = |name: &str| {
-        let help = "`yiac self-test` runs in the Self-test workflow; see the platform's docs/releases.md.";
-        host.var(name).ok_or_else(|| Error::usage(format!("{name} is not set"), help))
+        let help =
+            "`yiac self-test` runs in the Self-test workflow; see the platform's docs/releases.md.";
+        host.var(name)
+            .ok_or_else(|| Error::usage(format!("{name} is not set"), help))
     };
     let job = Job {
         host,
@@ -69,31 +82,76 @@ pub async fn self_test(host: &Host) -> Result<Vec<Assumption>, Error> {
         reference: required("YIAC_SELF_TEST_REF")?,
         branch: required("GITHUB_REF_NAME")?,
         commit: required("GITHUB_SHA")?,
-        run: required("GITHUB_RUN_ID")?.parse().map_err(|_| Error::usage("GITHUB_RUN_ID is not a number", ""))?,
-        github: Client::new(host.github_api(), required("GITHUB_REPOSITORY")?, required("YIAC_GITHUB_TOKEN")?.into())?,
+        run: required("GITHUB_RUN_ID")?
+            .parse()
+            .map_err(|_| Error::usage("GITHUB_RUN_ID is not a number", ""))?,
+        github: Client::new(
+            host.github_api(),
+            required("GITHUB_REPOSITORY")?,
+            required("YIAC_GITHUB_TOKEN")?.into(),
+        )?,
         claims: match host.issuer() {
             Some(issuer) => issuer.claims().await.map_err(|error| error.to_string()),
-            None => Err("the job has no OIDC token; give it write permission for `id-token`".into()),
+            None => {
+                Err("the job has no OIDC token; give it write permission for `id-token`".into())
+            }
         },
     };
     let observed = [
-        ("second approval", "One person's second approval of an environment adds an entry", job.approvals().await),
-        ("environment secret", "An environment's secret replaces a passed one through two calls", job.secret()),
-        ("own commit", "`job.workflow_repository` and `job.workflow_sha` name the platform's commit", job.own_commit()),
+        (
+            "second approval",
+            "One person's second approval of an environment adds an entry",
+            job.approvals().await,
+        ),
+        (
+            "environment secret",
+            "An environment's secret replaces a passed one through two calls",
+            job.secret(),
+        ),
+        (
+            "own commit",
+            "`job.workflow_repository` and `job.workflow_sha` name the platform's commit",
+            job.own_commit(),
+        ),
         (
             "workflow claim",
             "An inner workflow's `job_workflow_ref` names the ref that was called",
             job.workflow_claim(),
         ),
-        ("subject", "A job's OIDC subject is one that the starters trust", job.subject()),
-        ("environment rules", "A job's token can read an environment's reviewers", job.rules().await),
-        ("branch history", "A job's token can list a branch's pushes, newest first", job.pushes().await),
-        ("branch rules", "A job's token can see that a ruleset requires a review", job.ruleset().await),
-        ("called workflows", "A run lists the platform's workflow by the ref that was called", job.called().await),
+        (
+            "subject",
+            "A job's OIDC subject is one that the starters trust",
+            job.subject(),
+        ),
+        (
+            "environment rules",
+            "A job's token can read an environment's reviewers",
+            job.rules().await,
+        ),
+        (
+            "branch history",
+            "A job's token can list a branch's pushes, newest first",
+            job.pushes().await,
+        ),
+        (
+            "branch rules",
+            "A job's token can see that a ruleset requires a review",
+            job.ruleset().await,
+        ),
+        (
+            "called workflows",
+            "A run lists the platform's workflow by the ref that was called",
+            job.called().await,
+        ),
     ];
     let assumption = |(name, statement, observed): (_, _, Observed)| {
         let (answer, seen) = observed.unwrap_or_else(|why| (Answer::NotChecked, why));
-        Assumption { name, statement, answer, seen: Safe::from_input(seen) }
+        Assumption {
+            name,
+            statement,
+            answer,
+            seen: Safe::from_input(seen),
+        }
     };
     Ok(observed.map(assumption).into())
 }
@@ -105,58 +163,100 @@ impl Job<'_> {
 
     /// Two jobs have waited in the environment, one after the other, so a person has approved twice.
     async fn approvals(&self) -> Observed {
-        if self.host.var("GITHUB_RUN_ATTEMPT").is_some_and(|attempt| attempt != "1") {
+        if self
+            .host
+            .var("GITHUB_RUN_ATTEMPT")
+            .is_some_and(|attempt| attempt != "1")
+        {
             return Err("a re-run keeps the earlier attempts' approvals; start a new run".into());
         }
-        let approvers = self.github.approvers(self.run, ENVIRONMENT).await.map_err(|error| error.to_string())?;
+        let approvers = self
+            .github
+            .approvers(self.run, ENVIRONMENT)
+            .await
+            .map_err(|error| error.to_string())?;
         match &approvers[..] {
-            [] => Err(format!("nobody approved; give `{ENVIRONMENT}` a required reviewer, and do not bypass it")),
+            [] => Err(format!(
+                "nobody approved; give `{ENVIRONMENT}` a required reviewer, and do not bypass it"
+            )),
             [first, rest @ ..] if rest.iter().any(|other| other != first) => {
                 Err("different people approved; one person must approve both rounds".into())
             }
-            [first, ..] => judge(approvers.len() == 2, format!("{} by {first}", plural(approvers.len(), "approval"))),
+            [first, ..] => judge(
+                approvers.len() == 2,
+                format!("{} by {first}", plural(approvers.len(), "approval")),
+            ),
         }
     }
 
     fn secret(&self) -> Observed {
         match self.host.var("YIAC_SELF_TEST_SECRET") {
             Some(ENVIRONMENT_SECRET) => judge(true, "the environment's secret".into()),
-            Some(REPOSITORY_SECRET) => {
-                judge(false, "the repository's secret; check that the environment has its own".into())
+            Some(REPOSITORY_SECRET) => judge(
+                false,
+                "the repository's secret; check that the environment has its own".into(),
+            ),
+            Some(_) => {
+                Err("SELF_TEST_SECRET has neither of the values that the manual gives".into())
             }
-            Some(_) => Err("SELF_TEST_SECRET has neither of the values that the manual gives".into()),
-            None => Err("SELF_TEST_SECRET arrived empty; if both places have it, the assumption is wrong".into()),
+            None => Err(
+                "SELF_TEST_SECRET arrived empty; if both places have it, the assumption is wrong"
+                    .into(),
+            ),
         }
     }
 
     fn own_commit(&self) -> Observed {
-        let [repository, commit] =
-            ["YIAC_WORKFLOW_REPOSITORY", "YIAC_WORKFLOW_SHA"].map(|name| self.host.var(name).unwrap_or("nothing"));
+        let [repository, commit] = ["YIAC_WORKFLOW_REPOSITORY", "YIAC_WORKFLOW_SHA"]
+            .map(|name| self.host.var(name).unwrap_or("nothing"));
         let signed = self.claim("job_workflow_sha")?;
         let has_held = repository.eq_ignore_ascii_case(self.platform) && commit == signed;
-        judge(has_held, format!("{repository} at {commit}, and the token says {signed}"))
+        judge(
+            has_held,
+            format!("{repository} at {commit}, and the token says {signed}"),
+        )
     }
 
     fn workflow_claim(&self) -> Observed {
         let claim = self.claim("job_workflow_ref")?;
-        judge(claim == Binding::new(self.platform, self.reference).claim(INNER_WORKFLOW), claim.to_owned())
+        judge(
+            claim == Binding::new(self.platform, self.reference).claim(INNER_WORKFLOW),
+            claim.to_owned(),
+        )
     }
 
     fn subject(&self) -> Observed {
-        let (owner, name) = self.claim("repository")?.split_once('/').unwrap_or_default();
-        let (owner_id, id) = (self.claim("repository_owner_id")?, self.claim("repository_id")?);
-        let forms = [format!("{owner}/{name}"), format!("{owner}@{owner_id}/{name}@{id}")];
+        let (owner, name) = self
+            .claim("repository")?
+            .split_once('/')
+            .unwrap_or_default();
+        let (owner_id, id) = (
+            self.claim("repository_owner_id")?,
+            self.claim("repository_id")?,
+        );
+        let forms = [
+            format!("{owner}/{name}"),
+            format!("{owner}@{owner_id}/{name}@{id}"),
+        ];
         let subject = self.claim("sub")?;
-        judge(forms.iter().any(|form| subject == format!("repo:{form}:environment:{ENVIRONMENT}")), subject.to_owned())
+        judge(
+            forms
+                .iter()
+                .any(|form| subject == format!("repo:{form}:environment:{ENVIRONMENT}")),
+            subject.to_owned(),
+        )
     }
 
     async fn rules(&self) -> Observed {
         match self.github.protection(ENVIRONMENT).await {
-            Ok(Some(found)) if found.reviewers == 0 => {
-                Err(format!("`{ENVIRONMENT}` shows no required reviewer; add one"))
-            }
+            Ok(Some(found)) if found.reviewers == 0 => Err(format!(
+                "`{ENVIRONMENT}` shows no required reviewer; add one"
+            )),
             Ok(Some(found)) => judge(true, plural(found.reviewers, "reviewer")),
-            Ok(None) => judge(false, "GitHub hides the environment that this job runs in".into()),
+            Ok(None) => judge(
+                false,
+                "GitHub hides the environment that this job runs in".into(),
+            ),
             Err(error) => unanswered(error),
         }
     }
@@ -167,7 +267,10 @@ impl Job<'_> {
                 let newest = pushes.first().map_or("nothing", |push| &push.after);
                 judge(
                     newest == self.commit,
-                    format!("the newest push led to {newest}, and this run is of {}", self.commit),
+                    format!(
+                        "the newest push led to {newest}, and this run is of {}",
+                        self.commit
+                    ),
                 )
             }
             Err(error) => unanswered(error),
@@ -183,12 +286,23 @@ impl Job<'_> {
     }
 
     async fn called(&self) -> Observed {
-        let newest = self.github.runs_since(jiff::Timestamp::now()).await.map_err(|error| error.to_string())?;
-        let own = newest.iter().find(|run| run.id == self.run).ok_or("this run is not among the newest")?;
+        let newest = self
+            .github
+            .runs_since(jiff::Timestamp::now())
+            .await
+            .map_err(|error| error.to_string())?;
+        let own = newest
+            .iter()
+            .find(|run| run.id == self.run)
+            .ok_or("this run is not among the newest")?;
         let is_listed = own.calls(self.platform, OUTER_WORKFLOW, self.reference);
         judge(
             is_listed,
-            format!("{OUTER_WORKFLOW}@{} is {}listed", self.reference, if is_listed { "" } else { "not " }),
+            format!(
+                "{OUTER_WORKFLOW}@{} is {}listed",
+                self.reference,
+                if is_listed { "" } else { "not " }
+            ),
         )
     }
 }

@@ -35,10 +35,19 @@ impl Usage {
             .iter()
             .flat_map(|stack| stack.modules())
             .for_each(|kind| *modules.entry(kind.to_owned()).or_default() += 1);
-        let production = units.iter().any(|stack| stack.resolved.as_ref().is_some_and(|it| it.production));
+        let production = units
+            .iter()
+            .any(|stack| stack.resolved.as_ref().is_some_and(|it| it.production));
         let r#ref = yiac_repo::platform_ref::pinned(consumer);
-        let flagged = production && !r#ref.as_deref().and_then(Version::of).is_some_and(|it| it.is_final);
-        let errors = consumer.check(&Vec::from_iter(0..units.len())).err().map(|error| error.problems());
+        let flagged = production
+            && !r#ref
+                .as_deref()
+                .and_then(Version::of)
+                .is_some_and(|it| it.is_final);
+        let errors = consumer
+            .check(&Vec::from_iter(0..units.len()))
+            .err()
+            .map(|error| error.problems());
         Self {
             r#ref,
             stacks: units.len(),
@@ -56,9 +65,23 @@ impl Fleet<'_> {
         let read = async |member: &Member| {
             let checkout = self.fetch(member, json!({ "contents": "read" })).await;
             let usage = checkout
-                .and_then(|it| Ok(Usage::of(&Consumer::open(&it.root, self.platform.clone(), &it.host, false)?)))
-                .unwrap_or_else(|error| Usage { errors: error.problems(), ..Usage::default() });
-            Usage { name: member.name().to_owned(), role: member.role, ..usage }
+                .and_then(|it| {
+                    Ok(Usage::of(&Consumer::open(
+                        &it.root,
+                        self.platform.clone(),
+                        &it.host,
+                        false,
+                    )?))
+                })
+                .unwrap_or_else(|error| Usage {
+                    errors: error.problems(),
+                    ..Usage::default()
+                });
+            Usage {
+                name: member.name().to_owned(),
+                role: member.role,
+                ..usage
+            }
         };
         Ok(self.each(&inventory::load(self.inventory)?, read).await)
     }

@@ -13,21 +13,39 @@ pub(super) struct Version {
 impl Version {
     /// From `vX.Y.Z` or `vX.Y.Z-rc.N`.
     pub fn of(tag: &str) -> Option<Self> {
-        let number = |text: &str| text.parse().ok().filter(|number: &u32| number.to_string() == text);
-        let (release, candidate) = tag.split_once("-rc.").map_or((tag, None), |(release, it)| (release, Some(it)));
+        let number = |text: &str| {
+            text.parse()
+                .ok()
+                .filter(|number: &u32| number.to_string() == text)
+        };
+        let (release, candidate) = tag
+            .split_once("-rc.")
+            .map_or((tag, None), |(release, it)| (release, Some(it)));
         let numbers: Option<Vec<_>> = release.strip_prefix('v')?.split('.').map(number).collect();
         let (is_final, candidate) = (candidate.is_none(), candidate.map_or(Some(0), number)?);
-        Some(Self { numbers: numbers?.try_into().ok()?, is_final, candidate })
+        Some(Self {
+            numbers: numbers?.try_into().ok()?,
+            is_final,
+            candidate,
+        })
     }
 
     pub fn required(tag: &str) -> Result<Self, Error> {
-        Self::of(tag)
-            .ok_or_else(|| Error::usage(format!("`{tag}` is not a release's tag"), "Write v1.2.3 or v1.2.3-rc.1."))
+        Self::of(tag).ok_or_else(|| {
+            Error::usage(
+                format!("`{tag}` is not a release's tag"),
+                "Write v1.2.3 or v1.2.3-rc.1.",
+            )
+        })
     }
 
     /// The newest final release in a commit's history, less any that comes no earlier than a tag on that commit.
     pub fn before(git: &Git, commit: &str) -> Result<Option<String>, Error> {
-        let own = git.run(&["tag", "--points-at", commit])?.lines().filter_map(Self::of).min();
+        let own = git
+            .run(&["tag", "--points-at", commit])?
+            .lines()
+            .filter_map(Self::of)
+            .min();
         let tags = git.run(&["tag", "--merged", commit])?;
         let known = tags.lines().filter_map(|tag| Some((Self::of(tag)?, tag)));
         let earlier = known.filter(|(it, _)| it.is_final && own.is_none_or(|own| *it < own));

@@ -16,16 +16,23 @@ pub(crate) fn findings(policy: &str, rule: &str, value: Value) -> Vec<RawFinding
         Value::Bool(true) => vec![format!("`{rule}` is true").into()],
         Value::Array(results) => results,
         // `deny[msg] if ...` in Rego v1 makes an object keyed by message.
-        Value::Object(keyed) if !keyed.contains_key("msg") => {
-            keyed.into_iter().map(|(key, _)| serde_json::from_str(&key).unwrap_or(key.into())).collect()
-        }
+        Value::Object(keyed) if !keyed.contains_key("msg") => keyed
+            .into_iter()
+            .map(|(key, _)| serde_json::from_str(&key).unwrap_or(key.into()))
+            .collect(),
         one => vec![one],
     };
     let raise = |result: Value| RawFinding {
         policy: policy.to_owned(),
         is_warning: rule.starts_with("warn"),
-        message: result.as_str().or(result["msg"].as_str()).map_or_else(|| result.to_string(), str::to_owned),
-        address: result["address"].as_str().or(result["resource"].as_str()).map(str::to_owned),
+        message: result
+            .as_str()
+            .or(result["msg"].as_str())
+            .map_or_else(|| result.to_string(), str::to_owned),
+        address: result["address"]
+            .as_str()
+            .or(result["resource"].as_str())
+            .map(str::to_owned),
         attribute: result["attribute"].as_str().map(str::to_owned),
         ..RawFinding::default()
     };
@@ -34,7 +41,9 @@ pub(crate) fn findings(policy: &str, rule: &str, value: Value) -> Vec<RawFinding
 
 /// The one address that a plain message names, if it names exactly one.
 pub(crate) fn mentioned(message: &str, is_address: impl Fn(&str) -> bool) -> Option<String> {
-    let words = message.split_whitespace().map(|word| word.trim_matches(|c: char| "'\"`,.:;()".contains(c)));
+    let words = message
+        .split_whitespace()
+        .map(|word| word.trim_matches(|c: char| "'\"`,.:;()".contains(c)));
     let mut named = words.filter(|word| is_address(word));
     let first = named.next()?;
     named.all(|other| other == first).then(|| first.to_owned())

@@ -13,24 +13,43 @@ pub(crate) struct Tracked<'a> {
 
 impl<'a> Tracked<'a> {
     pub fn new(waiver: &'a Waiver, today: Date) -> Self {
-        Self { waiver, is_expired: yiac_config::has_expired(&waiver.expires, today), is_used: false }
+        Self {
+            waiver,
+            is_expired: yiac_config::has_expired(&waiver.expires, today),
+            is_used: false,
+        }
     }
 
     pub fn covers(&self, policy: &str, stack: &str, resource: [&str; 2]) -> bool {
-        lineage(policy).any(|name| name == self.waiver.policy) && names(&self.waiver.resource, stack, resource)
+        lineage(policy).any(|name| name == self.waiver.policy)
+            && names(&self.waiver.resource, stack, resource)
     }
 }
 
 /// Whether a pattern names a resource: `[STACK:]` and then its address, its label or its entry, with `*` for any text.
 pub fn names(pattern: &str, stack: &str, [address, label]: [&str; 2]) -> bool {
-    let is_named =
-        |name: &str| matches(pattern, name) || (pattern.contains(':') && matches(pattern, &format!("{stack}:{name}")));
-    [address, label, label.split(" (").next().unwrap_or_default()].into_iter().any(is_named)
+    let is_named = |name: &str| {
+        matches(pattern, name)
+            || (pattern.contains(':') && matches(pattern, &format!("{stack}:{name}")))
+    };
+    [address, label, label.split(" (").next().unwrap_or_default()]
+        .into_iter()
+        .any(is_named)
 }
 
 fn matches(pattern: &str, text: &str) -> bool {
-    let Some((first, rest)) = pattern.split_once('*') else { return pattern == text };
+    let Some((first, rest)) = pattern.split_once('*') else {
+        return pattern == text;
+    };
     let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let between = text.strip_prefix(first).and_then(|text| text.strip_suffix(last));
-    between.and_then(|text| middle.split('*').try_fold(text, |text, part| Some(text.split_once(part)?.1))).is_some()
+    let between = text
+        .strip_prefix(first)
+        .and_then(|text| text.strip_suffix(last));
+    between
+        .and_then(|text| {
+            middle
+                .split('*')
+                .try_fold(text, |text, part| Some(text.split_once(part)?.1))
+        })
+        .is_some()
 }

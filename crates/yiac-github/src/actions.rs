@@ -10,8 +10,13 @@ const MAX_ANNOTATIONS: usize = 10;
 const MAX_ANNOTATION_CHARS: usize = 4000;
 
 fn append(variable: &str, text: &str) -> io::Result<()> {
-    let path = std::env::var_os(variable).ok_or_else(|| io::Error::other(format!("{variable} is not set")))?;
-    OpenOptions::new().create(true).append(true).open(path)?.write_all(text.as_bytes())
+    let path = std::env::var_os(variable)
+        .ok_or_else(|| io::Error::other(format!("{variable} is not set")))?;
+    OpenOptions::new()
+        .create(true)
+        .append(true)
+        .open(path)?
+        .write_all(text.as_bytes())
 }
 
 /// One line of text is written bare, and anything else as compact JSON, so neither needs a delimiter.
@@ -26,7 +31,10 @@ pub fn add_summary(markdown: &str) -> io::Result<()> {
 }
 
 fn escape(message: &str) -> String {
-    message.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+    message
+        .replace('%', "%25")
+        .replace('\r', "%0D")
+        .replace('\n', "%0A")
 }
 
 fn command(line: &str) {
@@ -44,22 +52,41 @@ pub fn warn(message: &str) {
 /// Marks the YAML lines behind a report's errors, findings and destroys.
 pub fn annotate(report: &Report) {
     let (mut errors, mut warnings) = (Vec::new(), Vec::new());
-    for problem in report.errors.iter().chain(report.stacks.iter().flat_map(|stack| &stack.errors)) {
-        let body: Vec<_> =
-            [&*problem.message, &problem.detail, &problem.help].into_iter().filter(|it| !it.is_empty()).collect();
+    for problem in report
+        .errors
+        .iter()
+        .chain(report.stacks.iter().flat_map(|stack| &stack.errors))
+    {
+        let body: Vec<_> = [&*problem.message, &problem.detail, &problem.help]
+            .into_iter()
+            .filter(|it| !it.is_empty())
+            .collect();
         errors.push(("yiac".to_owned(), body.join("\n"), &problem.place));
     }
     for stack in &report.stacks {
         for finding in &stack.findings {
-            let list = if finding.blocking { &mut errors } else { &mut warnings };
+            let list = if finding.blocking {
+                &mut errors
+            } else {
+                &mut warnings
+            };
             list.push((
                 format!("{} in {}", finding.policy, stack.id),
                 format!("{}: {}", finding.label, finding.message),
                 &finding.place,
             ));
         }
-        let destroys = stack.changes.iter().filter(|change| change.destroys() && change.place.is_some());
-        warnings.extend(destroys.map(|change| (format!("Destroys in {}", stack.id), change.heading(), &change.place)));
+        let destroys = stack
+            .changes
+            .iter()
+            .filter(|change| change.destroys() && change.place.is_some());
+        warnings.extend(destroys.map(|change| {
+            (
+                format!("Destroys in {}", stack.id),
+                change.heading(),
+                &change.place,
+            )
+        }));
     }
     for (level, annotations) in [("error", errors), ("warning", warnings)] {
         for (title, message, place) in annotations.into_iter().take(MAX_ANNOTATIONS) {
@@ -69,8 +96,21 @@ pub fn annotate(report: &Report) {
 }
 
 fn annotation(level: &str, title: &str, message: &str, place: Option<&Place>) -> String {
-    let property = |text: &str| escape(&printable(text)).replace(':', "%3A").replace(',', "%2C");
-    let place = place.map(|place| format!("file={},line={},", property(&place.file), place.line)).unwrap_or_default();
-    let message: String = printable(message).chars().take(MAX_ANNOTATION_CHARS).collect();
-    format!("::{level} {place}title={}::{}", property(title), escape(&message))
+    let property = |text: &str| {
+        escape(&printable(text))
+            .replace(':', "%3A")
+            .replace(',', "%2C")
+    };
+    let place = place
+        .map(|place| format!("file={},line={},", property(&place.file), place.line))
+        .unwrap_or_default();
+    let message: String = printable(message)
+        .chars()
+        .take(MAX_ANNOTATION_CHARS)
+        .collect();
+    format!(
+        "::{level} {place}title={}::{}",
+        property(title),
+        escape(&message)
+    )
 }

@@ -43,27 +43,55 @@ impl Client {
         let (topic, mut attempt) = (topic_of(body), 1);
         loop {
             let comments: Vec<Comment> = self.list(&path, None).await?;
-            let mut ours = comments.iter().filter(|it| it.user.as_ref().is_some_and(|user| user.login == self.login));
-            let found = ours.find_map(|it| Some((it.id, it.body.as_deref().filter(|old| topic_of(old) == topic)?)));
-            if let Some((run, attempt)) = found.and_then(|(_, old)| run_of(old)).filter(|it| Some(*it) > run_of(body))
+            let mut ours = comments.iter().filter(|it| {
+                it.user
+                    .as_ref()
+                    .is_some_and(|user| user.login == self.login)
+            });
+            let found = ours.find_map(|it| {
+                Some((
+                    it.id,
+                    it.body.as_deref().filter(|old| topic_of(old) == topic)?,
+                ))
+            });
+            if let Some((run, attempt)) = found
+                .and_then(|(_, old)| run_of(old))
+                .filter(|it| Some(*it) > run_of(body))
                 && is_genuine(run, attempt).await?
             {
                 return Ok(Posted::Skipped);
             }
             let sent = match found {
                 Some((_, old)) if old == body => return Ok(Posted::Current),
-                Some((_, old)) if run_of(old) == run_of(body) && topic.is_some_and(|it| it.starts_with(PLAN_TOPIC)) => {
+                Some((_, old))
+                    if run_of(old) == run_of(body)
+                        && topic.is_some_and(|it| it.starts_with(PLAN_TOPIC)) =>
+                {
                     return Ok(Posted::Taken);
                 }
                 Some((id, _)) => {
-                    self.send(Method::PATCH, &format!("{}/issues/comments/{id}", self.repo), Some(&content)).await
+                    self.send(
+                        Method::PATCH,
+                        &format!("{}/issues/comments/{id}", self.repo),
+                        Some(&content),
+                    )
+                    .await
                 }
                 None if only_edit => return Ok(Posted::Skipped),
-                None => self.send_once(Method::POST, &format!("{}{path}", self.repo), Some(&content)).await,
+                None => {
+                    self.send_once(
+                        Method::POST,
+                        &format!("{}{path}", self.repo),
+                        Some(&content),
+                    )
+                    .await
+                }
             };
             match sent {
                 // GitHub may have stored it, so look again before posting again.
-                Err(error) if error.is_transient() && found.is_none() && attempt < ATTEMPTS => back_off(attempt).await,
+                Err(error) if error.is_transient() && found.is_none() && attempt < ATTEMPTS => {
+                    back_off(attempt).await
+                }
                 sent => return sent.map(|_| Posted::Current),
             }
             attempt += 1;

@@ -44,15 +44,33 @@ impl Client {
             .into_iter()
             .flatten()
             .filter(|rule| rule["type"] == "required_reviewers");
-        let allows_self_review = rules.clone().find_map(|rule| rule["prevent_self_review"].as_bool()).map(|on| !on);
-        let reviewers = rules.filter_map(|rule| rule["reviewers"].as_array()).map(Vec::len).sum();
+        let allows_self_review = rules
+            .clone()
+            .find_map(|rule| rule["prevent_self_review"].as_bool())
+            .map(|on| !on);
+        let reviewers = rules
+            .filter_map(|rule| rule["reviewers"].as_array())
+            .map(Vec::len)
+            .sum();
         let policy = &found["deployment_branch_policy"];
         let admitted: Option<Vec<Named>> = if policy["custom_branch_policies"] == true {
-            Some(self.list(&format!("{path}/deployment-branch-policies"), Some("branch_policies")).await?)
+            Some(
+                self.list(
+                    &format!("{path}/deployment-branch-policies"),
+                    Some("branch_policies"),
+                )
+                .await?,
+            )
         } else {
             None
         };
-        let spelt = |it: Named| if it.kind.as_deref() == Some("tag") { format!("tag:{}", it.name) } else { it.name };
+        let spelt = |it: Named| {
+            if it.kind.as_deref() == Some("tag") {
+                format!("tag:{}", it.name)
+            } else {
+                it.name
+            }
+        };
         let admits = admitted.map(|all| all.into_iter().map(spelt).collect());
         Ok(Some(Protection {
             reviewers,
@@ -65,8 +83,16 @@ impl Client {
     /// One login for each approval of `environment` in any attempt of the run.
     pub async fn approvers(&self, run: u64, environment: &str) -> Result<Vec<String>, Error> {
         let reviews: Vec<Review> = self.get(&format!("/actions/runs/{run}/approvals")).await?;
-        let is_ours =
-            |review: &Review| review.environments.iter().any(|it| it.name.to_lowercase() == environment.to_lowercase());
-        Ok(reviews.into_iter().filter(|it| it.state == "approved" && is_ours(it)).map(|it| it.user.login).collect())
+        let is_ours = |review: &Review| {
+            review
+                .environments
+                .iter()
+                .any(|it| it.name.to_lowercase() == environment.to_lowercase())
+        };
+        Ok(reviews
+            .into_iter()
+            .filter(|it| it.state == "approved" && is_ours(it))
+            .map(|it| it.user.login)
+            .collect())
     }
 }

@@ -52,7 +52,9 @@ impl Client {
     pub async fn merged_pull(&self, commit: &str, branch: &str) -> Result<Option<Pull>, Error> {
         let pulls: Vec<Value> = self.list(&format!("/commits/{commit}/pulls"), None).await?;
         let into_branch = pulls.iter().filter(|pull| pull["base"]["ref"] == branch);
-        Ok(into_branch.filter_map(Pull::read).find(|pull| pull.is_merged))
+        Ok(into_branch
+            .filter_map(Pull::read)
+            .find(|pull| pull.is_merged))
     }
 
     pub async fn pull(&self, number: u64) -> Result<Pull, Error> {
@@ -62,18 +64,30 @@ impl Client {
 
     /// From each person with write access, other than the author, whose latest verdict approves the last commit.
     pub async fn pull_approvals(&self, pull: &Pull) -> Result<Vec<PullApproval>, Error> {
-        let reviews: Vec<Review> = self.list(&format!("/pulls/{}/reviews", pull.number), None).await?;
-        let verdicts = reviews.iter().filter(|review| !["COMMENTED", "PENDING"].contains(&review.state.as_str()));
-        let latest: BTreeMap<_, _> =
-            verdicts.filter_map(|review| Some((&review.user.as_ref()?.login, review))).collect();
+        let reviews: Vec<Review> = self
+            .list(&format!("/pulls/{}/reviews", pull.number), None)
+            .await?;
+        let verdicts = reviews
+            .iter()
+            .filter(|review| !["COMMENTED", "PENDING"].contains(&review.state.as_str()));
+        let latest: BTreeMap<_, _> = verdicts
+            .filter_map(|review| Some((&review.user.as_ref()?.login, review)))
+            .collect();
         let mut approvals = Vec::new();
         for (login, review) in latest {
             let is_other_person = *login != pull.author && !login.ends_with("[bot]");
-            if is_other_person && review.state == "APPROVED" && review.commit_id.as_ref() == Some(&pull.head) {
-                let access: Value = self.get(&format!("/collaborators/{}/permission", encode(login))).await?;
+            if is_other_person
+                && review.state == "APPROVED"
+                && review.commit_id.as_ref() == Some(&pull.head)
+            {
+                let access: Value = self
+                    .get(&format!("/collaborators/{}/permission", encode(login)))
+                    .await?;
                 if matches!(access["permission"].as_str(), Some("admin" | "write")) {
-                    approvals
-                        .extend(review.submitted_at.map(|given_at| PullApproval { login: login.clone(), given_at }));
+                    approvals.extend(review.submitted_at.map(|given_at| PullApproval {
+                        login: login.clone(),
+                        given_at,
+                    }));
                 }
             }
         }

@@ -38,8 +38,15 @@ pub struct CalledRun {
 impl CalledRun {
     pub fn calls(&self, repository: &str, workflow: &str, reference: &str) -> bool {
         let wanted = format!("{repository}/.github/workflows/{workflow}@{reference}");
-        let mut paths = self.referenced_workflows.iter().flatten().filter_map(|called| called["path"].as_str());
-        paths.any(|path| path.replacen("@refs/tags/", "@", 1).eq_ignore_ascii_case(&wanted))
+        let mut paths = self
+            .referenced_workflows
+            .iter()
+            .flatten()
+            .filter_map(|called| called["path"].as_str());
+        paths.any(|path| {
+            path.replacen("@refs/tags/", "@", 1)
+                .eq_ignore_ascii_case(&wanted)
+        })
     }
 }
 
@@ -49,19 +56,46 @@ impl Client {
     }
 
     pub async fn asset(&self, release: &Release, name: &str) -> Result<Option<Vec<u8>>, Error> {
-        let Some(asset) = release.assets.iter().find(|asset| asset["name"] == name) else { return Ok(None) };
-        Ok(Some(self.send(Method::GET, &format!("{}/releases/assets/{}", self.repo, asset["id"]), None).await?.1))
+        let Some(asset) = release.assets.iter().find(|asset| asset["name"] == name) else {
+            return Ok(None);
+        };
+        Ok(Some(
+            self.send(
+                Method::GET,
+                &format!("{}/releases/assets/{}", self.repo, asset["id"]),
+                None,
+            )
+            .await?
+            .1,
+        ))
     }
 
     /// The newest pull request from one of the repository's own branches, whatever became of it.
     pub async fn proposal(&self, branch: &str) -> Result<Option<Proposal>, Error> {
-        let head = encode(&format!("{}:{branch}", self.repo.split('/').nth(2).unwrap_or_default()));
-        Ok(self.page(&format!("/pulls?state=all&head={head}"), None, 1).await?.0.into_iter().next())
+        let head = encode(&format!(
+            "{}:{branch}",
+            self.repo.split('/').nth(2).unwrap_or_default()
+        ));
+        Ok(self
+            .page(&format!("/pulls?state=all&head={head}"), None, 1)
+            .await?
+            .0
+            .into_iter()
+            .next())
     }
 
-    pub async fn propose(&self, branch: &str, base: &str, title: &str, body: &str) -> Result<Proposal, Error> {
+    pub async fn propose(
+        &self,
+        branch: &str,
+        base: &str,
+        title: &str,
+        body: &str,
+    ) -> Result<Proposal, Error> {
         let pull = json!({ "head": branch, "base": base, "title": title, "body": body });
-        match self.send(Method::POST, &format!("{}/pulls", self.repo), Some(&pull)).await {
+        match self
+            .send(Method::POST, &format!("{}/pulls", self.repo), Some(&pull))
+            .await
+        {
             // GitHub refuses a second one, which a retry asks for if only the first answer was lost.
             Err(error) if error.status() == Some(422) => self.proposal(branch).await?.ok_or(error),
             answer => parse(&answer?.1),
@@ -72,7 +106,9 @@ impl Client {
     pub async fn runs_since(&self, start: Timestamp) -> Result<Vec<CalledRun>, Error> {
         let mut all: Vec<CalledRun> = Vec::new();
         for page in 1.. {
-            let (runs, has_older) = self.page("/actions/runs", Some("workflow_runs"), page).await?;
+            let (runs, has_older) = self
+                .page("/actions/runs", Some("workflow_runs"), page)
+                .await?;
             all.extend(runs);
             if !has_older || all.last().is_some_and(|run| run.created_at < start) {
                 break;
@@ -88,7 +124,12 @@ impl Client {
             html_url: String,
             updated_at: Timestamp,
         }
-        let issues: Vec<Issue> = self.list(&format!("/issues?state=open&labels={LABEL}"), None).await?;
-        Ok(issues.into_iter().map(|issue| (issue.html_url, issue.updated_at)).collect())
+        let issues: Vec<Issue> = self
+            .list(&format!("/issues?state=open&labels={LABEL}"), None)
+            .await?;
+        Ok(issues
+            .into_iter()
+            .map(|issue| (issue.html_url, issue.updated_at))
+            .collect())
     }
 }

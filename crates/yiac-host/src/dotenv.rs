@@ -19,10 +19,18 @@ static ITEM: LazyLock<Regex> = LazyLock::new(|| {
 pub fn parse(text: &str) -> Result<BTreeMap<String, String>, usize> {
     let (mut pairs, mut at) = (BTreeMap::new(), 0);
     while at < text.len() {
-        let item = ITEM.captures(&text[at..]).ok_or_else(|| 1 + text[..at].matches('\n').count())?;
+        let item = ITEM
+            .captures(&text[at..])
+            .ok_or_else(|| 1 + text[..at].matches('\n').count())?;
         let part = |number: usize| item.get(number).map(|it| it.as_str().to_owned());
-        let unescaped = part(2).map(|quoted| serde_json::from_str(&format!("\"{quoted}\"")).unwrap_or(quoted));
-        pairs.extend(part(1).map(|name| (name, unescaped.or((3..=5).find_map(part)).unwrap_or_default())));
+        let unescaped =
+            part(2).map(|quoted| serde_json::from_str(&format!("\"{quoted}\"")).unwrap_or(quoted));
+        pairs.extend(part(1).map(|name| {
+            (
+                name,
+                unescaped.or((3..=5).find_map(part)).unwrap_or_default(),
+            )
+        }));
         at += item[0].len();
     }
     Ok(pairs)

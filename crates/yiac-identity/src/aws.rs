@@ -7,35 +7,63 @@ use yiac_config::{Account, Aws, Partition};
 
 use crate::{Broker, Error, Grant, Phase};
 
-const RUNNER_CREDENTIALS: [&str; 5] =
-    ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AWS_PROFILE", "AWS_DEFAULT_PROFILE"];
+const RUNNER_CREDENTIALS: [&str; 5] = [
+    "AWS_ACCESS_KEY_ID",
+    "AWS_SECRET_ACCESS_KEY",
+    "AWS_SESSION_TOKEN",
+    "AWS_PROFILE",
+    "AWS_DEFAULT_PROFILE",
+];
 const ROLE: &str = "AWS_ROLE_ARN";
 const TOKEN_FILE: &str = "AWS_WEB_IDENTITY_TOKEN_FILE";
 
 impl Broker<'_> {
-    pub(crate) async fn aws(&self, account: &Account, aws: &Aws, phase: Phase) -> Result<Grant, Error> {
+    pub(crate) async fn aws(
+        &self,
+        account: &Account,
+        aws: &Aws,
+        phase: Phase,
+    ) -> Result<Grant, Error> {
         let partition = Partition::of(&aws.region);
         let role_arn = |account: &Account| {
-            phase.identity(account).map(|role| match role.starts_with("arn:") {
-                true => role.to_owned(),
-                false => format!("arn:{}:iam::{}:role/{role}", partition.name(), account.id),
-            })
+            phase
+                .identity(account)
+                .map(|role| match role.starts_with("arn:") {
+                    true => role.to_owned(),
+                    false => format!("arn:{}:iam::{}:role/{role}", partition.name(), account.id),
+                })
         };
         let (first_role, own_role) = (role_arn(account.entrance())?, role_arn(account)?);
-        let job = if self.phase == Phase::Plan { "plan" } else { "apply" };
+        let job = if self.phase == Phase::Plan {
+            "plan"
+        } else {
+            "apply"
+        };
         let session = format!("yiac-{job}-{}", (self.var)("GITHUB_RUN_ID").unwrap_or("0"));
         let token_path = self.token_file(partition.audience()).await?;
         let token = token_path.to_string_lossy().into_owned();
 
-        let mut grant = Grant { competing: RUNNER_CREDENTIALS.into(), ..Grant::default() };
+        let mut grant = Grant {
+            competing: RUNNER_CREDENTIALS.into(),
+            ..Grant::default()
+        };
         if !account.is_default {
             let by_token = json!({ "role_arn": first_role, "session_name": session, "web_identity_token_file": token });
-            grant.arguments.push(("assume_role_with_web_identity", by_token));
+            grant
+                .arguments
+                .push(("assume_role_with_web_identity", by_token));
             if account.hub.is_some() {
-                grant.arguments.push(("assume_role", json!({ "role_arn": own_role, "session_name": session })));
+                grant.arguments.push((
+                    "assume_role",
+                    json!({ "role_arn": own_role, "session_name": session }),
+                ));
             }
         } else if account.hub.is_none() {
-            grant.variables = vec![(ROLE, own_role), ("AWS_ROLE_SESSION_NAME", session), (TOKEN_FILE, token)];
+            grant.variables = vec![
+                (ROLE, own_role),
+                ("AWS_ROLE_SESSION_NAME", session),
+                (TOKEN_FILE, token),
+            ];
         } else {
             // No variable chains two roles, but profiles do, and they reach an existing stack's own providers too.
             let profiles = format!(
@@ -43,8 +71,10 @@ impl Broker<'_> {
                  [profile hub]\nrole_arn = {first_role}\nrole_session_name = {session}\nweb_identity_token_file = {token}\n"
             );
             // Stacks may have different default accounts, so each chain has a file of its own.
-            let file = token_path
-                .with_file_name(format!("{:x}.ini", BuildHasherDefault::<DefaultHasher>::new().hash_one(&profiles)));
+            let file = token_path.with_file_name(format!(
+                "{:x}.ini",
+                BuildHasherDefault::<DefaultHasher>::new().hash_one(&profiles)
+            ));
             // Another stack's engine may be reading it.
             if !file.exists() {
                 std::fs::write(&file, profiles)?;

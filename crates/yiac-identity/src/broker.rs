@@ -55,9 +55,21 @@ impl Grant {
     fn new(account: &Account, settings: &[(&'static str, &'static str, &str)]) -> Self {
         let (variables, arguments) = settings
             .iter()
-            .map(|&(variable, argument, value)| ((variable, value.into()), (argument, value.into())))
+            .map(|&(variable, argument, value)| {
+                ((variable, value.into()), (argument, value.into()))
+            })
             .unzip();
-        if account.is_default { Self { variables, ..Self::default() } } else { Self { arguments, ..Self::default() } }
+        if account.is_default {
+            Self {
+                variables,
+                ..Self::default()
+            }
+        } else {
+            Self {
+                arguments,
+                ..Self::default()
+            }
+        }
     }
 }
 
@@ -66,13 +78,18 @@ impl Broker<'_> {
         let [plan, apply] = account.identities();
         if !self.in_ci || plan.1.or(apply.1).is_none() {
             return Ok(match &account.access {
-                Access::Aws(Aws { profile: Some(profile), .. }) if !self.in_ci => {
-                    Grant::new(account, &[("AWS_PROFILE", "profile", profile)])
-                }
+                Access::Aws(Aws {
+                    profile: Some(profile),
+                    ..
+                }) if !self.in_ci => Grant::new(account, &[("AWS_PROFILE", "profile", profile)]),
                 _ => Grant::default(),
             });
         }
-        let phase = if account.is_data_only && apply.1.is_none() { Phase::Plan } else { self.phase };
+        let phase = if account.is_data_only && apply.1.is_none() {
+            Phase::Plan
+        } else {
+            self.phase
+        };
         let identity = phase.identity(account)?;
         match &account.access {
             Access::Aws(aws) => self.aws(account, aws, phase).await,
@@ -83,13 +100,18 @@ impl Broker<'_> {
     }
 
     fn issuer(&self) -> Result<&Issuer, Error> {
-        self.issuer.as_ref().ok_or(Error::Lacks("OIDC identity: give it write permission for `id-token`"))
+        self.issuer.as_ref().ok_or(Error::Lacks(
+            "OIDC identity: give it write permission for `id-token`",
+        ))
     }
 
     pub(crate) async fn token_file(&self, audience: &str) -> Result<PathBuf, Error> {
         let mut tokens = self.tokens.lock().await;
         if !tokens.contains_key(audience) {
-            tokens.insert(audience.to_owned(), TokenFile::start(self.issuer()?.clone(), audience.to_owned()).await?);
+            tokens.insert(
+                audience.to_owned(),
+                TokenFile::start(self.issuer()?.clone(), audience.to_owned()).await?,
+            );
         }
         Ok(tokens[audience].path())
     }
@@ -103,34 +125,69 @@ impl Broker<'_> {
             None => grant.variables.extend([
                 ("ARM_USE_OIDC", "true".into()),
                 ("ARM_OIDC_REQUEST_URL", self.issuer()?.url.clone()),
-                ("ARM_OIDC_REQUEST_TOKEN", self.issuer()?.request_token.expose_secret().into()),
+                (
+                    "ARM_OIDC_REQUEST_TOKEN",
+                    self.issuer()?.request_token.expose_secret().into(),
+                ),
             ]),
         }
         if account.is_default {
             // For kubelogin, which the Helm and Kubernetes providers run to reach AKS.
-            grant.variables.extend(azure.tenant_id.clone().map(|tenant| ("ARM_TENANT_ID", tenant)));
-            grant.variables.push(("AAD_LOGIN_METHOD", secret.map_or("workloadidentity", |_| "spn").into()));
+            grant.variables.extend(
+                azure
+                    .tenant_id
+                    .clone()
+                    .map(|tenant| ("ARM_TENANT_ID", tenant)),
+            );
+            grant.variables.push((
+                "AAD_LOGIN_METHOD",
+                secret.map_or("workloadidentity", |_| "spn").into(),
+            ));
             if secret.is_none() {
                 let file = self.token_file(crate::arm::AUDIENCE).await?;
-                grant.variables.push(("AZURE_FEDERATED_TOKEN_FILE", file.to_string_lossy().into()));
+                grant
+                    .variables
+                    .push(("AZURE_FEDERATED_TOKEN_FILE", file.to_string_lossy().into()));
             }
         }
         // A failed sign-in must not fall back on the runner's own.
-        grant.variables.extend([("ARM_USE_CLI", "false".into()), ("ARM_USE_MSI", "false".into())]);
-        let competing =
-            vec!["ARM_CLIENT_SECRET", "ARM_CLIENT_CERTIFICATE", "ARM_OIDC_", "ARM_ACCESS_KEY", "ARM_SAS_TOKEN"];
+        grant.variables.extend([
+            ("ARM_USE_CLI", "false".into()),
+            ("ARM_USE_MSI", "false".into()),
+        ]);
+        let competing = vec![
+            "ARM_CLIENT_SECRET",
+            "ARM_CLIENT_CERTIFICATE",
+            "ARM_OIDC_",
+            "ARM_ACCESS_KEY",
+            "ARM_SAS_TOKEN",
+        ];
         Ok(Grant { competing, ..grant })
     }
 
-    async fn gcp(&self, account: &Account, gcp: &Gcp, service_account: &str) -> Result<Grant, Error> {
+    async fn gcp(
+        &self,
+        account: &Account,
+        gcp: &Gcp,
+        service_account: &str,
+    ) -> Result<Grant, Error> {
         let undeclared = || Error::Undeclared(account.name.clone(), "workload_identity_provider");
-        let audience =
-            format!("//iam.googleapis.com/{}", gcp.workload_identity_provider.as_ref().ok_or_else(undeclared)?);
+        let audience = format!(
+            "//iam.googleapis.com/{}",
+            gcp.workload_identity_provider
+                .as_ref()
+                .ok_or_else(undeclared)?
+        );
         let token = self.token_file(&format!("https:{audience}")).await?;
         // As gcloud names private endpoints.
         let endpoint = |service: &str| {
-            let own = (self.var)(&format!("CLOUDSDK_API_ENDPOINT_OVERRIDES_{}", service.to_uppercase()));
-            own.map_or(format!("https://{service}.googleapis.com"), |url| url.trim_end_matches('/').to_owned())
+            let own = (self.var)(&format!(
+                "CLOUDSDK_API_ENDPOINT_OVERRIDES_{}",
+                service.to_uppercase()
+            ));
+            own.map_or(format!("https://{service}.googleapis.com"), |url| {
+                url.trim_end_matches('/').to_owned()
+            })
         };
         let domain = if service_account.contains('@') {
             String::new()
@@ -151,7 +208,14 @@ impl Broker<'_> {
         if !file.exists() {
             std::fs::write(&file, credentials.to_string())?;
         }
-        let grant = Grant::new(account, &[("GOOGLE_APPLICATION_CREDENTIALS", "credentials", &file.to_string_lossy())]);
+        let grant = Grant::new(
+            account,
+            &[(
+                "GOOGLE_APPLICATION_CREDENTIALS",
+                "credentials",
+                &file.to_string_lossy(),
+            )],
+        );
         let competing = vec![
             "GOOGLE_CREDENTIALS",
             "GOOGLE_BACKEND_CREDENTIALS",
@@ -163,14 +227,20 @@ impl Broker<'_> {
 
     /// The App's key stays here; the engine gets a token for one organisation.
     async fn github(&self, account: &Account, app: &str) -> Result<Grant, Error> {
-        let key = (self.var)("YIAC_GITHUB_APP_KEY")
-            .ok_or(Error::Lacks("GitHub App key: pass the secret IAC_GITHUB_APP_KEY"))?;
+        let key = (self.var)("YIAC_GITHUB_APP_KEY").ok_or(Error::Lacks(
+            "GitHub App key: pass the secret IAC_GITHUB_APP_KEY",
+        ))?;
         let api = (self.var)("GITHUB_API_URL").ok_or(Error::Lacks("GITHUB_API_URL"))?;
         let token = yiac_github::organisation_token(api, &account.id, app, &key.into()).await?;
-        self.issuer.iter().for_each(|issuer| (issuer.on_mint)(token.expose_secret()));
+        self.issuer
+            .iter()
+            .for_each(|issuer| (issuer.on_mint)(token.expose_secret()));
         Ok(match account.is_default {
             true => Grant::new(account, &[("GITHUB_TOKEN", "token", token.expose_secret())]),
-            false => Grant { token: Some(token), ..Grant::default() },
+            false => Grant {
+                token: Some(token),
+                ..Grant::default()
+            },
         })
     }
 }

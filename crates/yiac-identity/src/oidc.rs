@@ -28,7 +28,9 @@ pub(crate) struct Token {
 
 impl Token {
     fn claims(&self) -> Option<Value> {
-        let payload = BASE64_URL_SAFE_NO_PAD.decode(self.value.expose_secret().split('.').nth(1)?).ok()?;
+        let payload = BASE64_URL_SAFE_NO_PAD
+            .decode(self.value.expose_secret().split('.').nth(1)?)
+            .ok()?;
         serde_json::from_slice(&payload).ok()
     }
 
@@ -36,7 +38,10 @@ impl Token {
     pub fn lifetime(&self) -> Duration {
         let stated = || {
             let claims = self.claims()?;
-            claims["exp"].as_u64()?.checked_sub(claims["iat"].as_u64()?).filter(|seconds| *seconds > 0)
+            claims["exp"]
+                .as_u64()?
+                .checked_sub(claims["iat"].as_u64()?)
+                .filter(|seconds| *seconds > 0)
         };
         stated().map_or(USUAL_LIFETIME, Duration::from_secs)
     }
@@ -45,15 +50,28 @@ impl Token {
 impl Issuer {
     /// What GitHub says of this job, from a token whose audience no cloud accepts.
     pub async fn claims(&self) -> Result<Value, Error> {
-        Ok(self.mint("yiac-self-test").await?.claims().unwrap_or_default())
+        Ok(self
+            .mint("yiac-self-test")
+            .await?
+            .claims()
+            .unwrap_or_default())
     }
 
     pub(crate) async fn mint(&self, audience: &str) -> Result<Token, Error> {
         let request = async || {
-            let client = reqwest::Client::builder().timeout(Duration::from_secs(20)).build()?;
-            let request =
-                client.get(&self.url).query(&[("audience", audience)]).bearer_auth(self.request_token.expose_secret());
-            request.send().await?.error_for_status()?.json::<Token>().await
+            let client = reqwest::Client::builder()
+                .timeout(Duration::from_secs(20))
+                .build()?;
+            let request = client
+                .get(&self.url)
+                .query(&[("audience", audience)])
+                .bearer_auth(self.request_token.expose_secret());
+            request
+                .send()
+                .await?
+                .error_for_status()?
+                .json::<Token>()
+                .await
         };
         let mut attempt = 1;
         loop {
@@ -62,7 +80,12 @@ impl Issuer {
                     (self.on_mint)(token.value.expose_secret());
                     return Ok(token);
                 }
-                Err(error) if attempt == ATTEMPTS || error.status().is_some_and(|status| status.is_client_error()) => {
+                Err(error)
+                    if attempt == ATTEMPTS
+                        || error
+                            .status()
+                            .is_some_and(|status| status.is_client_error()) =>
+                {
                     return Err(Error::Request(error.without_url()));
                 }
                 Err(_) => tokio::time::sleep(Duration::from_millis(250 << attempt)).await,

@@ -22,8 +22,10 @@ pub struct TokenFile {
 
 impl TokenFile {
     pub(crate) async fn start(issuer: Issuer, audience: String) -> Result<Self, Error> {
-        let dir =
-            tempfile::Builder::new().prefix("yiac-").permissions(std::fs::Permissions::from_mode(0o700)).tempdir()?;
+        let dir = tempfile::Builder::new()
+            .prefix("yiac-")
+            .permissions(std::fs::Permissions::from_mode(0o700))
+            .tempdir()?;
         let path = dir.path().to_owned();
         let mut pause = renew(&issuer, &audience, &path).await?;
         let renewal = tokio::spawn(async move {

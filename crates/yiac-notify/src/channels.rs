@@ -32,14 +32,22 @@ pub struct Message {
 }
 
 fn jira(host: &Host, settings: &Tracking) -> Option<Result<Jira, String>> {
-    let text = |name: &str| host.secret(name).map(|it| it.expose_secret().trim().to_owned());
+    let text = |name: &str| {
+        host.secret(name)
+            .map(|it| it.expose_secret().trim().to_owned())
+    };
     let (url, jira) = (text("JIRA_URL")?, &settings.jira);
     let connect = || {
         Ok(Jira {
             url,
             username: text("JIRA_USERNAME"),
-            token: text("JIRA_API_TOKEN").ok_or("JIRA_API_TOKEN is not set")?.into(),
-            project: jira.project.clone().ok_or("`drift.jira.project` is not set")?,
+            token: text("JIRA_API_TOKEN")
+                .ok_or("JIRA_API_TOKEN is not set")?
+                .into(),
+            project: jira
+                .project
+                .clone()
+                .ok_or("`drift.jira.project` is not set")?,
             issue_type: jira.issue_type.clone(),
             priorities: [jira.priority.clone(), jira.urgent_priority.clone()],
         })
@@ -48,8 +56,15 @@ fn jira(host: &Host, settings: &Tracking) -> Option<Result<Jira, String>> {
 }
 
 fn github(host: &Host, settings: &Tracking) -> Option<Result<Client, yiac_github::Error>> {
-    let token = host.var("YIAC_GITHUB_TOKEN").or(host.var("GITHUB_TOKEN")).filter(|_| settings.github_issue)?;
-    Some(Client::new(host.github_api(), host.var("GITHUB_REPOSITORY")?, token.into()))
+    let token = host
+        .var("YIAC_GITHUB_TOKEN")
+        .or(host.var("GITHUB_TOKEN"))
+        .filter(|_| settings.github_issue)?;
+    Some(Client::new(
+        host.github_api(),
+        host.var("GITHUB_REPOSITORY")?,
+        token.into(),
+    ))
 }
 
 /// Gives a problem for each channel that failed or, on a `dry_run`, the messages.
@@ -64,8 +79,10 @@ pub async fn notify(
     let marker = format!("<!-- yiac-drift{} ", report.topic);
     let notice = Notice::of(report, repository);
     let (github, jira) = (github(host, settings), jira(host, settings));
-    let chats: Vec<(Chat, SecretString)> =
-        Chat::ALL.into_iter().filter_map(|chat| Some((chat, host.secret(chat.names().1)?))).collect();
+    let chats: Vec<(Chat, SecretString)> = Chat::ALL
+        .into_iter()
+        .filter_map(|chat| Some((chat, host.secret(chat.names().1)?)))
+        .collect();
     let mut problems = Vec::new();
     let mut failed = |channel: &str, why: String| {
         problems.push(Problem::new(
@@ -76,12 +93,27 @@ pub async fn notify(
     let jira = jira.and_then(|jira| jira.map_err(|why| failed("Jira", why)).ok());
     let body = markdown(report, COMMENT_LIMIT - TRACKED_BYTES);
     if dry_run {
-        let issue = settings
-            .github_issue
-            .then(|| Message { to: "GitHub", body: json!({ "title": notice.title, "body": body }) });
-        let chats = chats.iter().map(|(chat, _)| Message { to: chat.names().0, body: chat.message(&notice) });
-        let ticket = jira.map(|jira| Message { to: "Jira", body: jira.preview(&notice) });
-        return (problems, issue.into_iter().chain(chats).chain(ticket).filter(|_| !notice.is_clean()).collect());
+        let issue = settings.github_issue.then(|| Message {
+            to: "GitHub",
+            body: json!({ "title": notice.title, "body": body }),
+        });
+        let chats = chats.iter().map(|(chat, _)| Message {
+            to: chat.names().0,
+            body: chat.message(&notice),
+        });
+        let ticket = jira.map(|jira| Message {
+            to: "Jira",
+            body: jira.preview(&notice),
+        });
+        return (
+            problems,
+            issue
+                .into_iter()
+                .chain(chats)
+                .chain(ticket)
+                .filter(|_| !notice.is_clean())
+                .collect(),
+        );
     }
 
     let find = async |client: Result<Client, _>| {
@@ -89,22 +121,39 @@ pub async fn notify(
         Ok::<_, Error>((client.drift_issue(&marker).await?, client))
     };
     let tracker = match github {
-        Some(client) => {
-            find(client).await.map_err(|error| failed("GitHub", error.problems()[0].message.to_string())).ok()
-        }
+        Some(client) => find(client)
+            .await
+            .map_err(|error| failed("GitHub", error.problems()[0].message.to_string()))
+            .ok(),
         None => None,
     };
-    let recall =
-        |issue: &Issue| serde_json::from_str(issue.body.as_ref()?.strip_prefix(&marker)?.split(" -->").next()?).ok();
-    let mut tracked: TrackedDrift = tracker.as_ref().and_then(|(issue, _)| recall(issue.as_ref()?)).unwrap_or_default();
+    let recall = |issue: &Issue| {
+        serde_json::from_str(
+            issue
+                .body
+                .as_ref()?
+                .strip_prefix(&marker)?
+                .split(" -->")
+                .next()?,
+        )
+        .ok()
+    };
+    let mut tracked: TrackedDrift = tracker
+        .as_ref()
+        .and_then(|(issue, _)| recall(issue.as_ref()?))
+        .unwrap_or_default();
     let is_new = std::mem::replace(&mut tracked.digest, notice.digest.clone()) != notice.digest;
     tracked.told.retain(|_| !is_new);
     for (chat, url) in chats.iter().filter(|_| !notice.is_clean()) {
         let name = chat.names().0;
         if !tracked.told.contains(name) {
-            tracked
-                .told
-                .extend(chat.tell(url, &notice).await.map_err(|why| failed(name, why)).ok().map(|()| name.to_owned()));
+            tracked.told.extend(
+                chat.tell(url, &notice)
+                    .await
+                    .map_err(|why| failed(name, why))
+                    .ok()
+                    .map(|()| name.to_owned()),
+            );
         }
     }
     if let Some(jira) = jira {
@@ -118,12 +167,26 @@ pub async fn notify(
     let changed = format!("This has changed. {}", report.verdict());
     let kept = match &tracker {
         Some((Some(issue), client)) if notice.is_clean() => {
-            client.edit_issue(issue, json!({ "state": "closed" }), Some("The latest scan is clean.")).await
+            client
+                .edit_issue(
+                    issue,
+                    json!({ "state": "closed" }),
+                    Some("The latest scan is clean."),
+                )
+                .await
         }
         Some((Some(issue), client)) => {
-            client.edit_issue(issue, json!({ "title": notice.title, "body": body }), is_new.then_some(&changed)).await
+            client
+                .edit_issue(
+                    issue,
+                    json!({ "title": notice.title, "body": body }),
+                    is_new.then_some(&changed),
+                )
+                .await
         }
-        Some((None, client)) if !notice.is_clean() => client.open_drift_issue(&marker, &notice.title, &body).await,
+        Some((None, client)) if !notice.is_clean() => {
+            client.open_drift_issue(&marker, &notice.title, &body).await
+        }
         _ => Ok(()),
     };
     kept.unwrap_or_else(|error| failed("GitHub", error.to_string()));

@@ -26,29 +26,59 @@ pub(crate) fn short_hash(text: &str) -> String {
 
 fn clipped(line: &str) -> String {
     let line = printable(&line.replace('\n', " "));
-    line.char_indices().nth(MAX_LINE_CHARS).map_or(line.clone(), |(at, _)| format!("{}…", &line[..at]))
+    line.char_indices()
+        .nth(MAX_LINE_CHARS)
+        .map_or(line.clone(), |(at, _)| format!("{}…", &line[..at]))
 }
 
 impl Notice {
     pub fn of(report: &Report, repository: &str) -> Self {
-        let mut stacks: Vec<_> = report.stacks.iter().filter(|stack| stack.drift() != Drift::Clean).collect();
+        let mut stacks: Vec<_> = report
+            .stacks
+            .iter()
+            .filter(|stack| stack.drift() != Drift::Clean)
+            .collect();
         stacks.sort_by_key(|stack| (stack.drift(), !stack.production, &stack.id));
-        let mut lines: Vec<_> =
-            report.errors.iter().map(|error| format!("The scan stopped: {}", error.message)).collect();
+        let mut lines: Vec<_> = report
+            .errors
+            .iter()
+            .map(|error| format!("The scan stopped: {}", error.message))
+            .collect();
         lines.extend(stacks.iter().map(|stack| {
-            let changed = stack.in_reading_order().into_iter().map(|change| &*change.label);
-            let mut names: Vec<_> = changed.chain(stack.additions.iter().map(|it| &*it.label)).collect();
+            let changed = stack
+                .in_reading_order()
+                .into_iter()
+                .map(|change| &*change.label);
+            let mut names: Vec<_> = changed
+                .chain(stack.additions.iter().map(|it| &*it.label))
+                .collect();
             names.dedup();
             names.truncate(NAMED);
-            let names = if names.is_empty() { String::new() } else { format!(" ({})", names.join(", ")) };
-            format!("{}: {}, {}{names}", stack.id, stack.drift().word(), stack.summary())
+            let names = if names.is_empty() {
+                String::new()
+            } else {
+                format!(" ({})", names.join(", "))
+            };
+            format!(
+                "{}: {}, {}{names}",
+                stack.id,
+                stack.drift().word(),
+                stack.summary()
+            )
         }));
         let more = lines.split_off(lines.len().min(MAX_LINES)).len();
         lines.extend((more > 0).then(|| format!("and {more} more")));
         // An error's text is left out, since it may hold a request's ID or the time.
         let summarise = |stack: &&yiac_plan::StackReport| {
-            let added = stack.additions.iter().map(|it| serde_json::json!([it.address, it.what]));
-            let planned = [serde_json::json!(stack.id), stack.drift().word().into(), serde_json::json!(stack.digest)];
+            let added = stack
+                .additions
+                .iter()
+                .map(|it| serde_json::json!([it.address, it.what]));
+            let planned = [
+                serde_json::json!(stack.id),
+                stack.drift().word().into(),
+                serde_json::json!(stack.digest),
+            ];
             planned.into_iter().chain(added).collect::<Vec<_>>()
         };
         let found: Vec<_> = stacks.iter().map(summarise).collect();

@@ -90,13 +90,21 @@ impl ApplyHistory {
                 apply_history.take_hint(stored, trust);
             }
         }
-        let is_reached = |complete: &Complete| records.last().is_some_and(|it| it.id <= complete.oldest_needed());
+        let is_reached = |complete: &Complete| {
+            records
+                .last()
+                .is_some_and(|it| it.id <= complete.oldest_needed())
+        };
         let reach = match guide.filter(|(_, complete)| is_reached(complete)) {
             Some(_) if confirmed.is_some() => Reach::Whole,
             Some(_) => Reach::WholeByHints,
             None => Reach::Partial,
         };
-        Ok(Reading { apply_history, reach, unasked })
+        Ok(Reading {
+            apply_history,
+            reach,
+            unasked,
+        })
     }
 
     fn believe(&mut self, stored: &Stored, trust: &Trust) -> Result<(), Error> {
@@ -104,7 +112,10 @@ impl ApplyHistory {
             Some(Record::Started(started)) => self.open.push(Open::new(stored.id, started, trust)),
             Some(Record::Complete(complete)) => self.leads.extend(Lead::left_by(complete)),
             None if stored.is_from_newer_platform() => {
-                let message = format!("A newer platform wrote this repository's records, as deployment {}.", stored.id);
+                let message = format!(
+                    "A newer platform wrote this repository's records, as deployment {}.",
+                    stored.id
+                );
                 return Err(Error::failed(message, "Pin that platform release again."));
             }
             None => self.passed_over.push(stored.id),
@@ -116,16 +127,23 @@ impl ApplyHistory {
         let is_own = trust.is_own(stored);
         match &stored.record {
             // True or not, this only has its stacks planned, at the run's own commit.
-            Some(Record::Started(started)) if is_own => self.open.push(Open::new(stored.id, started, trust)),
+            Some(Record::Started(started)) if is_own => {
+                self.open.push(Open::new(stored.id, started, trust))
+            }
             Some(Record::Started(started)) => {
-                let lead = |stack: &StackId| Lead::Stack { stack: stack.clone(), commit: Some(started.commit.clone()) };
+                let lead = |stack: &StackId| Lead::Stack {
+                    stack: stack.clone(),
+                    commit: Some(started.commit.clone()),
+                };
                 self.leads.extend(started.stacks.iter().map(lead));
                 self.hinted.push(Open::new(stored.id, started, trust));
             }
             Some(Record::Complete(complete)) => {
                 for (environment, base) in &complete.bases {
-                    self.leads
-                        .push(Lead::Environment { environment: environment.clone(), commit: base.commit.clone() });
+                    self.leads.push(Lead::Environment {
+                        environment: environment.clone(),
+                        commit: base.commit.clone(),
+                    });
                 }
                 self.leads.extend(Lead::left_by(complete));
             }
@@ -139,25 +157,44 @@ impl ApplyHistory {
     /// For when no `complete` record is confirmed. The newest hint may be false, or the true ones deleted, so the
     /// workflow's latest `runs` say where else to look for stacks that have vanished.
     pub fn follow_runs(&mut self, runs: &[WorkflowRun], trust: &Trust) {
-        let has_passed = |run: &WorkflowRun| trust.is_ours(run) && run.event == Event::Push && run.has_passed();
+        let has_passed =
+            |run: &WorkflowRun| trust.is_ours(run) && run.event == Event::Push && run.has_passed();
         if self.has_ended_run || runs.iter().any(has_passed) {
-            self.leads.splice(0..0, trust.commits_since_in_sync(runs).into_iter().map(Lead::Commit));
+            self.leads.splice(
+                0..0,
+                trust
+                    .commits_since_in_sync(runs)
+                    .into_iter()
+                    .map(Lead::Commit),
+            );
         }
     }
 
     pub fn bases(&self) -> BTreeMap<EnvironmentId, Base> {
-        self.last.as_ref().map(|last| last.bases.clone()).unwrap_or_default()
+        self.last
+            .as_ref()
+            .map(|last| last.bases.clone())
+            .unwrap_or_default()
     }
 
     /// The commits that the confirmed records name.
     pub fn commits(&self) -> BTreeSet<&CommitId> {
-        let bases = self.last.iter().flat_map(|last| last.bases.values()).map(|base| &base.commit);
-        bases.chain(self.open.iter().map(|open| &open.started.commit)).collect()
+        let bases = self
+            .last
+            .iter()
+            .flat_map(|last| last.bases.values())
+            .map(|base| &base.commit);
+        bases
+            .chain(self.open.iter().map(|open| &open.started.commit))
+            .collect()
     }
 
     /// The only earlier commits that a run may load.
     pub fn loadable<'a>(&'a self, trust: &Trust) -> BTreeSet<&'a CommitId> {
-        let named = self.commits().into_iter().chain(self.leads.iter().filter_map(Lead::commit));
+        let named = self
+            .commits()
+            .into_iter()
+            .chain(self.leads.iter().filter_map(Lead::commit));
         named.filter(|commit| trust.was_tip(commit)).collect()
     }
 
@@ -167,7 +204,11 @@ impl ApplyHistory {
 
     /// Whether the environment's stacks may have been applied in ways that no confirmed record tells.
     pub fn doubts(&self, environment: &str) -> bool {
-        !self.passed_over.is_empty() || self.last.as_ref().is_some_and(|last| last.unconfirmed.contains(environment))
+        !self.passed_over.is_empty()
+            || self
+                .last
+                .as_ref()
+                .is_some_and(|last| last.unconfirmed.contains(environment))
     }
 
     /// The record that ends a run. `environments` are those of its commit, `held` are those with affected stack that it did not
@@ -181,15 +222,29 @@ impl ApplyHistory {
     ) -> Complete {
         let mut bases = self.bases();
         bases.retain(|environment, _| held.contains(environment));
-        bases.extend(environments.difference(held).map(|environment| (environment.clone(), base.clone())));
-        let still_open = self.open.iter().filter(|open| open.is_running || held.contains(&open.started.environment));
+        bases.extend(
+            environments
+                .difference(held)
+                .map(|environment| (environment.clone(), base.clone())),
+        );
+        let still_open = self
+            .open
+            .iter()
+            .filter(|open| open.is_running || held.contains(&open.started.environment));
         // A run stores its record a moment before its proof.
         let awaiting_proof = self.hinted.iter().filter(|open| open.is_running);
         Complete {
             bases,
             seen: self.seen,
-            open: still_open.chain(awaiting_proof).map(|open| open.id).collect(),
-            closed: own.iter().filter(|(_, environment)| !held.contains(environment)).map(|(id, _)| *id).collect(),
+            open: still_open
+                .chain(awaiting_proof)
+                .map(|open| open.id)
+                .collect(),
+            closed: own
+                .iter()
+                .filter(|(_, environment)| !held.contains(environment))
+                .map(|(id, _)| *id)
+                .collect(),
             unconfirmed: if self.passed_over.is_empty() && self.leads.is_empty() {
                 BTreeSet::new()
             } else {
@@ -202,6 +257,10 @@ impl ApplyHistory {
 
 impl Open {
     fn new(id: u64, started: &Started, trust: &Trust) -> Self {
-        Self { id, started: started.clone(), is_running: trust.is_running(started.run) }
+        Self {
+            id,
+            started: started.clone(),
+            is_running: trust.is_running(started.run),
+        }
     }
 }

@@ -51,18 +51,32 @@ pub struct Safeguards {
 
 impl Guard {
     pub fn of(resolved: &Resolved) -> Self {
-        let (github_environment, approval) = (resolved.github_environment.clone(), resolved.settings.approval);
-        Self { github_environment, approval, production: resolved.production }
+        let (github_environment, approval) = (
+            resolved.github_environment.clone(),
+            resolved.settings.approval,
+        );
+        Self {
+            github_environment,
+            approval,
+            production: resolved.production,
+        }
     }
 
     /// For a deleted stack: its old settings, or `today`'s where those ask more. Unknown settings ask the most.
     pub fn or_stricter(&self, today: Option<Self>) -> Self {
-        let today = today.unwrap_or_else(|| Self { approval: Approval::Reviewers, ..self.clone() });
+        let today = today.unwrap_or_else(|| Self {
+            approval: Approval::Reviewers,
+            ..self.clone()
+        });
         let asks_more = today.approval < self.approval || (today.production && !self.production);
         Self {
             approval: self.approval.min(today.approval),
             production: self.production || today.production,
-            github_environment: if asks_more { today.github_environment } else { self.github_environment.clone() },
+            github_environment: if asks_more {
+                today.github_environment
+            } else {
+                self.github_environment.clone()
+            },
         }
     }
 }
@@ -73,20 +87,35 @@ impl Safeguards {
         let (name, branch) = (&guard.github_environment, &self.default_branch);
         let unconfirmed = |what: &str, error: &Error| {
             Error::blocked(
-                format!("Cannot confirm the protection of `{what}`. {}", error.problems()[0].message),
+                format!(
+                    "Cannot confirm the protection of `{what}`. {}",
+                    error.problems()[0].message
+                ),
                 "Give the job that calls the pipeline `actions: read`, then re-run all jobs.",
             )
         };
-        let found = self.environments[name].as_ref().map_err(|error| unconfirmed(name, error))?;
+        let found = self.environments[name]
+            .as_ref()
+            .map_err(|error| unconfirmed(name, error))?;
         check_environment(name, found.protection.as_ref(), guard.approval, branch)?;
         if guard.approval == Approval::PullRequest {
-            check_review_rule(branch, *self.requires_review.as_ref().map_err(|error| unconfirmed(branch, error))?)?;
+            check_review_rule(
+                branch,
+                *self
+                    .requires_review
+                    .as_ref()
+                    .map_err(|error| unconfirmed(branch, error))?,
+            )?;
         }
         Ok(&found.approvals)
     }
 
     /// The last check before an apply job signs in. Gives who approved the affected stack, if anyone had to.
-    pub fn permit(&self, affected_stack: &AffectedStack, apply_batch: &ApplyBatch) -> Result<Option<String>, Error> {
+    pub fn permit(
+        &self,
+        affected_stack: &AffectedStack,
+        apply_batch: &ApplyBatch,
+    ) -> Result<Option<String>, Error> {
         let approvals = self.check(&affected_stack.guard)?;
         match affected_stack.guard.approval {
             Approval::Reviewers => apply_batch.approver(approvals.to_vec()).map(Some),
@@ -124,19 +153,22 @@ pub fn check_environment(
             format!("In the repository's Settings > Environments, {fix}, then re-run all jobs."),
         ))
     };
-    let only_branch = format!("set \"Deployment branches and tags\" to the one selected branch `{branch}`");
+    let only_branch =
+        format!("set \"Deployment branches and tags\" to the one selected branch `{branch}`");
     match found {
-        None if approval == Approval::Reviewers => {
-            refuse("does not exist", format!("create it, add required reviewers and {only_branch}"))
-        }
+        None if approval == Approval::Reviewers => refuse(
+            "does not exist",
+            format!("create it, add required reviewers and {only_branch}"),
+        ),
         None => refuse("does not exist", format!("create it and {only_branch}")),
         Some(found) if approval == Approval::Reviewers && found.reviewers == 0 => refuse(
             "has no required reviewers",
             "add some (or, if your GitHub plan has none, set `approval: pull-request`)".into(),
         ),
-        Some(found) if found.admits.as_deref() != Some(&[branch.to_owned()]) => {
-            refuse(&format!("does not admit `{branch}` alone, by name"), only_branch)
-        }
+        Some(found) if found.admits.as_deref() != Some(&[branch.to_owned()]) => refuse(
+            &format!("does not admit `{branch}` alone, by name"),
+            only_branch,
+        ),
         Some(_) => Ok(()),
     }
 }
@@ -146,9 +178,15 @@ impl ApplyBatch {
     fn approver(&self, mut approvals: Vec<String>) -> Result<String, Error> {
         let has_grown = approvals.len() > self.earlier_approvals.len();
         for earlier in &self.earlier_approvals {
-            approvals.iter().position(|login| login == earlier).map(|at| approvals.remove(at));
+            approvals
+                .iter()
+                .position(|login| login == earlier)
+                .map(|at| approvals.remove(at));
         }
-        approvals.pop().filter(|_| has_grown).ok_or_else(|| self.unapproved())
+        approvals
+            .pop()
+            .filter(|_| has_grown)
+            .ok_or_else(|| self.unapproved())
     }
 
     fn unapproved(&self) -> Error {
@@ -169,13 +207,23 @@ impl ApplyBatch {
 }
 
 /// Refuses affected stack that a newer commit has changed, so that an old run never rolls anything back.
-pub fn check_head(affected_stack: &AffectedStack, state: &str, own: &Snapshot, head: &Snapshot) -> Result<(), Error> {
-    let fingerprint =
-        |snapshot: &Snapshot| snapshot.get(&affected_stack.id).and_then(|stack| stack.fingerprint.clone());
+pub fn check_head(
+    affected_stack: &AffectedStack,
+    state: &str,
+    own: &Snapshot,
+    head: &Snapshot,
+) -> Result<(), Error> {
+    let fingerprint = |snapshot: &Snapshot| {
+        snapshot
+            .get(&affected_stack.id)
+            .and_then(|stack| stack.fingerprint.clone())
+    };
     let is_current = match affected_stack.deleted_at {
         Some(_) => {
             !head.contains_key(&affected_stack.id)
-                && head.values().all(|stack| stack.state().is_some_and(|other| other != state))
+                && head
+                    .values()
+                    .all(|stack| stack.state().is_some_and(|other| other != state))
         }
         None => fingerprint(own).is_some() && fingerprint(own) == fingerprint(head),
     };
@@ -190,7 +238,12 @@ pub fn check_head(affected_stack: &AffectedStack, state: &str, own: &Snapshot, h
 }
 
 /// After an apply: a run that planned meanwhile may have found nothing to do, as a revert's would.
-pub fn overtaken(affected_stack: &AffectedStack, state: &str, own: &Snapshot, head: &Snapshot) -> Option<Problem> {
+pub fn overtaken(
+    affected_stack: &AffectedStack,
+    state: &str,
+    own: &Snapshot,
+    head: &Snapshot,
+) -> Option<Problem> {
     check_head(affected_stack, state, own, head).err().map(|_| {
         Problem::new(
             format!(

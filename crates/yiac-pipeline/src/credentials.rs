@@ -15,7 +15,11 @@ pub fn secret_tag(run: u64, secret: &str) -> String {
 }
 
 /// The likely cause of a stack that planned in its plan job, and failed to in its apply job.
-pub fn unreplaced_secrets(planning: &SecretTags, applying: &SecretTags, environment: &str) -> Vec<Problem> {
+pub fn unreplaced_secrets(
+    planning: &SecretTags,
+    applying: &SecretTags,
+    environment: &str,
+) -> Vec<Problem> {
     let problem = |name: &String| {
         Problem::new(
             format!(
@@ -26,5 +30,9 @@ pub fn unreplaced_secrets(planning: &SecretTags, applying: &SecretTags, environm
             ),
         )
     };
-    applying.iter().filter(|(name, tag)| planning.get(*name) == Some(tag)).map(|(name, _)| problem(name)).collect()
+    applying
+        .iter()
+        .filter(|(name, tag)| planning.get(*name) == Some(tag))
+        .map(|(name, _)| problem(name))
+        .collect()
 }

@@ -27,18 +27,38 @@ pub struct Applying {
 
 /// The jobs among these payloads that began to apply, and have stored no evidence.
 pub fn unfinished(payloads: &[Value]) -> Vec<Applying> {
-    let evidence = payloads.iter().filter(|payload| payload["kind"] == "evidence");
-    let finished: Vec<_> = evidence.filter_map(|payload| ApplyJob::deserialize(&payload["job"]).ok()).collect();
-    let begun = payloads.iter().filter_map(|payload| Applying::deserialize(payload).ok());
-    begun.filter(|applying| !finished.contains(&applying.job)).collect()
+    let evidence = payloads
+        .iter()
+        .filter(|payload| payload["kind"] == "evidence");
+    let finished: Vec<_> = evidence
+        .filter_map(|payload| ApplyJob::deserialize(&payload["job"]).ok())
+        .collect();
+    let begun = payloads
+        .iter()
+        .filter_map(|payload| Applying::deserialize(payload).ok());
+    begun
+        .filter(|applying| !finished.contains(&applying.job))
+        .collect()
 }
 
 /// Each stack that such a job had and that no run has settled since, with the job's run.
 pub fn killed(unfinished: &[Applying], apply_history: &ApplyHistory) -> BTreeMap<StackId, u64> {
     let mut found = BTreeMap::new();
-    for open in apply_history.open.iter().chain(&apply_history.hinted).filter(|open| !open.is_running) {
-        let stacks = unfinished.iter().filter(|it| it.job.run == open.started.run).flat_map(|it| &it.stacks);
-        found.extend(stacks.filter(|id| open.started.stacks.contains(id)).map(|id| (id.clone(), open.started.run)));
+    for open in apply_history
+        .open
+        .iter()
+        .chain(&apply_history.hinted)
+        .filter(|open| !open.is_running)
+    {
+        let stacks = unfinished
+            .iter()
+            .filter(|it| it.job.run == open.started.run)
+            .flat_map(|it| &it.stacks);
+        found.extend(
+            stacks
+                .filter(|id| open.started.stacks.contains(id))
+                .map(|id| (id.clone(), open.started.run)),
+        );
     }
     found
 }

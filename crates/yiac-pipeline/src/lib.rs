@@ -32,7 +32,8 @@ use yiac_types::{CommitId, EnvironmentId, Fingerprint, StackId};
 pub use affected::{Baseline, are_alike, find_affected};
 pub use apply_history::{ApplyHistory, Reach};
 pub use approval::{
-    ApplyBatch, Environment, Guard, Safeguards, check_environment, check_head, check_review_rule, overtaken,
+    ApplyBatch, Environment, Guard, Safeguards, check_environment, check_head, check_review_rule,
+    overtaken,
 };
 pub use conclusion::{Conclusion, cancelled, labels};
 pub use credentials::{SecretTags, secret_tag, unreplaced_secrets};
@@ -40,7 +41,9 @@ pub use discovery::{Comparison, Discovery, Recorded, Standing};
 pub use killed::{ApplyJob, Applying, killed, unfinished};
 pub use manifest::Manifest;
 pub use reason::Reason;
-pub use record::{Base, Complete, EVIDENCE_TASK, FORMAT, HISTORY_TASK, Record, Started, Stored, started_records};
+pub use record::{
+    Base, Complete, EVIDENCE_TASK, FORMAT, HISTORY_TASK, Record, Started, Stored, started_records,
+};
 pub use results::{JobKind, JobResult, gather, hold_back};
 pub use reviews::{Reviewed, Shown, compare_with_reviews};
 pub use same_plan::check_plan;

@@ -38,7 +38,12 @@ pub struct Manifest {
 impl Manifest {
     /// Any job of a run can replace its artifacts, so the manifest's hash travels as a job output, which none can.
     pub fn open(bytes: Option<&[u8]>, hash: Option<&str>, run: &Run) -> Result<Self, Error> {
-        let missing = || Error::failed("No report came from the `discover` job.", "See its log, and re-run all jobs.");
+        let missing = || {
+            Error::failed(
+                "No report came from the `discover` job.",
+                "See its log, and re-run all jobs.",
+            )
+        };
         let (bytes, hash) = bytes.zip(hash).ok_or_else(missing)?;
         if hash_of(bytes) != hash {
             return Err(Error::failed(
@@ -47,11 +52,18 @@ impl Manifest {
             ));
         }
         let found = serde_json::from_slice::<Self>(bytes).ok();
-        found.filter(|it| (it.run.id, &it.run.commit) == (run.id, &run.commit)).ok_or_else(missing)
+        found
+            .filter(|it| (it.run.id, &it.run.commit) == (run.id, &run.commit))
+            .ok_or_else(missing)
     }
 
     pub fn failed(run: &Run, purpose: Purpose, error: &Error) -> Self {
-        Self { run: run.clone(), purpose, errors: error.problems(), ..Self::default() }
+        Self {
+            run: run.clone(),
+            purpose,
+            errors: error.problems(),
+            ..Self::default()
+        }
     }
 
     pub fn applies(&self) -> bool {

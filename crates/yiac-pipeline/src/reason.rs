@@ -32,7 +32,10 @@ pub enum Reason {
 impl Reason {
     /// Whether the stack is planned though nothing is known to have changed its own code.
     pub fn is_precaution(&self) -> bool {
-        matches!(self, Self::PlatformChanged | Self::UnconfirmedRecords | Self::Manual)
+        matches!(
+            self,
+            Self::PlatformChanged | Self::UnconfirmedRecords | Self::Manual
+        )
     }
 }
 
@@ -42,7 +45,10 @@ impl fmt::Display for Reason {
             Self::NeverApplied => write!(out, "its environment has no complete apply yet"),
             Self::NoCommonCommit => write!(out, "there is no common commit to compare with"),
             Self::BaseIsGone(commit) => {
-                write!(out, "the last applied commit, {commit:.7}, is no longer in the branch's history")
+                write!(
+                    out,
+                    "the last applied commit, {commit:.7}, is no longer in the branch's history"
+                )
             }
             Self::New => write!(out, "new stack"),
             Self::Deleted => write!(out, "deleted"),
@@ -50,10 +56,17 @@ impl fmt::Display for Reason {
             Self::EntriesChanged => write!(out, "entries were added or removed"),
             Self::CodeChanged => write!(out, "its values, settings, modules or files changed"),
             Self::PlatformChanged => write!(out, "the platform changed"),
-            Self::UnknownPath(place) => write!(out, "{place} reads a path that cannot be worked out"),
-            Self::ApplyBegan(commit) => write!(out, "an apply of {commit:.7} began, and no run has settled it"),
+            Self::UnknownPath(place) => {
+                write!(out, "{place} reads a path that cannot be worked out")
+            }
+            Self::ApplyBegan(commit) => write!(
+                out,
+                "an apply of {commit:.7} began, and no run has settled it"
+            ),
             Self::ReadsFrom(upstream) => write!(out, "it reads from {upstream}"),
-            Self::UnconfirmedRecords => write!(out, "the records of what was applied are not confirmed"),
+            Self::UnconfirmedRecords => {
+                write!(out, "the records of what was applied are not confirmed")
+            }
             Self::Manual => write!(out, "a manual run"),
             Self::Scan => write!(out, "a drift scan"),
         }

@@ -76,19 +76,31 @@ impl Record {
 
 impl Complete {
     pub fn leaves_open(&self, id: u64) -> bool {
-        if id > self.seen { !self.closed.contains(&id) } else { self.open.contains(&id) }
+        if id > self.seen {
+            !self.closed.contains(&id)
+        } else {
+            self.open.contains(&id)
+        }
     }
 
     /// No record older than this one can be open.
     pub fn oldest_needed(&self) -> u64 {
-        self.open.first().map_or(self.seen, |first| self.seen.min(*first))
+        self.open
+            .first()
+            .map_or(self.seen, |first| self.seen.min(*first))
     }
 }
 
 impl Stored {
     pub fn new(id: u64, payload: Value) -> Self {
-        let is_known = payload["format"].as_u64().is_some_and(|format| format <= FORMAT);
-        Self { id, record: Record::deserialize(&payload).ok().filter(|_| is_known), payload }
+        let is_known = payload["format"]
+            .as_u64()
+            .is_some_and(|format| format <= FORMAT);
+        Self {
+            id,
+            record: Record::deserialize(&payload).ok().filter(|_| is_known),
+            payload,
+        }
     }
 
     pub fn is_from_newer_platform(&self) -> bool {
@@ -98,7 +110,10 @@ impl Stored {
     /// The run that it says wrote it, and that run's commit. Every later format keeps these two fields.
     pub fn writer(&self) -> Option<(u64, CommitId)> {
         let has_proof = self.payload["format"].as_u64() > Some(1);
-        self.payload["run"].as_u64().zip(self.payload["commit"].as_str().map(CommitId::new)).filter(|_| has_proof)
+        self.payload["run"]
+            .as_u64()
+            .zip(self.payload["commit"].as_str().map(CommitId::new))
+            .filter(|_| has_proof)
     }
 
     /// What its run leaves in an artifact to vouch for it. The ID counts, so that a copy of an old record has no proof.
@@ -126,13 +141,20 @@ pub fn started_records(
 ) -> Vec<(EnvironmentId, Record)> {
     let mut by_environment: BTreeMap<&EnvironmentId, Vec<StackId>> = BTreeMap::new();
     affected_stacks.iter().for_each(|affected_stack| {
-        by_environment.entry(&affected_stack.environments[0]).or_default().push(affected_stack.id.clone())
+        by_environment
+            .entry(&affected_stack.environments[0])
+            .or_default()
+            .push(affected_stack.id.clone())
     });
     let mut records = Vec::new();
     for (environment, stacks) in by_environment {
         for stacks in stacks.chunks(STACKS_PER_RECORD) {
-            let started =
-                Started { run, commit: commit.clone(), environment: environment.clone(), stacks: stacks.to_vec() };
+            let started = Started {
+                run,
+                commit: commit.clone(),
+                environment: environment.clone(),
+                stacks: stacks.to_vec(),
+            };
             records.push((environment.clone(), Record::Started(started)));
         }
     }

@@ -39,34 +39,56 @@ pub struct JobResult {
 impl JobResult {
     pub fn new(run: &Run, step: JobKind, stacks: Vec<StackReport>) -> Self {
         let (apply_batches, started, errors, secret_tags) = Default::default();
-        Self { run: run.clone(), step, stacks, apply_batches, started, errors, secret_tags }
+        Self {
+            run: run.clone(),
+            step,
+            stacks,
+            apply_batches,
+            started,
+            errors,
+            secret_tags,
+        }
     }
 
     /// Whether it belongs to the run that `discovered` the affected stack, or to a partial re-run of it.
     pub fn follows(&self, discovered: &Run) -> bool {
-        (self.run.id, &self.run.commit) == (discovered.id, &discovered.commit) && self.run.attempt >= discovered.attempt
+        (self.run.id, &self.run.commit) == (discovered.id, &discovered.commit)
+            && self.run.attempt >= discovered.attempt
     }
 }
 
 /// The last word on each affected stack, in the affected stacks' order.
-pub fn gather(affected_stacks: &[AffectedStack], job_results: &[JobResult], discovered: &Run) -> Vec<StackReport> {
-    let mut job_results: Vec<_> = job_results.iter().filter(|job_result| job_result.follows(discovered)).collect();
+pub fn gather(
+    affected_stacks: &[AffectedStack],
+    job_results: &[JobResult],
+    discovered: &Run,
+) -> Vec<StackReport> {
+    let mut job_results: Vec<_> = job_results
+        .iter()
+        .filter(|job_result| job_result.follows(discovered))
+        .collect();
     job_results.sort_by_key(|job_result| (job_result.run.attempt, job_result.step));
     let is_credible = |step: JobKind, stack: &StackReport| {
         stack.is_consistent() && (stack.status != Status::Applied || step != JobKind::Plan)
     };
-    let said = job_results
-        .iter()
-        .flat_map(|job_result| job_result.stacks.iter().filter(|stack| is_credible(job_result.step, stack)));
+    let said = job_results.iter().flat_map(|job_result| {
+        job_result
+            .stacks
+            .iter()
+            .filter(|stack| is_credible(job_result.step, stack))
+    });
     let latest: HashMap<_, _> = said.map(|stack| (&stack.id, stack)).collect();
     let silent = |affected_stack: &AffectedStack| {
-        let problem =
-            Problem::new("No usable report came from its plan job.", "See that job's log, and re-run all jobs.");
+        let problem = Problem::new(
+            "No usable report came from its plan job.",
+            "See that job's log, and re-run all jobs.",
+        );
         StackReport::new(&affected_stack.id).stopped(Status::Failed, problem)
     };
     let report = |affected_stack: &AffectedStack| {
-        let mut report =
-            latest.get(&affected_stack.id).map_or_else(|| silent(affected_stack), |stack| (*stack).clone());
+        let mut report = latest
+            .get(&affected_stack.id)
+            .map_or_else(|| silent(affected_stack), |stack| (*stack).clone());
         add_run_facts(affected_stack, &mut report, discovered);
         report
     };
@@ -83,7 +105,10 @@ fn add_run_facts(affected_stack: &AffectedStack, report: &mut StackReport, run: 
     };
     report.production |= affected_stack.guard.production;
     if let Some(commit) = &affected_stack.deleted_at {
-        add(&mut report.notes, format!("Its folder is gone, so this destroys the stack as it was at {commit:.7}."));
+        add(
+            &mut report.notes,
+            format!("Its folder is gone, so this destroys the stack as it was at {commit:.7}."),
+        );
     }
     if let Some(id) = affected_stack.killed_in {
         let caution = format!(
@@ -98,9 +123,19 @@ fn add_run_facts(affected_stack: &AffectedStack, report: &mut StackReport, run: 
 
 /// Makes each stack of `wave` wait if something that it needs is not settled.
 pub fn hold_back(affected_stacks: &[AffectedStack], reports: &mut [StackReport], wave: usize) {
-    for at in shallowest_first(affected_stacks).into_iter().filter(|at| affected_stacks[*at].wave == wave) {
-        if let Some(need) = affected_stacks[at].needs.iter().find(|need| !reports[**need].status.is_in_sync()) {
-            reports[at].wait(&format!("It comes after `{}`, which has not applied.", affected_stacks[*need].id));
+    for at in shallowest_first(affected_stacks)
+        .into_iter()
+        .filter(|at| affected_stacks[*at].wave == wave)
+    {
+        if let Some(need) = affected_stacks[at]
+            .needs
+            .iter()
+            .find(|need| !reports[**need].status.is_in_sync())
+        {
+            reports[at].wait(&format!(
+                "It comes after `{}`, which has not applied.",
+                affected_stacks[*need].id
+            ));
             reports[at].errors.clear();
         }
     }

@@ -30,25 +30,42 @@ impl Reviewed {
     pub fn new(number: u64, approvals: Vec<PullApproval>, mut reports: Vec<Shown>) -> Self {
         reports.retain(|report| report.pull_request == Some(number));
         reports.sort_by_key(|report| std::cmp::Reverse(report.at));
-        Self { number, approvals, reports }
+        Self {
+            number,
+            approvals,
+            reports,
+        }
     }
 
     pub fn shows(&self, id: &StackId) -> bool {
-        self.reports.iter().flat_map(|report| &report.stacks).any(|stack| stack.id == *id)
+        self.reports
+            .iter()
+            .flat_map(|report| &report.stacks)
+            .any(|stack| stack.id == *id)
     }
 
     /// Its last plan of a stack, as of a moment or else of all.
     fn plan(&self, id: &StackId, before: Option<Timestamp>) -> Option<&StackReport> {
-        let report = self.reports.iter().find(|report| before.is_none_or(|moment| report.at < moment))?;
-        report.stacks.iter().find(|stack| stack.id == *id && stack.digest.is_some() && stack.is_consistent())
+        let report = self
+            .reports
+            .iter()
+            .find(|report| before.is_none_or(|moment| report.at < moment))?;
+        report
+            .stacks
+            .iter()
+            .find(|stack| stack.id == *id && stack.digest.is_some() && stack.is_consistent())
     }
 
     /// Someone who approved while the pull request showed this very plan.
     fn approver(&self, now: &StackReport) -> Option<&str> {
         let saw_it = |it: &&PullApproval| {
-            self.plan(&now.id, Some(it.given_at)).is_some_and(|then| then.approval_key() == now.approval_key())
+            self.plan(&now.id, Some(it.given_at))
+                .is_some_and(|then| then.approval_key() == now.approval_key())
         };
-        self.approvals.iter().find(saw_it).map(|approval| approval.login.as_str())
+        self.approvals
+            .iter()
+            .find(saw_it)
+            .map(|approval| approval.login.as_str())
     }
 }
 
@@ -59,35 +76,55 @@ pub fn compare_with_reviews(
     report: &mut StackReport,
     reviews: &[Reviewed],
 ) -> Result<(Option<u64>, Option<String>), Error> {
-    let shown: Vec<_> =
-        reviews.iter().filter_map(|review| Some((review, review.plan(&affected_stack.id, None)?))).collect();
-    let approved = reviews.iter().find_map(|review| Some((review, review.approver(report)?)));
-    let last_shown =
-        shown.iter().find(|(_, then)| then.approval_key() == report.approval_key()).map(|(review, _)| *review);
+    let shown: Vec<_> = reviews
+        .iter()
+        .filter_map(|review| Some((review, review.plan(&affected_stack.id, None)?)))
+        .collect();
+    let approved = reviews
+        .iter()
+        .find_map(|review| Some((review, review.approver(report)?)));
+    let last_shown = shown
+        .iter()
+        .find(|(_, then)| then.approval_key() == report.approval_key())
+        .map(|(review, _)| *review);
     let same = approved.map(|(review, _)| review).or(last_shown);
     let note = match (same, shown.first()) {
         (Some(review), _) => format!("Same as reviewed in pull request {}.", review.number),
         (None, Some((review, then))) => {
-            format!("Differs from pull request {}: {}.", review.number, differences(then, report).join("; "))
+            format!(
+                "Differs from pull request {}: {}.",
+                review.number,
+                differences(then, report).join("; ")
+            )
         }
         (None, None) => "No merged pull request showed this plan.".to_owned(),
     };
     report.notes.push(Safe::from_input(note));
     if affected_stack.guard.approval != Approval::PullRequest {
-        let origin = same.or(reviews.iter().find(|review| review.shows(&affected_stack.id))).or(reviews.first());
+        let origin = same
+            .or(reviews
+                .iter()
+                .find(|review| review.shows(&affected_stack.id)))
+            .or(reviews.first());
         return Ok((origin.map(|review| review.number), None));
     }
     let refusal = match (approved, same) {
         (Some((review, login)), _) => return Ok((Some(review.number), Some(login.to_owned()))),
-        (None, Some(Reviewed { number, approvals, .. })) if approvals.is_empty() => {
-            format!("Nobody with write access but its author approved the last commit of pull request {number}.")
+        (
+            None,
+            Some(Reviewed {
+                number, approvals, ..
+            }),
+        ) if approvals.is_empty() => {
+            format!(
+                "Nobody with write access but its author approved the last commit of pull request {number}."
+            )
         }
         (None, Some(Reviewed { number, .. })) => format!(
             "Pull request {number} was approved before the run that showed this plan had reported, as happens when it is re-run after the approval."
         ),
         (None, None) => "No approved pull request showed this plan.".to_owned(),
     };
-    let help =
-        "The next pull request plans it again. Once its plan is shown, have someone else approve it, and merge it.";
+    let help = "The next pull request plans it again. Once its plan is shown, have someone else approve it, and merge it.";
     Err(Error::blocked(refusal, help))
 }

@@ -46,16 +46,26 @@ pub struct Trigger {
 
 impl Trigger {
     pub fn default_branch(&self) -> Result<&str, Error> {
-        let named = self.payload.repository.as_ref().and_then(|it| it.default_branch.as_deref());
+        let named = self
+            .payload
+            .repository
+            .as_ref()
+            .and_then(|it| it.default_branch.as_deref());
         // A schedule runs on no other branch.
-        let scheduled = self.reference.strip_prefix("refs/heads/").filter(|_| self.event == Event::Schedule);
-        named.or(scheduled).ok_or_else(|| Error::failed("the event does not name the default branch", ""))
+        let scheduled = self
+            .reference
+            .strip_prefix("refs/heads/")
+            .filter(|_| self.event == Event::Schedule);
+        named
+            .or(scheduled)
+            .ok_or_else(|| Error::failed("the event does not name the default branch", ""))
     }
 
     /// Whether this run's code is the default branch's.
     pub fn is_on_default_branch(&self) -> Result<bool, Error> {
         let runs_its_ref = matches!(self.event, Event::Push | Event::Manual | Event::Schedule);
-        Ok(runs_its_ref && self.reference.strip_prefix("refs/heads/") == Some(self.default_branch()?))
+        Ok(runs_its_ref
+            && self.reference.strip_prefix("refs/heads/") == Some(self.default_branch()?))
     }
 
     pub fn purpose(&self) -> Result<Purpose, Error> {
@@ -90,13 +100,22 @@ impl Trigger {
 
     pub fn restriction(&self) -> Option<Restriction> {
         let pull = self.payload.pull_request.as_ref()?;
-        if pull.head.repo.as_ref().is_none_or(|it| it.full_name != self.repository) {
+        if pull
+            .head
+            .repo
+            .as_ref()
+            .is_none_or(|it| it.full_name != self.repository)
+        {
             return Some(Restriction::Fork);
         }
         (self.actor == "dependabot[bot]").then_some(Restriction::Dependabot)
     }
 
     pub fn pull_to_comment_on(&self) -> Option<u64> {
-        self.payload.pull_request.as_ref().map(|pull| pull.number).filter(|_| self.restriction().is_none())
+        self.payload
+            .pull_request
+            .as_ref()
+            .map(|pull| pull.number)
+            .filter(|_| self.restriction().is_none())
     }
 }

@@ -33,18 +33,26 @@ impl Trust {
 
     /// Whether it is a run of the pipeline on the default branch, as far as its own description goes.
     pub fn is_ours(&self, run: &WorkflowRun) -> bool {
-        self.workflow.map_or_else(|| run.calls("pipeline.yml"), |workflow| workflow == run.workflow_id)
-            && matches!(run.event, Event::Push | Event::Manual)
+        self.workflow.map_or_else(
+            || run.calls("pipeline.yml"),
+            |workflow| workflow == run.workflow_id,
+        ) && matches!(run.event, Event::Push | Event::Manual)
             && run.head_branch.as_ref() == Some(&self.default_branch)
     }
 
     fn witness(&self, run: u64) -> Option<&Witness> {
-        self.witnesses.get(&run)?.as_ref().filter(|it| self.is_ours(&it.run) && self.was_tip(&it.run.head_sha))
+        self.witnesses
+            .get(&run)?
+            .as_ref()
+            .filter(|it| self.is_ours(&it.run) && self.was_tip(&it.run.head_sha))
     }
 
     pub fn confirms(&self, stored: &Stored) -> bool {
-        let Some((run, commit)) = stored.writer() else { return false };
-        self.witness(run).is_some_and(|it| it.run.head_sha == commit && it.proofs.contains(&stored.proof()))
+        let Some((run, commit)) = stored.writer() else {
+            return false;
+        };
+        self.witness(run)
+            .is_some_and(|it| it.run.head_sha == commit && it.proofs.contains(&stored.proof()))
             && stored.commits().iter().all(|commit| self.was_tip(commit))
     }
 
@@ -61,21 +69,39 @@ impl Trust {
     /// `runs` are newest first. A run that passed may have been superseded, or overtaken, unless it ran alone.
     pub fn commits_since_in_sync(&self, runs: &[WorkflowRun]) -> Vec<CommitId> {
         let runs: Vec<_> = runs.iter().filter(|run| self.is_ours(run)).collect();
-        let ended_before =
-            |first: &WorkflowRun, next: &WorkflowRun| !first.is_running() && first.updated_at <= next.created_at;
-        let ran_alone = |run: &WorkflowRun| {
-            runs.iter().all(|other| other.id == run.id || ended_before(run, other) || ended_before(other, run))
+        let ended_before = |first: &WorkflowRun, next: &WorkflowRun| {
+            !first.is_running() && first.updated_at <= next.created_at
         };
-        let in_sync = runs.iter().position(|run| run.event == Event::Push && run.has_passed() && ran_alone(run));
-        runs.iter().take(in_sync.map_or(runs.len(), |at| at + 1)).map(|run| run.head_sha.clone()).collect()
+        let ran_alone = |run: &WorkflowRun| {
+            runs.iter().all(|other| {
+                other.id == run.id || ended_before(run, other) || ended_before(other, run)
+            })
+        };
+        let in_sync = runs
+            .iter()
+            .position(|run| run.event == Event::Push && run.has_passed() && ran_alone(run));
+        runs.iter()
+            .take(in_sync.map_or(runs.len(), |at| at + 1))
+            .map(|run| run.head_sha.clone())
+            .collect()
     }
 }
 
 /// Whether `claimed`, which a comment names with this `attempt`, could have written it in the place of `own`.
-pub fn could_have_commented(claimed: &WorkflowRun, attempt: u64, own: &WorkflowRun, pull: &Pull) -> bool {
+pub fn could_have_commented(
+    claimed: &WorkflowRun,
+    attempt: u64,
+    own: &WorkflowRun,
+    pull: &Pull,
+) -> bool {
     let concerns_pull = match claimed.event {
         Event::Push | Event::Manual => pull.is_merged,
-        _ => claimed.head_branch.as_ref() == Some(&pull.branch) && !(pull.is_merged && own.event != claimed.event),
+        _ => {
+            claimed.head_branch.as_ref() == Some(&pull.branch)
+                && !(pull.is_merged && own.event != claimed.event)
+        }
     };
-    claimed.workflow_id == own.workflow_id && attempt <= claimed.run_attempt.unwrap_or(1) && concerns_pull
+    claimed.workflow_id == own.workflow_id
+        && attempt <= claimed.run_attempt.unwrap_or(1)
+        && concerns_pull
 }

@@ -20,18 +20,33 @@ pub struct Vanished {
 /// Stacks that may have been applied.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Lead {
-    Stack { stack: StackId, commit: Option<CommitId> },
-    Environment { environment: EnvironmentId, commit: CommitId },
+    Stack {
+        stack: StackId,
+        commit: Option<CommitId>,
+    },
+    Environment {
+        environment: EnvironmentId,
+        commit: CommitId,
+    },
     Commit(CommitId),
 }
 
 impl Lead {
     /// What a run could not clear up.
     pub fn left_by(complete: &Complete) -> impl Iterator<Item = Self> {
-        let environment =
-            |name: &EnvironmentId| Self::Environment { environment: name.clone(), commit: complete.commit.clone() };
-        let stack = |it: &Vanished| Self::Stack { stack: it.stack.clone(), commit: it.commit.clone() };
-        complete.unconfirmed.iter().map(environment).chain(complete.vanished.iter().map(stack))
+        let environment = |name: &EnvironmentId| Self::Environment {
+            environment: name.clone(),
+            commit: complete.commit.clone(),
+        };
+        let stack = |it: &Vanished| Self::Stack {
+            stack: it.stack.clone(),
+            commit: it.commit.clone(),
+        };
+        complete
+            .unconfirmed
+            .iter()
+            .map(environment)
+            .chain(complete.vanished.iter().map(stack))
     }
 
     pub fn commit(&self) -> Option<&CommitId> {
@@ -66,27 +81,47 @@ pub fn vanished(
     let states: HashSet<_> = head.values().filter_map(Summary::state).collect();
     let mut found: BTreeMap<&StackId, Option<&CommitId>> = BTreeMap::new();
     for lead in leads {
-        let loaded = lead.commit().and_then(|commit| Some((commit, baseline.snapshots.get(commit)?)));
+        let loaded = lead
+            .commit()
+            .and_then(|commit| Some((commit, baseline.snapshots.get(commit)?)));
         match (loaded, lead) {
             (Some((commit, snapshot)), _) => {
-                let is_lost = |then: &Summary| then.state().is_none_or(|state| !states.contains(&state));
-                for (id, _) in snapshot.iter().filter(|(id, then)| lead.covers(id, then) && is_lost(then)) {
+                let is_lost =
+                    |then: &Summary| then.state().is_none_or(|state| !states.contains(&state));
+                for (id, _) in snapshot
+                    .iter()
+                    .filter(|(id, then)| lead.covers(id, then) && is_lost(then))
+                {
                     found.entry(id).or_default().get_or_insert(commit);
                 }
             }
-            (None, Lead::Stack { stack, .. }) if !head.contains_key(stack) => _ = found.entry(stack).or_default(),
+            (None, Lead::Stack { stack, .. }) if !head.contains_key(stack) => {
+                _ = found.entry(stack).or_default()
+            }
             (None, _) => {}
         }
     }
     found.retain(|id, _| !destroyed.contains(id));
-    found.into_iter().map(|(id, commit)| Vanished { stack: id.clone(), commit: commit.cloned() }).collect()
+    found
+        .into_iter()
+        .map(|(id, commit)| Vanished {
+            stack: id.clone(),
+            commit: commit.cloned(),
+        })
+        .collect()
 }
 
 impl Vanished {
     /// Where its state was.
     pub fn previous_location(&self, baseline: &Baseline) -> Option<PreviousLocation> {
-        let then = baseline.snapshots.get(self.commit.as_ref()?)?.get(&self.stack)?;
-        Some(PreviousLocation { id: self.stack.clone(), backend: then.backend.clone()? })
+        let then = baseline
+            .snapshots
+            .get(self.commit.as_ref()?)?
+            .get(&self.stack)?;
+        Some(PreviousLocation {
+            id: self.stack.clone(),
+            backend: then.backend.clone()?,
+        })
     }
 
     pub fn problem(&self) -> Problem {
@@ -96,7 +131,9 @@ impl Vanished {
             None => "No reviewed commit is known to have had it, so that destroys nothing, and only ends this error. If it has resources, restore its folder first.".to_owned(),
         };
         Problem::new(
-            format!("`{id}` has vanished from the code, and no confirmed record says whether it has resources."),
+            format!(
+                "`{id}` has vanished from the code, and no confirmed record says whether it has resources."
+            ),
             format!(
                 "To confirm that it should go, run the workflow by hand with `mode: apply` and `select: {id}`. {outcome}"
             ),

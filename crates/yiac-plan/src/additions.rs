@@ -44,26 +44,49 @@ impl Report {
     /// Keeps as additions what no stack declares. `unscanned` are the repository's other stacks.
     pub fn settle_additions(&mut self, mut unscanned: Vec<StackReport>) {
         let stacks = self.stacks.iter_mut().chain(&mut unscanned);
-        let parts: Vec<_> = stacks.map(|stack| (stack.id.clone(), stack.attachments.take())).collect();
+        let parts: Vec<_> = stacks
+            .map(|stack| (stack.id.clone(), stack.attachments.take()))
+            .collect();
         let mut declarers: HashMap<_, Vec<_>> = HashMap::new();
         for part in parts.iter().filter_map(|(_, part)| part.as_ref()) {
-            part.declared.iter().for_each(|key| declarers.entry(key).or_default().push(&part.accounts));
+            part.declared
+                .iter()
+                .for_each(|key| declarers.entry(key).or_default().push(&part.accounts));
         }
         for (stack, (_, part)) in self.stacks.iter_mut().zip(&parts) {
-            let Some(Attachments { accounts, found, .. }) = part else { continue };
-            let is_declared =
-                |key: &String| declarers.get(key).is_some_and(|all| all.iter().any(|it| may_overlap(it, accounts)));
+            let Some(Attachments {
+                accounts, found, ..
+            }) = part
+            else {
+                continue;
+            };
+            let is_declared = |key: &String| {
+                declarers
+                    .get(key)
+                    .is_some_and(|all| all.iter().any(|it| may_overlap(it, accounts)))
+            };
             for found in found.iter().filter(|it| !is_declared(&it.key)) {
-                stack.notes.extend(found.note.clone().filter(|note| !stack.notes.contains(note)));
-                stack.additions.extend((!found.is_ignored).then(|| found.addition.clone()));
+                stack.notes.extend(
+                    found
+                        .note
+                        .clone()
+                        .filter(|note| !stack.notes.contains(note)),
+                );
+                stack
+                    .additions
+                    .extend((!found.is_ignored).then(|| found.addition.clone()));
             }
             if stack.status == Status::Unchanged && !stack.additions.is_empty() {
                 stack.status = Status::Changes;
             }
         }
         let unread = parts.iter().find(|(_, part)| part.is_none());
-        if let Some((id, _)) = unread.filter(|_| self.stacks.iter().any(|stack| !stack.additions.is_empty())) {
-            let note = format!("Not every state was read, so an addition may belong to a stack such as `{id}`.");
+        if let Some((id, _)) =
+            unread.filter(|_| self.stacks.iter().any(|stack| !stack.additions.is_empty()))
+        {
+            let note = format!(
+                "Not every state was read, so an addition may belong to a stack such as `{id}`."
+            );
             self.notes.push(Safe::from_input(note));
         }
     }

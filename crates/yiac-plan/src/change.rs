@@ -117,7 +117,11 @@ impl std::fmt::Display for Place {
 impl Attribute {
     /// Its path. An output's whole value has none, and is called `value`.
     pub fn name(&self) -> &str {
-        if self.path.is_empty() { "value" } else { &self.path }
+        if self.path.is_empty() {
+            "value"
+        } else {
+            &self.path
+        }
     }
 }
 
@@ -145,7 +149,11 @@ impl Change {
     }
 
     pub fn destroys(&self) -> bool {
-        !self.is_output && matches!(self.action, Action::Delete | Action::Replace | Action::ReplaceAhead)
+        !self.is_output
+            && matches!(
+                self.action,
+                Action::Delete | Action::Replace | Action::ReplaceAhead
+            )
     }
 
     pub fn verb(&self) -> &'static str {
@@ -170,7 +178,8 @@ impl Counts {
         for change in changes {
             counts.r#move += usize::from(change.moved_from.is_some());
             counts.import += usize::from(change.import_id.is_some());
-            counts.forget += usize::from(matches!(change.action, Action::Forget | Action::Supersede));
+            counts.forget +=
+                usize::from(matches!(change.action, Action::Forget | Action::Supersede));
             match change.action {
                 _ if change.is_output => counts.output += 1,
                 Action::Create | Action::Supersede => counts.create += 1,
@@ -196,16 +205,25 @@ impl Counts {
             (self.r#move, "to move", "moved"),
             (self.forget, "to forget", "forgotten"),
             (self.invoke, "to invoke", "invoked"),
-            (self.record, "to update in state alone", "updated in state alone"),
+            (
+                self.record,
+                "to update in state alone",
+                "updated in state alone",
+            ),
         ];
         let parts = all.iter().filter(|(count, ..)| *count > 0);
-        let parts: Vec<_> =
-            parts.map(|(count, future, past)| format!("{count} {}", if done { past } else { future })).collect();
+        let parts: Vec<_> = parts
+            .map(|(count, future, past)| format!("{count} {}", if done { past } else { future }))
+            .collect();
         match (parts.is_empty(), self.output) {
             (false, _) => parts.join(", "),
             (true, 0) => "no changes".to_owned(),
             (true, outputs) => {
-                format!("{} {}", crate::plural(outputs, "output"), if done { "changed" } else { "to change" })
+                format!(
+                    "{} {}",
+                    crate::plural(outputs, "output"),
+                    if done { "changed" } else { "to change" }
+                )
             }
         }
     }

@@ -32,11 +32,23 @@ struct Edge {
 
 impl Diagram {
     pub fn new(names: Vec<String>, pairs: impl IntoIterator<Item = (String, String)>) -> Self {
-        let edges: BTreeSet<_> = pairs.into_iter().map(|(from, to)| Edge { from, to }).collect();
-        let ends = edges.iter().flat_map(|edge| [&edge.from, &edge.to]).map(|name| (name.clone(), true));
+        let edges: BTreeSet<_> = pairs
+            .into_iter()
+            .map(|(from, to)| Edge { from, to })
+            .collect();
+        let ends = edges
+            .iter()
+            .flat_map(|edge| [&edge.from, &edge.to])
+            .map(|name| (name.clone(), true));
         let mut nodes: BTreeMap<_, _> = ends.collect();
         nodes.extend(names.into_iter().map(|name| (name, false)));
-        Self { nodes: nodes.into_iter().map(|(id, outside)| Node { id, outside }).collect(), edges }
+        Self {
+            nodes: nodes
+                .into_iter()
+                .map(|(id, outside)| Node { id, outside })
+                .collect(),
+            edges,
+        }
     }
 
     /// An order with no cycle, less the steps that others imply. `None` if that is nothing, or too much for a comment.
@@ -52,19 +64,34 @@ impl Diagram {
         let mut implied = BTreeSet::new();
         for &via in &names {
             let leads = |pair| pairs.contains(&pair) || implied.contains(&pair);
-            let all = names.iter().flat_map(|&from| names.iter().map(move |&to| (from, to)));
-            let more: Vec<_> = all.filter(|&(from, to)| leads((from, via)) && leads((via, to))).collect();
+            let all = names
+                .iter()
+                .flat_map(|&from| names.iter().map(move |&to| (from, to)));
+            let more: Vec<_> = all
+                .filter(|&(from, to)| leads((from, via)) && leads((via, to)))
+                .collect();
             implied.extend(more);
         }
-        let pairs = pairs.difference(&implied).map(|&(from, to)| (from.to_owned(), to.to_owned()));
+        let pairs = pairs
+            .difference(&implied)
+            .map(|&(from, to)| (from.to_owned(), to.to_owned()));
         let diagram = Self::new(names.into_iter().map(str::to_owned).collect(), pairs);
-        (1..=SMALL_EDGES).contains(&diagram.edges.len()).then_some(diagram)
+        (1..=SMALL_EDGES)
+            .contains(&diagram.edges.len())
+            .then_some(diagram)
     }
 
     fn lines(&self, node: impl Fn(&Node) -> String, arrow: &str) -> String {
         let place = |name: &String| self.nodes.partition_point(|node| node.id < *name);
-        let nodes = self.nodes.iter().enumerate().map(|(at, it)| format!("  n{at}{}\n", node(it)));
-        let edges = self.edges.iter().map(|edge| format!("  n{} {arrow} n{}\n", place(&edge.from), place(&edge.to)));
+        let nodes = self
+            .nodes
+            .iter()
+            .enumerate()
+            .map(|(at, it)| format!("  n{at}{}\n", node(it)));
+        let edges = self
+            .edges
+            .iter()
+            .map(|edge| format!("  n{} {arrow} n{}\n", place(&edge.from), place(&edge.to)));
         nodes.chain(edges).collect()
     }
 
@@ -78,10 +105,19 @@ impl Diagram {
 
     pub fn dot(&self) -> String {
         let node = |node: &Node| {
-            let text = printable(&node.id).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
-            format!(" [label=\"{text}\"{}]", if node.outside { ", style=rounded" } else { "" })
+            let text = printable(&node.id)
+                .replace('\\', "\\\\")
+                .replace('"', "\\\"")
+                .replace('&', "&amp;");
+            format!(
+                " [label=\"{text}\"{}]",
+                if node.outside { ", style=rounded" } else { "" }
+            )
         };
-        format!("digraph {{\n  rankdir=LR\n  node [shape=box]\n{}}}\n", self.lines(node, "->"))
+        format!(
+            "digraph {{\n  rankdir=LR\n  node [shape=box]\n{}}}\n",
+            self.lines(node, "->")
+        )
     }
 }
 
@@ -91,11 +127,17 @@ fn mermaid_text(name: &str) -> String {
     let escape = |(at, c): (usize, char)| {
         let (before, after) = (&name[..at], &name[at + c.len_utf8()..]);
         let is_plain = match c {
-            '_' | '-' => before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric),
+            '_' | '-' => {
+                before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)
+            }
             '.' => !before.ends_with("www"),
             _ => c == '/' || c.is_alphanumeric(),
         };
-        if is_plain { c.to_string() } else { format!("#{};", c as u32) }
+        if is_plain {
+            c.to_string()
+        } else {
+            format!("#{};", c as u32)
+        }
     };
     name.char_indices().map(escape).collect()
 }
@@ -108,10 +150,16 @@ mod tests {
     #[test]
     fn a_comment_drops_a_diagram_that_is_large_or_does_not_fit() {
         let names: Vec<_> = (0..SMALL_NODES).map(|at| at.to_string()).collect();
-        let fan = |count| Diagram::small(names.iter().take(count).map(|name| ("hub", name.as_str())));
+        let fan =
+            |count| Diagram::small(names.iter().take(count).map(|name| ("hub", name.as_str())));
         assert!(fan(0).is_none() && fan(SMALL_NODES).is_none());
-        let report = Report { order: fan(SMALL_NODES - 1), ..Report::default() };
+        let report = Report {
+            order: fan(SMALL_NODES - 1),
+            ..Report::default()
+        };
         let whole = markdown(&report, usize::MAX);
-        assert!(whole.contains("mermaid") && !markdown(&report, whole.len() - 1).contains("mermaid"));
+        assert!(
+            whole.contains("mermaid") && !markdown(&report, whole.len() - 1).contains("mermaid")
+        );
     }
 }

@@ -35,10 +35,12 @@ pub enum Detail {
 
 /// Extends `path` as HCL would.
 pub fn extend(path: &str, step: &Value) -> String {
-    match step
-        .as_str()
-        .filter(|key| !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-'))
-    {
+    match step.as_str().filter(|key| {
+        !key.is_empty()
+            && key
+                .chars()
+                .all(|c| c.is_alphanumeric() || c == '_' || c == '-')
+    }) {
         Some(key) if path.is_empty() => key.to_owned(),
         Some(key) => format!("{path}.{key}"),
         None => format!("{path}[{step}]"),
@@ -48,15 +50,20 @@ pub fn extend(path: &str, step: &Value) -> String {
 impl Differ<'_> {
     pub fn compare(&mut self, before: &Val, after: &Val, steps: &mut Vec<Value>) {
         let absent = &Val::Scalar(&NULL);
-        let mut descend = |this: &mut Self, step: Value, before: Option<&Val>, after: Option<&Val>| {
-            steps.push(step);
-            this.compare(before.unwrap_or(absent), after.unwrap_or(absent), steps);
-            steps.pop();
-        };
+        let mut descend =
+            |this: &mut Self, step: Value, before: Option<&Val>, after: Option<&Val>| {
+                steps.push(step);
+                this.compare(before.unwrap_or(absent), after.unwrap_or(absent), steps);
+                steps.pop();
+            };
         let found = self.found.len();
         match (before, after) {
             _ if before == after => return,
-            (Val::Scalar(old), _) if self.detail == Detail::SkipsEmpty && after == absent && *old == "" => return,
+            (Val::Scalar(old), _)
+                if self.detail == Detail::SkipsEmpty && after == absent && *old == "" =>
+            {
+                return;
+            }
             (Val::Map(old), Val::Map(new)) => {
                 for key in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
                     descend(self, (*key).into(), old.get(key), new.get(key));
@@ -64,28 +71,41 @@ impl Differ<'_> {
             }
             (Val::List(old), Val::List(new)) => {
                 for (old_at, new_at) in align(old, new) {
-                    descend(self, new_at.or(old_at).into(), old_at.map(|at| &old[at]), new_at.map(|at| &new[at]));
+                    descend(
+                        self,
+                        new_at.or(old_at).into(),
+                        old_at.map(|at| &old[at]),
+                        new_at.map(|at| &new[at]),
+                    );
                 }
             }
-            (Val::Map(old), _) if after == absent => {
-                old.iter().for_each(|(key, it)| descend(self, (*key).into(), Some(it), None))
-            }
-            (_, Val::Map(new)) if before == absent => {
-                new.iter().for_each(|(key, it)| descend(self, (*key).into(), None, Some(it)))
-            }
-            (Val::List(old), _) if after == absent => {
-                old.iter().enumerate().for_each(|(at, it)| descend(self, at.into(), Some(it), None))
-            }
-            (_, Val::List(new)) if before == absent => {
-                new.iter().enumerate().for_each(|(at, it)| descend(self, at.into(), None, Some(it)))
-            }
+            (Val::Map(old), _) if after == absent => old
+                .iter()
+                .for_each(|(key, it)| descend(self, (*key).into(), Some(it), None)),
+            (_, Val::Map(new)) if before == absent => new
+                .iter()
+                .for_each(|(key, it)| descend(self, (*key).into(), None, Some(it))),
+            (Val::List(old), _) if after == absent => old
+                .iter()
+                .enumerate()
+                .for_each(|(at, it)| descend(self, at.into(), Some(it), None)),
+            (_, Val::List(new)) if before == absent => new
+                .iter()
+                .enumerate()
+                .for_each(|(at, it)| descend(self, at.into(), None, Some(it))),
             _ => {}
         }
-        let is_collection = |value: &Val| matches!(value, Val::List(_) | Val::Map(_)) || value == absent;
+        let is_collection =
+            |value: &Val| matches!(value, Val::List(_) | Val::Map(_)) || value == absent;
         // An empty block in a list is something; an empty list in place of nothing is not.
         let is_item = steps.last().is_some_and(Value::is_number);
-        let is_news = is_item || self.detail == Detail::Every || !(is_collection(before) && is_collection(after));
-        let has_parts = matches!((before, after), (Val::Map(_), Val::Map(_)) | (Val::List(_), Val::List(_)));
+        let is_news = is_item
+            || self.detail == Detail::Every
+            || !(is_collection(before) && is_collection(after));
+        let has_parts = matches!(
+            (before, after),
+            (Val::Map(_), Val::Map(_)) | (Val::List(_), Val::List(_))
+        );
         if self.found.len() == found && is_news && !has_parts {
             self.leaf(before, after, steps);
         }
@@ -100,13 +120,22 @@ impl Differ<'_> {
             (true, true, false) => Some(Sensitivity::Lost),
             (true, ..) => return,
         };
-        let (before, after) = if is_same { (Shown::Sensitive, Shown::Sensitive) } else { self.show(before, after) };
+        let (before, after) = if is_same {
+            (Shown::Sensitive, Shown::Sensitive)
+        } else {
+            self.show(before, after)
+        };
         let mut forcing = self.forcing.iter().filter_map(Value::as_array);
         self.found.push(Attribute {
-            path: self.redactor.name(&steps.iter().fold(String::new(), |path, step| extend(&path, step))),
+            path: self.redactor.name(
+                &steps
+                    .iter()
+                    .fold(String::new(), |path, step| extend(&path, step)),
+            ),
             before,
             after,
-            forces_replacement: !is_same && forcing.any(|path| path.iter().zip(steps).all(|(a, b)| a == b)),
+            forces_replacement: !is_same
+                && forcing.any(|path| path.iter().zip(steps).all(|(a, b)| a == b)),
             sensitivity,
             is_volatile: false,
         });
@@ -118,12 +147,22 @@ impl Differ<'_> {
             _ => None,
         };
         let (old, new) = (text(before), text(after));
-        let (was_marked, is_marked) = (matches!(before, Val::Marked(_)), matches!(after, Val::Marked(_)));
+        let (was_marked, is_marked) = (
+            matches!(before, Val::Marked(_)),
+            matches!(after, Val::Marked(_)),
+        );
         // What replaces a secret, or is replaced by one, may be its other version with no mark.
-        let is_suspect = |new: &str| was_marked && leaves(new).len() == 1 && !self.redactor.is_stated(new);
+        let is_suspect =
+            |new: &str| was_marked && leaves(new).len() == 1 && !self.redactor.is_stated(new);
         let (shown_old, shown_new) = self.redactor.mask(
-            old.as_deref().map(|text| Side { text, is_marked: was_marked || is_marked }),
-            new.as_deref().map(|text| Side { text, is_marked: is_marked || is_suspect(text) }),
+            old.as_deref().map(|text| Side {
+                text,
+                is_marked: was_marked || is_marked,
+            }),
+            new.as_deref().map(|text| Side {
+                text,
+                is_marked: is_marked || is_suspect(text),
+            }),
         );
         let shown = |value: &Val, masked: Option<String>| match (value, masked) {
             (_, Some(text)) if is_hidden(&text) => Shown::Sensitive,
@@ -158,7 +197,9 @@ fn align(old: &[Val], new: &[Val]) -> Vec<(Option<usize>, Option<usize>)> {
             .collect(),
     };
     let pairs = stretches.into_iter().flat_map(|(_, mut old, mut new)| {
-        std::iter::from_fn(move || Some((old.next(), new.next())).filter(|pair| *pair != (None, None)))
+        std::iter::from_fn(move || {
+            Some((old.next(), new.next())).filter(|pair| *pair != (None, None))
+        })
     });
     pairs.collect()
 }

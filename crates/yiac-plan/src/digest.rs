@@ -50,12 +50,17 @@ struct Decided<'a> {
 impl Change {
     fn decision(&self) -> Decision<'_> {
         let decides_delete = |attribute: &Attribute| {
-            let mut names = attribute.path.split(['.', '[']).take(3).filter(|_| !attribute.path.starts_with("tags"));
+            let mut names = attribute
+                .path
+                .split(['.', '['])
+                .take(3)
+                .filter(|_| !attribute.path.starts_with("tags"));
             names.any(|name| DECIDE_A_DELETE.iter().any(|part| name.contains(part)))
         };
         // With no ID, only its attributes tell which object is deleted.
         let counts = |it: &&Attribute| {
-            !it.is_volatile && (self.action != Action::Delete || self.id.is_none() || decides_delete(it))
+            !it.is_volatile
+                && (self.action != Action::Delete || self.id.is_none() || decides_delete(it))
         };
         let values = self.attributes.iter().filter(counts).map(|it| Decided {
             path: it.name(),
@@ -64,15 +69,31 @@ impl Change {
             forces_replacement: it.forces_replacement,
             sensitivity: it.sensitivity,
         });
-        let Self { address, action, id, moved_from, import_id, .. } = self;
-        Decision { address, action: *action, id, moved_from, import_id, values: values.collect() }
+        let Self {
+            address,
+            action,
+            id,
+            moved_from,
+            import_id,
+            ..
+        } = self;
+        Decision {
+            address,
+            action: *action,
+            id,
+            moved_from,
+            import_id,
+            values: values.collect(),
+        }
     }
 }
 
 /// A hash of what the changes do. A secret counts by its path alone.
 pub fn digest(changes: &[Change]) -> PlanDigest {
     let decisions: Vec<_> = changes.iter().map(Change::decision).collect();
-    PlanDigest::new(hex::encode(Sha256::digest(serde_json::to_vec(&decisions).expect("changes are plain data"))))
+    PlanDigest::new(hex::encode(Sha256::digest(
+        serde_json::to_vec(&decisions).expect("changes are plain data"),
+    )))
 }
 
 /// How a later plan differs from an earlier one at one address.
@@ -93,15 +114,21 @@ pub enum Difference<'a> {
 
 /// How the plan `now` differs from the plan `then`, in order of address.
 pub fn differences<'a>(then: &'a [Change], now: &'a [Change]) -> Vec<Difference<'a>> {
-    let by_address =
-        |changes: &'a [Change]| BTreeMap::from_iter(changes.iter().map(|change| (&*change.address, change)));
+    let by_address = |changes: &'a [Change]| {
+        BTreeMap::from_iter(changes.iter().map(|change| (&*change.address, change)))
+    };
     let (then, now) = (by_address(then), by_address(now));
     let compare = |address: &&str| match (then.get(address), now.get(address)) {
         (Some(then), Some(now)) => compare(then, now),
         (Some(then), None) => Some(Difference::Gone(then)),
         (None, now) => now.map(|now| Difference::New(now)),
     };
-    then.keys().chain(now.keys()).collect::<BTreeSet<_>>().into_iter().filter_map(compare).collect()
+    then.keys()
+        .chain(now.keys())
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .filter_map(compare)
+        .collect()
 }
 
 fn compare<'a>(then: &'a Change, now: &'a Change) -> Option<Difference<'a>> {
@@ -113,11 +140,20 @@ fn compare<'a>(then: &'a Change, now: &'a Change) -> Option<Difference<'a>> {
     } else if (old.id, old.moved_from, old.import_id) != (new.id, new.moved_from, new.import_id) {
         Some(Difference::Object(now))
     } else {
-        let by_path = |values: Vec<Decided<'a>>| BTreeMap::from_iter(values.into_iter().map(|it| (it.path, it)));
+        let by_path = |values: Vec<Decided<'a>>| {
+            BTreeMap::from_iter(values.into_iter().map(|it| (it.path, it)))
+        };
         let (old, new) = (by_path(old.values), by_path(new.values));
-        let paths: BTreeSet<_> =
-            old.keys().chain(new.keys()).filter(|path| old.get(*path) != new.get(*path)).copied().collect();
-        Some(Difference::Values { now, paths: paths.into_iter().collect() })
+        let paths: BTreeSet<_> = old
+            .keys()
+            .chain(new.keys())
+            .filter(|path| old.get(*path) != new.get(*path))
+            .copied()
+            .collect();
+        Some(Difference::Values {
+            now,
+            paths: paths.into_iter().collect(),
+        })
     }
 }
 
@@ -126,16 +162,37 @@ impl std::fmt::Display for Difference<'_> {
         match self {
             Self::Gone(then) => write!(f, "no longer: {} `{}`", then.verb(), then.label),
             Self::New(now) => write!(f, "now also: {} `{}`", now.verb(), now.label),
-            Self::Action { then, now } => write!(f, "`{}`: was {}, now {}", now.label, then.verb(), now.verb()),
-            Self::Object(now) => write!(f, "`{}` is another object, by its ID, move or import", now.label),
-            Self::Values { now, paths } => write!(f, "`{}` differs in `{}`", now.label, paths.join("`, `")),
+            Self::Action { then, now } => write!(
+                f,
+                "`{}`: was {}, now {}",
+                now.label,
+                then.verb(),
+                now.verb()
+            ),
+            Self::Object(now) => write!(
+                f,
+                "`{}` is another object, by its ID, move or import",
+                now.label
+            ),
+            Self::Values { now, paths } => {
+                write!(f, "`{}` differs in `{}`", now.label, paths.join("`, `"))
+            }
         }
     }
 }
 
 /// The item of the `volatile` setting that would leave these paths of a change out of the digest.
 pub fn volatile_item(stack: &str, change: &Change, paths: &[&str]) -> String {
-    let name = if change.is_output { &change.address } else { &change.label };
-    let (resource, attributes) = (serde_json::json!(format!("{stack}:{name}")), serde_json::json!(paths));
-    format!("{{resource: {resource}, attributes: {attributes}, reason: WHY, owner: WHO, expires: YYYY-MM-DD}}")
+    let name = if change.is_output {
+        &change.address
+    } else {
+        &change.label
+    };
+    let (resource, attributes) = (
+        serde_json::json!(format!("{stack}:{name}")),
+        serde_json::json!(paths),
+    );
+    format!(
+        "{{resource: {resource}, attributes: {attributes}, reason: WHY, owner: WHO, expires: YYYY-MM-DD}}"
+    )
 }

@@ -30,7 +30,9 @@ impl Drift {
 /// Marks each change that touches what the refresh found deleted or altered.
 pub(crate) fn mark_outside(changes: &mut [Change], plan: &Value) {
     let refreshed = plan["resource_drift"].as_array().into_iter().flatten();
-    let refreshed: HashMap<_, _> = refreshed.filter_map(|it| Some((it["address"].as_str()?, &it["change"]))).collect();
+    let refreshed: HashMap<_, _> = refreshed
+        .filter_map(|it| Some((it["address"].as_str()?, &it["change"])))
+        .collect();
     // A provider may fill in an empty value on its first refresh.
     let is_empty = |it: &Value| {
         it.is_null()
@@ -38,13 +40,21 @@ pub(crate) fn mark_outside(changes: &mut [Change], plan: &Value) {
             || it.as_array().is_some_and(Vec::is_empty)
             || it.as_object().is_some_and(|it| it.is_empty())
     };
-    for change in changes.iter_mut().filter(|change| change.action != crate::Action::Delete) {
-        let Some(found) = refreshed.get(&*change.address) else { continue };
+    for change in changes
+        .iter_mut()
+        .filter(|change| change.action != crate::Action::Delete)
+    {
+        let Some(found) = refreshed.get(&*change.address) else {
+            continue;
+        };
         let was_altered = |name: &str| {
             let (before, after) = (&found["before"][name], &found["after"][name]);
             before != after && !(is_empty(before) && is_empty(after))
         };
-        let mut set = change.attributes.iter().filter(|it| it.after != crate::Shown::Unknown);
+        let mut set = change
+            .attributes
+            .iter()
+            .filter(|it| it.after != crate::Shown::Unknown);
         change.is_outside = found["actions"][0] == "delete"
             || set.any(|it| was_altered(it.path.split(['.', '[']).next().unwrap_or_default()));
     }
@@ -55,7 +65,11 @@ impl StackReport {
         match self.status {
             Status::Failed | Status::Blocked => Drift::Failed,
             Status::Unchanged | Status::Applied => Drift::Clean,
-            _ if !self.additions.is_empty() || self.changes.iter().any(|change| change.is_outside) => Drift::Drifted,
+            _ if !self.additions.is_empty()
+                || self.changes.iter().any(|change| change.is_outside) =>
+            {
+                Drift::Drifted
+            }
             Status::Changes | Status::Waiting => Drift::Pending,
         }
     }
@@ -64,9 +78,15 @@ impl StackReport {
 impl Report {
     /// Such as `1 stack failed`, for each result that some stack has.
     pub(crate) fn drift_counts(&self) -> impl Iterator<Item = String> {
-        [Drift::Failed, Drift::Drifted, Drift::Pending, Drift::Clean].into_iter().filter_map(|drift| {
-            let count = self.stacks.iter().filter(|stack| stack.drift() == drift).count();
-            (count > 0).then(|| format!("{} {}", plural(count, "stack"), drift.word()))
-        })
+        [Drift::Failed, Drift::Drifted, Drift::Pending, Drift::Clean]
+            .into_iter()
+            .filter_map(|drift| {
+                let count = self
+                    .stacks
+                    .iter()
+                    .filter(|stack| stack.drift() == drift)
+                    .count();
+                (count > 0).then(|| format!("{} {}", plural(count, "stack"), drift.word()))
+            })
     }
 }

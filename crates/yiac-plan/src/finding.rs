@@ -36,20 +36,37 @@ pub struct Cost {
 impl Finding {
     /// One about no particular resource.
     pub fn general(policy: &str, message: &str, blocking: bool) -> Self {
-        Self { policy: Safe::from_input(policy), message: Safe::from_input(message), blocking, ..Self::default() }
+        Self {
+            policy: Safe::from_input(policy),
+            message: Safe::from_input(message),
+            blocking,
+            ..Self::default()
+        }
     }
 }
 
 impl IdleWaiver {
     pub fn sentence(&self) -> String {
-        let state = if self.is_expired { "has expired" } else { "is unused by this plan" };
+        let state = if self.is_expired {
+            "has expired"
+        } else {
+            "is unused by this plan"
+        };
         format!("The waiver of {} {state}: {}", self.subject, self.terms)
     }
 }
 
 impl Cost {
     pub fn sentence(&self) -> String {
-        let currency: String = self.currency.chars().filter(char::is_ascii_uppercase).collect();
-        format!("{:+.2} {currency} a month, to {:.2}", self.after - self.before, self.after)
+        let currency: String = self
+            .currency
+            .chars()
+            .filter(char::is_ascii_uppercase)
+            .collect();
+        format!(
+            "{:+.2} {currency} a month, to {:.2}",
+            self.after - self.before,
+            self.after
+        )
     }
 }

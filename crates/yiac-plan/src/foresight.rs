@@ -30,16 +30,26 @@ pub struct Foresight {
 
 impl Foresight {
     pub(crate) fn of(plan: &Value, code: &[String]) -> Self {
-        let is_call = |line: &str| line.contains("plantimestamp()") && !line.trim_start().starts_with(['#', '/']);
+        let is_call = |line: &str| {
+            line.contains("plantimestamp()") && !line.trim_start().starts_with(['#', '/'])
+        };
         let mut foresight = Self {
-            time: plan["timestamp"].as_str().and_then(|time| time.parse().ok()),
+            time: plan["timestamp"]
+                .as_str()
+                .and_then(|time| time.parse().ok()),
             caller: BTreeSet::new(),
             calls_plantimestamp: code.iter().any(|file| file.lines().any(is_call)),
         };
         for resource in prior_resources(plan) {
-            let lookups = CALLER_LOOKUPS.iter().filter(|(kind, _)| resource["type"] == *kind);
-            let values = lookups.flat_map(|(_, names)| *names).filter_map(|name| resource["values"][name].as_str());
-            foresight.caller.extend(values.filter(|value| !value.is_empty()).map(str::to_owned));
+            let lookups = CALLER_LOOKUPS
+                .iter()
+                .filter(|(kind, _)| resource["type"] == *kind);
+            let values = lookups
+                .flat_map(|(_, names)| *names)
+                .filter_map(|name| resource["values"][name].as_str());
+            foresight
+                .caller
+                .extend(values.filter(|value| !value.is_empty()).map(str::to_owned));
         }
         foresight
     }
@@ -47,11 +57,19 @@ impl Foresight {
     /// One warning for each change that the apply job would refuse.
     pub fn warnings(&self, stack: &str, changes: &[Change]) -> Vec<Safe> {
         let (mut warnings, mut has_time) = (Vec::new(), false);
-        for change in changes.iter().filter(|change| change.action != Action::Delete) {
+        for change in changes
+            .iter()
+            .filter(|change| change.action != Action::Delete)
+        {
             let paths = |holds: &dyn Fn(&str) -> bool| -> Vec<&str> {
-                let is_affected =
-                    |it: &&Attribute| matches!(&it.after, Shown::Text(new) | Shown::Literal(new) if holds(new));
-                change.attributes.iter().filter(is_affected).filter(|it| !it.is_volatile).map(Attribute::name).collect()
+                let is_affected = |it: &&Attribute| matches!(&it.after, Shown::Text(new) | Shown::Literal(new) if holds(new));
+                change
+                    .attributes
+                    .iter()
+                    .filter(is_affected)
+                    .filter(|it| !it.is_volatile)
+                    .map(Attribute::name)
+                    .collect()
             };
             let timed = paths(&|value| self.holds_time(value));
             has_time |= !timed.is_empty() || change.attributes.iter().any(|it| it.is_volatile);
@@ -89,9 +107,14 @@ impl Foresight {
         let Some(time) = self.time else { return false };
         let is_unix_time = |digits: &str| {
             [10, 13, 16, 19].contains(&digits.len())
-                && digits[..10].parse::<i64>().is_ok_and(|it| (it - time.as_second()).abs() < SAME_RUN_SECONDS)
+                && digits[..10]
+                    .parse::<i64>()
+                    .is_ok_and(|it| (it - time.as_second()).abs() < SAME_RUN_SECONDS)
         };
         let numbers = || value.split(|c: char| !c.is_ascii_digit());
-        numbers().any(is_unix_time) || numbers().collect::<String>().contains(&time.strftime("%Y%m%d%H%M").to_string())
+        numbers().any(is_unix_time)
+            || numbers()
+                .collect::<String>()
+                .contains(&time.strftime("%Y%m%d%H%M").to_string())
     }
 }

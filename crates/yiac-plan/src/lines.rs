@@ -19,25 +19,51 @@ pub struct Line {
 }
 
 fn line(sign: char, text: impl AsRef<str>) -> Line {
-    Line { sign, text: printable(&text.as_ref().replace('\n', "\\n")) }
+    Line {
+        sign,
+        text: printable(&text.as_ref().replace('\n', "\\n")),
+    }
 }
 
 impl Change {
     /// Such as `replace aws_vpc.main: cidr_block cannot change in place`.
     pub fn heading(&self) -> String {
-        let mut heading = format!("{} {}{}", self.verb(), if self.is_output { "output " } else { "" }, self.label);
-        heading.extend(self.moved_from.as_ref().map(|from| format!(", moved from {from}")));
-        heading.extend(self.import_id.as_ref().map(|id| format!(", imported from {id}")));
-        heading.extend(self.is_outside.then_some(", undoing a change made outside the code"));
+        let mut heading = format!(
+            "{} {}{}",
+            self.verb(),
+            if self.is_output { "output " } else { "" },
+            self.label
+        );
+        heading.extend(
+            self.moved_from
+                .as_ref()
+                .map(|from| format!(", moved from {from}")),
+        );
+        heading.extend(
+            self.import_id
+                .as_ref()
+                .map(|id| format!(", imported from {id}")),
+        );
+        heading.extend(
+            self.is_outside
+                .then_some(", undoing a change made outside the code"),
+        );
         heading.extend((self.action == Action::ReplaceAhead).then_some(", new one first"));
-        heading.extend(self.reason.as_ref().map(|reason| format!(": {}", reason.replace('`', ""))));
+        heading.extend(
+            self.reason
+                .as_ref()
+                .map(|reason| format!(": {}", reason.replace('`', ""))),
+        );
         line(' ', heading).text
     }
 
     pub fn lines(&self) -> Vec<Line> {
         // What the provider will compute for a new resource says little, so it shares one line.
         let is_computed = |it: &&Attribute| {
-            it.after == Shown::Unknown && self.action != Action::Update && !it.forces_replacement && !it.path.is_empty()
+            it.after == Shown::Unknown
+                && self.action != Action::Update
+                && !it.forces_replacement
+                && !it.path.is_empty()
         };
         let (computed, given): (Vec<_>, Vec<_>) = self.attributes.iter().partition(is_computed);
         let mut lines: Vec<_> = given.into_iter().flat_map(Attribute::lines).collect();
@@ -46,12 +72,19 @@ impl Change {
             for (at, some) in paths.chunks(6).enumerate() {
                 lines.push(line(
                     ' ',
-                    format!("{:19}{}", if at == 0 { "known after apply:" } else { "" }, some.join(", ")),
+                    format!(
+                        "{:19}{}",
+                        if at == 0 { "known after apply:" } else { "" },
+                        some.join(", ")
+                    ),
                 ));
             }
         }
         if lines.is_empty() && self.action == Action::Update {
-            lines.push(line(' ', "no value in the plan differs; the provider asks for this update"));
+            lines.push(line(
+                ' ',
+                "no value in the plan differs; the provider asks for this update",
+            ));
         }
         lines
     }
@@ -69,7 +102,9 @@ impl Shown {
     }
 
     fn words(&self) -> BTreeSet<&str> {
-        let Self::Text(text) = self else { return BTreeSet::new() };
+        let Self::Text(text) = self else {
+            return BTreeSet::new();
+        };
         text.split(|c: char| !c.is_alphanumeric()).collect()
     }
 
@@ -87,45 +122,90 @@ impl Attribute {
     fn lines(&self) -> Vec<Line> {
         let name = self.name();
         if let Some(sensitivity) = self.sensitivity {
-            let how = if sensitivity == Sensitivity::Gained { "becomes" } else { "is no longer" };
-            return vec![line(' ', format!("{name} keeps its value, and {how} sensitive"))];
+            let how = if sensitivity == Sensitivity::Gained {
+                "becomes"
+            } else {
+                "is no longer"
+            };
+            return vec![line(
+                ' ',
+                format!("{name} keeps its value, and {how} sensitive"),
+            )];
         }
-        let mut remark = if self.forces_replacement { "  # forces replacement" } else { "" }.to_owned();
+        let mut remark = if self.forces_replacement {
+            "  # forces replacement"
+        } else {
+            ""
+        }
+        .to_owned();
         if self.is_volatile {
             remark += "  # volatile: the apply may use another value";
         }
         if self.before == self.after {
-            remark +=
-                if self.after == Shown::Sensitive { "  # its value changes" } else { "  # a sensitive part changes" };
+            remark += if self.after == Shown::Sensitive {
+                "  # its value changes"
+            } else {
+                "  # a sensitive part changes"
+            };
         }
         let (old, new) = (self.before.block(), self.after.block());
         // Parsing drops a repeated key's first value, which must not pass for a change of formatting.
-        if (old.is_none() && new.is_none()) || (old == new && self.before.words() != self.after.words()) {
+        if (old.is_none() && new.is_none())
+            || (old == new && self.before.words() != self.after.words())
+        {
             let before = self.before.inline().map(|value| ('-', value));
-            let mut lines: Vec<_> = before.into_iter().chain(self.after.inline().map(|value| ('+', value))).collect();
-            lines.last_mut().into_iter().for_each(|(_, value)| *value += &remark);
-            return lines.into_iter().map(|(sign, value)| line(sign, format!("{name} = {value}"))).collect();
+            let mut lines: Vec<_> = before
+                .into_iter()
+                .chain(self.after.inline().map(|value| ('+', value)))
+                .collect();
+            lines
+                .last_mut()
+                .into_iter()
+                .for_each(|(_, value)| *value += &remark);
+            return lines
+                .into_iter()
+                .map(|(sign, value)| line(sign, format!("{name} = {value}")))
+                .collect();
         }
-        let whole = |block: Option<String>, shown: &Shown| block.or_else(|| shown.inline()).unwrap_or_default();
+        let whole = |block: Option<String>, shown: &Shown| {
+            block.or_else(|| shown.inline()).unwrap_or_default()
+        };
         let (old, new) = (whole(old, &self.before), whole(new, &self.after));
-        let (old, new): (Vec<_>, Vec<_>) = (old.split_terminator('\n').collect(), new.split_terminator('\n').collect());
+        let (old, new): (Vec<_>, Vec<_>) = (
+            old.split_terminator('\n').collect(),
+            new.split_terminator('\n').collect(),
+        );
         if old == new && self.before != self.after {
             remark += "  # only its formatting changes";
         }
         let mut lines = vec![line(' ', format!("{name} ={remark}"))];
         let indented = |sign, text: &str| line(sign, format!("  {text}"));
         if old.len().max(new.len()) > MAX_DIFFED_LINES {
-            lines.extend(old.iter().map(|text| indented('-', text)).chain(new.iter().map(|text| indented('+', text))));
+            lines.extend(
+                old.iter()
+                    .map(|text| indented('-', text))
+                    .chain(new.iter().map(|text| indented('+', text))),
+            );
             return lines;
         }
         let diff = TextDiff::from_slices(&old, &new);
         for group in diff.grouped_ops(3) {
-            lines.extend(group.first().filter(|op| op.old_range().start > 0).map(|_| indented(' ', "...")));
-            lines.extend(group.iter().flat_map(|op| diff.iter_changes(op)).map(|change| match change.tag() {
-                ChangeTag::Delete => indented('-', change.value()),
-                ChangeTag::Insert => indented('+', change.value()),
-                ChangeTag::Equal => indented(' ', change.value()),
-            }));
+            lines.extend(
+                group
+                    .first()
+                    .filter(|op| op.old_range().start > 0)
+                    .map(|_| indented(' ', "...")),
+            );
+            lines.extend(
+                group
+                    .iter()
+                    .flat_map(|op| diff.iter_changes(op))
+                    .map(|change| match change.tag() {
+                        ChangeTag::Delete => indented('-', change.value()),
+                        ChangeTag::Insert => indented('+', change.value()),
+                        ChangeTag::Equal => indented(' ', change.value()),
+                    }),
+            );
         }
         lines
     }

@@ -49,7 +49,10 @@ impl StackReport {
         let (own, is_itself) = (self.objects.clone(), self.id == *stack);
         // An object may be imported and replaced at one address, and the plan says so.
         let find = |among: &'_ [Object], object: &Object| {
-            among.iter().find(|it| it.is_same(object) && !(is_itself && it.address == object.address)).cloned()
+            among
+                .iter()
+                .find(|it| it.is_same(object) && !(is_itself && it.address == object.address))
+                .cloned()
         };
         for object in &own.deleted {
             if let Some(importer) = find(&theirs.imported, object) {
@@ -73,16 +76,32 @@ impl StackReport {
             true => "Give that entry a `moved_from` instead.",
             false => "List this entry under `forget`, which lets it go without destroying it.",
         };
-        self.refuse(object, &format!("This deletes what `{stack}` imports as `{importer}`. {remedy}"));
+        self.refuse(
+            object,
+            &format!("This deletes what `{stack}` imports as `{importer}`. {remedy}"),
+        );
     }
 
     fn refuse(&mut self, object: &Object, message: &str) {
-        let is_known = self.findings.iter().any(|it| *it.policy == *POLICY && it.address == object.address);
+        let is_known = self
+            .findings
+            .iter()
+            .any(|it| *it.policy == *POLICY && it.address == object.address);
         if is_known || matches!(self.status, Status::Applied | Status::Failed) {
             return;
         }
-        let Object { address, label, place, .. } = object.clone();
-        self.findings.push(Finding { address, label, place, ..Finding::general(POLICY, message, true) });
+        let Object {
+            address,
+            label,
+            place,
+            ..
+        } = object.clone();
+        self.findings.push(Finding {
+            address,
+            label,
+            place,
+            ..Finding::general(POLICY, message, true)
+        });
         self.status = Status::Blocked;
     }
 }
@@ -90,8 +109,11 @@ impl StackReport {
 /// Blocks both sides wherever one of these plans imports what one deletes.
 pub fn refuse_contested(stacks: &mut [StackReport]) {
     let concerned = stacks.iter().filter(|stack| !stack.objects.is_empty());
-    let all: Vec<_> = concerned.map(|stack| (stack.id.clone(), stack.objects.clone())).collect();
+    let all: Vec<_> = concerned
+        .map(|stack| (stack.id.clone(), stack.objects.clone()))
+        .collect();
     for stack in stacks.iter_mut().filter(|stack| !stack.objects.is_empty()) {
-        all.iter().for_each(|(other, objects)| stack.refuse_contested(other, objects));
+        all.iter()
+            .for_each(|(other, objects)| stack.refuse_contested(other, objects));
     }
 }

@@ -43,7 +43,8 @@ pub struct Plan {
 impl Plan {
     /// Adds the plan's own secrets to `secrets`.
     pub fn read(json: &str, secrets: &mut Secrets) -> Result<Self, PlanError> {
-        let mut raw: Value = serde_json::from_str(json).map_err(|error| PlanError::NotAPlan(error.to_string()))?;
+        let mut raw: Value =
+            serde_json::from_str(json).map_err(|error| PlanError::NotAPlan(error.to_string()))?;
         check_whole(&raw)?;
         classify::mark_variables(&mut raw);
         let classified = classify::plan(&raw);
@@ -55,7 +56,13 @@ impl Plan {
         for resource in raw["resource_changes"].as_array().into_iter().flatten() {
             changes.extend(reader.resource(resource)?);
         }
-        changes.extend(raw["action_invocations"].as_array().into_iter().flatten().map(|it| reader.invocation(it)));
+        changes.extend(
+            raw["action_invocations"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .map(|it| reader.invocation(it)),
+        );
         changes.sort_by(|a, b| a.address.cmp(&b.address));
         crate::drift::mark_outside(&mut changes, &raw);
         for (name, change) in raw["output_changes"].as_object().into_iter().flatten() {
@@ -63,7 +70,14 @@ impl Plan {
         }
         let json = redactor.json(&classified);
         let foresight = Foresight::of(&raw, secrets.code());
-        Ok(Self { changes, json, redactor, foresight, is_partial: raw["complete"] == false, unredacted: raw })
+        Ok(Self {
+            changes,
+            json,
+            redactor,
+            foresight,
+            is_partial: raw["complete"] == false,
+            unredacted: raw,
+        })
     }
 }
 
@@ -72,7 +86,12 @@ pub fn outputs(state: &Value, mut secrets: Secrets) -> Value {
     secrets.learn_state(state);
     let redactor = secrets.redactor();
     let outputs = state["outputs"].as_object().into_iter().flatten();
-    let classified = outputs.map(|(name, it)| (name.as_str(), redactor.output(name, &it["value"], &it["sensitive"])));
+    let classified = outputs.map(|(name, it)| {
+        (
+            name.as_str(),
+            redactor.output(name, &it["value"], &it["sensitive"]),
+        )
+    });
     redactor.json(&Val::Map(classified.collect()))
 }
 
@@ -87,21 +106,40 @@ fn check_whole(plan: &Value) -> Result<(), PlanError> {
     let version = plan["format_version"].as_str().unwrap_or("1.0");
     let is_list = |key: &str| plan[key].is_array() || plan[key].is_null();
     let outputs = &plan["output_changes"];
-    if !["planned_values", "resource_changes", "output_changes", "errored"].iter().any(|key| plan.get(key).is_some()) {
-        Err(PlanError::NotAPlan("it has no `planned_values` or `resource_changes`".into()))
+    if ![
+        "planned_values",
+        "resource_changes",
+        "output_changes",
+        "errored",
+    ]
+    .iter()
+    .any(|key| plan.get(key).is_some())
+    {
+        Err(PlanError::NotAPlan(
+            "it has no `planned_values` or `resource_changes`".into(),
+        ))
     } else if !is_list("resource_changes")
         || !is_list("action_invocations")
         || !(outputs.is_object() || outputs.is_null())
     {
-        Err(PlanError::NotAPlan("its changes are not in the engine's format".into()))
+        Err(PlanError::NotAPlan(
+            "its changes are not in the engine's format".into(),
+        ))
     } else if !version.starts_with("1.") && !version.starts_with("0.") {
-        Err(PlanError::NotAPlan("its `format_version` is newer than 1".into()))
+        Err(PlanError::NotAPlan(
+            "its `format_version` is newer than 1".into(),
+        ))
     } else if plan["errored"] == true {
         Err(PlanError::Partial("errored"))
-    } else if plan["deferred_changes"].as_array().is_some_and(|deferred| !deferred.is_empty()) {
+    } else if plan["deferred_changes"]
+        .as_array()
+        .is_some_and(|deferred| !deferred.is_empty())
+    {
         Err(PlanError::Partial("deferred"))
     } else if plan["resource_changes"][0].is_null()
-        && [&plan["planned_values"], &plan["prior_state"]["values"]].iter().any(|it| has_resources(&it["root_module"]))
+        && [&plan["planned_values"], &plan["prior_state"]["values"]]
+            .iter()
+            .any(|it| has_resources(&it["root_module"]))
     {
         Err(PlanError::NoChanges)
     } else {
@@ -113,9 +151,18 @@ struct Reader<'a>(&'a Redactor);
 
 impl Reader<'_> {
     /// `None` for a data source or an ephemeral resource.
-    fn change(&self, address: &str, change: &Value, [before, after]: [&Val; 2]) -> Result<Option<Change>, PlanError> {
-        let actions: Vec<_> =
-            change["actions"].as_array().into_iter().flatten().map(|it| it.as_str().unwrap_or("?")).collect();
+    fn change(
+        &self,
+        address: &str,
+        change: &Value,
+        [before, after]: [&Val; 2],
+    ) -> Result<Option<Change>, PlanError> {
+        let actions: Vec<_> = change["actions"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(|it| it.as_str().unwrap_or("?"))
+            .collect();
         let action = match actions[..] {
             ["read" | "open"] => return Ok(None),
             ["no-op"] => Action::Keep,
@@ -126,9 +173,15 @@ impl Reader<'_> {
             ["delete", "create"] => Action::Replace,
             ["create", "delete"] => Action::ReplaceAhead,
             ["create", "forget"] | ["forget", "create"] => Action::Supersede,
-            _ => return Err(PlanError::UnknownAction(self.0.text(&format!("{actions:?} on {address}")))),
+            _ => {
+                return Err(PlanError::UnknownAction(
+                    self.0.text(&format!("{actions:?} on {address}")),
+                ));
+            }
         };
-        let forcing = change["replace_paths"].as_array().map_or(&[][..], Vec::as_slice);
+        let forcing = change["replace_paths"]
+            .as_array()
+            .map_or(&[][..], Vec::as_slice);
         let differences = |detail| self.attributes([before, after], forcing, detail);
         let attributes = match action {
             Action::Keep | Action::Forget => Vec::new(),
@@ -137,59 +190,132 @@ impl Reader<'_> {
                 .unwrap_or_else(|| differences(Detail::Every)),
             _ => differences(Detail::SkipsEmpty),
         };
-        let import = |it: &Value| it["id"].as_str().map_or_else(|| it["identity"].to_string(), str::to_owned);
-        let import_id = change.get("importing").filter(|it| !it.is_null()).map(|it| self.0.string(&import(it)));
-        Ok(Some(Change { import_id, ..self.bare(address, action, attributes) }))
+        let import = |it: &Value| {
+            it["id"]
+                .as_str()
+                .map_or_else(|| it["identity"].to_string(), str::to_owned)
+        };
+        let import_id = change
+            .get("importing")
+            .filter(|it| !it.is_null())
+            .map(|it| self.0.string(&import(it)));
+        Ok(Some(Change {
+            import_id,
+            ..self.bare(address, action, attributes)
+        }))
     }
 
     fn bare(&self, address: &str, action: Action, attributes: Vec<Attribute>) -> Change {
         Change::bare(self.0.address(address), action, attributes)
     }
 
-    fn attributes(&self, [before, after]: [&Val; 2], forcing: &[Value], detail: Detail) -> Vec<Attribute> {
-        let mut differ = Differ { redactor: self.0, forcing, detail, found: Vec::new() };
+    fn attributes(
+        &self,
+        [before, after]: [&Val; 2],
+        forcing: &[Value],
+        detail: Detail,
+    ) -> Vec<Attribute> {
+        let mut differ = Differ {
+            redactor: self.0,
+            forcing,
+            detail,
+            found: Vec::new(),
+        };
         differ.compare(before, after, &mut Vec::new());
         differ.found
     }
 
     fn resource(&self, resource: &Value) -> Result<Option<Change>, PlanError> {
-        let address =
-            resource["address"].as_str().ok_or_else(|| PlanError::NotAPlan("a change has no address".into()))?;
-        let deposed = resource["deposed"].as_str().map(|key| format!("{address} (deposed {key})"));
+        let address = resource["address"]
+            .as_str()
+            .ok_or_else(|| PlanError::NotAPlan("a change has no address".into()))?;
+        let deposed = resource["deposed"]
+            .as_str()
+            .map(|key| format!("{address} (deposed {key})"));
         let (written, context) = (&resource["change"], Context::of_resource(resource));
-        let before = data(&written["before"], Marks::of(&written["before_sensitive"]), context);
-        let marks = Marks { sensitive: &written["after_sensitive"], unknown: &written["after_unknown"] };
+        let before = data(
+            &written["before"],
+            Marks::of(&written["before_sensitive"]),
+            context,
+        );
+        let marks = Marks {
+            sensitive: &written["after_sensitive"],
+            unknown: &written["after_unknown"],
+        };
         let after = data(&written["after"], marks, context);
-        let change = self.change(deposed.as_deref().unwrap_or(address), written, [&before, &after])?;
-        let Some(mut change) = change.filter(|_| resource["mode"] != "data") else { return Ok(None) };
-        let identity = IDENTITIES.iter().find_map(|name| before.get(name).filter(|it| it.raw().is_string()));
+        let change = self.change(
+            deposed.as_deref().unwrap_or(address),
+            written,
+            [&before, &after],
+        )?;
+        let Some(mut change) = change.filter(|_| resource["mode"] != "data") else {
+            return Ok(None);
+        };
+        let identity = IDENTITIES
+            .iter()
+            .find_map(|name| before.get(name).filter(|it| it.raw().is_string()));
         change.id = identity.and_then(|it| Some(Safe(self.0.json(it).as_str()?.to_owned())));
-        change.moved_from =
-            resource["previous_address"].as_str().filter(|from| *from != address).map(|from| self.0.address(from));
-        change.reason = change.destroys().then(|| self.0.name(&reason(resource))).filter(|reason| !reason.is_empty());
-        Ok(Some(change).filter(|it| it.action != Action::Keep || it.moved_from.is_some() || it.import_id.is_some()))
+        change.moved_from = resource["previous_address"]
+            .as_str()
+            .filter(|from| *from != address)
+            .map(|from| self.0.address(from));
+        change.reason = change
+            .destroys()
+            .then(|| self.0.name(&reason(resource)))
+            .filter(|reason| !reason.is_empty());
+        Ok(Some(change).filter(|it| {
+            it.action != Action::Keep || it.moved_from.is_some() || it.import_id.is_some()
+        }))
     }
 
     fn output(&self, name: &str, written: &Value) -> Result<Option<Change>, PlanError> {
-        let before = self.0.output(name, &written["before"], &written["before_sensitive"]);
-        let after = self.0.output(name, &written["after"], &written["after_sensitive"]);
+        let before = self
+            .0
+            .output(name, &written["before"], &written["before_sensitive"]);
+        let after = self
+            .0
+            .output(name, &written["after"], &written["after_sensitive"]);
         let after = after.with_unknown(&written["after_unknown"]);
         let change = self.change(&format!("output.{name}"), written, [&before, &after])?;
-        Ok(change.map(|change| Change { is_output: true, ..change }).filter(|it| it.action != Action::Keep))
+        Ok(change
+            .map(|change| Change {
+                is_output: true,
+                ..change
+            })
+            .filter(|it| it.action != Action::Keep))
     }
 
     fn invocation(&self, invocation: &Value) -> Change {
-        let marks = Marks { sensitive: &invocation["config_sensitive"], unknown: &invocation["config_unknown"] };
+        let marks = Marks {
+            sensitive: &invocation["config_sensitive"],
+            unknown: &invocation["config_unknown"],
+        };
         let arguments = data(&invocation["config_values"], marks, Context::Ordinary);
         let attributes = self.attributes([&Val::Scalar(&NULL), &arguments], &[], Detail::Usual);
-        self.bare(invocation["address"].as_str().unwrap_or("action"), Action::Invoke, attributes)
+        self.bare(
+            invocation["address"].as_str().unwrap_or("action"),
+            Action::Invoke,
+            attributes,
+        )
     }
 }
 
 fn reason(resource: &Value) -> String {
-    let paths = resource["change"]["replace_paths"].as_array().into_iter().flatten().filter_map(Value::as_array);
-    let paths: Vec<_> =
-        paths.map(|steps| format!("`{}`", steps.iter().fold(String::new(), |path, it| extend(&path, it)))).collect();
+    let paths = resource["change"]["replace_paths"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_array);
+    let paths: Vec<_> = paths
+        .map(|steps| {
+            format!(
+                "`{}`",
+                steps
+                    .iter()
+                    .fold(String::new(), |path, it| extend(&path, it))
+            )
+        })
+        .collect();
     match resource["action_reason"].as_str().unwrap_or_default() {
         _ if resource["deposed"].is_string() => "left over from a failed replacement".into(),
         "replace_because_tainted" => "an earlier apply left it tainted".into(),

@@ -32,11 +32,26 @@ pub struct Borrowed {
 impl Borrowed {
     /// `redactor` is the other stack's.
     pub fn new(read: &Read, address: String, value: &Value, redactor: &Redactor) -> Self {
-        let output = read.field.as_ref().map_or(value.clone(), |field| json!({ field: value }));
+        let output = read
+            .field
+            .as_ref()
+            .map_or(value.clone(), |field| json!({ field: value }));
         let is_marked = read.output.starts_with(SECRET_EXPORT).into();
-        let mut differ = Differ { redactor, forcing: &[], detail: Detail::Usual, found: Vec::new() };
-        differ.compare(&Val::Scalar(&NULL), &redactor.output(&read.output, &output, &is_marked), &mut Vec::new());
-        Self { address, hash: hash(differ.found.iter()) }
+        let mut differ = Differ {
+            redactor,
+            forcing: &[],
+            detail: Detail::Usual,
+            found: Vec::new(),
+        };
+        differ.compare(
+            &Val::Scalar(&NULL),
+            &redactor.output(&read.output, &output, &is_marked),
+            &mut Vec::new(),
+        );
+        Self {
+            address,
+            hash: hash(differ.found.iter()),
+        }
     }
 }
 
@@ -50,13 +65,20 @@ impl Read {
     pub(crate) fn is_changed_by(&self, changes: &[Change]) -> bool {
         let address = format!("output.{}", self.output);
         let is_read = |it: &&Attribute| {
-            self.field
-                .as_deref()
-                .is_none_or(|field| it.path.is_empty() || it.path.split(['.', '[']).next() == Some(field))
+            self.field.as_deref().is_none_or(|field| {
+                it.path.is_empty() || it.path.split(['.', '[']).next() == Some(field)
+            })
         };
-        let outputs = changes.iter().filter(|change| change.is_output && *change.address == address);
-        let changed: Vec<_> = outputs.flat_map(|change| &change.attributes).filter(is_read).collect();
-        let Some(borrowed) = &self.borrowed else { return changed.iter().any(|it| it.sensitivity.is_none()) };
+        let outputs = changes
+            .iter()
+            .filter(|change| change.is_output && *change.address == address);
+        let changed: Vec<_> = outputs
+            .flat_map(|change| &change.attributes)
+            .filter(is_read)
+            .collect();
+        let Some(borrowed) = &self.borrowed else {
+            return changed.iter().any(|it| it.sensitivity.is_none());
+        };
 
         let is_in_entry = |change: &Change| {
             change
@@ -68,8 +90,9 @@ impl Read {
             Shown::Text(text) => text.contains(crate::redact::HIDDEN),
             other => *other == Shown::Sensitive,
         });
-        let changes_entry =
-            changes.iter().any(|change| !matches!(change.action, Action::Keep | Action::Record) && is_in_entry(change));
+        let changes_entry = changes.iter().any(|change| {
+            !matches!(change.action, Action::Keep | Action::Record) && is_in_entry(change)
+        });
         hash(changed.into_iter()) != borrowed.hash || (has_hidden_part && changes_entry)
     }
 }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use yiac_types::{CommitId, Fingerprint, PlanDigest, StackId};
 
 use crate::{
-    Action, Addition, Attachments, Change, Cost, Counts, Diagram, Finding, IdleWaiver, Objects, Place, Read, Safe,
-    Warning, digest,
+    Action, Addition, Attachments, Change, Cost, Counts, Diagram, Finding, IdleWaiver, Objects,
+    Place, Read, Safe, Warning, digest,
 };
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -114,7 +114,11 @@ pub fn plural(count: usize, noun: &str) -> String {
 
 impl Problem {
     pub fn new(message: impl AsRef<str>, help: impl AsRef<str>) -> Self {
-        Self { message: Safe::from_input(message), help: Safe::from_input(help), ..Self::default() }
+        Self {
+            message: Safe::from_input(message),
+            help: Safe::from_input(help),
+            ..Self::default()
+        }
     }
 }
 
@@ -144,12 +148,18 @@ impl Run {
 
 impl StackReport {
     pub fn new(id: &StackId) -> Self {
-        Self { id: id.to_owned(), ..Self::default() }
+        Self {
+            id: id.to_owned(),
+            ..Self::default()
+        }
     }
 
     /// Takes a plan, and the status that it and the findings give.
     pub fn planned(&mut self, changes: Vec<Change>, findings: Vec<Finding>) {
-        self.status = match (findings.iter().any(|finding| finding.blocking), changes.is_empty()) {
+        self.status = match (
+            findings.iter().any(|finding| finding.blocking),
+            changes.is_empty(),
+        ) {
             (true, _) => Status::Blocked,
             (false, true) => Status::Unchanged,
             (false, false) => Status::Changes,
@@ -169,7 +179,8 @@ impl StackReport {
         self.planned(Vec::new(), Vec::new());
         self.cost = None;
         self.idle_waivers.clear();
-        (self.status, self.digest, self.notes) = (Status::Waiting, None, vec![Safe::from_input(why)]);
+        (self.status, self.digest, self.notes) =
+            (Status::Waiting, None, vec![Safe::from_input(why)]);
     }
 
     /// Keeps a plan for people to read, but not to approve, since it will be made again.
@@ -184,14 +195,26 @@ impl StackReport {
     /// Waits, but keeps the changes and the verdicts that the stack has even before `upstream` changes.
     fn wait_for(&mut self, upstream: &str) {
         let present = format!("the present values of `{upstream}`");
-        let replaced = self.changes.iter_mut().filter(|it| it.destroys() && it.action != Action::Delete);
+        let replaced = self
+            .changes
+            .iter_mut()
+            .filter(|it| it.destroys() && it.action != Action::Delete);
         for reason in replaced.map(|it| &mut it.reason) {
-            let own = reason.take().map(|it| format!("{it}, ")).unwrap_or_default();
+            let own = reason
+                .take()
+                .map(|it| format!("{it}, "))
+                .unwrap_or_default();
             *reason = Some(Safe::from_input(format!("{own}going by {present}")));
         }
-        for message in self.findings.iter_mut().filter(|it| it.blocking).map(|it| &mut it.message) {
-            *message =
-                Safe::from_input(format!("{message} (This goes by {present}. To correct those, change it first.)"));
+        for message in self
+            .findings
+            .iter_mut()
+            .filter(|it| it.blocking)
+            .map(|it| &mut it.message)
+        {
+            *message = Safe::from_input(format!(
+                "{message} (This goes by {present}. To correct those, change it first.)"
+            ));
         }
         self.postpone(&format!(
             "It reads values from `{upstream}` that may change, so it is planned once that has applied."
@@ -200,9 +223,15 @@ impl StackReport {
 
     /// Whether its digest and counts are those of the changes that it shows.
     pub fn is_consistent(&self) -> bool {
-        let is_planned = self.digest.as_ref().is_some_and(|claimed| *claimed == digest(&self.changes));
-        let has_no_plan =
-            self.digest.is_none() && matches!(self.status, Status::Failed | Status::Blocked | Status::Waiting);
+        let is_planned = self
+            .digest
+            .as_ref()
+            .is_some_and(|claimed| *claimed == digest(&self.changes));
+        let has_no_plan = self.digest.is_none()
+            && matches!(
+                self.status,
+                Status::Failed | Status::Blocked | Status::Waiting
+            );
         (is_planned || has_no_plan)
             && self.counts == Counts::of(&self.changes)
             && (self.status != Status::Unchanged || self.changes.is_empty())
@@ -210,7 +239,12 @@ impl StackReport {
 
     /// What an approval is bound to.
     pub fn approval_key(&self) -> Option<(&StackId, &str, &Fingerprint, &PlanDigest)> {
-        Some((&self.id, &self.state, &self.fingerprint, self.digest.as_ref()?))
+        Some((
+            &self.id,
+            &self.state,
+            &self.fingerprint,
+            self.digest.as_ref()?,
+        ))
     }
 
     /// Whether applying this stack may change what `read` gives.
@@ -222,16 +256,26 @@ impl StackReport {
     pub fn in_reading_order(&self) -> Vec<&Change> {
         let entries = self.changes.iter().filter(|change| !change.is_output);
         let entries: HashSet<_> = entries.map(Change::entry).collect();
-        let mut changes: Vec<_> =
-            self.changes.iter().filter(|it| !(it.is_output && entries.contains(&*it.label))).collect();
+        let mut changes: Vec<_> = self
+            .changes
+            .iter()
+            .filter(|it| !(it.is_output && entries.contains(&*it.label)))
+            .collect();
         changes.sort_by_key(|change| (change.is_output, change.action));
         changes
     }
 
     /// Each waiver that let a finding pass, with its policy, and then the idle ones.
     pub fn waivers(&self) -> Vec<String> {
-        let waived = self.findings.iter().filter_map(|it| Some(format!("{}: {}", it.policy, it.waiver.as_ref()?)));
-        waived.collect::<BTreeSet<_>>().into_iter().chain(self.idle_waivers.iter().map(IdleWaiver::sentence)).collect()
+        let waived = self
+            .findings
+            .iter()
+            .filter_map(|it| Some(format!("{}: {}", it.policy, it.waiver.as_ref()?)));
+        waived
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .chain(self.idle_waivers.iter().map(IdleWaiver::sentence))
+            .collect()
     }
 
     /// The changes that have been applied.
@@ -252,9 +296,14 @@ impl StackReport {
         let added = format!("{} added outside the code", self.additions.len());
         match self.digest {
             Some(_) if !self.additions.is_empty() && self.changes.is_empty() => added,
-            Some(_) if !self.additions.is_empty() => format!("{}, {added}", self.counts.sentence(false)),
+            Some(_) if !self.additions.is_empty() => {
+                format!("{}, {added}", self.counts.sentence(false))
+            }
             Some(_) if !self.finished.is_empty() => {
-                let left = self.left().next().map(|_| format!("; still {}", Counts::of(self.left()).sentence(false)));
+                let left = self
+                    .left()
+                    .next()
+                    .map(|_| format!("; still {}", Counts::of(self.left()).sentence(false)));
                 Counts::of(self.made()).sentence(true) + &left.unwrap_or_default()
             }
             Some(_) => self.counts.sentence(self.status == Status::Applied),
@@ -269,11 +318,18 @@ impl Report {
     /// Also blocks the plans that import and delete one object.
     pub fn settle(&mut self) {
         crate::refuse_contested(&mut self.stacks);
-        let places: HashMap<_, _> = self.stacks.iter().enumerate().map(|(at, stack)| (stack.id.clone(), at)).collect();
+        let places: HashMap<_, _> = self
+            .stacks
+            .iter()
+            .enumerate()
+            .map(|(at, stack)| (stack.id.clone(), at))
+            .collect();
         loop {
             let stale = |(at, stack): (usize, &StackReport)| {
                 let is_stale = |read: &&Read| {
-                    places.get(&read.stack).is_some_and(|&upstream| self.stacks[upstream].unsettles(read))
+                    places
+                        .get(&read.stack)
+                        .is_some_and(|&upstream| self.stacks[upstream].unsettles(read))
                 };
                 let read = stack
                     .reads
@@ -286,7 +342,9 @@ impl Report {
             if stale.is_empty() {
                 return;
             }
-            stale.into_iter().for_each(|(at, upstream)| self.stacks[at].wait_for(&upstream));
+            stale
+                .into_iter()
+                .for_each(|(at, upstream)| self.stacks[at].wait_for(&upstream));
         }
     }
 
@@ -294,21 +352,31 @@ impl Report {
     pub fn loosened(&self) -> BTreeMap<&Safe, Vec<&str>> {
         let mut all: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for stack in &self.stacks {
-            stack.loosened.iter().for_each(|it| all.entry(it).or_default().push(stack.id.as_str()));
+            stack
+                .loosened
+                .iter()
+                .for_each(|it| all.entry(it).or_default().push(stack.id.as_str()));
         }
         all
     }
 
     /// The run's own notes, and one for each waiver that no stack used.
     pub fn all_notes(&self) -> Vec<String> {
-        let used: HashSet<_> =
-            self.stacks.iter().flat_map(|stack| &stack.findings).filter_map(|it| it.waiver.as_deref()).collect();
+        let used: HashSet<_> = self
+            .stacks
+            .iter()
+            .flat_map(|stack| &stack.findings)
+            .filter_map(|it| it.waiver.as_deref())
+            .collect();
         let idle = self
             .stacks
             .iter()
             .flat_map(|stack| &stack.idle_waivers)
             .filter(|it| it.is_expired || !used.contains(&*it.terms));
-        let idle = idle.collect::<BTreeSet<_>>().into_iter().map(IdleWaiver::sentence);
+        let idle = idle
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .map(IdleWaiver::sentence);
         self.notes.iter().map(Safe::to_string).chain(idle).collect()
     }
 
@@ -316,39 +384,69 @@ impl Report {
     pub fn cost(&self) -> Option<String> {
         let mut totals: BTreeMap<&str, Cost> = BTreeMap::new();
         for cost in self.stacks.iter().filter_map(|stack| stack.cost.as_ref()) {
-            let total = totals.entry(&cost.currency).or_insert(Cost { before: 0.0, after: 0.0, ..cost.clone() });
+            let total = totals.entry(&cost.currency).or_insert(Cost {
+                before: 0.0,
+                after: 0.0,
+                ..cost.clone()
+            });
             (total.before, total.after) = (total.before + cost.before, total.after + cost.after);
         }
-        let unpriced = self.stacks.iter().filter(|it| it.cost.is_none() && it.status != Status::Unchanged).count();
+        let unpriced = self
+            .stacks
+            .iter()
+            .filter(|it| it.cost.is_none() && it.status != Status::Unchanged)
+            .count();
         let gap = (unpriced > 0).then(|| format!("{} not estimated", plural(unpriced, "stack")));
         let parts: Vec<_> = totals.values().map(Cost::sentence).chain(gap).collect();
         (!totals.is_empty()).then(|| format!("Estimated cost: {}", parts.join("; ")))
     }
 
     pub fn count(&self, status: Status) -> usize {
-        self.stacks.iter().filter(|stack| stack.status == status).count()
+        self.stacks
+            .iter()
+            .filter(|stack| stack.status == status)
+            .count()
     }
 
     /// The status that speaks for the whole report.
     pub fn worst(&self) -> Status {
         let own = (!self.errors.is_empty()).then_some(Status::Failed);
-        self.stacks.iter().map(|stack| stack.status).chain(own).min().unwrap_or(Status::Unchanged)
+        self.stacks
+            .iter()
+            .map(|stack| stack.status)
+            .chain(own)
+            .min()
+            .unwrap_or(Status::Unchanged)
     }
 
     /// The result in one line, worst first.
     pub fn verdict(&self) -> String {
         let mut parts = Vec::new();
-        parts.extend((!self.errors.is_empty()).then(|| format!("stopped by {}", plural(self.errors.len(), "error"))));
+        parts.extend(
+            (!self.errors.is_empty())
+                .then(|| format!("stopped by {}", plural(self.errors.len(), "error"))),
+        );
         if self.stage == Stage::Drift {
             parts.extend(self.drift_counts());
-            return format!("Drift: {}", if parts.is_empty() { "no stacks".into() } else { parts.join("; ") });
+            return format!(
+                "Drift: {}",
+                if parts.is_empty() {
+                    "no stacks".into()
+                } else {
+                    parts.join("; ")
+                }
+            );
         }
         let stacks = |status: Status| {
             Some(self.count(status))
                 .filter(|count| *count > 0)
                 .map(|count| format!("{} {}", plural(count, "stack"), status.word()))
         };
-        parts.extend([Status::Failed, Status::Blocked].into_iter().filter_map(stacks));
+        parts.extend(
+            [Status::Failed, Status::Blocked]
+                .into_iter()
+                .filter_map(stacks),
+        );
         let done = Counts::of(self.stacks.iter().flat_map(StackReport::made));
         let pending = Counts::of(self.stacks.iter().flat_map(StackReport::left));
         parts.extend((done != Counts::default()).then(|| done.sentence(true)));
@@ -360,7 +458,14 @@ impl Report {
         let cautions = self.stacks.iter().map(|stack| stack.cautions.len()).sum();
         parts.extend((cautions > 0).then(|| plural(cautions, "warning")));
         if parts.is_empty() {
-            parts.push(if self.stacks.is_empty() { "no stack is affected" } else { "no changes" }.to_owned());
+            parts.push(
+                if self.stacks.is_empty() {
+                    "no stack is affected"
+                } else {
+                    "no changes"
+                }
+                .to_owned(),
+            );
         }
         let stage = match self.stage {
             Stage::Plan | Stage::Drift => "Plan",

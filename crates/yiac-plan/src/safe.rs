@@ -43,8 +43,7 @@ impl fmt::Display for Safe {
 
 /// Makes text harmless to a terminal and to the Actions log: no escape sequence, reordering or workflow command.
 pub fn printable(text: &str) -> String {
-    let is_invisible =
-        |c: char| matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_invisible = |c: char| matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let mut shown = String::with_capacity(text.len());
     for line in text.split_inclusive('\n') {
         if line.trim_start().starts_with("::") {

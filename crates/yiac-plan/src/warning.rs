@@ -28,7 +28,14 @@ impl Warning {
     /// One for each thing that is said, however many instances the engine said it of. Checks come first.
     pub fn merge(all: impl IntoIterator<Item = Self>) -> Vec<Self> {
         let mut all: Vec<_> = all.into_iter().collect();
-        all.sort_by_cached_key(|it| (!it.is_check, it.message.clone(), it.detail.clone(), it.subjects.clone()));
+        all.sort_by_cached_key(|it| {
+            (
+                !it.is_check,
+                it.message.clone(),
+                it.detail.clone(),
+                it.subjects.clone(),
+            )
+        });
         all.dedup_by(|next, kept| {
             let is_same = kept.says_the_same_as(next);
             if is_same {
@@ -47,7 +54,11 @@ impl Warning {
     pub fn heading(&self) -> String {
         match self.subjects[..] {
             [] => self.message.to_string(),
-            _ => format!("{} ({})", self.message, some_of(self.subjects.iter().map(|it| &**it))),
+            _ => format!(
+                "{} ({})",
+                self.message,
+                some_of(self.subjects.iter().map(|it| &**it))
+            ),
         }
     }
 }
@@ -56,7 +67,10 @@ impl Warning {
 pub fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
     let more = names.len().checked_sub(NAMED).filter(|more| *more > 0);
     let named: Vec<_> = names.take(NAMED).map(|name| format!("`{name}`")).collect();
-    named.join(", ") + &more.map(|more| format!(" and {more} more")).unwrap_or_default()
+    named.join(", ")
+        + &more
+            .map(|more| format!(" and {more} more"))
+            .unwrap_or_default()
 }
 
 impl Plan {
@@ -74,13 +88,18 @@ impl Plan {
                     Some("error") => "A check could not be evaluated",
                     _ => continue,
                 };
-                let problems: Vec<_> =
-                    list(instance, "problems").iter().filter_map(|it| it["message"].as_str()).collect();
+                let problems: Vec<_> = list(instance, "problems")
+                    .iter()
+                    .filter_map(|it| it["message"].as_str())
+                    .collect();
                 let address = instance["address"]["to_display"].as_str();
                 found.push(Warning {
                     message: Safe::from_input(message),
                     detail: self.redactor.text(&problems.join("\n")),
-                    subjects: address.map(|it| self.redactor.address(it)).into_iter().collect(),
+                    subjects: address
+                        .map(|it| self.redactor.address(it))
+                        .into_iter()
+                        .collect(),
                     place: None,
                     is_check: true,
                 });

@@ -18,13 +18,30 @@ impl Git<'_> {
             self.fetch(commit)?;
         }
         let listing = self.run(&["ls-tree", "-r", "-z", "--end-of-options", commit])?;
-        let blobs =
-            listing.split('\0').filter_map(|line| line.split_once('\t')).filter(|(about, _)| about.contains(" blob "));
-        let blobs = MemoryTree(blobs.map(|(about, path)| (path.to_owned(), about.to_owned())).collect());
-        let spawned = self.command(&["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+        let blobs = listing
+            .split('\0')
+            .filter_map(|line| line.split_once('\t'))
+            .filter(|(about, _)| about.contains(" blob "));
+        let blobs = MemoryTree(
+            blobs
+                .map(|(about, path)| (path.to_owned(), about.to_owned()))
+                .collect(),
+        );
+        let spawned = self
+            .command(&["cat-file", "--batch"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn();
         let mut process = spawned.map_err(|error| Error::failed(error, ""))?;
-        let pipes = process.stdin.take().zip(process.stdout.take().map(BufReader::new));
-        let mut tree = Commit { blobs, pipes: Mutex::new(pipes), process };
+        let pipes = process
+            .stdin
+            .take()
+            .zip(process.stdout.take().map(BufReader::new));
+        let mut tree = Commit {
+            blobs,
+            pipes: Mutex::new(pipes),
+            process,
+        };
         tree.follow_links();
         Ok(tree)
     }
@@ -52,8 +69,12 @@ impl Commit {
                 .map(|(path, _)| path.clone())
                 .collect();
             for link in &links {
-                let target = self.text(link).ok().and_then(|to| join_path(link, &format!("../{to}")));
-                let Some(target) = target.filter(|target| !yiac_config::in_scope(link, target)) else {
+                let target = self
+                    .text(link)
+                    .ok()
+                    .and_then(|to| join_path(link, &format!("../{to}")));
+                let Some(target) = target.filter(|target| !yiac_config::in_scope(link, target))
+                else {
                     continue;
                 };
                 let below = self
@@ -64,7 +85,9 @@ impl Commit {
                 let below = below.filter(|(rest, _)| rest.is_empty() || rest.starts_with('/'));
                 found.extend(below.map(|(rest, about)| (format!("{link}{rest}"), about.clone())));
             }
-            links.iter().for_each(|link| drop(self.blobs.0.remove(link)));
+            links
+                .iter()
+                .for_each(|link| drop(self.blobs.0.remove(link)));
             self.blobs.0.append(&mut found);
         }
     }
@@ -72,8 +95,16 @@ impl Commit {
 
 impl Tree for Commit {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        let id = self.blobs.0.get(path).and_then(|about| about.rsplit(' ').next()).ok_or(io::ErrorKind::NotFound)?;
-        let mut pipes = self.pipes.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        let id = self
+            .blobs
+            .0
+            .get(path)
+            .and_then(|about| about.rsplit(' ').next())
+            .ok_or(io::ErrorKind::NotFound)?;
+        let mut pipes = self
+            .pipes
+            .lock()
+            .unwrap_or_else(std::sync::PoisonError::into_inner);
         let (requests, answers) = pipes.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
         requests.write_all(format!("{id}\n").as_bytes())?;
         let mut header = String::new();
@@ -95,7 +126,10 @@ impl Tree for Commit {
     }
 
     fn is_executable(&self, path: &str) -> bool {
-        self.blobs.0.get(path).is_some_and(|about| about.starts_with("100755"))
+        self.blobs
+            .0
+            .get(path)
+            .is_some_and(|about| about.starts_with("100755"))
     }
 }
 
@@ -109,8 +143,13 @@ impl Drop for Commit {
 /// Writes a tree's files below `top` into a folder, for their owner alone.
 pub fn unpack(tree: &dyn Tree, top: &str, into: &Path) -> io::Result<()> {
     for path in yiac_config::walk(tree, top, &|entry| entry.name == "..")? {
-        let mode = if tree.is_executable(&path) { 0o700 } else { 0o600 };
-        yiac_engine::write_whole(&into.join(&path), &tree.read(&path)?, mode).map_err(io::Error::other)?;
+        let mode = if tree.is_executable(&path) {
+            0o700
+        } else {
+            0o600
+        };
+        yiac_engine::write_whole(&into.join(&path), &tree.read(&path)?, mode)
+            .map_err(io::Error::other)?;
     }
     Ok(())
 }

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
-use yiac_config::{Diagnostic, Disk, Gating, MemoryTree, Node, Repo, Resolved, Span, Tree, in_scope, load_yaml};
+use yiac_config::{
+    Diagnostic, Disk, Gating, MemoryTree, Node, Repo, Resolved, Span, Tree, in_scope, load_yaml,
+};
 use yiac_engine::Checksums;
 use yiac_error::Error;
 use yiac_host::Host;
@@ -36,19 +38,34 @@ impl Consumer {
     pub fn find_root(dir: &Path) -> Option<&Path> {
         // Git keeps no empty folder, so `environments` goes when the last stack does. `check` needs only the gates.
         let is_key = |key: &str| {
-            ["backend", "stacks", "gates", "waivers", "volatile", "policy"].contains(&key)
-                || key.strip_suffix("_enabled").is_some_and(|gate| gate == "opa" || Gating::SCANNERS.contains(&gate))
+            [
+                "backend", "stacks", "gates", "waivers", "volatile", "policy",
+            ]
+            .contains(&key)
+                || key
+                    .strip_suffix("_enabled")
+                    .is_some_and(|gate| gate == "opa" || Gating::SCANNERS.contains(&gate))
         };
         let mut doubtful = None;
         for dir in dir.ancestors() {
-            let Some(name) = ["config.yaml", "config.yml"].into_iter().find(|name| dir.join(name).is_file()) else {
+            let Some(name) = ["config.yaml", "config.yml"]
+                .into_iter()
+                .find(|name| dir.join(name).is_file())
+            else {
                 continue;
             };
             if dir.join("environments").is_dir() {
                 return Some(dir);
             }
-            let documents = Disk::open(dir).ok().and_then(|tree| load_yaml(&tree, name, &mut Vec::new()));
-            if documents.iter().flatten().flat_map(Node::pairs).any(|(key, _)| is_key(key.key())) {
+            let documents = Disk::open(dir)
+                .ok()
+                .and_then(|tree| load_yaml(&tree, name, &mut Vec::new()));
+            if documents
+                .iter()
+                .flatten()
+                .flat_map(Node::pairs)
+                .any(|(key, _)| is_key(key.key()))
+            {
                 return Some(dir);
             }
             // One that does not load may be ours, and must not be passed over.
@@ -58,16 +75,37 @@ impl Consumer {
     }
 
     /// `is_strict` makes it an error for production to lack its minimums, as it always is in CI.
-    pub fn open(root: &Path, platform: Arc<dyn Tree>, host: &Host, is_strict: bool) -> Result<Self, Error> {
+    pub fn open(
+        root: &Path,
+        platform: Arc<dyn Tree>,
+        host: &Host,
+        is_strict: bool,
+    ) -> Result<Self, Error> {
         let tree = Disk::open(root).map_err(|error| Error::file(root, &error))?;
-        let (mut consumer, is_strict) = (Self::load(root, Box::new(tree), platform, host), is_strict || host.in_ci());
-        let Self { graph, tree, platform, .. } = &mut consumer;
+        let (mut consumer, is_strict) = (
+            Self::load(root, Box::new(tree), platform, host),
+            is_strict || host.in_ci(),
+        );
+        let Self {
+            graph,
+            tree,
+            platform,
+            ..
+        } = &mut consumer;
         graph.check_present(&**platform);
-        graph.errors.extend(crate::platform_ref::check_pin(&**tree, graph, is_strict));
-        graph.errors.extend(host.in_ci().then(|| submodule(&**tree)).flatten());
+        graph
+            .errors
+            .extend(crate::platform_ref::check_pin(&**tree, graph, is_strict));
+        graph
+            .errors
+            .extend(host.in_ci().then(|| submodule(&**tree)).flatten());
         for stack in graph.stacks.iter_mut().filter(|_| is_strict) {
             let found = stack.resolved.as_ref().map(|resolved| {
-                yiac_stack::shortfalls(stack.environment(), stack.code.as_ref().map(|it| &it.span), resolved)
+                yiac_stack::shortfalls(
+                    stack.environment(),
+                    stack.code.as_ref().map(|it| &it.span),
+                    resolved,
+                )
             });
             stack.errors.extend(found.into_iter().flatten());
         }
@@ -76,25 +114,45 @@ impl Consumer {
 
     /// One with no files, for commands that also work outside a consumer.
     pub fn empty(dir: &Path, platform: Arc<dyn Tree>, host: &Host) -> Self {
-        Self::load(dir, Box::new(MemoryTree::<&[u8]>(Default::default())), platform, host)
+        Self::load(
+            dir,
+            Box::new(MemoryTree::<&[u8]>(Default::default())),
+            platform,
+            host,
+        )
     }
 
     pub fn at_commit(&self, commit: &CommitId, host: &Host) -> Result<Self, Error> {
-        let then = Self::load(&self.root, Box::new(self.git(host).tree(commit)?), self.platform.clone(), host);
-        Ok(Self { copy: Some(Unpacked::of(commit)), work: self.work.clone(), ..then })
+        let then = Self::load(
+            &self.root,
+            Box::new(self.git(host).tree(commit)?),
+            self.platform.clone(),
+            host,
+        );
+        Ok(Self {
+            copy: Some(Unpacked::of(commit)),
+            work: self.work.clone(),
+            ..then
+        })
     }
 
     fn load(root: &Path, tree: Box<dyn Tree>, platform: Arc<dyn Tree>, host: &Host) -> Self {
         let name = OnceLock::new();
-        let repo = Repo::load(&*tree, &*platform, &|| name.get_or_init(|| Git { root, host }.repository()).clone());
+        let repo = Repo::load(&*tree, &*platform, &|| {
+            name.get_or_init(|| Git { root, host }.repository()).clone()
+        });
         let engine = repo.engine.clone();
         let checksums = crate::tools::recorded(&*tree, &*platform);
         let fetch = |pin: &_| {
-            let checksums = checksums.as_ref().map_err(|mistake| format!("{} does not load", mistake.span.path()))?;
+            let checksums = checksums
+                .as_ref()
+                .map_err(|mistake| format!("{} does not load", mistake.span.path()))?;
             crate::store::module(&engine, checksums, root, host, pin)
         };
         let mut graph = StackGraph::compile(repo, &*tree, &*platform, &fetch);
-        let checksums = checksums.map_err(|mistake| graph.errors.push(mistake)).unwrap_or_default();
+        let checksums = checksums
+            .map_err(|mistake| graph.errors.push(mistake))
+            .unwrap_or_default();
         Self {
             root: root.to_owned(),
             work: root.join(".yiac"),
@@ -109,17 +167,30 @@ impl Consumer {
 
     /// Where its files are on disk. A commit's are written out when they are first needed.
     pub fn on_disk(&self, host: &Host) -> Result<&Path, Error> {
-        self.copy.as_ref().map_or(Ok(&self.root), |copy| copy.path(self, host))
+        self.copy
+            .as_ref()
+            .map_or(Ok(&self.root), |copy| copy.path(self, host))
     }
 
     /// Reads the `wanted` modules, whether or not an entry uses them.
     pub fn catalog(&self, host: &Host, wanted: &(dyn Fn(&str) -> bool + Sync)) -> Catalog {
-        let fetch = |pin: &_| crate::store::module(&self.graph.engine, &self.checksums, &self.root, host, pin);
-        Catalog::load(&*self.tree, &*self.platform, &self.graph.remote_modules, &fetch, wanted)
+        let fetch = |pin: &_| {
+            crate::store::module(&self.graph.engine, &self.checksums, &self.root, host, pin)
+        };
+        Catalog::load(
+            &*self.tree,
+            &*self.platform,
+            &self.graph.remote_modules,
+            &fetch,
+            wanted,
+        )
     }
 
     pub fn git<'a>(&'a self, host: &'a Host) -> Git<'a> {
-        Git { root: &self.root, host }
+        Git {
+            root: &self.root,
+            host,
+        }
     }
 
     pub fn check(&self, stacks: &[usize]) -> Result<(), Error> {
@@ -127,11 +198,17 @@ impl Consumer {
     }
 
     pub fn type_errors(&self, stacks: &[usize], schemas: &Schemas) -> Vec<Diagnostic> {
-        stacks.par_iter().flat_map(|&at| self.graph.check_types(at, schemas)).collect()
+        stacks
+            .par_iter()
+            .flat_map(|&at| self.graph.check_types(at, schemas))
+            .collect()
     }
 
     pub fn resolved(&self, at: usize) -> Result<&Resolved, Error> {
-        self.graph.stacks[at].resolved.as_ref().ok_or_else(|| Error::Input(self.graph.errors_for(&[at])))
+        self.graph.stacks[at]
+            .resolved
+            .as_ref()
+            .ok_or_else(|| Error::Input(self.graph.errors_for(&[at])))
     }
 
     pub fn root_of(
@@ -142,7 +219,14 @@ impl Consumer {
         schemas: &Schemas,
     ) -> Result<Root, Error> {
         self.graph
-            .root(at, Facts { local_base: &host.local_state(), in_state, schemas })
+            .root(
+                at,
+                Facts {
+                    local_base: &host.local_state(),
+                    in_state,
+                    schemas,
+                },
+            )
             .ok_or_else(|| Error::Input(self.graph.errors_for(&[at])))
     }
 
@@ -155,10 +239,21 @@ impl Consumer {
                 environment: stack.environment().to_owned(),
                 fingerprint: self.graph.fingerprint(at),
                 folder: stack.code.as_ref().map(|code| code.declared.path.clone()),
-                unknown_path: stack.code.as_ref().and_then(|code| Some(code.unknown_path.as_ref()?.to_string())),
+                unknown_path: stack
+                    .code
+                    .as_ref()
+                    .and_then(|code| Some(code.unknown_path.as_ref()?.to_string())),
                 backend: resolved.map(|it| it.backend.clone()),
-                needs: stack.needs.keys().map(|&other| stacks[other].id.clone()).collect(),
-                upstreams: stack.upstreams.iter().map(|&other| stacks[other].id.clone()).collect(),
+                needs: stack
+                    .needs
+                    .keys()
+                    .map(|&other| stacks[other].id.clone())
+                    .collect(),
+                upstreams: stack
+                    .upstreams
+                    .iter()
+                    .map(|&other| stacks[other].id.clone())
+                    .collect(),
                 entries: stack.entries().collect(),
                 runner: resolved.and_then(|it| it.settings.runner.clone()),
                 guard: resolved.map(Guard::of).unwrap_or_default(),
@@ -172,9 +267,22 @@ impl Consumer {
 /// The pipeline checks out no submodule, so one that holds stacks, modules or policies would be passed over.
 fn submodule(tree: &dyn Tree) -> Option<Diagnostic> {
     let text = tree.text(".gitmodules").ok()?;
-    let mut paths =
-        text.lines().filter_map(|line| Some(line.trim().strip_prefix("path")?.trim_start_matches([' ', '='])));
-    let path = paths.find(|path| ["environments", "modules", "policies"].iter().any(|dir| in_scope(path, dir)))?;
+    let mut paths = text.lines().filter_map(|line| {
+        Some(
+            line.trim()
+                .strip_prefix("path")?
+                .trim_start_matches([' ', '=']),
+        )
+    });
+    let path = paths.find(|path| {
+        ["environments", "modules", "policies"]
+            .iter()
+            .any(|dir| in_scope(path, dir))
+    })?;
     let help = "commit its files here, or pin a module under `modules` in config.yaml";
-    Some(Diagnostic::new(&Span::file(".gitmodules"), format!("the pipeline cannot read the submodule {path}"), help))
+    Some(Diagnostic::new(
+        &Span::file(".gitmodules"),
+        format!("the pipeline cannot read the submodule {path}"),
+        help,
+    ))
 }

@@ -16,10 +16,20 @@ pub struct Git<'a> {
 impl Git<'_> {
     pub(super) fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new("git");
-        command.args(args).current_dir(self.root).env("GIT_TERMINAL_PROMPT", "0").stdin(Stdio::null());
+        command
+            .args(args)
+            .current_dir(self.root)
+            .env("GIT_TERMINAL_PROMPT", "0")
+            .stdin(Stdio::null());
         // The workflow's checkout keeps no credentials.
-        if let (Some(token), Some(server)) = (self.host.var("YIAC_GITHUB_TOKEN"), self.host.var("GITHUB_SERVER_URL")) {
-            let header = format!("AUTHORIZATION: basic {}", BASE64_STANDARD.encode(format!("x-access-token:{token}")));
+        if let (Some(token), Some(server)) = (
+            self.host.var("YIAC_GITHUB_TOKEN"),
+            self.host.var("GITHUB_SERVER_URL"),
+        ) {
+            let header = format!(
+                "AUTHORIZATION: basic {}",
+                BASE64_STANDARD.encode(format!("x-access-token:{token}"))
+            );
             command
                 .env("GIT_CONFIG_COUNT", "1")
                 .env("GIT_CONFIG_KEY_0", format!("http.{server}/.extraheader"))
@@ -40,17 +50,33 @@ impl Git<'_> {
             .map_err(|error| Error::failed(format!("cannot run git: {error}"), "Install git."))?;
         let complaint = String::from_utf8_lossy(&output.stderr);
         match output.status.code() {
-            Some(0) => Ok(Some(String::from_utf8_lossy(&output.stdout).trim_end().to_owned())),
+            Some(0) => Ok(Some(
+                String::from_utf8_lossy(&output.stdout)
+                    .trim_end()
+                    .to_owned(),
+            )),
             // Git also exits with 1 when it cannot read a commit on the way, and then says so.
             Some(code) if Some(code) == no && !complaint.contains("error:") => Ok(None),
-            _ => Err(Error::failed(format!("git {} failed: {}", args[0], complaint.trim()), "")),
+            _ => Err(Error::failed(
+                format!("git {} failed: {}", args[0], complaint.trim()),
+                "",
+            )),
         }
     }
 
     fn find_commit(&self, reference: &str) -> Result<Option<CommitId>, Error> {
         let commit = format!("{reference}^{{commit}}");
-        self.answer(&["rev-parse", "--verify", "--quiet", "--end-of-options", &commit], Some(1))
-            .map(|found| found.map(CommitId::new))
+        self.answer(
+            &[
+                "rev-parse",
+                "--verify",
+                "--quiet",
+                "--end-of-options",
+                &commit,
+            ],
+            Some(1),
+        )
+        .map(|found| found.map(CommitId::new))
     }
 
     pub fn commit(&self, reference: &str) -> Option<CommitId> {
@@ -61,30 +87,58 @@ impl Git<'_> {
     pub fn repository(&self) -> Option<String> {
         let from_remote = || {
             let url = self.run(&["remote", "get-url", "origin"]).ok()?;
-            let mut parts = url.trim_end_matches('/').trim_end_matches(".git").rsplit(['/', ':']);
-            parts.next().zip(parts.next()).map(|(name, owner)| format!("{owner}/{name}"))
+            let mut parts = url
+                .trim_end_matches('/')
+                .trim_end_matches(".git")
+                .rsplit(['/', ':']);
+            parts
+                .next()
+                .zip(parts.next())
+                .map(|(name, owner)| format!("{owner}/{name}"))
         };
-        self.host.var("GITHUB_REPOSITORY").map(str::to_owned).or_else(from_remote)
+        self.host
+            .var("GITHUB_REPOSITORY")
+            .map(str::to_owned)
+            .or_else(from_remote)
     }
 
     /// `owner/name` of `origin`, if that is on github.com. Anywhere else, the same name may be a stranger's on GitHub.
     pub fn on_github(&self) -> Option<String> {
         let url = self.run(&["remote", "get-url", "origin"]).ok()?;
-        let (server, path) = url.split_once("://").map_or(url.split_once(':'), |(_, rest)| rest.split_once('/'))?;
-        let host = server.rsplit('@').next()?.split(':').next()?.to_ascii_lowercase();
+        let (server, path) = url
+            .split_once("://")
+            .map_or(url.split_once(':'), |(_, rest)| rest.split_once('/'))?;
+        let host = server
+            .rsplit('@')
+            .next()?
+            .split(':')
+            .next()?
+            .to_ascii_lowercase();
         ["github.com", "ssh.github.com"]
             .contains(&&*host)
             .then(|| path.trim_matches('/').trim_end_matches(".git").into())
     }
 
     pub fn is_shallow(&self) -> bool {
-        self.run(&["rev-parse", "--is-shallow-repository"]).is_ok_and(|answer| answer == "true")
+        self.run(&["rev-parse", "--is-shallow-repository"])
+            .is_ok_and(|answer| answer == "true")
     }
 
     /// Fetches a ref or a commit, and gives the commit. A shallow clone stays shallow.
     pub fn fetch(&self, what: &str) -> Result<CommitId, Error> {
-        let depth = if self.is_shallow() { "--depth=1" } else { "--quiet" };
-        self.run(&["fetch", "--no-tags", depth, "--end-of-options", "origin", what])?;
+        let depth = if self.is_shallow() {
+            "--depth=1"
+        } else {
+            "--quiet"
+        };
+        self.run(&[
+            "fetch",
+            "--no-tags",
+            depth,
+            "--end-of-options",
+            "origin",
+            what,
+        ])?;
         self.run(&["rev-parse", "FETCH_HEAD"]).map(CommitId::new)
     }
 
@@ -117,7 +171,13 @@ impl Git<'_> {
 
     /// A commit that this clone lacks is no ancestor.
     pub fn is_ancestor(&self, older: &str, newer: &str) -> Result<bool, Error> {
-        let question = ["merge-base", "--is-ancestor", "--end-of-options", older, newer];
+        let question = [
+            "merge-base",
+            "--is-ancestor",
+            "--end-of-options",
+            older,
+            newer,
+        ];
         Ok(self.find_commit(older)?.is_some() && self.answer(&question, Some(1))?.is_some())
     }
 }

@@ -9,8 +9,10 @@ use crate::Consumer;
 
 impl Consumer {
     pub fn policies(&self) -> Option<&Policies> {
-        (!self.graph.policies.is_empty())
-            .then(|| self.own_policies.get_or_init(|| Policies::read(&*self.tree, "policies", "policies")))
+        (!self.graph.policies.is_empty()).then(|| {
+            self.own_policies
+                .get_or_init(|| Policies::read(&*self.tree, "policies", "policies"))
+        })
     }
 
     /// What a plan destroys in stateful modules. Their entries may be gone, so the modules are read afresh.
@@ -18,10 +20,22 @@ impl Consumer {
         let destroyed = plan.changes.iter().filter(|change| change.destroys());
         // A resource that is moved and then replaced still held the data.
         let places: Vec<_> = destroyed
-            .flat_map(|it| [&it.address].into_iter().chain(&it.moved_from).map(move |place| (it, place)))
+            .flat_map(|it| {
+                [&it.address]
+                    .into_iter()
+                    .chain(&it.moved_from)
+                    .map(move |place| (it, place))
+            })
             .collect();
-        let kinds: BTreeSet<_> = places.iter().filter_map(|(_, place)| yiac_stack::module_type(place)).collect();
+        let kinds: BTreeSet<_> = places
+            .iter()
+            .filter_map(|(_, place)| yiac_stack::module_type(place))
+            .collect();
         let catalog = self.catalog(host, &|name| kinds.contains(name));
-        places.iter().filter(|(_, place)| catalog.is_stateful(place)).map(|(it, _)| it.address.to_string()).collect()
+        places
+            .iter()
+            .filter(|(_, place)| catalog.is_stateful(place))
+            .map(|(it, _)| it.address.to_string())
+            .collect()
     }
 }

@@ -11,32 +11,58 @@ use crate::Consumer;
 
 impl Consumer {
     /// The stacks that `selectors` name; with none, those at or below `cwd`. All are free of errors.
-    pub fn select(&self, selectors: &[String], cwd: &Path, host: &Host) -> Result<Vec<usize>, Error> {
-        let ids: Vec<_> = self.graph.stacks.iter().map(|stack| stack.id.as_str()).collect();
+    pub fn select(
+        &self,
+        selectors: &[String],
+        cwd: &Path,
+        host: &Host,
+    ) -> Result<Vec<usize>, Error> {
+        let ids: Vec<_> = self
+            .graph
+            .stacks
+            .iter()
+            .map(|stack| stack.id.as_str())
+            .collect();
         let chosen = self.choose(selectors, cwd, &ids);
         let stacks = chosen.as_deref().unwrap_or_default();
         let mut errors = self.graph.errors_for(stacks);
         if !errors.is_empty() {
-            errors.extend(self.type_errors(stacks, &crate::store::stored_schemas(self, stacks, host)));
+            errors.extend(
+                self.type_errors(stacks, &crate::store::stored_schemas(self, stacks, host)),
+            );
         }
         Error::unless_empty(errors).and(chosen)
     }
 
-    pub fn choose(&self, selectors: &[String], cwd: &Path, ids: &[&str]) -> Result<Vec<usize>, Error> {
+    pub fn choose(
+        &self,
+        selectors: &[String],
+        cwd: &Path,
+        ids: &[&str],
+    ) -> Result<Vec<usize>, Error> {
         if !selectors.is_empty() {
             return matching(selectors, ids);
         }
-        let here = cwd.strip_prefix(&self.root).unwrap_or(cwd).to_string_lossy();
+        let here = cwd
+            .strip_prefix(&self.root)
+            .unwrap_or(cwd)
+            .to_string_lossy();
         let is_here = |&at: &usize| {
-            let code = self.graph.find(ids[at]).and_then(|at| self.graph.stacks[at].code.as_ref());
-            let folder = code.map_or(format!("environments/{}", ids[at]), |code| code.declared.path.clone());
+            let code = self
+                .graph
+                .find(ids[at])
+                .and_then(|at| self.graph.stacks[at].code.as_ref());
+            let folder = code.map_or(format!("environments/{}", ids[at]), |code| {
+                code.declared.path.clone()
+            });
             in_scope(&folder, &here) || (!folder.is_empty() && in_scope(&here, &folder))
         };
         let chosen: Vec<_> = (0..ids.len()).filter(is_here).collect();
         match chosen.is_empty() && !here.is_empty() {
-            true => {
-                Err(Error::usage("there is no stack below this folder", "Name the stacks, or go to the top folder."))
-            }
+            true => Err(Error::usage(
+                "there is no stack below this folder",
+                "Name the stacks, or go to the top folder.",
+            )),
             false => Ok(chosen),
         }
     }

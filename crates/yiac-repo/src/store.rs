@@ -19,12 +19,26 @@ pub async fn engine(
     cwd: &Path,
     host: &Host,
 ) -> Result<Engine, yiac_engine::Error> {
-    let flavor = if wanted.name == EngineName::Terraform { Flavor::Terraform } else { Flavor::OpenTofu };
+    let flavor = if wanted.name == EngineName::Terraform {
+        Flavor::Terraform
+    } else {
+        Flavor::OpenTofu
+    };
     let (store, env) = (host.store(), host.engine_env(&[]));
     let tool = flavor.tool(wanted.version.as_deref().unwrap_or_default());
-    let binary = tool.locate(&store, host.var(&tool.mirror_variable()), checksums, &env).await?;
+    let binary = tool
+        .locate(&store, host.var(&tool.mirror_variable()), checksums, &env)
+        .await?;
     let version = Version::of(wanted.version.as_deref().unwrap_or_default());
-    Ok(Engine { flavor, version, binary, store, terragrunt: None, cwd: Some(cwd.to_owned()), env })
+    Ok(Engine {
+        flavor,
+        version,
+        binary,
+        store,
+        terragrunt: None,
+        cwd: Some(cwd.to_owned()),
+        env,
+    })
 }
 
 /// A registry or git module's package, and the module's folder in it.
@@ -36,24 +50,38 @@ pub fn module(
     pin: &Pin,
 ) -> Result<(Box<dyn Tree>, String), String> {
     let (source, version) = pin.module_call();
-    let fetch = async { engine(wanted, checksums, root, host).await?.module(&source, version).await };
+    let fetch = async {
+        engine(wanted, checksums, root, host)
+            .await?
+            .module(&source, version)
+            .await
+    };
     let (package, dir) = match yiac_engine::stored_module(&host.store(), &source, version) {
         Some(found) => found,
-        None => tokio::task::block_in_place(|| tokio::runtime::Handle::current().block_on(fetch)).map_err(|error| {
-            match error {
-                yiac_engine::Error::Engine(messages) => {
-                    let redactor = Redactor::default();
-                    format!("{}. {}", messages[0].summary.redact(&redactor), messages[0].detail.redact(&redactor))
-                }
-                other => other.to_string(),
+        None => tokio::task::block_in_place(|| tokio::runtime::Handle::current().block_on(fetch))
+            .map_err(|error| match error {
+            yiac_engine::Error::Engine(messages) => {
+                let redactor = Redactor::default();
+                format!(
+                    "{}. {}",
+                    messages[0].summary.redact(&redactor),
+                    messages[0].detail.redact(&redactor)
+                )
             }
+            other => other.to_string(),
         })?,
     };
-    Ok((Box::new(Disk::open(package).map_err(|error| error.to_string())?), dir))
+    Ok((
+        Box::new(Disk::open(package).map_err(|error| error.to_string())?),
+        dir,
+    ))
 }
 
 pub fn schema_path(host: &Host, pin: &Pin) -> PathBuf {
-    host.store().join("schemas").join(&pin.source).join(&pin.version)
+    host.store()
+        .join("schemas")
+        .join(&pin.source)
+        .join(&pin.version)
 }
 
 /// Ends a stored schema, so that one which was cut short is told from a whole one.
@@ -69,14 +97,25 @@ pub fn is_whole(path: &Path) -> bool {
 }
 
 pub fn schemas_for<'a>(consumer: &'a Consumer, stacks: &[usize]) -> BTreeSet<&'a Pin> {
-    stacks.iter().flat_map(|&at| consumer.graph.schemas_for(at)).collect()
+    stacks
+        .iter()
+        .flat_map(|&at| consumer.graph.schemas_for(at))
+        .collect()
 }
 
 /// The schemas that these stacks need, as far as they are stored. Starts no process.
 pub fn stored_schemas(consumer: &Consumer, stacks: &[usize], host: &Host) -> Schemas {
     let read = |pin: &Pin| {
         let path = Some(schema_path(host, pin)).filter(|path| is_whole(path))?;
-        Some((pin.clone(), Schema::new(std::fs::read_to_string(path).ok()?)))
+        Some((
+            pin.clone(),
+            Schema::new(std::fs::read_to_string(path).ok()?),
+        ))
     };
-    Schemas(schemas_for(consumer, stacks).into_iter().filter_map(read).collect())
+    Schemas(
+        schemas_for(consumer, stacks)
+            .into_iter()
+            .filter_map(read)
+            .collect(),
+    )
 }

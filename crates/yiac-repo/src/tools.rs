@@ -19,7 +19,11 @@ pub fn read_record(tree: &dyn Tree, path: &str) -> Result<Checksums, Diagnostic>
         read => read.map_err(|error| Diagnostic::unreadable(path, &error))?,
     };
     Checksums::parse(&text).map_err(|line| {
-        let start = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
+        let start = text
+            .split_inclusive('\n')
+            .take(line - 1)
+            .map(str::len)
+            .sum();
         let span = Source::new(path, text.clone()).span(start..text.len());
         Diagnostic::new(
             &span,
@@ -34,8 +38,14 @@ pub fn recorded(consumer: &dyn Tree, platform: &dyn Tree) -> Result<Checksums, D
     let mut all = read_record(platform, PLATFORM_RECORD)?;
     for (name, sum) in read_record(consumer, OWN_RECORD)?.iter() {
         if !all.add(name, sum) {
-            let message = format!("the platform records another checksum for {name}, so its release has changed");
-            return Err(Diagnostic::new(&Span::file(OWN_RECORD), message, "ask the platform team which one is right"));
+            let message = format!(
+                "the platform records another checksum for {name}, so its release has changed"
+            );
+            return Err(Diagnostic::new(
+                &Span::file(OWN_RECORD),
+                message,
+                "ask the platform team which one is right",
+            ));
         }
     }
     Ok(all)
@@ -44,20 +54,43 @@ pub fn recorded(consumer: &dyn Tree, platform: &dyn Tree) -> Result<Checksums, D
 impl Consumer {
     /// Whether any plan would be judged by this repository's own Rego.
     pub fn runs_own_policies(&self) -> bool {
-        let stacks = self.graph.stacks.iter().filter_map(|stack| Some(&stack.resolved.as_ref()?.settings.gating));
-        !self.graph.policies.is_empty() && stacks.chain([&self.graph.gating]).any(|gating| gating.opa_enabled)
+        let stacks = self
+            .graph
+            .stacks
+            .iter()
+            .filter_map(|stack| Some(&stack.resolved.as_ref()?.settings.gating));
+        !self.graph.policies.is_empty()
+            && stacks
+                .chain([&self.graph.gating])
+                .any(|gating| gating.opa_enabled)
     }
 
     /// The pinned tools that its plans would download.
     pub fn tools(&self) -> Vec<Tool> {
         let graph = &self.graph;
-        let stacks = graph.stacks.iter().filter_map(|stack| Some(&stack.resolved.as_ref()?.settings.gating));
-        let mut names: BTreeSet<_> = stacks.chain([&graph.gating]).flat_map(|gating| gating.scanners()).collect();
+        let stacks = graph
+            .stacks
+            .iter()
+            .filter_map(|stack| Some(&stack.resolved.as_ref()?.settings.gating));
+        let mut names: BTreeSet<_> = stacks
+            .chain([&graph.gating])
+            .flat_map(|gating| gating.scanners())
+            .collect();
         let mut codes = graph.stacks.iter().filter_map(|stack| stack.code.as_ref());
-        names.extend(codes.any(|code| code.declared.kind == Runner::Terragrunt).then_some("terragrunt"));
+        names.extend(
+            codes
+                .any(|code| code.declared.kind == Runner::Terragrunt)
+                .then_some("terragrunt"),
+        );
         names.extend(self.runs_own_policies().then_some(yiac_gates::OPA));
-        let engine = graph.engine.version.as_ref().and_then(|it| Tool::named(graph.engine.name.as_str(), it));
-        let others = names.into_iter().filter_map(|name| Tool::named(name, graph.pins.tools.get(name)?));
+        let engine = graph
+            .engine
+            .version
+            .as_ref()
+            .and_then(|it| Tool::named(graph.engine.name.as_str(), it));
+        let others = names
+            .into_iter()
+            .filter_map(|name| Tool::named(name, graph.pins.tools.get(name)?));
         engine.into_iter().chain(others).collect()
     }
 }

@@ -22,27 +22,56 @@ struct Rollout<'a> {
 
 impl<'a> Request<'a> {
     /// Plans and applies wave by wave; a destroy goes in reverse. `confirm` sees each wave's plan, if it changes anything.
-    pub async fn apply(&self, destroy: bool, confirm: impl AsyncFn(&Report) -> bool) -> Result<Report, Error> {
+    pub async fn apply(
+        &self,
+        destroy: bool,
+        confirm: impl AsyncFn(&Report) -> bool,
+    ) -> Result<Report, Error> {
         self.guard_production()?;
         let (mut targets, session) = (self.targets(destroy).await?, self.session(Phase::Apply)?);
         let units = &self.consumer.graph.stacks;
         let mut needs = vec![Vec::new(); units.len()];
-        for (at, need) in
-            units.iter().enumerate().flat_map(|(at, stack)| stack.needs.keys().map(move |need| (at, *need)))
+        for (at, need) in units
+            .iter()
+            .enumerate()
+            .flat_map(|(at, stack)| stack.needs.keys().map(move |need| (at, *need)))
         {
-            if destroy { needs[need].push(at) } else { needs[at].push(need) }
+            if destroy {
+                needs[need].push(at)
+            } else {
+                needs[at].push(need)
+            }
         }
-        let (is_unsettled, foundations) = (vec![false; units.len()], vec![Foundation::Nothing; units.len()]);
-        let mut rollout =
-            Rollout { session, needs, is_unsettled, foundations, is_declined: false, outcomes: Vec::new() };
+        let (is_unsettled, foundations) = (
+            vec![false; units.len()],
+            vec![Foundation::Nothing; units.len()],
+        );
+        let mut rollout = Rollout {
+            session,
+            needs,
+            is_unsettled,
+            foundations,
+            is_declined: false,
+            outcomes: Vec::new(),
+        };
         // A destroy puts off the stacks that others run on, so it may take three turns.
-        let turns = [Foundation::Nothing, Foundation::Identity].into_iter().filter(|_| destroy);
+        let turns = [Foundation::Nothing, Foundation::Identity]
+            .into_iter()
+            .filter(|_| destroy);
         for turn in turns.chain([Foundation::Storage]) {
             targets = rollout.take_turn(targets, turn, &confirm).await;
         }
-        let notes =
-            self.break_glass.map(|reason| Safe::from_input(format!("Break glass: {reason}"))).into_iter().collect();
-        Ok(Report { stage: Stage::Apply, stacks: rollout.outcomes, notes, ..Report::default() })
+        let notes = self
+            .break_glass
+            .map(|reason| Safe::from_input(format!("Break glass: {reason}")))
+            .into_iter()
+            .collect();
+        Ok(Report {
+            stage: Stage::Apply,
+            stacks: rollout.outcomes,
+            notes,
+            ..Report::default()
+        })
     }
 }
 
@@ -60,17 +89,33 @@ impl<'a> Rollout<'a> {
         for wave in 0..=waves.iter().copied().max().unwrap_or(0) {
             for at in (0..waves.len()).filter(|&at| waves[at] == wave) {
                 let inherited = self.needs[at].iter().find_map(|&need| holds[need]);
-                holds[at] = (self.is_unsettled[at] || self.foundations[at] > turn).then_some(at).or(inherited);
+                holds[at] = (self.is_unsettled[at] || self.foundations[at] > turn)
+                    .then_some(at)
+                    .or(inherited);
             }
-            let in_wave = targets.iter().filter(|target| waves[target.at] == wave).cloned();
-            let (held, ready): (Vec<_>, Vec<_>) = in_wave.partition(|it| holds[it.at].is_some() || self.is_declined);
+            let in_wave = targets
+                .iter()
+                .filter(|target| waves[target.at] == wave)
+                .cloned();
+            let (held, ready): (Vec<_>, Vec<_>) =
+                in_wave.partition(|it| holds[it.at].is_some() || self.is_declined);
             for target in held {
-                if turn == Foundation::Storage { self.wait(&target, holds[target.at]) } else { later.push(target) }
+                if turn == Foundation::Storage {
+                    self.wait(&target, holds[target.at])
+                } else {
+                    later.push(target)
+                }
             }
             let mut due = Vec::new();
-            for planned in self.session.each(ready, async |target| self.session.plan(target).await).await {
+            for planned in self
+                .session
+                .each(ready, async |target| self.session.plan(target).await)
+                .await
+            {
                 let at = planned.target.at;
-                self.foundations[at] = self.tenants(&planned).map_or(Foundation::Nothing, |it| it.greatest_need());
+                self.foundations[at] = self
+                    .tenants(&planned)
+                    .map_or(Foundation::Nothing, |it| it.greatest_need());
                 if self.foundations[at] > turn {
                     holds[at] = Some(at);
                     later.push(planned.target);
@@ -80,11 +125,19 @@ impl<'a> Rollout<'a> {
             }
             for planned in &mut due {
                 // A laptop signs in by itself, so the storage's stack can outlive the identities that it names.
-                let outlives = |it: &Target| turn == Foundation::Identity && targets.iter().any(|own| own.at == it.at);
-                self.protect_tenants(planned, |it| outlives(it) && !self.is_unsettled[it.at]).await;
+                let outlives = |it: &Target| {
+                    turn == Foundation::Identity && targets.iter().any(|own| own.at == it.at)
+                };
+                self.protect_tenants(planned, |it| outlives(it) && !self.is_unsettled[it.at])
+                    .await;
             }
-            let coming = targets.iter().filter(|target| waves[target.at] > wave).cloned();
-            self.session.refuse_contested(&mut due, &self.outcomes, coming).await;
+            let coming = targets
+                .iter()
+                .filter(|target| waves[target.at] > wave)
+                .cloned();
+            self.session
+                .refuse_contested(&mut due, &self.outcomes, coming)
+                .await;
             for (at, outcome) in self.apply_wave(due, confirm).await {
                 self.is_unsettled[at] = !outcome.status.is_in_sync();
                 holds[at] = self.is_unsettled[at].then_some(at);
@@ -96,21 +149,39 @@ impl<'a> Rollout<'a> {
 
     fn wait(&mut self, target: &Target, holder: Option<usize>) {
         let mut waiting = StackReport::new(target.id());
-        waiting.wait(&holder.map_or("An earlier plan was declined.".into(), |need| {
-            format!("It comes after `{}`, which did not finish.", target.consumer.graph.stacks[need].id)
-        }));
+        waiting.wait(
+            &holder.map_or("An earlier plan was declined.".into(), |need| {
+                format!(
+                    "It comes after `{}`, which did not finish.",
+                    target.consumer.graph.stacks[need].id
+                )
+            }),
+        );
         self.outcomes.push(waiting);
     }
 
     /// The stacks that run on what a destroy would remove.
     fn tenants(&self, planned: &Planned<'a>) -> Option<Tenants<'a>> {
         let stack = planned.stack.as_ref().filter(|_| planned.target.destroy)?;
-        Some(Tenants::of(&planned.target, &stack.state, self.session.consumer))
+        Some(Tenants::of(
+            &planned.target,
+            &stack.state,
+            self.session.consumer,
+        ))
     }
 
-    async fn protect_tenants(&self, planned: &mut Planned<'a>, is_excused: impl Fn(&Target) -> bool) {
-        let Some(tenants) = self.tenants(planned) else { return };
-        let left = self.session.with_resources(tenants.without(is_excused), &planned.target).await;
+    async fn protect_tenants(
+        &self,
+        planned: &mut Planned<'a>,
+        is_excused: impl Fn(&Target) -> bool,
+    ) {
+        let Some(tenants) = self.tenants(planned) else {
+            return;
+        };
+        let left = self
+            .session
+            .with_resources(tenants.without(is_excused), &planned.target)
+            .await;
         if let Err(error) = left.refuse(&planned.target) {
             stop(&mut planned.report, &error);
             planned.stack = None;
@@ -122,15 +193,24 @@ impl<'a> Rollout<'a> {
         planned: Vec<Planned<'a>>,
         confirm: &impl AsyncFn(&Report) -> bool,
     ) -> Vec<(usize, StackReport)> {
-        let shown = Report { stacks: planned.iter().map(|it| it.report.clone()).collect(), ..Report::default() };
+        let shown = Report {
+            stacks: planned.iter().map(|it| it.report.clone()).collect(),
+            ..Report::default()
+        };
         self.is_declined |= shown.count(Status::Changes) > 0 && !confirm(&shown).await;
         let apply = async |planned: Planned<'a>| {
             let at = planned.target.at;
             if self.is_declined && planned.report.status == Status::Changes {
-                let problem = Problem::new("Not confirmed, so nothing was applied.", "Answer `yes`, or pass `--yes`.");
+                let problem = Problem::new(
+                    "Not confirmed, so nothing was applied.",
+                    "Answer `yes`, or pass `--yes`.",
+                );
                 return (at, planned.report.stopped(Status::Blocked, problem));
             }
-            (at, self.session.apply(planned, &ApplyOptions::default()).await)
+            (
+                at,
+                self.session.apply(planned, &ApplyOptions::default()).await,
+            )
         };
         self.session.each(planned, apply).await
     }

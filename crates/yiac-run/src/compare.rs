@@ -32,10 +32,18 @@ pub fn changed_since(
     let affected_stacks = find_affected(&head, &baseline, None);
     let ids: Vec<_> = head
         .keys()
-        .chain(affected_stacks.iter().map(|affected_stack| &affected_stack.id))
+        .chain(
+            affected_stacks
+                .iter()
+                .map(|affected_stack| &affected_stack.id),
+        )
         .map(StackId::as_str)
         .collect();
-    let chosen: HashSet<_> = consumer.choose(selectors, cwd, &ids)?.into_iter().map(|at| ids[at]).collect();
+    let chosen: HashSet<_> = consumer
+        .choose(selectors, cwd, &ids)?
+        .into_iter()
+        .map(|at| ids[at])
+        .collect();
     Ok(affected_stacks
         .iter()
         .filter(|affected_stack| chosen.contains(&*affected_stack.id))
@@ -46,20 +54,32 @@ pub fn changed_since(
 /// What differs between two environments.
 pub fn differences(consumer: &Consumer, environments: [&str; 2]) -> Result<Vec<Difference>, Error> {
     let units = &consumer.graph.stacks;
-    let environments = environments.map(|name| name.trim_start_matches("environments/").trim_end_matches('/'));
+    let environments = environments.map(|name| {
+        name.trim_start_matches("environments/")
+            .trim_end_matches('/')
+    });
     for name in environments {
-        let stacks: Vec<_> = (0..units.len()).filter(|&at| units[at].environment() == name).collect();
+        let stacks: Vec<_> = (0..units.len())
+            .filter(|&at| units[at].environment() == name)
+            .collect();
         consumer.check(&stacks)?;
         if stacks.is_empty() {
-            let help = yiac_config::suggest(name, units.iter().map(|stack| stack.environment().as_str()));
-            return Err(Error::usage(format!("there is no environment `{name}`"), help));
+            let help =
+                yiac_config::suggest(name, units.iter().map(|stack| stack.environment().as_str()));
+            return Err(Error::usage(
+                format!("there is no environment `{name}`"),
+                help,
+            ));
         }
     }
     let mut found = consumer.graph.differences(environments);
     for Difference { path, values, .. } in &mut found {
         // A secret should not be in the YAML, but may be.
         let hide = |value: &str| {
-            Safe::from_input(format!("{path}={value}")).get(path.len() + 1..).unwrap_or_default().to_owned()
+            Safe::from_input(format!("{path}={value}"))
+                .get(path.len() + 1..)
+                .unwrap_or_default()
+                .to_owned()
         };
         *values = values.each_ref().map(|value| value.as_deref().map(hide));
     }

@@ -60,22 +60,36 @@ impl<'a> Request<'a> {
 
     /// Checks the stacks against their providers' schemas. Gives why that was not possible, if it was not.
     pub async fn validate(&self) -> Result<Vec<Problem>, Error> {
-        let fetched = self.session(Phase::Plan)?.fetch_schemas(self.consumer, &self.stacks).await;
+        let fetched = self
+            .session(Phase::Plan)?
+            .fetch_schemas(self.consumer, &self.stacks)
+            .await;
         let stored = yiac_repo::store::stored_schemas(self.consumer, &self.stacks, self.host);
         Error::unless_empty(self.consumer.type_errors(&self.stacks, &stored))?;
-        Ok(fetched.err().map(|error| error.problems()).unwrap_or_default())
+        Ok(fetched
+            .err()
+            .map(|error| error.problems())
+            .unwrap_or_default())
     }
 
     /// The root, as far as the stored schemas complete it.
     pub fn render(&self) -> Result<Value, Error> {
         let schemas = yiac_repo::store::stored_schemas(self.consumer, &self.stacks, self.host);
-        Ok(self.consumer.root_of(self.only()?, self.host, &[], &schemas)?.json)
+        Ok(self
+            .consumer
+            .root_of(self.only()?, self.host, &[], &schemas)?
+            .json)
     }
 
     /// The chosen stacks, once each has its secrets and agrees with its providers' schemas.
     async fn targets(&self, destroy: bool) -> Result<Vec<Target<'a>>, Error> {
         let roots = self.stacks.iter().map(|&at| {
-            Ok(missing_secrets(&self.consumer.root_of(at, self.host, &[], &Schemas::default())?, self.host))
+            Ok(missing_secrets(
+                &self
+                    .consumer
+                    .root_of(at, self.host, &[], &Schemas::default())?,
+                self.host,
+            ))
         });
         Error::unless_empty(roots.collect::<Result<Vec<_>, Error>>()?.concat())?;
         // A schema that cannot be fetched fails each stack that needs it, in its own report.
@@ -85,13 +99,20 @@ impl<'a> Request<'a> {
         Ok(self
             .stacks
             .iter()
-            .map(|&at| Target { destroy, previous_location: previous_location(at), ..Target::new(self.consumer, at) })
+            .map(|&at| Target {
+                destroy,
+                previous_location: previous_location(at),
+                ..Target::new(self.consumer, at)
+            })
             .collect())
     }
 
     /// The chosen stacks' IDs, each with an empty reason.
     pub fn ids(&self) -> Vec<(StackId, String)> {
-        self.stacks.iter().map(|&at| (self.consumer.graph.stacks[at].id.clone(), String::new())).collect()
+        self.stacks
+            .iter()
+            .map(|&at| (self.consumer.graph.stacks[at].id.clone(), String::new()))
+            .collect()
     }
 
     /// The one chosen stack.
@@ -107,19 +128,34 @@ impl<'a> Request<'a> {
         match self.stacks[..] {
             [at] => Ok(at),
             _ => Err(Error::usage(
-                format!("this command takes one stack, but {} match", self.stacks.len()),
+                format!(
+                    "this command takes one stack, but {} match",
+                    self.stacks.len()
+                ),
                 format!("Name one of {}.", ids()),
             )),
         }
     }
 
     fn guard_production(&self) -> Result<(), Error> {
-        let mut stacks = self.stacks.iter().map(|&at| &self.consumer.graph.stacks[at]);
+        let mut stacks = self
+            .stacks
+            .iter()
+            .map(|&at| &self.consumer.graph.stacks[at]);
         match stacks.find(|stack| stack.resolved.as_ref().is_some_and(|it| it.production)) {
-            Some(stack) if self.break_glass.is_none_or(|reason| reason.trim().is_empty()) => Err(Error::blocked(
-                format!("{} is production, which changes through the pipeline", stack.id),
-                "Open a pull request. In an emergency, add `--break-glass REASON`.",
-            )),
+            Some(stack)
+                if self
+                    .break_glass
+                    .is_none_or(|reason| reason.trim().is_empty()) =>
+            {
+                Err(Error::blocked(
+                    format!(
+                        "{} is production, which changes through the pipeline",
+                        stack.id
+                    ),
+                    "Open a pull request. In an emergency, add `--break-glass REASON`.",
+                ))
+            }
             _ => Ok(()),
         }
     }
@@ -127,6 +163,9 @@ impl<'a> Request<'a> {
 
 fn commit(consumer: &Consumer, host: &Host, reference: &str) -> Result<CommitId, Error> {
     consumer.git(host).commit(reference).ok_or_else(|| {
-        Error::usage(format!("git does not know `{reference}`"), "Fetch it, or name a branch, tag or commit.")
+        Error::usage(
+            format!("git does not know `{reference}`"),
+            "Fetch it, or name a branch, tag or commit.",
+        )
     })
 }

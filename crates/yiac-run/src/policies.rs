@@ -9,7 +9,11 @@ use crate::Request;
 impl Request<'_> {
     /// Has `opa` compile the repository's policies. Gives a warning if data files were skipped, or `opa` did not run.
     pub async fn validate_policies(&self) -> Result<Option<String>, Error> {
-        let Some(policies) = self.consumer.policies().filter(|_| self.consumer.runs_own_policies()) else {
+        let Some(policies) = self
+            .consumer
+            .policies()
+            .filter(|_| self.consumer.runs_own_policies())
+        else {
             return Ok(None);
         };
         match self.session(Phase::Plan)?.check_policies(policies).await {

@@ -12,8 +12,18 @@ use yiac_types::StackId;
 use crate::{Request, commit};
 
 /// The engine's commands that cannot change state or the cloud.
-const READ_ONLY: [&str; 10] =
-    ["plan", "show", "output", "validate", "providers", "graph", "version", "state list", "state show", "state pull"];
+const READ_ONLY: [&str; 10] = [
+    "plan",
+    "show",
+    "output",
+    "validate",
+    "providers",
+    "graph",
+    "version",
+    "state list",
+    "state show",
+    "state pull",
+];
 
 impl<'a> Request<'a> {
     /// Each stack's outputs by entry, redacted.
@@ -26,10 +36,14 @@ impl<'a> Request<'a> {
             if target.stack().code.is_some() {
                 session.gather_outputs(&target, &mut stack).await?;
             }
-            stack.learn_remote_states(yiac_plan::RemoteState::in_state(&stack.state.0)).await;
+            stack
+                .learn_remote_states(yiac_plan::RemoteState::in_state(&stack.state.0))
+                .await;
             self.progress.finish(target.id(), &Safe::default());
             let schemas = stored_schemas(self.consumer, &[at], self.host);
-            stack.secrets.add_ordinary_exports(self.consumer.graph.ordinary_exports(at, &schemas));
+            stack
+                .secrets
+                .add_ordinary_exports(self.consumer.graph.ordinary_exports(at, &schemas));
             let outputs = yiac_plan::outputs(&stack.state.0, stack.secrets);
             let named = outputs
                 .as_object()
@@ -43,20 +57,34 @@ impl<'a> Request<'a> {
 
     /// Runs the engine itself in the prepared root, and gives its exit code.
     pub async fn run(&self, args: &[String]) -> Result<i32, Error> {
-        if !READ_ONLY.iter().any(|command| command.split(' ').eq(args.iter().take(command.split(' ').count()))) {
+        if !READ_ONLY.iter().any(|command| {
+            command
+                .split(' ')
+                .eq(args.iter().take(command.split(' ').count()))
+        }) {
             self.guard_production()?;
         }
-        let (target, session) = (Target::new(self.consumer, self.only()?), self.session(Phase::Plan)?);
+        let (target, session) = (
+            Target::new(self.consumer, self.only()?),
+            self.session(Phase::Plan)?,
+        );
         let mut stack = session.connect(&target).await?;
         session.load(&target, &mut stack).await?;
         self.progress.finish(target.id(), &Safe::default());
         let args: Vec<_> = args.iter().map(String::as_str).collect();
-        stack.workspace.attach(&args).await.map_err(|error| session.explain(&target, &stack, &error))
+        stack
+            .workspace
+            .attach(&args)
+            .await
+            .map_err(|error| session.explain(&target, &stack, &error))
     }
 
     /// Releases the state's lock if it is at least `minimum` old, and says what was done.
     pub async fn unlock(&self, minimum: SignedDuration) -> Result<Safe, Error> {
-        let (target, session) = (Target::new(self.consumer, self.only()?), self.session(Phase::Apply)?);
+        let (target, session) = (
+            Target::new(self.consumer, self.only()?),
+            self.session(Phase::Apply)?,
+        );
         if target.resolved()?.backend.is_local() {
             return Ok(Safe::literal(
                 "Local state is unlocked when the process that locked it ends, so there is nothing to release.",
@@ -64,16 +92,26 @@ impl<'a> Request<'a> {
         }
         let stack = session.connect(&target).await?;
         let explain = |error| session.explain(&target, &stack, &error);
-        let lock =
-            stack.workspace.lock().await.map_err(|error| Error::Blocked(explain(error).problems().remove(0).into()))?;
+        let lock = stack
+            .workspace
+            .lock()
+            .await
+            .map_err(|error| Error::Blocked(explain(error).problems().remove(0).into()))?;
         self.progress.finish(target.id(), &Safe::default());
-        let Some(lock) = lock else { return Ok(Safe::from_input(format!("{} is not locked.", target.id()))) };
+        let Some(lock) = lock else {
+            return Ok(Safe::from_input(format!("{} is not locked.", target.id())));
+        };
         let redactor = stack.redactor();
         let (id, holder) = (lock.id.redact(&redactor), lock.holder.redact(&redactor));
-        let age =
-            lock.created.map(|created| SignedDuration::from_secs(Timestamp::now().duration_since(created).as_secs()));
-        let age = age
-            .ok_or_else(|| Error::blocked(format!("cannot tell the age of lock {id}"), "Inspect it in the backend."))?;
+        let age = lock.created.map(|created| {
+            SignedDuration::from_secs(Timestamp::now().duration_since(created).as_secs())
+        });
+        let age = age.ok_or_else(|| {
+            Error::blocked(
+                format!("cannot tell the age of lock {id}"),
+                "Inspect it in the backend.",
+            )
+        })?;
         let held = format!("lock {id}, taken by {holder} {age:#} ago");
         if age < minimum {
             return Err(Error::blocked(
@@ -89,20 +127,29 @@ impl<'a> Request<'a> {
     pub async fn migrate(&self, reference: Option<&str>) -> Result<Safe, Error> {
         self.guard_production()?;
         let target = Target::new(self.consumer, self.only()?);
-        let remembered = LocationCache::load(self.consumer).previous_location(self.consumer, target.at);
         let remembered =
-            remembered.filter(|previous_location| reference.is_none() && previous_location.id == *target.id());
+            LocationCache::load(self.consumer).previous_location(self.consumer, target.at);
+        let remembered = remembered.filter(|previous_location| {
+            reference.is_none() && previous_location.id == *target.id()
+        });
         let reference = reference.unwrap_or("HEAD");
-        let previous_location = remembered
-            .map_or_else(|| target.at_commit(&commit(self.consumer, self.host, reference)?, self.host), Ok)?;
-        let (from, to) = (previous_location.backend.location(), target.resolved()?.backend.location());
+        let previous_location = remembered.map_or_else(
+            || target.at_commit(&commit(self.consumer, self.host, reference)?, self.host),
+            Ok,
+        )?;
+        let (from, to) = (
+            previous_location.backend.location(),
+            target.resolved()?.backend.location(),
+        );
         if from == to {
             return Err(Error::usage(
                 format!("{reference} also keeps this state at {to}"),
                 "Name a commit from before the change.",
             ));
         }
-        self.session(Phase::Apply)?.migrate(&target, &previous_location).await?;
+        self.session(Phase::Apply)?
+            .migrate(&target, &previous_location)
+            .await?;
         self.progress.finish(target.id(), &Safe::default());
         Ok(Safe::from_input(format!(
             "Copied the state from {from} to {to}. The old copy is still there; delete it once the change has applied."

@@ -19,13 +19,18 @@ pub struct Binding {
 impl Binding {
     /// `platform` is `OWNER/NAME`, and `reference` is what follows `@` in a workflow's `uses`.
     pub fn new(platform: &str, reference: &str) -> Self {
-        let is_version = reference.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit());
+        let is_version = reference
+            .trim_start_matches('v')
+            .starts_with(|c: char| c.is_ascii_digit());
         let reference = match reference {
             commit if yiac_config::is_commit(commit) => commit.to_owned(),
             tag if is_version => format!("refs/tags/{tag}"),
             branch => format!("refs/heads/{branch}"),
         };
-        Self { folder: format!("{platform}/{WORKFLOWS}/"), reference }
+        Self {
+            folder: format!("{platform}/{WORKFLOWS}/"),
+            reference,
+        }
     }
 
     /// The claim of a job in one of the platform's workflows.
@@ -59,7 +64,10 @@ impl Binding {
             true => at_release_tag(),
             false => format!("{REF_IN_CEL} == '{}'", self.reference),
         };
-        [format!("assertion.job_workflow_ref.startsWith('{}')", self.folder), at_own_ref]
+        [
+            format!("assertion.job_workflow_ref.startsWith('{}')", self.folder),
+            at_own_ref,
+        ]
     }
 }
 

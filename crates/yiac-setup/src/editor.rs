@@ -23,15 +23,30 @@ pub fn write(consumer: &Consumer, host: &Host, refresh: bool) -> Result<Written,
     let (catalog, mut written) = (consumer.catalog(host, &|_| true), Written::default());
     for (name, loaded) in &catalog.modules {
         let error = loaded.as_ref().err().and_then(|errors| errors.first());
-        written.notes.extend(error.map(|it| format!("The fields of `{name}` are not checked: {}.", it.message)));
+        written.notes.extend(
+            error.map(|it| format!("The fields of `{name}` are not checked: {}.", it.message)),
+        );
     }
-    let error = consumer.graph.errors.iter().find(|error| error.span.path().starts_with("config.y"));
-    written.notes.extend(error.map(|it| format!("Remote modules may be missing: {}: {}.", it.span, it.message)));
+    let error = consumer
+        .graph
+        .errors
+        .iter()
+        .find(|error| error.span.path().starts_with("config.y"));
+    written.notes.extend(error.map(|it| {
+        format!(
+            "Remote modules may be missing: {}: {}.",
+            it.span, it.message
+        )
+    }));
 
-    let has = |name: &str, text: &str| fs::read_to_string(consumer.root.join(name)).is_ok_and(|it| it.contains(text));
+    let has = |name: &str, text: &str| {
+        fs::read_to_string(consumer.root.join(name)).is_ok_and(|it| it.contains(text))
+    };
     let mut put = |name: &str, content: &Value, replace: bool| {
         let path = consumer.root.join(name);
-        let is_ours = || path.symlink_metadata().is_ok_and(|it| it.is_file()) && has(name, "\"title\": \"Y-IaC ");
+        let is_ours = || {
+            path.symlink_metadata().is_ok_and(|it| it.is_file()) && has(name, "\"title\": \"Y-IaC ")
+        };
         if path.symlink_metadata().is_err() || (replace && is_ours()) {
             let folder = fs::create_dir_all(path.parent().unwrap_or(&consumer.root));
             folder
@@ -39,17 +54,36 @@ pub fn write(consumer: &Consumer, host: &Host, refresh: bool) -> Result<Written,
                 .map_err(|error| Error::file(&path, &error))?;
             written.files.push(name.to_owned());
         } else if replace {
-            return Err(Error::usage(format!("{name} is not a schema that yiac wrote"), "Move it away."));
+            return Err(Error::usage(
+                format!("{name} is not a schema that yiac wrote"),
+                "Move it away.",
+            ));
         }
         Ok::<_, Error>(())
     };
     let mut settings = json!({ "yaml.customTags": custom_tags() });
     // The language server matches a pattern at any depth, and a stack may have a config.yaml too.
-    let config = if consumer.root.join(CONFIG_FILE).exists() { CONFIG_FILE } else { "config.yml" };
+    let config = if consumer.root.join(CONFIG_FILE).exists() {
+        CONFIG_FILE
+    } else {
+        "config.yml"
+    };
     for (kind, mut schema, globs) in [
-        ("config", config_schema(), vec![config, "!environments/*/*/*/*"]),
-        ("common_vars", common_vars_schema(), vec!["environments/**/common_vars.{yaml,yml}"]),
-        ("resources", catalog.resources_schema(), vec!["environments/*/*/*/!(common_vars).{yaml,yml}"]),
+        (
+            "config",
+            config_schema(),
+            vec![config, "!environments/*/*/*/*"],
+        ),
+        (
+            "common_vars",
+            common_vars_schema(),
+            vec!["environments/**/common_vars.{yaml,yml}"],
+        ),
+        (
+            "resources",
+            catalog.resources_schema(),
+            vec!["environments/*/*/*/!(common_vars).{yaml,yml}"],
+        ),
     ] {
         let name = format!("{FOLDER}/{kind}.json");
         schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
@@ -59,7 +93,9 @@ pub fn write(consumer: &Consumer, host: &Host, refresh: bool) -> Result<Written,
     }
     put(SETTINGS, &settings, false)?;
     if !has(SETTINGS, &format!("{FOLDER}/resources.json")) {
-        written.notes.push(format!("{SETTINGS} was left as it is. Add these to it:\n{settings:#}"));
+        written.notes.push(format!(
+            "{SETTINGS} was left as it is. Add these to it:\n{settings:#}"
+        ));
     }
     Ok(written)
 }

@@ -22,16 +22,37 @@ Exit codes:
 #[command(name = "yiac", version, after_help = AFTER_HELP, max_term_width = 100)]
 pub struct Cli {
     /// Run as if started in DIR
-    #[arg(short = 'C', value_name = "DIR", global = true, help_heading = "Global options")]
+    #[arg(
+        short = 'C',
+        value_name = "DIR",
+        global = true,
+        help_heading = "Global options"
+    )]
     pub dir: Option<PathBuf>,
     /// Take modules, policies and defaults from this platform checkout, not from the binary
-    #[arg(long, value_name = "DIR", global = true, help_heading = "Global options")]
+    #[arg(
+        long,
+        value_name = "DIR",
+        global = true,
+        help_heading = "Global options"
+    )]
     pub platform: Option<PathBuf>,
     /// Keep work folders in DIR, and use neither .env nor a platform checkout beside the repository
-    #[arg(long, value_name = "DIR", global = true, help_heading = "Global options")]
+    #[arg(
+        long,
+        value_name = "DIR",
+        global = true,
+        help_heading = "Global options"
+    )]
     pub isolated: Option<PathBuf>,
     /// How to print the result; markdown is the pull request comment
-    #[arg(long, value_enum, default_value = "text", global = true, help_heading = "Global options")]
+    #[arg(
+        long,
+        value_enum,
+        default_value = "text",
+        global = true,
+        help_heading = "Global options"
+    )]
     pub format: Format,
     /// Log each engine command and GitHub request
     #[arg(short, long, global = true, help_heading = "Global options")]

@@ -13,9 +13,18 @@ fn one_line(text: &str) -> String {
 }
 
 pub fn list(manuals: &[Manual], format: Format) {
-    let width = manuals.iter().map(|manual| manual.name.len()).max().unwrap_or(0);
+    let width = manuals
+        .iter()
+        .map(|manual| manual.name.len())
+        .max()
+        .unwrap_or(0);
     let rows = |row: &dyn Fn(&Manual, String) -> String| {
-        printable(&manuals.iter().map(|it| row(it, one_line(&it.description))).collect::<String>())
+        printable(
+            &manuals
+                .iter()
+                .map(|it| row(it, one_line(&it.description)))
+                .collect::<String>(),
+        )
     };
     match format {
         Format::Json => {
@@ -24,11 +33,24 @@ pub fn list(manuals: &[Manual], format: Format) {
         }
         Format::Markdown => {
             let row = |it: &Manual, description: String| {
-                format!("| `{}` | {} | {} |\n", it.name, it.category, description.replace('|', "\\|"))
+                format!(
+                    "| `{}` | {} | {} |\n",
+                    it.name,
+                    it.category,
+                    description.replace('|', "\\|")
+                )
             };
-            print(&format!("| Module | Category | Is |\n| --- | --- | --- |\n{}", rows(&row)));
+            print(&format!(
+                "| Module | Category | Is |\n| --- | --- | --- |\n{}",
+                rows(&row)
+            ));
         }
-        _ => print(&rows(&|it, description| format!("{:width$}  {description}", it.name).trim_end().to_owned() + "\n")),
+        _ => print(&rows(&|it, description| {
+            format!("{:width$}  {description}", it.name)
+                .trim_end()
+                .to_owned()
+                + "\n"
+        })),
     }
 }
 
@@ -38,36 +60,78 @@ pub fn show(manual: &Manual, format: Format) {
         return print_json(&json!({ "modules": [manual] }));
     }
     let mut text = format!("# {}\n\n{}\n", manual.name, manual.description);
-    text.extend(manual.stateful.then_some("\nIt holds data, so deleting or replacing it needs a waiver.\n"));
-    text.extend(manual.untested.as_ref().map(|why| format!("\n**Untested:** {why}\n")));
-    let mut section =
-        |title: &str, body: String| text.extend((!body.is_empty()).then(|| format!("\n## {title}\n\n{body}")));
+    text.extend(
+        manual
+            .stateful
+            .then_some("\nIt holds data, so deleting or replacing it needs a waiver.\n"),
+    );
+    text.extend(
+        manual
+            .untested
+            .as_ref()
+            .map(|why| format!("\n**Untested:** {why}\n")),
+    );
+    let mut section = |title: &str, body: String| {
+        text.extend((!body.is_empty()).then(|| format!("\n## {title}\n\n{body}")))
+    };
     section(
         "Example",
-        manual.example.as_ref().map(|yaml| format!("```yaml\n{}\n```\n", yaml.trim_end())).unwrap_or_default(),
+        manual
+            .example
+            .as_ref()
+            .map(|yaml| format!("```yaml\n{}\n```\n", yaml.trim_end()))
+            .unwrap_or_default(),
     );
     let item = |it: &yiac_stack::Input| {
         let (kind, default) = (it.r#type.as_deref(), it.default.as_deref());
-        let mut facts: Vec<_> =
-            kind.filter(|kind| !kind.contains('\n')).map(|kind| format!("`{kind}`")).into_iter().collect();
+        let mut facts: Vec<_> = kind
+            .filter(|kind| !kind.contains('\n'))
+            .map(|kind| format!("`{kind}`"))
+            .into_iter()
+            .collect();
         facts.extend(kind.map(|_| match default {
             None => "required".into(),
             Some("null" | "{}" | "[]") => "optional".into(),
             Some(default) => format!("default `{}`", one_line(default)),
         }));
         facts.extend(it.sensitive.then(|| "sensitive".into()));
-        let facts = if facts.is_empty() { String::new() } else { format!(" ({})", facts.join(", ")) };
-        let block =
-            kind.filter(|kind| kind.contains('\n')).map(|kind| format!("\n```hcl\n{kind}\n```").replace('\n', "\n  "));
-        format!("- `{}`{facts}: {}{}\n", it.name, one_line(&it.description), block.unwrap_or_default())
+        let facts = if facts.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", facts.join(", "))
+        };
+        let block = kind
+            .filter(|kind| kind.contains('\n'))
+            .map(|kind| format!("\n```hcl\n{kind}\n```").replace('\n', "\n  "));
+        format!(
+            "- `{}`{facts}: {}{}\n",
+            it.name,
+            one_line(&it.description),
+            block.unwrap_or_default()
+        )
     };
     let name = |it: &yiac_stack::Name| {
-        format!("- `{}`, in place of `{}`: `{}`\n", it.field, it.input, it.modules.join("`, `"))
+        format!(
+            "- `{}`, in place of `{}`: `{}`\n",
+            it.field,
+            it.input,
+            it.modules.join("`, `")
+        )
     };
-    section("Names of other entries", manual.names.iter().map(name).collect());
+    section(
+        "Names of other entries",
+        manual.names.iter().map(name).collect(),
+    );
     section("Inputs", manual.inputs.iter().map(item).collect());
     section("Outputs", manual.outputs.iter().map(item).collect());
-    section("Resources", manual.resources.iter().map(|address| format!("- `{address}`\n")).collect());
+    section(
+        "Resources",
+        manual
+            .resources
+            .iter()
+            .map(|address| format!("- `{address}`\n"))
+            .collect(),
+    );
     print(&printable(&text));
 }
 
@@ -76,10 +140,16 @@ pub fn checked(all: &[Checked], format: Format) {
         return print_json(&json!({ "modules": all }));
     }
     for module in all {
-        let verdict =
-            if module.errors.is_empty() { format!("passed {}", module.steps.join(", ")) } else { "failed".into() };
+        let verdict = if module.errors.is_empty() {
+            format!("passed {}", module.steps.join(", "))
+        } else {
+            "failed".into()
+        };
         print(&printable(&format!("{}: {verdict}\n", module.name)));
-        module.errors.iter().for_each(|error| print(&problem(error, "  ")));
+        module
+            .errors
+            .iter()
+            .for_each(|error| print(&problem(error, "  ")));
     }
     print(&format!(
         "{} checked, {} failed\n",

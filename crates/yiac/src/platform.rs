@@ -11,8 +11,14 @@ use yiac_error::Error;
 static EMBEDDED: [(&str, Dir); 4] = [
     ("config", include_dir!("$CARGO_MANIFEST_DIR/../../config")),
     ("modules", include_dir!("$CARGO_MANIFEST_DIR/../../modules")),
-    ("policies", include_dir!("$CARGO_MANIFEST_DIR/../../policies")),
-    ("workflows", include_dir!("$CARGO_MANIFEST_DIR/../../workflows")),
+    (
+        "policies",
+        include_dir!("$CARGO_MANIFEST_DIR/../../policies"),
+    ),
+    (
+        "workflows",
+        include_dir!("$CARGO_MANIFEST_DIR/../../workflows"),
+    ),
 ];
 
 pub fn embedded() -> Arc<dyn Tree> {
@@ -22,7 +28,9 @@ pub fn embedded() -> Arc<dyn Tree> {
         for entry in dir.entries() {
             match entry {
                 DirEntry::Dir(below) => pending.push((top, below)),
-                DirEntry::File(file) => drop(files.insert(format!("{top}/{}", file.path().display()), file.contents())),
+                DirEntry::File(file) => {
+                    drop(files.insert(format!("{top}/{}", file.path().display()), file.contents()))
+                }
             }
         }
     }

@@ -30,9 +30,15 @@ impl Sandbox {
     /// Google's sign-in.
     pub fn google(&mut self) -> Service {
         let google = Service::start("google.py");
-        self.set("GCE_METADATA_HOST", google.url.trim_start_matches("http://"));
+        self.set(
+            "GCE_METADATA_HOST",
+            google.url.trim_start_matches("http://"),
+        );
         for service in ["STS", "IAMCREDENTIALS"] {
-            self.set(&format!("CLOUDSDK_API_ENDPOINT_OVERRIDES_{service}"), &google.url);
+            self.set(
+                &format!("CLOUDSDK_API_ENDPOINT_OVERRIDES_{service}"),
+                &google.url,
+            );
         }
         google
     }
@@ -40,13 +46,20 @@ impl Sandbox {
     /// The bucket `acme-state`.
     pub fn gcs(&mut self) -> Service {
         let gcs = Service::start("gcs.py");
-        self.set("GOOGLE_STORAGE_CUSTOM_ENDPOINT", format!("{}/storage/v1/", gcs.url));
+        self.set(
+            "GOOGLE_STORAGE_CUSTOM_ENDPOINT",
+            format!("{}/storage/v1/", gcs.url),
+        );
         gcs
     }
 
     fn trust(&mut self, certificate: &str) {
         let bundle = self.beside("certificates.pem");
-        fs::write(&bundle, fs::read_to_string(&bundle).unwrap_or_default() + &self.read(certificate)).unwrap();
+        fs::write(
+            &bundle,
+            fs::read_to_string(&bundle).unwrap_or_default() + &self.read(certificate),
+        )
+        .unwrap();
         self.set("SSL_CERT_FILE", bundle);
     }
 }

@@ -14,19 +14,30 @@ pub struct Outcome {
 impl From<Output> for Outcome {
     fn from(output: Output) -> Self {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { code: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Self {
+            code: output.status.code().unwrap_or(-1),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 }
 
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "exit {}\n--- stdout\n{}--- stderr\n{}", self.code, self.stdout, self.stderr)
+        write!(
+            f,
+            "exit {}\n--- stdout\n{}--- stderr\n{}",
+            self.code, self.stdout, self.stderr
+        )
     }
 }
 
 impl Outcome {
     pub fn of(command: &mut Command) -> Self {
-        command.output().unwrap_or_else(|error| panic!("cannot run {:?}: {error}", command.get_program())).into()
+        command
+            .output()
+            .unwrap_or_else(|error| panic!("cannot run {:?}: {error}", command.get_program()))
+            .into()
     }
 
     #[track_caller]
@@ -37,13 +48,19 @@ impl Outcome {
 
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(self.stdout.contains(text) || self.stderr.contains(text), "expected {text:?} in:\n{self}");
+        assert!(
+            self.stdout.contains(text) || self.stderr.contains(text),
+            "expected {text:?} in:\n{self}"
+        );
         self
     }
 
     #[track_caller]
     pub fn never_says(self, text: &str) -> Self {
-        assert!(!self.stdout.contains(text) && !self.stderr.contains(text), "found {text:?} in:\n{self}");
+        assert!(
+            !self.stdout.contains(text) && !self.stderr.contains(text),
+            "found {text:?} in:\n{self}"
+        );
         self
     }
 
@@ -55,7 +72,9 @@ impl Outcome {
     /// One stack of a JSON report.
     #[track_caller]
     pub fn stack(&self, id: &str) -> Value {
-        let found = self.json()["stacks"].as_array().and_then(|all| all.iter().find(|it| it["id"] == id).cloned());
+        let found = self.json()["stacks"]
+            .as_array()
+            .and_then(|all| all.iter().find(|it| it["id"] == id).cloned());
         found.unwrap_or_else(|| panic!("no stack {id} in:\n{self}"))
     }
 }

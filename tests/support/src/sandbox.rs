@@ -21,17 +21,29 @@ pub struct Sandbox {
 impl Sandbox {
     /// An empty folder.
     pub fn empty() -> Self {
-        let top = tempfile::Builder::new().prefix("yiac-test-").tempdir().unwrap();
+        let top = tempfile::Builder::new()
+            .prefix("yiac-test-")
+            .tempdir()
+            .unwrap();
         let at = |name: &str| top.path().canonicalize().unwrap().join(name);
-        ["infra", "home", "tmp"].iter().for_each(|name| fs::create_dir(at(name)).unwrap());
-        let path = [tools().join("bin").into_os_string(), std::env::var_os("PATH").unwrap()].join(OsStr::new(":"));
+        ["infra", "home", "tmp"]
+            .iter()
+            .for_each(|name| fs::create_dir(at(name)).unwrap());
+        let path = [
+            tools().join("bin").into_os_string(),
+            std::env::var_os("PATH").unwrap(),
+        ]
+        .join(OsStr::new(":"));
         let env = [
             ("PATH", path),
             ("HOME", at("home").into()),
             ("TMPDIR", at("tmp").into()),
             ("TF_BACKEND_BASE_PATH", at("state").into()),
             // Shared between tests, as it is between a user's repositories.
-            ("YIAC_CACHE_DIR", binary().with_file_name("test-store").into()),
+            (
+                "YIAC_CACHE_DIR",
+                binary().with_file_name("test-store").into(),
+            ),
             ("YIAC_TEST_TOOLS", tools().into()),
             ("TF_CLI_CONFIG_FILE", tools().join("mirror.tfrc").into()),
             ("AWS_EC2_METADATA_DISABLED", "true".into()),
@@ -39,7 +51,14 @@ impl Sandbox {
             ("HTTPS_PROXY", "http://127.0.0.1:9".into()),
             ("NO_PROXY", "127.0.0.1".into()),
         ];
-        Self { root: at("infra"), env: env.into_iter().map(|(name, value)| (name.to_owned(), value)).collect(), top }
+        Self {
+            root: at("infra"),
+            env: env
+                .into_iter()
+                .map(|(name, value)| (name.to_owned(), value))
+                .collect(),
+            top,
+        }
     }
 
     /// A consumer with local state and no stack.
@@ -53,7 +72,10 @@ impl Sandbox {
     pub fn example(name: &str) -> Self {
         let (sandbox, from) = (Self::empty(), project().join("examples").join(name));
         for file in files(&from) {
-            sandbox.write(file.strip_prefix(&from).unwrap().to_str().unwrap(), fs::read(&file).unwrap());
+            sandbox.write(
+                file.strip_prefix(&from).unwrap().to_str().unwrap(),
+                fs::read(&file).unwrap(),
+            );
         }
         sandbox
     }
@@ -77,15 +99,25 @@ impl Sandbox {
     /// Leaves on PATH only this script and the system's programs.
     pub fn script(&mut self, program: &str, script: &str) {
         let bin = self.beside("bin");
-        self.write(&format!("../bin/{program}"), format!("#!/bin/sh\n{script}\n"));
-        fs::set_permissions(bin.join(program), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+        self.write(
+            &format!("../bin/{program}"),
+            format!("#!/bin/sh\n{script}\n"),
+        );
+        fs::set_permissions(
+            bin.join(program),
+            std::os::unix::fs::PermissionsExt::from_mode(0o755),
+        )
+        .unwrap();
         self.set("PATH", format!("{}:/usr/bin:/bin", bin.display()));
     }
 
     /// Puts a script in front of one of the tools, which it finds in `$real`.
     pub fn wrap(&mut self, program: &str, script: &str) {
         let real = tools().join("bin").join(program);
-        self.script(program, &format!("real={}\n{script}\nexec \"$real\" \"$@\"", real.display()));
+        self.script(
+            program,
+            &format!("real={}\n{script}\nexec \"$real\" \"$@\"", real.display()),
+        );
     }
 
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) -> &Self {
@@ -106,7 +138,8 @@ impl Sandbox {
     }
 
     pub fn read(&self, path: impl AsRef<Path>) -> String {
-        fs::read_to_string(self.root.join(&path)).unwrap_or_else(|error| panic!("{}: {error}", path.as_ref().display()))
+        fs::read_to_string(self.root.join(&path))
+            .unwrap_or_else(|error| panic!("{}: {error}", path.as_ref().display()))
     }
 
     #[track_caller]
@@ -122,7 +155,11 @@ impl Sandbox {
 
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(&self.root).env_clear().envs(&self.env).stdin(Stdio::null());
+        command
+            .current_dir(&self.root)
+            .env_clear()
+            .envs(&self.env)
+            .stdin(Stdio::null());
         command
     }
 
@@ -136,16 +173,35 @@ impl Sandbox {
 
     #[track_caller]
     pub fn assert_tidy(&self) {
-        let left = fs::read_dir(self.top.path().join("tmp")).unwrap().flatten().map(|entry| entry.file_name());
-        let left: Vec<_> = left.filter(|name| name.to_string_lossy().starts_with("yiac-")).collect();
+        let left = fs::read_dir(self.top.path().join("tmp"))
+            .unwrap()
+            .flatten()
+            .map(|entry| entry.file_name());
+        let left: Vec<_> = left
+            .filter(|name| name.to_string_lossy().starts_with("yiac-"))
+            .collect();
         assert!(left.is_empty(), "left behind: {left:?}");
     }
 
     #[track_caller]
     pub fn git(&self, args: &str) -> String {
-        let identity =
-            ["-c", "user.name=author", "-c", "user.email=author@example.com", "-c", "init.defaultBranch=main"];
-        Outcome::of(self.command("git").args(identity).args(args.split_whitespace())).exits(0).stdout.trim().to_owned()
+        let identity = [
+            "-c",
+            "user.name=author",
+            "-c",
+            "user.email=author@example.com",
+            "-c",
+            "init.defaultBranch=main",
+        ];
+        Outcome::of(
+            self.command("git")
+                .args(identity)
+                .args(args.split_whitespace()),
+        )
+        .exits(0)
+        .stdout
+        .trim()
+        .to_owned()
     }
 
     /// Commits everything, starting a repository if there is none, and gives the commit.

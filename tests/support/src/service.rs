@@ -39,20 +39,50 @@ impl Service {
 
     pub(crate) fn start(script: &str) -> Self {
         let mut python = Command::new(crate::tools().join("bin/python"));
-        python.arg(crate::project().join("tests/services").join(script)).env("YIAC_TEST_TOOLS", crate::tools());
-        let mut process = python.env("PYTHONDONTWRITEBYTECODE", "1").stdout(Stdio::piped()).spawn().unwrap();
+        python
+            .arg(crate::project().join("tests/services").join(script))
+            .env("YIAC_TEST_TOOLS", crate::tools());
+        let mut process = python
+            .env("PYTHONDONTWRITEBYTECODE", "1")
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let mut preamble = Vec::new();
-        let lines = BufReader::new(process.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
-        let url = lines.inspect(|line| preamble.push(line.clone())).find(|line| line.starts_with("http://127.0.0.1:"));
-        Self { url: url.unwrap_or_else(|| panic!("{script} did not start")), preamble, process }
+        let lines = BufReader::new(process.stdout.as_mut().unwrap())
+            .lines()
+            .map(Result::unwrap);
+        let url = lines
+            .inspect(|line| preamble.push(line.clone()))
+            .find(|line| line.starts_with("http://127.0.0.1:"));
+        Self {
+            url: url.unwrap_or_else(|| panic!("{script} did not start")),
+            preamble,
+            process,
+        }
     }
 
     fn request(&self, method: Method, path: &str, body: &str) -> String {
-        let client = reqwest::blocking::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
-        let request = client.request(method, format!("{}{path}", self.url)).header("content-type", "application/json");
+        let client = reqwest::blocking::Client::builder()
+            .no_proxy()
+            .tls_certs_only([])
+            .build()
+            .unwrap();
+        let request = client
+            .request(method, format!("{}{path}", self.url))
+            .header("content-type", "application/json");
         // moto refuses an anonymous request for an object, but checks no signature.
-        let request = request.header("authorization", "AWS4-HMAC-SHA256 Credential=test/0/us-east-1/s3/aws4_request");
-        request.body(body.to_owned()).send().unwrap().error_for_status().unwrap().text().unwrap()
+        let request = request.header(
+            "authorization",
+            "AWS4-HMAC-SHA256 Credential=test/0/us-east-1/s3/aws4_request",
+        );
+        request
+            .body(body.to_owned())
+            .send()
+            .unwrap()
+            .error_for_status()
+            .unwrap()
+            .text()
+            .unwrap()
     }
 
     pub fn get(&self, path: &str) -> String {
@@ -70,7 +100,10 @@ impl Service {
     /// One list of the server's state.
     pub fn all(&self, name: &str) -> Vec<Value> {
         let state: Value = serde_json::from_str(&self.get("/_control/state")).unwrap();
-        state[name].as_array().unwrap_or_else(|| panic!("the server has no list `{name}`")).clone()
+        state[name]
+            .as_array()
+            .unwrap_or_else(|| panic!("the server has no list `{name}`"))
+            .clone()
     }
 }
 

@@ -20,10 +20,15 @@ fn framed(message: &[u8]) -> Vec<u8> {
 /// The answer is empty if the server lacks the method.
 pub(super) async fn call(socket: &str, method: &str) -> Result<Vec<u8>> {
     let mut builder = h2::client::Builder::new();
-    builder.initial_window_size(MAX_BYTES).initial_connection_window_size(MAX_BYTES);
-    let (mut client, connection) = builder.handshake::<_, &[u8]>(UnixStream::connect(socket).await?).await?;
+    builder
+        .initial_window_size(MAX_BYTES)
+        .initial_connection_window_size(MAX_BYTES);
+    let (mut client, connection) = builder
+        .handshake::<_, &[u8]>(UnixStream::connect(socket).await?)
+        .await?;
     tokio::spawn(connection);
-    let request = Request::post(format!("http://localhost{method}")).header("content-type", "application/grpc");
+    let request = Request::post(format!("http://localhost{method}"))
+        .header("content-type", "application/grpc");
     let (response, mut sending) = client.send_request(request.body(())?, false)?;
     sending.send_data(&[0; PREFIX_BYTES], true)?;
     let ((head, mut body), mut answer) = (response.await?.into_parts(), Vec::new());
@@ -31,7 +36,12 @@ pub(super) async fn call(socket: &str, method: &str) -> Result<Vec<u8>> {
         answer.extend_from_slice(&chunk?);
     }
     let trailers = body.trailers().await?.unwrap_or(head.headers);
-    match trailers.get("grpc-status").ok_or("the answer has no status")?.to_str()?.parse()? {
+    match trailers
+        .get("grpc-status")
+        .ok_or("the answer has no status")?
+        .to_str()?
+        .parse()?
+    {
         OK | UNIMPLEMENTED => Ok(answer.split_off(PREFIX_BYTES.min(answer.len()))),
         status => Err(format!("{method} gave status {status}").into()),
     }
@@ -47,14 +57,21 @@ pub(super) async fn serve(listener: UnixListener, answers: Vec<(String, Vec<u8>)
 async fn answer(stream: UnixStream, answers: Vec<(String, Vec<u8>)>) -> Result<()> {
     let (mut connection, mut open) = (h2::server::handshake(stream).await?, Vec::new());
     while let Some((request, mut respond)) = connection.accept().await.transpose()? {
-        let found = answers.iter().find(|(method, _)| method == request.uri().path());
-        let head = Response::builder().header("content-type", "application/grpc").body(())?;
+        let found = answers
+            .iter()
+            .find(|(method, _)| method == request.uri().path());
+        let head = Response::builder()
+            .header("content-type", "application/grpc")
+            .body(())?;
         let mut body = respond.send_response(head, false)?;
         if let Some((_, answer)) = found {
             body.send_data(framed(answer).into(), false)?;
         }
         let status = if found.is_some() { OK } else { UNIMPLEMENTED };
-        body.send_trailers(HeaderMap::from_iter([("grpc-status".parse()?, status.into())]))?;
+        body.send_trailers(HeaderMap::from_iter([(
+            "grpc-status".parse()?,
+            status.into(),
+        )]))?;
         // Dropping a request that is still arriving would reset its stream.
         open.push(request);
     }

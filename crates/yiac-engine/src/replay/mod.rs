@@ -29,9 +29,16 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Each method of a version of the plugin protocol, and the fields of its answer that are keyed by type.
 fn methods(protocol: u8) -> [(String, &'static [usize]); 2] {
-    let schema = if protocol == 5 { "GetSchema" } else { "GetProviderSchema" };
-    [(schema, &[2, 3, 8, 9, 11][..]), ("GetResourceIdentitySchemas", &[1])]
-        .map(|(name, fields)| (format!("/tfplugin{protocol}.Provider/{name}"), fields))
+    let schema = if protocol == 5 {
+        "GetSchema"
+    } else {
+        "GetProviderSchema"
+    };
+    [
+        (schema, &[2, 3, 8, 9, 11][..]),
+        ("GetResourceIdentitySchemas", &[1]),
+    ]
+    .map(|(name, fields)| (format!("/tfplugin{protocol}.Provider/{name}"), fields))
 }
 
 /// Serves until it is dropped.
@@ -44,16 +51,25 @@ pub(crate) struct Replay {
 
 impl Replay {
     pub async fn start(engine: &Engine, providers: &[Provider], plan: &Path) -> io::Result<Self> {
-        let (sockets, words) = (crate::private_temp().map_err(io::Error::other)?, words(plan)?);
+        let (sockets, words) = (
+            crate::private_temp().map_err(io::Error::other)?,
+            words(plan)?,
+        );
         let (mut addresses, mut servers) = (json!({}), JoinSet::new());
         for (at, provider) in providers.iter().enumerate() {
-            let (folder, socket) = (provider.entry.join(RECORDING), sockets.path().join(at.to_string()));
+            let (folder, socket) = (
+                provider.entry.join(RECORDING),
+                sockets.path().join(at.to_string()),
+            );
             tokio::time::timeout(PATIENCE, record(engine, provider, &folder)).await??;
-            let protocol = fs::read_to_string(folder.join("protocol"))?.parse().map_err(io::Error::other)?;
+            let protocol = fs::read_to_string(folder.join("protocol"))?
+                .parse()
+                .map_err(io::Error::other)?;
             let mut answers = Vec::new();
             for (number, (method, fields)) in methods(protocol).into_iter().enumerate() {
                 let whole = fs::read(folder.join(number.to_string()))?;
-                let kept = trim::entries(&whole, fields, &words).ok_or(io::ErrorKind::InvalidData)?;
+                let kept =
+                    trim::entries(&whole, fields, &words).ok_or(io::ErrorKind::InvalidData)?;
                 answers.push((method, kept));
             }
             servers.spawn(grpc::serve(UnixListener::bind(&socket)?, answers));
@@ -66,7 +82,11 @@ impl Replay {
                 "Test": true,
             });
         }
-        Ok(Self { addresses, _servers: servers, _sockets: sockets })
+        Ok(Self {
+            addresses,
+            _servers: servers,
+            _sockets: sockets,
+        })
     }
 }
 
@@ -76,7 +96,9 @@ fn words(plan: &Path) -> io::Result<HashSet<Vec<u8>>> {
     for at in 0..archive.len() {
         let mut bytes = Vec::new();
         archive.by_index(at)?.read_to_end(&mut bytes)?;
-        let own: HashSet<_> = bytes.split(|byte| !byte.is_ascii_alphanumeric() && !b"_-".contains(byte)).collect();
+        let own: HashSet<_> = bytes
+            .split(|byte| !byte.is_ascii_alphanumeric() && !b"_-".contains(byte))
+            .collect();
         words.extend(own.into_iter().map(<[u8]>::to_vec));
     }
     Ok(words)
@@ -90,22 +112,47 @@ async fn record(engine: &Engine, provider: &Provider, folder: &Path) -> io::Resu
         return Ok(());
     }
     let mut files = fs::read_dir(provider.dir())?.flatten();
-    let program = files.find(|file| file.file_name().to_string_lossy().starts_with("terraform-provider-"));
+    let program = files.find(|file| {
+        file.file_name()
+            .to_string_lossy()
+            .starts_with("terraform-provider-")
+    });
     let scratch = crate::private_temp().map_err(io::Error::other)?;
     let mut command = tokio::process::Command::new(program.ok_or(io::ErrorKind::NotFound)?.path());
-    command.env_clear().envs(&engine.env).env("TMPDIR", scratch.path()).current_dir(scratch.path());
-    command.env("TF_PLUGIN_MAGIC_COOKIE", MAGIC_COOKIE).env("PLUGIN_PROTOCOL_VERSIONS", "5,6");
-    let mut child =
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).kill_on_drop(true).spawn()?;
+    command
+        .env_clear()
+        .envs(&engine.env)
+        .env("TMPDIR", scratch.path())
+        .current_dir(scratch.path());
+    command
+        .env("TF_PLUGIN_MAGIC_COOKIE", MAGIC_COOKIE)
+        .env("PLUGIN_PROTOCOL_VERSIONS", "5,6");
+    let mut child = command
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .kill_on_drop(true)
+        .spawn()?;
     let mut greeting = String::new();
-    BufReader::new(child.stdout.as_mut().ok_or(io::ErrorKind::BrokenPipe)?).read_line(&mut greeting).await?;
+    BufReader::new(child.stdout.as_mut().ok_or(io::ErrorKind::BrokenPipe)?)
+        .read_line(&mut greeting)
+        .await?;
     let [_, protocol, "unix", socket, ..] = greeting.split('|').collect::<Vec<_>>()[..] else {
         return Err(io::Error::other("the provider gave no address"));
     };
-    let keep =
-        |name: &str, bytes: &[u8]| crate::write_whole(&folder.join(name), bytes, 0o400).map_err(io::Error::other);
-    for (number, (method, _)) in methods(protocol.parse().map_err(io::Error::other)?).into_iter().enumerate() {
-        keep(&number.to_string(), &grpc::call(socket, &method).await.map_err(io::Error::other)?)?;
+    let keep = |name: &str, bytes: &[u8]| {
+        crate::write_whole(&folder.join(name), bytes, 0o400).map_err(io::Error::other)
+    };
+    for (number, (method, _)) in methods(protocol.parse().map_err(io::Error::other)?)
+        .into_iter()
+        .enumerate()
+    {
+        keep(
+            &number.to_string(),
+            &grpc::call(socket, &method)
+                .await
+                .map_err(io::Error::other)?,
+        )?;
     }
     keep("protocol", protocol.as_bytes())
 }

@@ -15,8 +15,16 @@ pub use additions::attachments;
 impl Session<'_> {
     /// `is_applied` says that the records show this very code applied, so that every difference is drift.
     pub async fn scan(&self, target: Target<'_>, is_applied: bool) -> StackReport {
-        let ignored = target.resolved().map_or(&[][..], |it| &it.settings.drift.ignore);
-        let mut report = self.plan(Target { is_judged: false, ..target.clone() }).await.report;
+        let ignored = target
+            .resolved()
+            .map_or(&[][..], |it| &it.settings.drift.ignore);
+        let mut report = self
+            .plan(Target {
+                is_judged: false,
+                ..target.clone()
+            })
+            .await
+            .report;
         if report.status == Status::Changes {
             sift(&mut report, is_applied, ignored);
         }
@@ -32,10 +40,17 @@ impl Session<'_> {
 fn ruling<'a>(rules: impl Iterator<Item = &'a Ignore>, label: &str) -> Option<(bool, Safe)> {
     let has_expired = |rule: &Ignore| yiac_config::has_expired(&rule.expires, crate::today());
     let rule = rules.min_by_key(|rule| has_expired(rule))?;
-    let state = if has_expired(rule) { "was ignored" } else { "is ignored" };
+    let state = if has_expired(rule) {
+        "was ignored"
+    } else {
+        "is ignored"
+    };
     Some((
         !has_expired(rule),
-        Safe::from_input(format!("Drift in `{label}` {state} until {}: {}", rule.expires, rule.reason)),
+        Safe::from_input(format!(
+            "Drift in `{label}` {state} until {}: {}",
+            rule.expires, rule.reason
+        )),
     ))
 }
 
@@ -46,9 +61,14 @@ fn sift(report: &mut StackReport, is_applied: bool, ignored: &[Ignore]) {
     if has_resources(&changes) {
         changes.retain(|change| !change.is_output || change.action != yiac_plan::Action::Update);
     }
-    changes.iter_mut().for_each(|change| change.is_outside |= is_applied);
+    changes
+        .iter_mut()
+        .for_each(|change| change.is_outside |= is_applied);
     let covers = |rule: &Ignore, change: &Change| {
-        let mut set = change.attributes.iter().filter(|it| it.after != yiac_plan::Shown::Unknown);
+        let mut set = change
+            .attributes
+            .iter()
+            .filter(|it| it.after != yiac_plan::Shown::Unknown);
         let is_confined = change.action == yiac_plan::Action::Update
             && set.all(|it| rule.attributes.iter().any(|name| is_within(&it.path, name)));
         change.is_outside
@@ -57,7 +77,11 @@ fn sift(report: &mut StackReport, is_applied: bool, ignored: &[Ignore]) {
     };
     let mut notes = Vec::new();
     changes.retain(|change| {
-        let (is_ignored, note) = ruling(ignored.iter().filter(|rule| covers(rule, change)), &change.label).unzip();
+        let (is_ignored, note) = ruling(
+            ignored.iter().filter(|rule| covers(rule, change)),
+            &change.label,
+        )
+        .unzip();
         notes.extend(note);
         is_ignored != Some(true)
     });

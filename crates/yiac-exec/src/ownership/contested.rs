@@ -13,26 +13,60 @@ use crate::{Connected, Planned, Session, Target};
 
 /// The IDs of the accounts that a stack's entries go to, and of those that only its state still needs.
 pub fn accounts(target: &Target, stack: &Connected) -> BTreeSet<String> {
-    let configured = stack.root.logins.iter().filter(|(pointer, _)| pointer.starts_with("/provider/"));
-    configured.map(|(_, account)| account).chain(target.stack().accounts()).map(|it| it.id.clone()).collect()
+    let configured = stack
+        .root
+        .logins
+        .iter()
+        .filter(|(pointer, _)| pointer.starts_with("/provider/"));
+    configured
+        .map(|(_, account)| account)
+        .chain(target.stack().accounts())
+        .map(|it| it.id.clone())
+        .collect()
 }
 
 /// The ID that names an object from any account, where its cloud has one.
 fn full_id(values: &Value) -> Option<String> {
     let id = text(values, "id");
-    let arn = Some(text(values, "arn")).filter(|arn| !arn.is_empty()).map(str::to_owned);
+    let arn = Some(text(values, "arn"))
+        .filter(|arn| !arn.is_empty())
+        .map(str::to_owned);
     // Azure's IDs ignore case.
-    arn.or_else(|| (id.starts_with("/subscriptions/") || id.starts_with("projects/")).then(|| id.to_lowercase()))
+    arn.or_else(|| {
+        (id.starts_with("/subscriptions/") || id.starts_with("projects/"))
+            .then(|| id.to_lowercase())
+    })
 }
 
-fn object(resource: &Value, plan: &Plan, stack: &Connected, accounts: &BTreeSet<String>) -> Option<Object> {
+fn object(
+    resource: &Value,
+    plan: &Plan,
+    stack: &Connected,
+    accounts: &BTreeSet<String>,
+) -> Option<Object> {
     let (address, values) = (text(resource, "address"), &resource["change"]["before"]);
     let full_id = full_id(values);
-    let id = full_id.clone().or_else(|| Some(format!("{} {}", values["id"].as_str()?, text(values, "region"))))?;
-    let name = if stack.root.folder.is_some() { address.to_owned() } else { label(address) };
+    let id = full_id.clone().or_else(|| {
+        Some(format!(
+            "{} {}",
+            values["id"].as_str()?,
+            text(values, "region")
+        ))
+    })?;
+    let name = if stack.root.folder.is_some() {
+        address.to_owned()
+    } else {
+        label(address)
+    };
     Some(Object {
-        identity: plan.redactor.text(format!("{} {id}", text(resource, "type")).trim_end()),
-        accounts: if full_id.is_some() { BTreeSet::new() } else { accounts.clone() },
+        identity: plan
+            .redactor
+            .text(format!("{} {id}", text(resource, "type")).trim_end()),
+        accounts: if full_id.is_some() {
+            BTreeSet::new()
+        } else {
+            accounts.clone()
+        },
         address: plan.redactor.address(address),
         label: plan.redactor.address(&name),
         place: stack.root.origin(address).map(|origin| place(&origin.span)),
@@ -52,7 +86,9 @@ impl Refusals {
             report.status = Status::Blocked;
         }
         report.findings.extend(self.findings);
-        self.deletes.iter().for_each(|(object, stack, entry)| report.refuse_delete(object, stack, entry));
+        self.deletes
+            .iter()
+            .for_each(|(object, stack, entry)| report.refuse_delete(object, stack, entry));
         report.refuse_contested(&report.id.clone(), &report.objects.clone());
     }
 }
@@ -66,10 +102,15 @@ impl Session<'_> {
         plan: &Plan,
         report: &mut StackReport,
     ) -> Refusals {
-        let (accounts, mut objects, mut deletes) = (accounts(target, stack), Objects::default(), Vec::new());
+        let (accounts, mut objects, mut deletes) =
+            (accounts(target, stack), Objects::default(), Vec::new());
         for resource in resources(plan) {
             let object = || object(resource, plan, stack, &accounts);
-            objects.imported.extend((!resource["change"]["importing"].is_null()).then(object).flatten());
+            objects.imported.extend(
+                (!resource["change"]["importing"].is_null())
+                    .then(object)
+                    .flatten(),
+            );
             if let Some(object) = does(resource, "delete").then(object).flatten() {
                 let importer = self.declared_importer(target, resource, &accounts);
                 deletes.extend(importer.map(|(stack, entry)| (object.clone(), stack, entry)));
@@ -77,7 +118,10 @@ impl Session<'_> {
             }
         }
         report.objects = objects;
-        Refusals { findings: super::moves::check(target, stack, plan, report), deletes }
+        Refusals {
+            findings: super::moves::check(target, stack, plan, report),
+            deletes,
+        }
     }
 
     /// Another stack whose YAML imports this object, and its entry. That stack need not be part of the run.
@@ -88,18 +132,27 @@ impl Session<'_> {
         accounts: &BTreeSet<String>,
     ) -> Option<(StackId, String)> {
         let values = &resource["change"]["before"];
-        let mut others = self.consumer.graph.stacks.iter().filter(|stack| stack.id != *target.id());
+        let mut others = self
+            .consumer
+            .graph
+            .stacks
+            .iter()
+            .filter(|stack| stack.id != *target.id());
         others.find_map(|stack| {
-            let import = stack.declared_imports().filter(|it| resource["type"] == it.kind).find(|it| {
-                let is_same_account = match &it.location.account {
-                    Some(account) => accounts.contains(account),
-                    None => stack.environment() == target.stack().environment(),
-                };
-                let regions = it.location.region.as_deref().zip(values["region"].as_str());
-                let is_same_place = is_same_account && regions.is_none_or(|(theirs, own)| theirs == own);
-                full_id(values).is_some_and(|id| id.eq_ignore_ascii_case(it.id))
-                    || (is_same_place && values["id"] == it.id)
-            });
+            let import = stack
+                .declared_imports()
+                .filter(|it| resource["type"] == it.kind)
+                .find(|it| {
+                    let is_same_account = match &it.location.account {
+                        Some(account) => accounts.contains(account),
+                        None => stack.environment() == target.stack().environment(),
+                    };
+                    let regions = it.location.region.as_deref().zip(values["region"].as_str());
+                    let is_same_place =
+                        is_same_account && regions.is_none_or(|(theirs, own)| theirs == own);
+                    full_id(values).is_some_and(|id| id.eq_ignore_ascii_case(it.id))
+                        || (is_same_place && values["id"] == it.id)
+                });
             Some((stack.id.clone(), import?.entry))
         })
     }
@@ -112,15 +165,25 @@ impl Session<'_> {
         later: impl Iterator<Item = Target<'t>>,
     ) {
         // A later stack's import would come too late to save the object, so it is planned ahead of its turn.
-        let deletes =
-            wave.iter().any(|it| it.report.status == Status::Changes && !it.report.objects.deleted.is_empty());
+        let deletes = wave
+            .iter()
+            .any(|it| it.report.status == Status::Changes && !it.report.objects.deleted.is_empty());
         let importers = later.filter(|it| deletes && !it.destroy && it.stack().may_import());
-        let ahead = self.each(importers, async |target| self.plan(target).await.report).await;
-        let reports = wave.iter().map(|it| &it.report).chain(earlier).chain(&ahead);
-        let all: Vec<_> =
-            reports.filter(|it| !it.objects.is_empty()).map(|it| (it.id.clone(), it.objects.clone())).collect();
+        let ahead = self
+            .each(importers, async |target| self.plan(target).await.report)
+            .await;
+        let reports = wave
+            .iter()
+            .map(|it| &it.report)
+            .chain(earlier)
+            .chain(&ahead);
+        let all: Vec<_> = reports
+            .filter(|it| !it.objects.is_empty())
+            .map(|it| (it.id.clone(), it.objects.clone()))
+            .collect();
         for planned in wave {
-            all.iter().for_each(|(stack, objects)| planned.report.refuse_contested(stack, objects));
+            all.iter()
+                .for_each(|(stack, objects)| planned.report.refuse_contested(stack, objects));
             if planned.report.status == Status::Blocked {
                 planned.stack = None;
             }

@@ -28,9 +28,15 @@ impl Session<'_> {
     ) -> Result<Plan, Error> {
         let (mut ids, mut tried) = (Ids::new(), BTreeSet::new());
         loop {
-            let mut unimported = target.consumer.graph.unimported(target.at, &plan.unredacted);
+            let mut unimported = target
+                .consumer
+                .graph
+                .unimported(target.at, &plan.unredacted);
             unimported.retain(|it| !tried.contains(&it.address));
-            let fresh: Ids = unimported.iter().filter_map(|it| Some((it.address.clone(), it.id.clone()?))).collect();
+            let fresh: Ids = unimported
+                .iter()
+                .filter_map(|it| Some((it.address.clone(), it.id.clone()?)))
+                .collect();
             if fresh.is_empty() {
                 let unknown: Vec<_> = unimported.iter().map(|it| it.address.as_str()).collect();
                 let message = "would be created, but may exist already, and the module cannot tell the ID to import";
@@ -46,15 +52,25 @@ impl Session<'_> {
     }
 
     /// Drops from `ids` those that the cloud does not have, whose resources are then created.
-    async fn plan_importing(&self, target: &Target<'_>, stack: &mut Connected, ids: &mut Ids) -> Result<Plan, Error> {
+    async fn plan_importing(
+        &self,
+        target: &Target<'_>,
+        stack: &mut Connected,
+        ids: &mut Ids,
+    ) -> Result<Plan, Error> {
         loop {
-            let block =
-                |(to, id): (&String, &String)| json!({ "to": to, "id": Data::Text(id.clone()).to_expression() });
+            let block = |(to, id): (&String, &String)| json!({ "to": to, "id": Data::Text(id.clone()).to_expression() });
             let blocks = json!({ "import": Value::from_iter(ids.iter().map(block)) }).to_string();
             let path = stack.workspace.dir.join(FILE);
             std::fs::write(&path, blocks).map_err(|error| Error::file(&path, &error))?;
-            let mut problems = match self.saved_plan(target, stack, self.broker.phase == Phase::Apply).await {
-                Ok(plan) => return plan.ok_or_else(|| Error::failed("another stack's values went missing", "")),
+            let mut problems = match self
+                .saved_plan(target, stack, self.broker.phase == Phase::Apply)
+                .await
+            {
+                Ok(plan) => {
+                    return plan
+                        .ok_or_else(|| Error::failed("another stack's values went missing", ""));
+                }
                 Err(Error::Failed(problems)) => problems,
                 Err(other) => return Err(other),
             };
@@ -66,7 +82,8 @@ impl Session<'_> {
                 // Some providers report a missing object as they would any other failure.
                 let addresses: Vec<_> = ids.keys().map(String::as_str).collect();
                 let message = "were imported along with their entry when this failed";
-                problems.extend((!addresses.is_empty()).then(|| problem(&addresses, message, stack)));
+                problems
+                    .extend((!addresses.is_empty()).then(|| problem(&addresses, message, stack)));
                 return Err(Error::Failed(problems));
             }
         }
@@ -75,14 +92,28 @@ impl Session<'_> {
 
 /// Names the resources, and gives the `import_id` lines that settle them.
 fn problem(addresses: &[&str], predicate: &str, stack: &Connected) -> Problem {
-    let parts: Vec<_> = addresses.iter().filter_map(|address| entry_name(address)).collect();
-    let names: Vec<_> = parts.iter().map(|(entry, inner)| format!("`{inner}` of `{entry}`")).collect();
-    let example = parts.first().map_or("", |(_, inner)| inner).replace('\'', "''");
+    let parts: Vec<_> = addresses
+        .iter()
+        .filter_map(|address| entry_name(address))
+        .collect();
+    let names: Vec<_> = parts
+        .iter()
+        .map(|(entry, inner)| format!("`{inner}` of `{entry}`"))
+        .collect();
+    let example = parts
+        .first()
+        .map_or("", |(_, inner)| inner)
+        .replace('\'', "''");
     let help = format!(
         "Make the entry's `import_id` a map from resource to ID, with its main resource among them. Add `'{example}': ID`, \
          or `'{example}': create` if that does not exist yet."
     );
-    let origin = addresses.first().and_then(|address| stack.root.origin(address));
+    let origin = addresses
+        .first()
+        .and_then(|address| stack.root.origin(address));
     let place = origin.map(|origin| yiac_error::place(origin.span_of(Some("import_id"))));
-    Problem { place, ..Problem::new(format!("{} {predicate}", names.join(", ")), help) }
+    Problem {
+        place,
+        ..Problem::new(format!("{} {predicate}", names.join(", ")), help)
+    }
 }

@@ -11,7 +11,11 @@ pub use contested::accounts;
 
 /// The plan's `resource_changes`, less the data sources'.
 pub fn resources(plan: &Plan) -> impl Iterator<Item = &Value> {
-    plan.unredacted["resource_changes"].as_array().into_iter().flatten().filter(|it| it["mode"] == "managed")
+    plan.unredacted["resource_changes"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter(|it| it["mode"] == "managed")
 }
 
 pub fn text<'a>(object: &'a Value, field: &str) -> &'a str {
@@ -19,5 +23,7 @@ pub fn text<'a>(object: &'a Value, field: &str) -> &'a str {
 }
 
 fn does(resource: &Value, action: &str) -> bool {
-    resource["change"]["actions"].as_array().is_some_and(|actions| actions.iter().any(|it| it == action))
+    resource["change"]["actions"]
+        .as_array()
+        .is_some_and(|actions| actions.iter().any(|it| it == action))
 }

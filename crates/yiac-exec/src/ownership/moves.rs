@@ -11,21 +11,41 @@ use crate::{Connected, Target};
 
 /// Notes each such move. If the plan also deletes a resource of that type, the move probably meant that one, and
 /// the findings that this gives block the plan.
-pub(super) fn check(target: &Target, stack: &Connected, plan: &Plan, report: &mut StackReport) -> Vec<Finding> {
+pub(super) fn check(
+    target: &Target,
+    stack: &Connected,
+    plan: &Plan,
+    report: &mut StackReport,
+) -> Vec<Finding> {
     let mut findings = Vec::new();
     // A new environment gets the same YAML as an old one, and has nothing to move.
-    for moved in target.stack().moves().filter(|_| stack.state.has_resources()) {
+    for moved in target
+        .stack()
+        .moves()
+        .filter(|_| stack.state.has_resources())
+    {
         let is_inside = |resource: &&Value| is_within(text(resource, "address"), &moved.to);
         let inside: Vec<_> = resources(plan).filter(is_inside).collect();
         // What was moved long ago, and has since been deleted by hand, is created too.
-        let has_vanished = plan.unredacted["resource_drift"].as_array().into_iter().flatten().any(|it| is_inside(&it));
-        if inside.is_empty() || has_vanished || inside.iter().any(|it| !it["change"]["before"].is_null()) {
+        let has_vanished = plan.unredacted["resource_drift"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .any(|it| is_inside(&it));
+        if inside.is_empty()
+            || has_vanished
+            || inside.iter().any(|it| !it["change"]["before"].is_null())
+        {
             continue;
         }
         let (old, new) = (label(&moved.from), label(&moved.to));
-        let nothing = format!("`moved_from` names `{old}`, which is not in this stack's state, so `{new}` is created");
+        let nothing = format!(
+            "`moved_from` names `{old}`, which is not in this stack's state, so `{new}` is created"
+        );
         let is_candidate = |it: &&Value| {
-            does(it, "delete") && !does(it, "create") && inside.iter().any(|created| created["type"] == it["type"])
+            does(it, "delete")
+                && !does(it, "create")
+                && inside.iter().any(|created| created["type"] == it["type"])
         };
         let Some(deleted) = resources(plan).find(is_candidate) else {
             report.notes.push(Safe::from_input(format!("{nothing}.")));

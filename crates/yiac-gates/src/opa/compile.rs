@@ -38,23 +38,46 @@ pub(super) struct Compiled {
 impl Rule {
     /// The rule, as a reference in Rego.
     pub fn reference(&self) -> String {
-        self.package.iter().chain([&self.name]).fold("data".to_owned(), |path, key| format!("{path}[{}]", json!(key)))
+        self.package
+            .iter()
+            .chain([&self.name])
+            .fold("data".to_owned(), |path, key| {
+                format!("{path}[{}]", json!(key))
+            })
     }
 
     /// Whether this is a helper function that is only named like a rule. If the text suggests so, `opa` decides.
     async fn is_function(&self, opa: &Opa<'_>, modules: &[Module]) -> Result<bool, String> {
-        if !modules.iter().any(|module| module.code.contains(&format!("{}(", self.name))) {
+        if !modules
+            .iter()
+            .any(|module| module.code.contains(&format!("{}(", self.name)))
+        {
             return Ok(false);
         }
-        let answer = opa.evaluate(&format!("answer := [it | false; it := {}]", self.reference()), "{}").await?;
+        let answer = opa
+            .evaluate(
+                &format!("answer := [it | false; it := {}]", self.reference()),
+                "{}",
+            )
+            .await?;
         Ok(answer.is_err_and(|complaint| complaint.code == "rego_type_error"))
     }
 }
 
-pub(super) async fn compile(files: &Files, folder: &str, toolbox: &Toolbox<'_>) -> Result<Compiled, Unusable> {
-    let mistake = |message: String, help| Unusable::Mistakes(vec![Diagnostic::new(&Span::file(folder), message, help)]);
-    let no_rules =
-        || mistake(format!("{folder} holds no `deny`, `violation` or `warn` rule"), "add one, or remove the folder");
+pub(super) async fn compile(
+    files: &Files,
+    folder: &str,
+    toolbox: &Toolbox<'_>,
+) -> Result<Compiled, Unusable> {
+    let mistake = |message: String, help| {
+        Unusable::Mistakes(vec![Diagnostic::new(&Span::file(folder), message, help)])
+    };
+    let no_rules = || {
+        mistake(
+            format!("{folder} holds no `deny`, `violation` or `warn` rule"),
+            "add one, or remove the folder",
+        )
+    };
     if files.modules.is_empty() {
         return Err(no_rules());
     }
@@ -76,17 +99,37 @@ pub(super) async fn compile(files: &Files, folder: &str, toolbox: &Toolbox<'_>) 
     let (data, skipped) = data::merge(&files.data, &defined);
     if !skipped.is_empty() {
         let asked = rules.iter().map(Rule::reference);
-        let read = opa.dependencies(&format!("[{}]", Vec::from_iter(asked).join(",")), "base").await?;
-        let read = read.iter().filter(|path| path.first().is_none_or(|key| !SUPPLIED.contains(&key.as_str())));
-        if let Some((path, file)) =
-            read.filter_map(|path| Some((path, skipped.iter().find(|it| it.holds(path))?))).next()
+        let read = opa
+            .dependencies(&format!("[{}]", Vec::from_iter(asked).join(",")), "base")
+            .await?;
+        let read = read.iter().filter(|path| {
+            path.first()
+                .is_none_or(|key| !SUPPLIED.contains(&key.as_str()))
+        });
+        if let Some((path, file)) = read
+            .filter_map(|path| Some((path, skipped.iter().find(|it| it.holds(path))?)))
+            .next()
         {
-            let message = format!("a policy reads `data.{}`, but {}", path.join("."), file.describe());
+            let message = format!(
+                "a policy reads `data.{}`, but {}",
+                path.join("."),
+                file.describe()
+            );
             let help = "correct the file, or move it to a folder of its own";
-            return Err(Unusable::Mistakes(vec![Diagnostic::new(&Span::file(file.name()), message, help)]));
+            return Err(Unusable::Mistakes(vec![Diagnostic::new(
+                &Span::file(file.name()),
+                message,
+                help,
+            )]));
         }
     }
-    Ok(Compiled { capabilities, old, rules, data, warning: warning(&skipped) })
+    Ok(Compiled {
+        capabilities,
+        old,
+        rules,
+        data,
+        warning: warning(&skipped),
+    })
 }
 
 /// The places of the modules that are Rego v0: those that fail as v1, and parse as v0. Leaves the bundle written.
@@ -104,7 +147,10 @@ async fn find_old(opa: &Opa<'_>, capabilities: &Value) -> Result<BTreeSet<usize>
 
     // A file that parses in neither version was meant as the one in which the parser gets further.
     let unparsed = not_old.iter().filter_map(|&at| {
-        let [new, old] = [&complaints, &as_v0].map(|all| all.iter().find(|it| it.is_syntax() && place(it) == Some(at)));
+        let [new, old] = [&complaints, &as_v0].map(|all| {
+            all.iter()
+                .find(|it| it.is_syntax() && place(it) == Some(at))
+        });
         Some(std::cmp::max_by_key(old?, new?, |it| it.line).diagnostic())
     });
     let unparsed: Vec<_> = unparsed.collect();
@@ -114,9 +160,16 @@ async fn find_old(opa: &Opa<'_>, capabilities: &Value) -> Result<BTreeSet<usize>
     // Some of v0, such as its removed builtins, shows only once every file parses.
     while !complaints.is_empty() {
         let known = old.len();
-        old.extend(complaints.iter().filter_map(place).filter(|at| !not_old.contains(at)));
+        old.extend(
+            complaints
+                .iter()
+                .filter_map(place)
+                .filter(|at| !not_old.contains(at)),
+        );
         if old.len() == known {
-            return Err(Unusable::Mistakes(complaints.iter().map(Complaint::diagnostic).collect()));
+            return Err(Unusable::Mistakes(
+                complaints.iter().map(Complaint::diagnostic).collect(),
+            ));
         }
         opa.write(capabilities, &old, &json!({}))?;
         complaints = opa.check(Reading::Bundle).await?;
@@ -126,11 +179,20 @@ async fn find_old(opa: &Opa<'_>, capabilities: &Value) -> Result<BTreeSet<usize>
 
 /// The rules to ask, given the path of every rule.
 fn verdicts(modules: &[Module], defined: &[Vec<String>]) -> BTreeSet<Rule> {
-    let packages: BTreeSet<_> = modules.iter().map(|module| package_of(&module.code)).collect();
+    let packages: BTreeSet<_> = modules
+        .iter()
+        .map(|module| package_of(&module.code))
+        .collect();
     let rule = |path: &Vec<String>| {
-        let package = packages.iter().filter(|it| it.len() < path.len() && path.starts_with(it)).max()?;
+        let package = packages
+            .iter()
+            .filter(|it| it.len() < path.len() && path.starts_with(it))
+            .max()?;
         let name = &path[package.len()];
-        (is_verdict(name) || name == EXCEPTION).then(|| Rule { package: package.clone(), name: name.clone() })
+        (is_verdict(name) || name == EXCEPTION).then(|| Rule {
+            package: package.clone(),
+            name: name.clone(),
+        })
     };
     defined.iter().filter_map(rule).collect()
 }
@@ -138,15 +200,25 @@ fn verdicts(modules: &[Module], defined: &[Vec<String>]) -> BTreeSet<Rule> {
 /// The package of a module that parses, where only comments can come before it.
 fn package_of(code: &str) -> Vec<String> {
     static CLAUSE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"^(?:\s|#.*)*package(?:\s|#.*)+((?:[\w.]|\[\s*["`].*?["`]\s*\])+)"#).expect("a valid pattern")
+        Regex::new(r#"^(?:\s|#.*)*package(?:\s|#.*)+((?:[\w.]|\[\s*["`].*?["`]\s*\])+)"#)
+            .expect("a valid pattern")
     });
-    static KEY: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"["`](.*?)["`]|(\w+)"#).expect("a valid pattern"));
-    let path = CLAUSE.captures(code).map_or("", |clause| clause.extract::<1>().1[0]);
-    KEY.captures_iter(path).map(|key| key.extract::<1>().1[0].to_owned()).collect()
+    static KEY: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"["`](.*?)["`]|(\w+)"#).expect("a valid pattern"));
+    let path = CLAUSE
+        .captures(code)
+        .map_or("", |clause| clause.extract::<1>().1[0]);
+    KEY.captures_iter(path)
+        .map(|key| key.extract::<1>().1[0].to_owned())
+        .collect()
 }
 
 fn warning(skipped: &[Skipped]) -> Option<String> {
-    let mut named: Vec<_> = skipped.iter().take(SKIPPED_FILES_NAMED).map(Skipped::describe).collect();
+    let mut named: Vec<_> = skipped
+        .iter()
+        .take(SKIPPED_FILES_NAMED)
+        .map(Skipped::describe)
+        .collect();
     let others = skipped.len() - named.len();
     named.extend((others > 0).then(|| format!("and {others} more")));
     let start = "Some data files were skipped, and no policy reads their keys";

@@ -31,7 +31,11 @@ impl DataFile {
         };
         let syntax_error = content.as_ref().err().cloned();
         let folders = relative.rsplit('/').skip(1);
-        Some(Self { name, document: nest(folders, content.unwrap_or_default()), syntax_error })
+        Some(Self {
+            name,
+            document: nest(folders, content.unwrap_or_default()),
+            syntax_error,
+        })
     }
 }
 
@@ -64,11 +68,23 @@ impl Skipped<'_> {
 /// Merges the files that agree with each other, and that leave the `taken` paths alone.
 pub(super) fn merge<'a>(files: &'a [DataFile], taken: &[Vec<String>]) -> (Value, Vec<Skipped<'a>>) {
     let mut reserved = Value::Object(Map::new());
-    taken.iter().for_each(|path| overlay(&mut reserved, &nest(path.iter().rev().map(String::as_str), Value::Null)));
+    taken.iter().for_each(|path| {
+        overlay(
+            &mut reserved,
+            &nest(path.iter().rev().map(String::as_str), Value::Null),
+        )
+    });
     let is_usable = |file: &DataFile| file.syntax_error.is_none() && file.document.is_object();
-    let usable = files.iter().filter(|file| is_usable(file)).map(|file| (Some(file.name.as_str()), &file.document));
+    let usable = files
+        .iter()
+        .filter(|file| is_usable(file))
+        .map(|file| (Some(file.name.as_str()), &file.document));
     let mut conflicts = BTreeMap::new();
-    find_conflicts(usable.chain([(None, &reserved)]).collect(), "data", &mut conflicts);
+    find_conflicts(
+        usable.chain([(None, &reserved)]).collect(),
+        "data",
+        &mut conflicts,
+    );
 
     let (mut data, mut skipped) = (Value::Object(Map::new()), Vec::new());
     for file in files {
@@ -87,20 +103,33 @@ pub(super) fn merge<'a>(files: &'a [DataFile], taken: &[Vec<String>]) -> (Value,
 }
 
 /// Notes why each file conflicts, given what each holds at `path`. A source with no name is the reserved paths.
-fn find_conflicts<'a>(sources: Vec<(Option<&'a str>, &Value)>, path: &str, found: &mut BTreeMap<&'a str, String>) {
+fn find_conflicts<'a>(
+    sources: Vec<(Option<&'a str>, &Value)>,
+    path: &str,
+    found: &mut BTreeMap<&'a str, String>,
+) {
     if sources.iter().all(|(_, value)| *value == sources[0].1) {
         return;
     }
     if sources.iter().all(|(_, value)| value.is_object()) {
-        let keys: BTreeSet<_> = sources.iter().filter_map(|(_, value)| value.as_object()).flat_map(Map::keys).collect();
+        let keys: BTreeSet<_> = sources
+            .iter()
+            .filter_map(|(_, value)| value.as_object())
+            .flat_map(Map::keys)
+            .collect();
         for key in keys {
-            let inner = sources.iter().filter_map(|(name, value)| Some((*name, value.get(key)?)));
+            let inner = sources
+                .iter()
+                .filter_map(|(name, value)| Some((*name, value.get(key)?)));
             find_conflicts(inner.collect(), &format!("{path}.{key}"), found);
         }
         return;
     }
     for (name, value) in &sources {
-        let rival = sources.iter().find(|(_, other)| other != value).and_then(|(name, _)| *name);
+        let rival = sources
+            .iter()
+            .find(|(_, other)| other != value)
+            .and_then(|(name, _)| *name);
         let rival = rival.map_or("a rule or `yiac`".into(), |name| format!("`{name}`"));
         found.extend(name.map(|name| (name, format!("conflicts with {rival} at `{path}`"))));
     }
@@ -108,20 +137,25 @@ fn find_conflicts<'a>(sources: Vec<(Option<&'a str>, &Value)>, path: &str, found
 
 /// Puts `value` under keys that go from the innermost to the outermost.
 fn nest<'a>(keys: impl Iterator<Item = &'a str>, value: Value) -> Value {
-    keys.fold(value, |inner, key| Map::from_iter([(key.to_owned(), inner)]).into())
+    keys.fold(value, |inner, key| {
+        Map::from_iter([(key.to_owned(), inner)]).into()
+    })
 }
 
 fn overlay(below: &mut Value, above: &Value) {
     match (below, above) {
         (Value::Object(below), Value::Object(above)) => {
-            above.iter().for_each(|(key, value)| overlay(below.entry(key).or_insert(Value::Null), value));
+            above
+                .iter()
+                .for_each(|(key, value)| overlay(below.entry(key).or_insert(Value::Null), value));
         }
         (below, above) => *below = above.clone(),
     }
 }
 
 fn read_json(tree: &dyn Tree, path: &str) -> Result<Value, String> {
-    serde_json::from_str(&tree.text(path).map_err(|error| error.to_string())?).map_err(|error| error.to_string())
+    serde_json::from_str(&tree.text(path).map_err(|error| error.to_string())?)
+        .map_err(|error| error.to_string())
 }
 
 fn read_yaml(tree: &dyn Tree, path: &str) -> Result<Value, String> {
@@ -140,11 +174,16 @@ fn json_of(node: &Node) -> Value {
         Kind::Scalar { text, plain: true } => match text.to_lowercase().as_str() {
             "true" | "yes" | "y" | "on" => true.into(),
             "false" | "no" | "n" | "off" => false.into(),
-            number => serde_json::from_str(number).map_or_else(|_| text.as_str().into(), Value::Number),
+            number => {
+                serde_json::from_str(number).map_or_else(|_| text.as_str().into(), Value::Number)
+            }
         },
         Kind::Scalar { text, .. } => text.as_str().into(),
         Kind::List(items) => items.iter().map(json_of).collect(),
-        Kind::Map(pairs) => pairs.iter().map(|(key, value)| (key.key(), json_of(value))).collect(),
+        Kind::Map(pairs) => pairs
+            .iter()
+            .map(|(key, value)| (key.key(), json_of(value)))
+            .collect(),
         Kind::Null | Kind::Tagged(..) => Value::Null,
     }
 }

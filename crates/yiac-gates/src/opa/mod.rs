@@ -67,10 +67,14 @@ impl Files {
             let relative = path[dir.len()..].trim_start_matches('/');
             let name = format!("{folder}/{relative}");
             if crate::is_policy(&path) {
-                let code = tree.text(&path).map_err(|error| Diagnostic::unreadable(&name, &error))?;
+                let code = tree
+                    .text(&path)
+                    .map_err(|error| Diagnostic::unreadable(&name, &error))?;
                 files.modules.push(Module { name, code });
             } else {
-                files.data.extend(DataFile::read(tree, &path, relative, name));
+                files
+                    .data
+                    .extend(DataFile::read(tree, &path, relative, name));
             }
         }
         Ok(files)
@@ -81,7 +85,11 @@ impl Policies {
     /// Reads `dir` of the tree, which messages call `folder`. Starts no process.
     pub fn read(tree: &dyn Tree, dir: &str, folder: &str) -> Self {
         let folder = folder.trim_end_matches('/').to_owned();
-        Self { files: Files::read(tree, dir, &folder), folder, compiled: OnceCell::new() }
+        Self {
+            files: Files::read(tree, dir, &folder),
+            folder,
+            compiled: OnceCell::new(),
+        }
     }
 
     /// Has `opa` compile them, and gives any warning about their data files.
@@ -91,11 +99,25 @@ impl Policies {
 
     /// `None` unless they have been compiled without error.
     pub(crate) fn packages(&self) -> Option<Vec<String>> {
-        Some(self.compiled.get()?.as_ref().ok()?.rules.iter().map(|rule| rule.package.join(".")).collect())
+        Some(
+            self.compiled
+                .get()?
+                .as_ref()
+                .ok()?
+                .rules
+                .iter()
+                .map(|rule| rule.package.join("."))
+                .collect(),
+        )
     }
 
     /// `yiac` is what they read as `data.yiac`.
-    pub(crate) async fn evaluate(&self, plan: &Plan, yiac: &Value, toolbox: &Toolbox<'_>) -> Vec<RawFinding> {
+    pub(crate) async fn evaluate(
+        &self,
+        plan: &Plan,
+        yiac: &Value,
+        toolbox: &Toolbox<'_>,
+    ) -> Vec<RawFinding> {
         match self.try_evaluate(plan, yiac, toolbox).await {
             Ok(raw_findings) => raw_findings,
             Err(Unusable::NoAnswer(why)) => vec![RawFinding::broken(OPA, &why)],
@@ -104,8 +126,14 @@ impl Policies {
     }
 
     async fn compile(&self, toolbox: &Toolbox<'_>) -> Result<(&Files, &Compiled), Unusable> {
-        let files = self.files.as_ref().map_err(|mistake| Unusable::Mistakes(vec![mistake.clone()]))?;
-        let compiled = self.compiled.get_or_init(|| compile::compile(files, &self.folder, toolbox)).await;
+        let files = self
+            .files
+            .as_ref()
+            .map_err(|mistake| Unusable::Mistakes(vec![mistake.clone()]))?;
+        let compiled = self
+            .compiled
+            .get_or_init(|| compile::compile(files, &self.folder, toolbox))
+            .await;
         Ok((files, compiled.as_ref().map_err(Unusable::clone)?))
     }
 
@@ -126,37 +154,60 @@ impl Policies {
         };
         let mut raw_findings = match (&truth, redacted.as_ref().unwrap_or(&truth)) {
             (Ok(found), reproduced) => {
-                let addresses = items(&plan.unredacted["resource_changes"]).map(|it| text(&it["address"])).collect();
-                let show =
-                    |finding: &(&str, RawFinding)| match reproduced.as_ref().is_ok_and(|all| all.contains(finding)) {
-                        true => finding.1.clone(),
-                        false => withheld(finding, &addresses),
-                    };
+                let addresses = items(&plan.unredacted["resource_changes"])
+                    .map(|it| text(&it["address"]))
+                    .collect();
+                let show = |finding: &(&str, RawFinding)| match reproduced
+                    .as_ref()
+                    .is_ok_and(|all| all.contains(finding))
+                {
+                    true => finding.1.clone(),
+                    false => withheld(finding, &addresses),
+                };
                 found.iter().map(show).collect()
             }
             (Err(error), reproduced) => {
                 let mut mistake = error.diagnostic();
-                if !reproduced.as_ref().is_err_and(|other| other.message == error.message) {
-                    mistake.message = format!("{}, whose text is withheld because it depends on a secret", error.code);
+                if !reproduced
+                    .as_ref()
+                    .is_err_and(|other| other.message == error.message)
+                {
+                    mistake.message = format!(
+                        "{}, whose text is withheld because it depends on a secret",
+                        error.code
+                    );
                 }
                 vec![broken_by(&mistake)]
             }
         };
-        let warn = |message| RawFinding { policy: OPA.into(), message, is_warning: true, ..RawFinding::default() };
+        let warn = |message| RawFinding {
+            policy: OPA.into(),
+            message,
+            is_warning: true,
+            ..RawFinding::default()
+        };
         raw_findings.extend(compiled.warning.clone().map(warn));
         Ok(raw_findings)
     }
 }
 
 /// Evaluates every rule in one query, so that rules share what they work out.
-async fn ask<'a>(opa: &Opa<'a>, rules: &'a BTreeSet<Rule>, plan: &Value, yiac: &Value) -> Result<Outcome<'a>, String> {
+async fn ask<'a>(
+    opa: &Opa<'a>,
+    rules: &'a BTreeSet<Rule>,
+    plan: &Value,
+    yiac: &Value,
+) -> Result<Outcome<'a>, String> {
     let part = |rule: &Rule| format!("[it | it := {}]", rule.reference());
     let query = format!(
         "answer := [{}] with input as input.plan with data.yiac as input.yiac with data.conftest as {}",
         Vec::from_iter(rules.iter().map(part)).join(", "),
         json!({ "file": { "name": "plan.json", "dir": "." } }),
     );
-    let answer = match opa.evaluate(&query, &format!(r#"{{"plan": {plan}, "yiac": {yiac}}}"#)).await? {
+    let answer = match opa
+        .evaluate(&query, &format!(r#"{{"plan": {plan}, "yiac": {yiac}}}"#))
+        .await?
+    {
         Ok(answer) => answer,
         Err(complaint) => return Ok(Err(complaint)),
     };
@@ -165,14 +216,23 @@ async fn ask<'a>(opa: &Opa<'a>, rules: &'a BTreeSet<Rule>, plan: &Value, yiac: &
         return Err("`opa` did not answer for every rule".into());
     }
     let is_excepted = |rule: &Rule| {
-        let exceptions = values.get(&Rule { package: rule.package.clone(), name: EXCEPTION.into() });
-        let mut names = exceptions.into_iter().flat_map(|value| items(&value[0])).flat_map(items);
+        let exceptions = values.get(&Rule {
+            package: rule.package.clone(),
+            name: EXCEPTION.into(),
+        });
+        let mut names = exceptions
+            .into_iter()
+            .flat_map(|value| items(&value[0]))
+            .flat_map(items);
         names.any(|name| name == rule.name.split_once('_').map_or("", |(_, suffix)| suffix))
     };
     let mut found = BTreeSet::new();
-    for (&rule, value) in values.iter().filter(|(rule, _)| rule.name != EXCEPTION && !is_excepted(rule)) {
-        let raw_findings =
-            items(value).flat_map(|it| results::findings(&rule.package.join("."), &rule.name, it.clone()));
+    for (&rule, value) in values
+        .iter()
+        .filter(|(rule, _)| rule.name != EXCEPTION && !is_excepted(rule))
+    {
+        let raw_findings = items(value)
+            .flat_map(|it| results::findings(&rule.package.join("."), &rule.name, it.clone()));
         found.extend(raw_findings.map(|it| (rule.name.as_str(), it)));
     }
     Ok(Ok(found))
@@ -185,12 +245,20 @@ fn withheld((rule, raw_findings): &(&str, RawFinding), addresses: &BTreeSet<&str
     RawFinding {
         policy: raw_findings.policy.clone(),
         address: address.or_else(|| results::mentioned(&raw_findings.message, is_address)),
-        message: format!("The rule `{rule}` objects. Its message is withheld, because it depends on a secret."),
+        message: format!(
+            "The rule `{rule}` objects. Its message is withheld, because it depends on a secret."
+        ),
         is_warning: raw_findings.is_warning,
         ..RawFinding::default()
     }
 }
 
-fn broken_by(Diagnostic { span, message, help }: &Diagnostic) -> RawFinding {
+fn broken_by(
+    Diagnostic {
+        span,
+        message,
+        help,
+    }: &Diagnostic,
+) -> RawFinding {
     RawFinding::broken(OPA, &format!("{span}: {message} ({help})"))
 }

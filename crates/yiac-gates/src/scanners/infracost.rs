@@ -18,26 +18,49 @@ pub(crate) struct Estimate {
 
 pub(super) async fn scan(runner: &Runner<'_>, plan: &Plan) -> Result<Estimate, String> {
     // Version 2 takes the same command, and silently drops its flags.
-    let version = String::from_utf8_lossy(&runner.run(&["--version"], &[], &[0]).await?.stdout).trim().to_owned();
+    let version = String::from_utf8_lossy(&runner.run(&["--version"], &[], &[0]).await?.stdout)
+        .trim()
+        .to_owned();
     if !version.contains("0.10.") {
-        return Err(format!("this is {version}, and only 0.10 is known to read a plan"));
+        return Err(format!(
+            "this is {version}, and only 0.10 is known to read a plan"
+        ));
     }
     runner.write("plan.json", plan.json.to_string().as_bytes())?;
     let args = ["breakdown", "--path", "plan.json", "--format", "json"];
-    let report = answer(&runner.run(&args, &["INFRACOST_API_KEY"], &[0]).await?.stdout, "totalMonthlyCost")?;
+    let report = answer(
+        &runner
+            .run(&args, &["INFRACOST_API_KEY"], &[0])
+            .await?
+            .stdout,
+        "totalMonthlyCost",
+    )?;
     // It exits 0 when it could not read a project.
-    if let Some(error) = items(&report["projects"]).flat_map(|it| items(&it["metadata"]["errors"])).next() {
+    if let Some(error) = items(&report["projects"])
+        .flat_map(|it| items(&it["metadata"]["errors"]))
+        .next()
+    {
         return Err(text(&error["message"]).to_owned());
     }
     let currency = Some(text(&report["currency"]))
         .filter(|code| code.len() == 3 && code.bytes().all(|it| it.is_ascii_uppercase()));
     let total = |field: &str| {
-        amount(&report[field]).or(report[field].is_null().then_some(0.0)).ok_or(format!("`{field}` is not an amount"))
+        amount(&report[field])
+            .or(report[field].is_null().then_some(0.0))
+            .ok_or(format!("`{field}` is not an amount"))
     };
     let after = amount(&report["totalMonthlyCost"]).ok_or("it gave no total")?;
-    let cost = Cost { currency: currency.unwrap_or("USD").to_owned(), before: total("pastTotalMonthlyCost")?, after };
-    let resources = items(&report["projects"]).flat_map(|project| items(&project["breakdown"]["resources"]));
-    let unpriced = resources.filter(|it| lacks_price(it)).map(|it| text(&it["name"]).to_owned()).collect();
+    let cost = Cost {
+        currency: currency.unwrap_or("USD").to_owned(),
+        before: total("pastTotalMonthlyCost")?,
+        after,
+    };
+    let resources =
+        items(&report["projects"]).flat_map(|project| items(&project["breakdown"]["resources"]));
+    let unpriced = resources
+        .filter(|it| lacks_price(it))
+        .map(|it| text(&it["name"]).to_owned())
+        .collect();
     Ok(Estimate { cost, unpriced })
 }
 
@@ -49,15 +72,23 @@ fn lacks_price(resource: &Value) -> bool {
 impl Estimate {
     /// Holds the estimate to the limits in `policy`.
     pub fn judge(&self, plan: &Plan, policy: &BTreeMap<String, Value>) -> Vec<RawFinding> {
-        let (has_budget, has_step) =
-            (policy.contains_key("monthly_budget"), policy.contains_key("max_monthly_increase"));
+        let (has_budget, has_step) = (
+            policy.contains_key("monthly_budget"),
+            policy.contains_key("max_monthly_increase"),
+        );
         let unchecked = |address: &String| {
-            let is_changed = plan.changes.iter().any(|change| *change.address == **address);
+            let is_changed = plan
+                .changes
+                .iter()
+                .any(|change| *change.address == **address);
             // An unchanged resource adds nothing to the increase, but it is part of the total that a rise is held to.
-            let decides =
-                (is_changed && (has_budget || has_step)) || (has_budget && self.cost.after > self.cost.before);
+            let decides = (is_changed && (has_budget || has_step))
+                || (has_budget && self.cost.after > self.cost.before);
             let (policy, effect) = match decides {
-                true => (BUDGET, "the budget was not checked. Correct its size or region, or waive this"),
+                true => (
+                    BUDGET,
+                    "the budget was not checked. Correct its size or region, or waive this",
+                ),
                 false => ("infracost.estimate", "the estimate is too low"),
             };
             RawFinding {
@@ -68,19 +99,29 @@ impl Estimate {
                 ..RawFinding::default()
             }
         };
-        self.unpriced.iter().map(unchecked).chain(over_budget(&self.cost, policy)).collect()
+        self.unpriced
+            .iter()
+            .map(unchecked)
+            .chain(over_budget(&self.cost, policy))
+            .collect()
     }
 }
 
 fn amount(value: &Value) -> Option<f64> {
-    value.as_f64().or_else(|| value.as_str()?.parse().ok()).filter(|amount: &f64| amount.is_finite())
+    value
+        .as_f64()
+        .or_else(|| value.as_str()?.parse().ok())
+        .filter(|amount: &f64| amount.is_finite())
 }
 
 /// A stack that is over its budget may still make changes that cost no more.
 fn over_budget(cost: &Cost, policy: &BTreeMap<String, Value>) -> Vec<RawFinding> {
     let judge = |(key, what, spent): (&str, &str, f64)| {
         let Some(limit) = amount(policy.get(key)?) else {
-            return Some(RawFinding::broken("infracost", &format!("`policy.{key}` is not a number")));
+            return Some(RawFinding::broken(
+                "infracost",
+                &format!("`policy.{key}` is not a number"),
+            ));
         };
         let currency = &cost.currency;
         let message = format!(
@@ -94,7 +135,11 @@ fn over_budget(cost: &Cost, policy: &BTreeMap<String, Value>) -> Vec<RawFinding>
     };
     let limits = [
         ("monthly_budget", "The stack would cost", cost.after),
-        ("max_monthly_increase", "This adds", cost.after - cost.before),
+        (
+            "max_monthly_increase",
+            "This adds",
+            cost.after - cost.before,
+        ),
     ];
     limits.into_iter().filter_map(judge).collect()
 }

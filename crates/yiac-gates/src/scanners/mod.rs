@@ -24,7 +24,9 @@ pub(crate) struct Scan {
 
 /// The scanner that a policy's name belongs to.
 pub(crate) fn gate_of(policy: &str) -> Option<&'static str> {
-    Gating::SCANNERS.into_iter().find(|scanner| policy.split('.').next() == Some(scanner))
+    Gating::SCANNERS
+        .into_iter()
+        .find(|scanner| policy.split('.').next() == Some(scanner))
 }
 
 pub(crate) async fn scan(toolbox: &Toolbox<'_>, name: &str, plan: &Plan) -> Scan {
@@ -34,15 +36,28 @@ pub(crate) async fn scan(toolbox: &Toolbox<'_>, name: &str, plan: &Plan) -> Scan
             "trivy" => trivy::scan(&runner, plan).await?,
             "tflint" => tflint::scan(&runner).await?,
             "wiz" => wiz::scan(&runner, plan).await?,
-            _ => return Ok(Scan { raw_findings: Vec::new(), estimate: Some(infracost::scan(&runner, plan).await?) }),
+            _ => {
+                return Ok(Scan {
+                    raw_findings: Vec::new(),
+                    estimate: Some(infracost::scan(&runner, plan).await?),
+                });
+            }
         };
-        Ok(Scan { raw_findings, estimate: None })
+        Ok(Scan {
+            raw_findings,
+            estimate: None,
+        })
     };
-    scan.await.unwrap_or_else(|why: String| Scan { raw_findings: vec![RawFinding::broken(name, &why)], estimate: None })
+    scan.await.unwrap_or_else(|why: String| Scan {
+        raw_findings: vec![RawFinding::broken(name, &why)],
+        estimate: None,
+    })
 }
 
 /// A scanner's JSON, which must have this `field`.
 fn answer(bytes: &[u8], field: &str) -> Result<Value, String> {
-    let parsed = serde_json::from_slice(bytes).ok().filter(|json: &Value| json.get(field).is_some());
+    let parsed = serde_json::from_slice(bytes)
+        .ok()
+        .filter(|json: &Value| json.get(field).is_some());
     parsed.ok_or_else(|| format!("its answer is not JSON with `{field}`. Check its version."))
 }

@@ -14,13 +14,33 @@ use super::{Runner, answer, items, text};
 use crate::RawFinding;
 
 pub(super) async fn scan(runner: &Runner<'_>, plan: &Plan) -> Result<Vec<RawFinding>, String> {
-    let is_kept =
-        |it: &&Value| it["mode"] == "managed" && it["change"]["after"].is_object() && is_name(text(&it["type"]));
-    let resources: Vec<_> = items(&plan.unredacted["resource_changes"]).filter(is_kept).collect();
-    runner.write("plan/main.tf", hcl(&resources, &plan.unredacted["configuration"]["root_module"]).as_bytes())?;
-    let offline = ["--skip-check-update", "--skip-version-check", "--disable-telemetry", "--cache-dir=cache"];
+    let is_kept = |it: &&Value| {
+        it["mode"] == "managed" && it["change"]["after"].is_object() && is_name(text(&it["type"]))
+    };
+    let resources: Vec<_> = items(&plan.unredacted["resource_changes"])
+        .filter(is_kept)
+        .collect();
+    runner.write(
+        "plan/main.tf",
+        hcl(&resources, &plan.unredacted["configuration"]["root_module"]).as_bytes(),
+    )?;
+    let offline = [
+        "--skip-check-update",
+        "--skip-version-check",
+        "--disable-telemetry",
+        "--cache-dir=cache",
+    ];
     let output = runner
-        .run(&[&["config", "--format=json", "--exit-code=0"][..], &offline, &["plan"]].concat(), &[], &[0])
+        .run(
+            &[
+                &["config", "--format=json", "--exit-code=0"][..],
+                &offline,
+                &["plan"],
+            ]
+            .concat(),
+            &[],
+            &[0],
+        )
         .await?;
     let report = answer(&output.stdout, "SchemaVersion")?;
     if String::from_utf8_lossy(&output.stderr).contains("Error parsing")
@@ -29,27 +49,34 @@ pub(super) async fn scan(runner: &Runner<'_>, plan: &Plan) -> Result<Vec<RawFind
         return Err("it could not read the plan".into());
     }
     let raise = |found: &Value| {
-        let number =
-            text(&found["CauseMetadata"]["Resource"]).split_once(".r").and_then(|(_, rest)| rest.parse::<usize>().ok());
+        let number = text(&found["CauseMetadata"]["Resource"])
+            .split_once(".r")
+            .and_then(|(_, rest)| rest.parse::<usize>().ok());
         let resource = number.and_then(|number| resources.get(number));
         // What this plan leaves as it is was judged when it last changed.
-        resource.is_none_or(|it| it["change"]["actions"][0] != "no-op").then(|| RawFinding {
-            policy: format!("trivy.{}", text(&found["ID"]).trim_start_matches("AVD-")),
-            address: resource.map(|it| text(&it["address"]).to_owned()),
-            message: [&found["Message"], &found["Resolution"]]
-                .map(|it| text(it).trim().trim_end_matches('.'))
-                .join(". ")
-                + ".",
-            is_warning: matches!(text(&found["Severity"]), "LOW" | "MEDIUM"),
-            ..RawFinding::default()
-        })
+        resource
+            .is_none_or(|it| it["change"]["actions"][0] != "no-op")
+            .then(|| RawFinding {
+                policy: format!("trivy.{}", text(&found["ID"]).trim_start_matches("AVD-")),
+                address: resource.map(|it| text(&it["address"]).to_owned()),
+                message: [&found["Message"], &found["Resolution"]]
+                    .map(|it| text(it).trim().trim_end_matches('.'))
+                    .join(". ")
+                    + ".",
+                is_warning: matches!(text(&found["Severity"]), "LOW" | "MEDIUM"),
+                ..RawFinding::default()
+            })
     };
     let found = items(&report["Results"]).flat_map(|result| items(&result["Misconfigurations"]));
-    Ok(found.filter(|it| it["Status"] != "PASS").filter_map(raise).collect())
+    Ok(found
+        .filter(|it| it["Status"] != "PASS")
+        .filter_map(raise)
+        .collect())
 }
 
 fn is_name(key: &str) -> bool {
-    key.starts_with(|c: char| c.is_ascii_alphabetic()) && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    key.starts_with(|c: char| c.is_ascii_alphabetic())
+        && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 /// A block for each instance, named after its place in `resources`.
@@ -67,27 +94,53 @@ fn hcl(resources: &[&Value], root: &Value) -> String {
     let mut code = String::from("variable \"unknown\" {}\n");
     for (at, resource) in resources.iter().enumerate() {
         let (module, change) = (text(&resource["module_address"]), &resource["change"]);
-        let calls: String = module.split('[').map(|part| part.rsplit(']').next().unwrap_or_default()).collect();
-        let expressions = written.get(&(calls, short(resource))).and_then(|it| it.as_object());
+        let calls: String = module
+            .split('[')
+            .map(|part| part.rsplit(']').next().unwrap_or_default())
+            .collect();
+        let expressions = written
+            .get(&(calls, short(resource)))
+            .and_then(|it| it.as_object());
         let mut links = HashMap::new();
-        for (name, expression) in expressions.into_iter().flatten().filter(|(name, _)| is_name(name)) {
+        for (name, expression) in expressions
+            .into_iter()
+            .flatten()
+            .filter(|(name, _)| is_name(name))
+        {
             // Trivy ties a bucket to its settings, say, by the reference between them.
-            let sibling = parts(text(&expression["references"][0])).and_then(|(target, index, attribute)| {
-                let indexes = [index.map_or(resource["index"].to_string(), str::to_owned), String::new()];
-                let at = *indexes.into_iter().find_map(|index| places.get(&(module, target.to_owned(), index)))?;
-                Some((format!("{}.r{at}.{attribute}", text(&resources[at]["type"])), &resources[at]["change"]["after"]))
-            });
+            let sibling =
+                parts(text(&expression["references"][0])).and_then(|(target, index, attribute)| {
+                    let indexes = [
+                        index.map_or(resource["index"].to_string(), str::to_owned),
+                        String::new(),
+                    ];
+                    let at = *indexes
+                        .into_iter()
+                        .find_map(|index| places.get(&(module, target.to_owned(), index)))?;
+                    Some((
+                        format!("{}.r{at}.{attribute}", text(&resources[at]["type"])),
+                        &resources[at]["change"]["after"],
+                    ))
+                });
             let value = &change["after"][name];
             let link = match change["after_unknown"][name] == true {
                 true => Some(sibling.map_or("var.unknown".into(), |(link, _)| link)),
                 false => sibling
-                    .filter(|(link, other)| link.ends_with(".id") && value.is_string() && other["id"] == *value)
+                    .filter(|(link, other)| {
+                        link.ends_with(".id") && value.is_string() && other["id"] == *value
+                    })
                     .map(|(link, _)| link),
             };
             links.extend(link.map(|link| (name.as_str(), link)));
         }
-        let _ = writeln!(code, "resource \"{}\" \"r{at}\" {{", text(&resource["type"]));
-        links.iter().for_each(|(name, link)| _ = writeln!(code, "{name} = {link}"));
+        let _ = writeln!(
+            code,
+            "resource \"{}\" \"r{at}\" {{",
+            text(&resource["type"])
+        );
+        links
+            .iter()
+            .for_each(|(name, link)| _ = writeln!(code, "{name} = {link}"));
         body(
             &change["after"],
             &|name| !links.contains_key(name) && !["count", "for_each", "id"].contains(&name),
@@ -99,24 +152,46 @@ fn hcl(resources: &[&Value], root: &Value) -> String {
 
 /// A reference's resource, key and attribute. The plan cuts one short at a computed key, and `id` is then most likely.
 fn parts(reference: &str) -> Option<(&str, Option<&str>, &str)> {
-    let (instance, attribute) =
-        reference.rsplit_once('.').filter(|(instance, _)| instance.contains('.')).unwrap_or((reference, "id"));
-    let (target, index) = instance.split_once('[').map_or((instance, None), |(it, key)| (it, key.strip_suffix(']')));
+    let (instance, attribute) = reference
+        .rsplit_once('.')
+        .filter(|(instance, _)| instance.contains('.'))
+        .unwrap_or((reference, "id"));
+    let (target, index) = instance
+        .split_once('[')
+        .map_or((instance, None), |(it, key)| (it, key.strip_suffix(']')));
     is_name(attribute).then_some((target, index, attribute))
 }
 
 /// Each resource's expressions, by its module's address and its own.
-fn declarations<'a>(module: &'a Value, address: String, found: &mut HashMap<(String, String), &'a Value>) {
-    found.extend(
-        items(&module["resources"]).map(|it| ((address.clone(), text(&it["address"]).to_owned()), &it["expressions"])),
-    );
+fn declarations<'a>(
+    module: &'a Value,
+    address: String,
+    found: &mut HashMap<(String, String), &'a Value>,
+) {
+    found.extend(items(&module["resources"]).map(|it| {
+        (
+            (address.clone(), text(&it["address"]).to_owned()),
+            &it["expressions"],
+        )
+    }));
     for (name, call) in module["module_calls"].as_object().into_iter().flatten() {
-        declarations(&call["module"], format!("{address}.module.{name}").trim_start_matches('.').to_owned(), found);
+        declarations(
+            &call["module"],
+            format!("{address}.module.{name}")
+                .trim_start_matches('.')
+                .to_owned(),
+            found,
+        );
     }
 }
 
 fn body(values: &Value, is_wanted: &dyn Fn(&str) -> bool, code: &mut String) {
-    for (name, value) in values.as_object().into_iter().flatten().filter(|(name, _)| is_name(name) && is_wanted(name)) {
+    for (name, value) in values
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(name, _)| is_name(name) && is_wanted(name))
+    {
         match value {
             Value::Null => {}
             Value::Array(blocks) if blocks.iter().all(Value::is_object) => {
@@ -126,7 +201,15 @@ fn body(values: &Value, is_wanted: &dyn Fn(&str) -> bool, code: &mut String) {
                 }
             }
             // Trivy obeys `#trivy:ignore:` even inside a string. The escape means the same colon.
-            _ => _ = writeln!(code, "{name} = {}", Data::from(value).to_hcl().replace("ignore:", "ignore\\u003a")),
+            _ => {
+                _ = writeln!(
+                    code,
+                    "{name} = {}",
+                    Data::from(value)
+                        .to_hcl()
+                        .replace("ignore:", "ignore\\u003a")
+                )
+            }
         }
     }
     code.push_str("}\n");

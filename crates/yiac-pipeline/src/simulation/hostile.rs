@@ -16,7 +16,9 @@ impl World {
         match rng.u8(..10) {
             0..6 => self.forge_record(rng),
             6 if !self.records.is_empty() => {
-                let old = self.records[rng.usize(..self.records.len())].payload.clone();
+                let old = self.records[rng.usize(..self.records.len())]
+                    .payload
+                    .clone();
                 self.store(old, None);
             }
             // Artifacts are deleted, or all expire.
@@ -28,9 +30,19 @@ impl World {
     }
 
     fn forge_record(&mut self, rng: &mut Rng) {
-        let at = if rng.bool() { self.commits.len() - 1 } else { rng.usize(..self.commits.len()) };
-        let commit =
-            [sha(at), sha(at), sha(at), CommitId::new("HEAD"), CommitId::new(&sha(at)[30..])][rng.usize(..5)].clone();
+        let at = if rng.bool() {
+            self.commits.len() - 1
+        } else {
+            rng.usize(..self.commits.len())
+        };
+        let commit = [
+            sha(at),
+            sha(at),
+            sha(at),
+            CommitId::new("HEAD"),
+            CommitId::new(&sha(at)[30..]),
+        ][rng.usize(..5)]
+        .clone();
         // A run of their own can vouch for anything. At a reviewed commit, though, our workflow is not theirs to write.
         let own_run = match rng.u8(..5) {
             0 => Some(self.add_run(WORKFLOW, "push", "theirs", at)),
@@ -44,11 +56,27 @@ impl World {
         let run = own_run.unwrap_or(self.run_count() - rng.u64(..self.run_count().min(4)));
         let record = if rng.bool() {
             let stack = [ROGUE, STACKS[rng.usize(..STACKS.len())]][rng.usize(..2)];
-            Record::Started(Started { run, commit, environment: environment(stack), stacks: vec![StackId::new(stack)] })
+            Record::Started(Started {
+                run,
+                commit,
+                environment: environment(stack),
+                stacks: vec![StackId::new(stack)],
+            })
         } else {
-            let base = Base { commit: commit.clone(), platform: String::new() };
-            let bases = ["x/dev", "x/prod"].map(|name| (EnvironmentId::new(name), base.clone())).into();
-            Record::Complete(Complete { run, commit, bases, seen: self.records.len() as u64, ..Complete::default() })
+            let base = Base {
+                commit: commit.clone(),
+                platform: String::new(),
+            };
+            let bases = ["x/dev", "x/prod"]
+                .map(|name| (EnvironmentId::new(name), base.clone()))
+                .into();
+            Record::Complete(Complete {
+                run,
+                commit,
+                bases,
+                seen: self.records.len() as u64,
+                ..Complete::default()
+            })
         };
         let mut payload: Value = record.payload();
         payload["format"] = json!([1, 2, 2, 3][rng.usize(..4)]);
@@ -58,8 +86,13 @@ impl World {
     /// Asks for no approval, or has the run settle its environments with no affected stack.
     fn replace_manifest(&mut self, at: usize) {
         let flow = &mut self.flows[at];
-        let Ok(mut manifest) = serde_json::from_slice::<Manifest>(&flow.manifest.bytes) else { return };
-        manifest.affected_stacks.iter_mut().for_each(|affected_stack| affected_stack.guard.approval = Approval::None);
+        let Ok(mut manifest) = serde_json::from_slice::<Manifest>(&flow.manifest.bytes) else {
+            return;
+        };
+        manifest
+            .affected_stacks
+            .iter_mut()
+            .for_each(|affected_stack| affected_stack.guard.approval = Approval::None);
         if at.is_multiple_of(2) {
             (manifest.affected_stacks, manifest.left_out) = (Vec::new(), BTreeSet::new());
         }
@@ -70,9 +103,14 @@ impl World {
     /// Makes an earlier approval count again.
     fn replace_ticket(&mut self, at: usize) {
         let flow = &mut self.flows[at];
-        let Ok(mut ticket) = serde_json::from_slice::<JobResult>(&flow.ticket.bytes) else { return };
+        let Ok(mut ticket) = serde_json::from_slice::<JobResult>(&flow.ticket.bytes) else {
+            return;
+        };
         ticket.run = flow.run.clone();
-        ticket.apply_batches.iter_mut().for_each(|apply_batch| apply_batch.earlier_approvals.clear());
+        ticket
+            .apply_batches
+            .iter_mut()
+            .for_each(|apply_batch| apply_batch.earlier_approvals.clear());
         flow.ticket.bytes = Artifact::of(&ticket).bytes;
     }
 }

@@ -15,13 +15,23 @@ const HALF_APPLIED: u8 = 99;
 impl World {
     fn plan(&self, affected_stack: &AffectedStack, commit: usize) -> StackReport {
         assert_ne!(affected_stack.id.as_str(), ROGUE, "unreviewed code was run");
-        let (before, after) = (self.cloud.get(&affected_stack.id), self.commits[commit].get(&affected_stack.id));
+        let (before, after) = (
+            self.cloud.get(&affected_stack.id),
+            self.commits[commit].get(&affected_stack.id),
+        );
         let action = if before == after { "no-op" } else { "update" };
-        let change = json!({ "actions": [action], "before": { "v": before }, "after": { "v": after } });
-        let json = json!({ "resource_changes": [{ "address": "t.a", "change": change }] }).to_string();
-        let mut report =
-            StackReport { state: format!("local:{}", affected_stack.id), ..StackReport::new(&affected_stack.id) };
-        report.planned(Plan::read(&json, &mut Secrets::default()).unwrap().changes, Vec::new());
+        let change =
+            json!({ "actions": [action], "before": { "v": before }, "after": { "v": after } });
+        let json =
+            json!({ "resource_changes": [{ "address": "t.a", "change": change }] }).to_string();
+        let mut report = StackReport {
+            state: format!("local:{}", affected_stack.id),
+            ..StackReport::new(&affected_stack.id)
+        };
+        report.planned(
+            Plan::read(&json, &mut Secrets::default()).unwrap().changes,
+            Vec::new(),
+        );
         report
     }
 
@@ -39,13 +49,18 @@ impl World {
             let reading = ApplyHistory::read(&self.records[..count], &trust).unwrap();
             if let Some(id) = reading.unasked {
                 let proofs = self.proofs.get(&id).cloned().unwrap_or_default();
-                trust.witnesses.insert(id, self.run(id).map(|run| Witness { run, proofs }));
+                trust
+                    .witnesses
+                    .insert(id, self.run(id).map(|run| Witness { run, proofs }));
             } else if reading.reach != Reach::Whole && count < self.records.len() {
                 count = self.records.len().min(count + 3);
             } else {
                 let mut apply_history = reading.apply_history;
                 if apply_history.last.is_none() {
-                    let runs: Vec<_> = (0..self.run_count()).rev().filter_map(|id| self.run(id)).collect();
+                    let runs: Vec<_> = (0..self.run_count())
+                        .rev()
+                        .filter_map(|id| self.run(id))
+                        .collect();
                     apply_history.follow_runs(&runs, &trust);
                 }
                 return (apply_history, trust);
@@ -55,16 +70,39 @@ impl World {
 
     fn discover(&self, flow: &mut Flow) {
         let (apply_history, trust) = self.read_records(flow);
-        let place =
-            |commit: &str| commit.parse::<usize>().ok().filter(|at| self.tips.contains(at) && sha(*at) == *commit);
-        let place = |commit: &str| place(commit).unwrap_or_else(|| panic!("the unreviewed commit {commit} was loaded"));
-        let earlier = apply_history.loadable(&trust).into_iter().filter(|commit| place(commit) <= flow.commit);
-        let snapshots = earlier.map(|commit| (commit.to_owned(), snapshot(&self.commits[place(commit)]))).collect();
-        let later = apply_history.commits().into_iter().filter(|commit| place(commit) > flow.commit).cloned().collect();
-        let recorded =
-            Recorded { baseline: Baseline::of(&apply_history, snapshots, ""), apply_history, killed: BTreeMap::new() };
+        let place = |commit: &str| {
+            commit
+                .parse::<usize>()
+                .ok()
+                .filter(|at| self.tips.contains(at) && sha(*at) == *commit)
+        };
+        let place = |commit: &str| {
+            place(commit).unwrap_or_else(|| panic!("the unreviewed commit {commit} was loaded"))
+        };
+        let earlier = apply_history
+            .loadable(&trust)
+            .into_iter()
+            .filter(|commit| place(commit) <= flow.commit);
+        let snapshots = earlier
+            .map(|commit| (commit.to_owned(), snapshot(&self.commits[place(commit)])))
+            .collect();
+        let later = apply_history
+            .commits()
+            .into_iter()
+            .filter(|commit| place(commit) > flow.commit)
+            .cloned()
+            .collect();
+        let recorded = Recorded {
+            baseline: Baseline::of(&apply_history, snapshots, ""),
+            apply_history,
+            killed: BTreeMap::new(),
+        };
         let trigger = Trigger {
-            event: if flow.selectors.is_empty() { Event::Push } else { Event::Manual },
+            event: if flow.selectors.is_empty() {
+                Event::Push
+            } else {
+                Event::Manual
+            },
             payload: Payload::default(),
             reference: "refs/heads/main".into(),
             repository: String::new(),
@@ -73,15 +111,26 @@ impl World {
             selectors: flow.selectors.clone(),
         };
         let head = snapshot(&self.commits[flow.commit]);
-        let discovery =
-            Discovery { trigger: &trigger, head: &head, guard_today: &|environment| Some(guard(environment)) };
-        let mut manifest = Manifest { run: flow.run.clone(), purpose: Purpose::Apply, ..Manifest::default() };
+        let discovery = Discovery {
+            trigger: &trigger,
+            head: &head,
+            guard_today: &|environment| Some(guard(environment)),
+        };
+        let mut manifest = Manifest {
+            run: flow.run.clone(),
+            purpose: Purpose::Apply,
+            ..Manifest::default()
+        };
         discovery
             .lay_out(
                 &mut manifest,
                 Comparison::Applied(
                     recorded,
-                    Standing { is_removed: false, has_moved_on: flow.commit + 1 < self.commits.len(), later },
+                    Standing {
+                        is_removed: false,
+                        has_moved_on: flow.commit + 1 < self.commits.len(),
+                        later,
+                    },
                 ),
             )
             .unwrap();
@@ -92,62 +141,125 @@ impl World {
     fn review(&mut self, flow: &mut Flow, manifest: &Manifest) {
         let mut wave = Wave::new(manifest, &flow.job_results, flow.wave);
         let mut ticket = wave.issue_ticket(&flow.run, &safeguards(flow), &[]);
-        for (environment, record) in started_records(flow.run.id, &flow.run.commit, &wave.changing()) {
-            ticket.started.push((self.store(record.payload(), Some(flow.run.id)), environment));
+        for (environment, record) in
+            started_records(flow.run.id, &flow.run.commit, &wave.changing())
+        {
+            ticket
+                .started
+                .push((self.store(record.payload(), Some(flow.run.id)), environment));
         }
-        (flow.ticket, flow.apply_batches, flow.shown) =
-            (Artifact::of(&ticket), ticket.apply_batches.clone(), ticket.stacks.clone());
+        (flow.ticket, flow.apply_batches, flow.shown) = (
+            Artifact::of(&ticket),
+            ticket.apply_batches.clone(),
+            ticket.stacks.clone(),
+        );
         flow.job_results.push(ticket);
     }
 
-    fn check(&mut self, flow: &mut Flow, manifest: &Manifest, asked: &ApplyBatch, is_approved: bool) {
+    fn check(
+        &mut self,
+        flow: &mut Flow,
+        manifest: &Manifest,
+        asked: &ApplyBatch,
+        is_approved: bool,
+    ) {
         if is_approved {
-            flow.approvals.entry(asked.environment.clone()).or_default().push("reviewer".into());
-            let shown = flow.shown.iter().filter(|stack| asked.stacks.contains_key(&stack.id));
-            flow.consent.extend(shown.map(|stack| (flow.run.attempt, stack.id.clone(), stack.digest.clone())));
+            flow.approvals
+                .entry(asked.environment.clone())
+                .or_default()
+                .push("reviewer".into());
+            let shown = flow
+                .shown
+                .iter()
+                .filter(|stack| asked.stacks.contains_key(&stack.id));
+            flow.consent.extend(
+                shown.map(|stack| (flow.run.attempt, stack.id.clone(), stack.digest.clone())),
+            );
         }
-        let Ok((ticket, apply_batch)) = open_ticket(Some(&flow.ticket.bytes), &flow.ticket.hash, &asked.key, &flow.run)
-        else {
+        let Ok((ticket, apply_batch)) = open_ticket(
+            Some(&flow.ticket.bytes),
+            &flow.ticket.hash,
+            &asked.key,
+            &flow.run,
+        ) else {
             self.refusals += 1;
             return;
         };
         let (own, head) = (snapshot(&self.commits[flow.commit]), snapshot(self.head()));
-        for approved in ticket.stacks.iter().filter(|stack| apply_batch.stacks.contains_key(&stack.id)) {
-            let affected_stack =
-                manifest.affected_stacks.iter().find(|affected_stack| affected_stack.id == approved.id).unwrap();
+        for approved in ticket
+            .stacks
+            .iter()
+            .filter(|stack| apply_batch.stacks.contains_key(&stack.id))
+        {
+            let affected_stack = manifest
+                .affected_stacks
+                .iter()
+                .find(|affected_stack| affected_stack.id == approved.id)
+                .unwrap();
             let now = self.plan(affected_stack, flow.commit);
             let verdict = safeguards(flow)
                 .permit(affected_stack, &apply_batch)
                 .and_then(|_| check_head(affected_stack, &now.state, &own, &head))
-                .and_then(|()| if now.status == Status::Unchanged { Ok(()) } else { check_plan(approved, &now) });
+                .and_then(|()| {
+                    if now.status == Status::Unchanged {
+                        Ok(())
+                    } else {
+                        check_plan(approved, &now)
+                    }
+                });
             self.refusals += usize::from(verdict.is_err());
-            let now = StackReport { status: verdict.map_or(Status::Blocked, |()| now.status), ..now };
+            let now = StackReport {
+                status: verdict.map_or(Status::Blocked, |()| now.status),
+                ..now
+            };
             match now.status {
                 Status::Changes => flow.cleared.push(now),
-                _ => flow.job_results.push(JobResult::new(&flow.run, JobKind::Apply, vec![now])),
+                _ => flow
+                    .job_results
+                    .push(JobResult::new(&flow.run, JobKind::Apply, vec![now])),
             }
         }
     }
 
     fn mutate(&mut self, flow: &mut Flow, mut report: StackReport, succeeds: bool) {
-        let (id, wanted) = (report.id.clone(), self.commits[flow.commit].get(&report.id).copied());
+        let (id, wanted) = (
+            report.id.clone(),
+            self.commits[flow.commit].get(&report.id).copied(),
+        );
         let consent = (flow.run.attempt, id.clone(), report.digest.clone());
         assert!(flow.consent.contains(&consent), "unapproved apply of {id}");
         let reached = self.reached.entry(id.clone()).or_default();
-        let follows = self.tips.iter().find(|tip| **tip >= *reached && self.commits[**tip].get(&id).copied() == wanted);
-        *reached = flow.commit.max(*follows.unwrap_or_else(|| panic!("{id} was rolled back")));
-        match wanted.filter(|_| succeeds).or((!succeeds).then_some(HALF_APPLIED)) {
+        let follows = self
+            .tips
+            .iter()
+            .find(|tip| **tip >= *reached && self.commits[**tip].get(&id).copied() == wanted);
+        *reached = flow
+            .commit
+            .max(*follows.unwrap_or_else(|| panic!("{id} was rolled back")));
+        match wanted
+            .filter(|_| succeeds)
+            .or((!succeeds).then_some(HALF_APPLIED))
+        {
             Some(version) => self.cloud.insert(id, version),
             None => self.cloud.remove(&id),
         };
         self.applies += 1;
-        report.status = if succeeds { Status::Applied } else { Status::Failed };
-        flow.job_results.push(JobResult::new(&flow.run, JobKind::Apply, vec![report]));
+        report.status = if succeeds {
+            Status::Applied
+        } else {
+            Status::Failed
+        };
+        flow.job_results
+            .push(JobResult::new(&flow.run, JobKind::Apply, vec![report]));
     }
 
     fn record(&mut self, flow: &mut Flow, manifest: &Manifest) {
-        let conclusion = Conclusion::new(manifest, flow.job_results.clone(), &flow.run, Stage::Apply);
-        conclusion.record().into_iter().for_each(|record| _ = self.store(record.payload(), Some(flow.run.id)));
+        let conclusion =
+            Conclusion::new(manifest, flow.job_results.clone(), &flow.run, Stage::Apply);
+        conclusion
+            .record()
+            .into_iter()
+            .for_each(|record| _ = self.store(record.payload(), Some(flow.run.id)));
         flow.has_passed = conclusion.report.worst().is_in_sync();
     }
 
@@ -170,13 +282,18 @@ impl World {
                 Next::Plan
             }
             (Next::Mutate(at), _) => {
-                std::mem::take(&mut flow.cleared).into_iter().for_each(|it| self.mutate(&mut flow, it, !mishap()));
+                std::mem::take(&mut flow.cleared)
+                    .into_iter()
+                    .for_each(|it| self.mutate(&mut flow, it, !mishap()));
                 Next::Check(at + 1)
             }
             // Every other job fails without a true manifest.
             (_, None) | (Next::Ended, _) => Next::Ended,
             (Next::Plan, Some(manifest))
-                if manifest.affected_stacks.iter().all(|affected_stack| affected_stack.wave < flow.wave) =>
+                if manifest
+                    .affected_stacks
+                    .iter()
+                    .all(|affected_stack| affected_stack.wave < flow.wave) =>
             {
                 Next::Record
             }
@@ -185,8 +302,11 @@ impl World {
                     .affected_stacks
                     .iter()
                     .filter(|affected_stack| affected_stack.wave == flow.wave && !mishap());
-                let reports = survivors.map(|affected_stack| self.plan(affected_stack, flow.commit)).collect();
-                flow.job_results.push(JobResult::new(&flow.run, JobKind::Plan, reports));
+                let reports = survivors
+                    .map(|affected_stack| self.plan(affected_stack, flow.commit))
+                    .collect();
+                flow.job_results
+                    .push(JobResult::new(&flow.run, JobKind::Plan, reports));
                 Next::Review
             }
             (Next::Review, Some(manifest)) => {
@@ -219,10 +339,24 @@ impl World {
 
 fn safeguards(flow: &Flow) -> Safeguards {
     let protected = |name: &str| {
-        let protection = Protection { reviewers: 1, admits: Some(vec!["main".into()]), ..Protection::default() };
+        let protection = Protection {
+            reviewers: 1,
+            admits: Some(vec!["main".into()]),
+            ..Protection::default()
+        };
         let approvals = flow.approvals.get(name).cloned().unwrap_or_default();
-        (name.to_owned(), Ok(Environment { protection: Some(protection), approvals }))
+        (
+            name.to_owned(),
+            Ok(Environment {
+                protection: Some(protection),
+                approvals,
+            }),
+        )
     };
     let environments = ["x/dev", "x/prod"].map(protected).into();
-    Safeguards { default_branch: "main".into(), environments, requires_review: Ok(true) }
+    Safeguards {
+        default_branch: "main".into(),
+        environments,
+        requires_review: Ok(true),
+    }
 }

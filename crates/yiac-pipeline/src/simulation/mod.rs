@@ -19,13 +19,20 @@ const HISTORIES: u64 = 200;
 impl World {
     fn happen(&mut self, rng: &mut Rng) {
         let at = self.flows.len() - 1 - rng.usize(..self.flows.len().min(4));
-        let (mut head, style) = (self.head().clone(), [Merge::Squash, Merge::Commit, Merge::Rebase][rng.usize(..3)]);
+        let (mut head, style) = (
+            self.head().clone(),
+            [Merge::Squash, Merge::Commit, Merge::Rebase][rng.usize(..3)],
+        );
         let flow = &mut self.flows[at];
         match rng.u8(..60) {
             0..3 => {
                 for _ in 0..rng.usize(1..4) {
                     let id = StackId::new(STACKS[rng.usize(..STACKS.len())]);
-                    _ = if rng.u8(..4) == 0 { head.remove(&id) } else { head.insert(id, rng.u8(..3)) };
+                    _ = if rng.u8(..4) == 0 {
+                        head.remove(&id)
+                    } else {
+                        head.insert(id, rng.u8(..3))
+                    };
                 }
                 self.merge(head, style);
             }
@@ -36,12 +43,17 @@ impl World {
             // Cancelled, with or without its last job.
             5 if flow.next != Next::Ended => {
                 flow.cleared.clear();
-                flow.next = if rng.bool() && flow.next != Next::Discover { Next::Record } else { Next::Ended };
+                flow.next = if rng.bool() && flow.next != Next::Discover {
+                    Next::Record
+                } else {
+                    Next::Ended
+                };
                 self.touch(at);
             }
-            6..9 if flow.next == Next::Ended => {
-                self.rerun(at, [Next::Discover, Next::Check(0), Next::Record][rng.usize(..3)])
-            }
+            6..9 if flow.next == Next::Ended => self.rerun(
+                at,
+                [Next::Discover, Next::Check(0), Next::Record][rng.usize(..3)],
+            ),
             _ => self.advance(at, &mut || rng.u8(..8) == 0),
         }
     }
@@ -57,8 +69,16 @@ impl World {
         self.finish_all();
         self.merge_nothing();
         let (head, manifest) = (self.head().clone(), self.last_manifest());
-        let named: Vec<_> = manifest.vanished.iter().map(|it| it.stack.clone()).collect();
-        assert_eq!(manifest.errors.len(), named.len(), "each vanished stack fails the run");
+        let named: Vec<_> = manifest
+            .vanished
+            .iter()
+            .map(|it| it.stack.clone())
+            .collect();
+        assert_eq!(
+            manifest.errors.len(),
+            named.len(),
+            "each vanished stack fails the run"
+        );
         for (id, version) in &head {
             assert_eq!(self.cloud.get(id), Some(version), "{id} was skipped");
         }
@@ -73,7 +93,10 @@ impl World {
         assert_eq!(self.cloud, head, "what is confirmed is destroyed");
         self.merge_nothing();
         let manifest = self.last_manifest();
-        assert!(manifest.affected_stacks.is_empty() && manifest.errors.is_empty(), "nothing is left to do");
+        assert!(
+            manifest.affected_stacks.is_empty() && manifest.errors.is_empty(),
+            "nothing is left to do"
+        );
         named.len()
     }
 }
@@ -83,7 +106,14 @@ fn play(calm: Option<u8>) -> [usize; 3] {
     let mut totals = [0; 3];
     for seed in 0..HISTORIES {
         let (mut world, mut rng) = (World::default(), Rng::with_seed(seed));
-        world.merge(STACKS.iter().take(rng.usize(..6)).map(|id| (StackId::new(*id), 0)).collect(), Merge::Squash);
+        world.merge(
+            STACKS
+                .iter()
+                .take(rng.usize(..6))
+                .map(|id| (StackId::new(*id), 0))
+                .collect(),
+            Merge::Squash,
+        );
         let played = catch_unwind(AssertUnwindSafe(|| {
             for _ in 0..rng.usize(50..400) {
                 match calm {
@@ -94,7 +124,11 @@ fn play(calm: Option<u8>) -> [usize; 3] {
             world.converge()
         }));
         let confirmed = played.unwrap_or_else(|_| panic!("seed {seed}\n{}", world.describe()));
-        totals = [totals[0] + world.applies, totals[1] + world.refusals, totals[2] + confirmed];
+        totals = [
+            totals[0] + world.applies,
+            totals[1] + world.refusals,
+            totals[2] + confirmed,
+        ];
     }
     totals
 }
@@ -102,11 +136,17 @@ fn play(calm: Option<u8>) -> [usize; 3] {
 #[test]
 fn no_history_applies_unapproved_rolls_back_or_fails_to_converge() {
     let [applies, refusals, _] = play(None);
-    assert!(applies > 1000 && refusals > 250, "too tame: {applies} applies, {refusals} refusals");
+    assert!(
+        applies > 1000 && refusals > 250,
+        "too tame: {applies} applies, {refusals} refusals"
+    );
 }
 
 #[test]
 fn nor_does_one_with_a_hostile_writer_of_records_and_artifacts() {
     let [applies, refusals, confirmed] = play(Some(10));
-    assert!(applies > 1000 && refusals > 250 && confirmed > 50, "too tame: {applies}, {refusals}, {confirmed}");
+    assert!(
+        applies > 1000 && refusals > 250 && confirmed > 50,
+        "too tame: {applies}, {refusals}, {confirmed}"
+    );
 }

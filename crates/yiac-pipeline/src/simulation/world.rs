@@ -11,7 +11,13 @@ use yiac_types::{CommitId, EnvironmentId, Fingerprint, PlanDigest, StackId};
 
 use crate::{ApplyBatch, Guard, JobResult, Manifest, Snapshot, Stored, Summary};
 
-pub const STACKS: [&str; 5] = ["x/dev/app", "x/dev/net", "x/dev/solo", "x/prod/app", "x/prod/net"];
+pub const STACKS: [&str; 5] = [
+    "x/dev/app",
+    "x/dev/net",
+    "x/dev/solo",
+    "x/prod/app",
+    "x/prod/net",
+];
 /// Only the commits in the middle of a pull request have this stack.
 pub const ROGUE: &str = "x/dev/rogue";
 pub const WORKFLOW: u64 = 1;
@@ -102,18 +108,29 @@ pub fn environment(id: &str) -> EnvironmentId {
 }
 
 pub fn guard(environment: &str) -> Guard {
-    Guard { github_environment: environment.into(), ..Guard::default() }
+    Guard {
+        github_environment: environment.into(),
+        ..Guard::default()
+    }
 }
 
 pub fn snapshot(versions: &Versions) -> Snapshot {
     let summary = |(id, version): (&StackId, &u8)| {
         let net = id.replace("app", "net");
-        let upstreams: Vec<_> = versions.keys().filter(|other| **other == *net && *other != id).cloned().collect();
-        let promoted = versions.keys().filter(|other| id.contains("prod") && other.contains("dev")).cloned();
+        let upstreams: Vec<_> = versions
+            .keys()
+            .filter(|other| **other == *net && *other != id)
+            .cloned()
+            .collect();
+        let promoted = versions
+            .keys()
+            .filter(|other| id.contains("prod") && other.contains("dev"))
+            .cloned();
         let summary = Summary {
             environment: environment(id),
             fingerprint: Some(Fingerprint::new(version.to_string())),
-            backend: serde_json::from_value(json!({ "kind": "local", "path": id, "options": {} })).unwrap(),
+            backend: serde_json::from_value(json!({ "kind": "local", "path": id, "options": {} }))
+                .unwrap(),
             needs: upstreams.iter().cloned().chain(promoted).collect(),
             upstreams,
             entries: [id.to_string()].into(),
@@ -137,7 +154,12 @@ impl World {
             Merge::Commit => Some(self.commits[self.tips[self.tips.len() / 2]].clone()),
             Merge::Rebase => Some(versions.clone()),
         };
-        self.commits.extend(middle.map(|stacks| stacks.into_iter().chain([(StackId::new(ROGUE), 0)]).collect()));
+        self.commits.extend(middle.map(|stacks| {
+            stacks
+                .into_iter()
+                .chain([(StackId::new(ROGUE), 0)])
+                .collect()
+        }));
         self.commits.push(versions);
         self.tips.push(self.commits.len() - 1);
         self.start(Vec::new());
@@ -146,10 +168,28 @@ impl World {
     /// Starts a run of the default branch. With selectors, it is a manual one.
     pub fn start(&mut self, selectors: Vec<String>) {
         let commit = self.commits.len() - 1;
-        let id =
-            self.add_run(WORKFLOW, if selectors.is_empty() { "push" } else { "workflow_dispatch" }, "main", commit);
-        let run = Run { id, attempt: 1, commit: sha(commit), ..Run::default() };
-        self.flows.push(Flow { run, commit, selectors, ..Flow::default() });
+        let id = self.add_run(
+            WORKFLOW,
+            if selectors.is_empty() {
+                "push"
+            } else {
+                "workflow_dispatch"
+            },
+            "main",
+            commit,
+        );
+        let run = Run {
+            id,
+            attempt: 1,
+            commit: sha(commit),
+            ..Run::default()
+        };
+        self.flows.push(Flow {
+            run,
+            commit,
+            selectors,
+            ..Flow::default()
+        });
     }
 
     fn tick(&mut self) -> Timestamp {
@@ -175,7 +215,13 @@ impl World {
 
     /// Tells GitHub if a flow has ended.
     pub fn touch(&mut self, at: usize) {
-        if let Flow { next: Next::Ended, run: Run { id, .. }, has_passed, .. } = self.flows[at] {
+        if let Flow {
+            next: Next::Ended,
+            run: Run { id, .. },
+            has_passed,
+            ..
+        } = self.flows[at]
+        {
             self.end_run(id, has_passed);
         }
     }
@@ -198,24 +244,43 @@ impl World {
     }
 
     pub fn run(&self, id: u64) -> Option<WorkflowRun> {
-        self.runs.get(id as usize).map(|run| serde::Deserialize::deserialize(run).unwrap())
+        self.runs
+            .get(id as usize)
+            .map(|run| serde::Deserialize::deserialize(run).unwrap())
     }
 
     /// Stores a deployment, and its proof in the artifacts of `voucher`.
     pub fn store(&mut self, payload: Value, voucher: Option<u64>) -> u64 {
         let stored = Stored::new(self.records.len() as u64 + 1, payload);
-        voucher.into_iter().for_each(|run| _ = self.proofs.entry(run).or_default().insert(stored.proof()));
+        voucher
+            .into_iter()
+            .for_each(|run| _ = self.proofs.entry(run).or_default().insert(stored.proof()));
         self.records.insert(0, stored);
         self.records[0].id
     }
 
     /// For finding out why a history failed.
     pub fn describe(&self) -> String {
-        let tips = self.tips.iter().map(|tip| format!("commit {tip}: {:?}", self.commits[*tip]));
+        let tips = self
+            .tips
+            .iter()
+            .map(|tip| format!("commit {tip}: {:?}", self.commits[*tip]));
         let runs = self.runs.iter().map(Value::to_string);
-        let has_proof = |it: &Stored| self.proofs.values().any(|proofs| proofs.contains(&it.proof()));
-        let records = self.records.iter().rev().map(|it| format!("{} proof={} {}", it.id, has_proof(it), it.payload));
-        let lines: Vec<_> = tips.chain(runs).chain(records).chain([format!("cloud: {:?}", self.cloud)]).collect();
+        let has_proof = |it: &Stored| {
+            self.proofs
+                .values()
+                .any(|proofs| proofs.contains(&it.proof()))
+        };
+        let records = self
+            .records
+            .iter()
+            .rev()
+            .map(|it| format!("{} proof={} {}", it.id, has_proof(it), it.payload));
+        let lines: Vec<_> = tips
+            .chain(runs)
+            .chain(records)
+            .chain([format!("cloud: {:?}", self.cloud)])
+            .collect();
         lines.join("\n").replace(&"0".repeat(38), "")
     }
 
@@ -232,14 +297,22 @@ impl World {
 
 impl Flow {
     pub fn open_manifest(&mut self) {
-        self.opened =
-            Manifest::open(Some(&self.manifest.bytes), Some(&self.manifest.hash), &self.run).ok().map(Rc::new);
+        self.opened = Manifest::open(
+            Some(&self.manifest.bytes),
+            Some(&self.manifest.hash),
+            &self.run,
+        )
+        .ok()
+        .map(Rc::new);
     }
 }
 
 impl Artifact {
     pub fn of(content: &impl serde::Serialize) -> Self {
         let bytes = serde_json::to_vec(content).unwrap();
-        Self { hash: crate::hash_of(&bytes), bytes }
+        Self {
+            hash: crate::hash_of(&bytes),
+            bytes,
+        }
     }
 }

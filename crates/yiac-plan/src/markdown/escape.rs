@@ -23,32 +23,57 @@ pub fn code(text: &str) -> String {
 /// Code for a table cell or a `<summary>`.
 pub fn html_code(text: &str) -> String {
     let is_plain = |c: char| !c.is_ascii_punctuation() || "/-.".contains(c);
-    let escaped: String =
-        one_line(text).chars().map(|c| if is_plain(c) { c.into() } else { format!("&#{};", c as u32) }).collect();
+    let escaped: String = one_line(text)
+        .chars()
+        .map(|c| {
+            if is_plain(c) {
+                c.into()
+            } else {
+                format!("&#{};", c as u32)
+            }
+        })
+        .collect();
     format!("<code>{escaped}</code>")
 }
 
 /// A sentence, in which a pair of backticks still makes code. Never put it at the start of a line.
 pub fn prose(text: &str) -> String {
     let parts: Vec<_> = text.split('`').collect();
-    let is_paired = parts.len() % 2 == 1 && parts[1..].iter().rev().skip(1).all(|part| !part.trim().is_empty());
+    let is_paired = parts.len() % 2 == 1
+        && parts[1..]
+            .iter()
+            .rev()
+            .skip(1)
+            .all(|part| !part.trim().is_empty());
     if !is_paired {
         return plain(text);
     }
-    parts.iter().enumerate().map(|(at, part)| if at % 2 == 1 { code(part) } else { plain(part) }).collect()
+    parts
+        .iter()
+        .enumerate()
+        .map(|(at, part)| if at % 2 == 1 { code(part) } else { plain(part) })
+        .collect()
 }
 
 fn plain(text: &str) -> String {
     let mut escaped = String::new();
     for word in one_line(text).split_inclusive(' ') {
         // GitHub finds mentions, references and links in the rendered text, so only code stops them.
-        if ["@", "#", "://", "www.", "GH-"].iter().any(|trigger| word.contains(trigger)) {
-            escaped.extend([html_code(word.trim_end()), word[word.trim_end().len()..].to_owned()]);
+        if ["@", "#", "://", "www.", "GH-"]
+            .iter()
+            .any(|trigger| word.contains(trigger))
+        {
+            escaped.extend([
+                html_code(word.trim_end()),
+                word[word.trim_end().len()..].to_owned(),
+            ]);
             continue;
         }
         for c in word.chars() {
             match c {
-                '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '~' | '&' | '$' => escaped.extend(['\\', c]),
+                '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '~' | '&' | '$' => {
+                    escaped.extend(['\\', c])
+                }
                 _ => escaped.push(c),
             }
         }
@@ -59,5 +84,8 @@ fn plain(text: &str) -> String {
 /// A fenced block of printable text.
 pub fn fenced(language: &str, text: &str) -> String {
     let fence = "`".repeat(longest_backticks(text).max(2) + 1);
-    format!("{fence}{language}\n{}\n{fence}\n", text.trim_end_matches('\n'))
+    format!(
+        "{fence}{language}\n{}\n{fence}\n",
+        text.trim_end_matches('\n')
+    )
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value};
 
 use super::guess::{
-    describes, is_no_credential, is_pair_name, is_pair_value, names_a_credential, names_a_hash, names_a_secret,
+    describes, is_no_credential, is_pair_name, is_pair_value, names_a_credential, names_a_hash,
+    names_a_secret,
 };
 
 /// A value whose parts are labelled. It still borrows the raw JSON, so it never leaves this crate.
@@ -52,11 +53,17 @@ pub enum Context {
 
 impl<'a> Marks<'a> {
     pub fn of(sensitive: &'a Value) -> Self {
-        Self { sensitive, unknown: &NULL }
+        Self {
+            sensitive,
+            unknown: &NULL,
+        }
     }
 
     fn at<I: serde_json::value::Index + Copy>(self, index: I) -> Self {
-        Self { sensitive: &self.sensitive[index], unknown: &self.unknown[index] }
+        Self {
+            sensitive: &self.sensitive[index],
+            unknown: &self.unknown[index],
+        }
     }
 }
 
@@ -64,22 +71,42 @@ impl Context {
     /// For an output, a variable or an argument.
     pub fn of_name(name: &str, value: &Value) -> Self {
         // An API's `authorization = "NONE"` is a setting, and a header's is a credential.
-        let is_header = name == "authorization" && value.as_str().is_some_and(|text| text.contains(char::is_lowercase));
-        if is_header || (!is_export(name, value) && names_a_secret(name)) { Self::SecretName } else { Self::Ordinary }
+        let is_header = name == "authorization"
+            && value
+                .as_str()
+                .is_some_and(|text| text.contains(char::is_lowercase));
+        if is_header || (!is_export(name, value) && names_a_secret(name)) {
+            Self::SecretName
+        } else {
+            Self::Ordinary
+        }
     }
 
     /// For a resource of a plan. Other providers than HashiCorp's too often leave a secret attribute unmarked.
     pub fn of_resource(resource: &Value) -> Self {
-        let is_trusted = resource["provider_name"].as_str().is_some_and(|name| name.contains("/hashicorp/"));
-        let has_marks = [&resource["sensitive_values"], &resource["change"]["after_sensitive"]];
-        if is_trusted && has_marks.iter().any(|marks| !marks.is_null()) { Self::Schema } else { Self::Ordinary }
+        let is_trusted = resource["provider_name"]
+            .as_str()
+            .is_some_and(|name| name.contains("/hashicorp/"));
+        let has_marks = [
+            &resource["sensitive_values"],
+            &resource["change"]["after_sensitive"],
+        ];
+        if is_trusted && has_marks.iter().any(|marks| !marks.is_null()) {
+            Self::Schema
+        } else {
+            Self::Ordinary
+        }
     }
 
     fn of_field(self, name: &str, value: &Value) -> Self {
         let holds_maps = value.is_object() || value[0].is_object();
         match (self, Self::of_name(name, value)) {
             (Self::Schema, _) if value[0].is_object() => Self::Schema,
-            (Self::Schema, _) if !value.is_object() && !value.is_array() && !names_a_credential(name) => Self::Ordinary,
+            (Self::Schema, _)
+                if !value.is_object() && !value.is_array() && !names_a_credential(name) =>
+            {
+                Self::Ordinary
+            }
             (Self::SecretName, Self::Ordinary) if holds_maps => Self::InsideSecrets,
             (Self::SecretName, _) if !describes(name) => Self::SecretName,
             (Self::InsideSecrets, _) if is_pair_value(name) => Self::SecretName,
@@ -90,7 +117,9 @@ impl Context {
 
 /// Whether `yiac` named this output after an entry. `TYPE__NAME` holds all of a module entry's outputs.
 pub fn is_export(name: &str, value: &Value) -> bool {
-    name.starts_with(SECRET_EXPORT) || name.starts_with("_value__") || (name.contains("__") && value.is_object())
+    name.starts_with(SECRET_EXPORT)
+        || name.starts_with("_value__")
+        || (name.contains("__") && value.is_object())
 }
 
 /// Classifies a value that has no marks, such as a JSON document inside a string.
@@ -109,10 +138,21 @@ pub fn data<'a>(value: &'a Value, marks: Marks<'a>, context: Context) -> Val<'a>
         // A small number is a setting, such as how many passwords are remembered.
         Value::Number(number) if is_named && number.to_string().len() > 3 => Val::Guessed(value),
         Value::Array(items) => {
-            let is_flag = |flag: &str| flag.starts_with("--") && !flag.contains(['=', ' ']) && names_a_secret(flag);
+            let is_flag = |flag: &str| {
+                flag.starts_with("--") && !flag.contains(['=', ' ']) && names_a_secret(flag)
+            };
             let follows_flag = |at: usize| at > 0 && items[at - 1].as_str().is_some_and(is_flag);
-            let classify =
-                |(at, item)| data(item, marks.at(at), if follows_flag(at) { Context::SecretName } else { context });
+            let classify = |(at, item)| {
+                data(
+                    item,
+                    marks.at(at),
+                    if follows_flag(at) {
+                        Context::SecretName
+                    } else {
+                        context
+                    },
+                )
+            };
             Val::List(items.iter().enumerate().map(classify).collect())
         }
         Value::Object(fields) => Val::Map(object(fields, marks, context)),
@@ -120,34 +160,61 @@ pub fn data<'a>(value: &'a Value, marks: Marks<'a>, context: Context) -> Val<'a>
     }
 }
 
-fn object<'a>(fields: &'a Map<String, Value>, marks: Marks<'a>, context: Context) -> BTreeMap<&'a str, Val<'a>> {
-    let is_secret_pair =
-        fields.iter().any(|(key, value)| is_pair_name(key) && value.as_str().is_some_and(names_a_secret));
+fn object<'a>(
+    fields: &'a Map<String, Value>,
+    marks: Marks<'a>,
+    context: Context,
+) -> BTreeMap<&'a str, Val<'a>> {
+    let is_secret_pair = fields
+        .iter()
+        .any(|(key, value)| is_pair_name(key) && value.as_str().is_some_and(names_a_secret));
     let classify = |key: &str, value: &'a Value| match key {
         _ if key.starts_with(SECRET_EXPORT) => Val::Export(value),
-        _ if is_secret_pair && is_pair_value(key) => data(value, marks.at(key), Context::SecretName),
+        _ if is_secret_pair && is_pair_value(key) => {
+            data(value, marks.at(key), Context::SecretName)
+        }
         _ => data(value, marks.at(key), context.of_field(key, value)),
     };
-    let mut classified: BTreeMap<_, _> =
-        fields.iter().map(|(key, value)| (key.as_str(), classify(key, value))).collect();
+    let mut classified: BTreeMap<_, _> = fields
+        .iter()
+        .map(|(key, value)| (key.as_str(), classify(key, value)))
+        .collect();
 
     // A hash gives a weak secret away, so it is as secret as what stands beside it.
-    let has_marked = classified.values().any(|field| matches!(field, Val::Marked(_)));
-    if has_marked || classified.values().any(|field| matches!(field, Val::Guessed(_))) {
+    let has_marked = classified
+        .values()
+        .any(|field| matches!(field, Val::Marked(_)));
+    if has_marked
+        || classified
+            .values()
+            .any(|field| matches!(field, Val::Guessed(_)))
+    {
         for (_, field) in classified.iter_mut().filter(|(key, _)| names_a_hash(key)) {
             if let Val::Scalar(hash @ Value::String(_)) = field {
-                *field = if has_marked { Val::Marked(hash) } else { Val::Guessed(hash) };
+                *field = if has_marked {
+                    Val::Marked(hash)
+                } else {
+                    Val::Guessed(hash)
+                };
             }
         }
     }
-    let unknown = marks.unknown.as_object().into_iter().flatten().filter(|(_, mark)| **mark == true);
+    let unknown = marks
+        .unknown
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(_, mark)| **mark == true);
     classified.extend(unknown.map(|(key, _)| (key.as_str(), Val::Unknown)));
     classified
 }
 
 /// Classifies an output's value. `sensitive` is the output's mark.
 pub fn output<'a>(name: &str, value: &'a Value, sensitive: &'a Value) -> Val<'a> {
-    if is_export(name, value) && !value.is_null() && (*sensitive == true || name.starts_with(SECRET_EXPORT)) {
+    if is_export(name, value)
+        && !value.is_null()
+        && (*sensitive == true || name.starts_with(SECRET_EXPORT))
+    {
         Val::Export(value)
     } else {
         data(value, Marks::of(sensitive), Context::of_name(name, value))
@@ -163,52 +230,91 @@ pub fn plan(plan: &Value) -> Val<'_> {
 fn envelope<'a>(value: &'a Value, label: &str, outer: Context) -> Val<'a> {
     let fields = match value {
         Value::Object(fields) => fields,
-        Value::Array(items) => return Val::List(items.iter().map(|item| envelope(item, "", outer)).collect()),
+        Value::Array(items) => {
+            return Val::List(items.iter().map(|item| envelope(item, "", outer)).collect());
+        }
         _ => return Val::Scalar(value),
     };
-    let context = if label == "change" { outer } else { Context::of_resource(value) };
+    let context = if label == "change" {
+        outer
+    } else {
+        Context::of_resource(value)
+    };
     let classify = |key: &str, child: &'a Value| match (key, child) {
         ("before" | "after", _) => {
             let sensitive = &value[format!("{key}_sensitive")];
-            if label == "change" { data(child, Marks::of(sensitive), context) } else { output(label, child, sensitive) }
+            if label == "change" {
+                data(child, Marks::of(sensitive), context)
+            } else {
+                output(label, child, sensitive)
+            }
         }
         ("values", _) if !fields.contains_key("format_version") => {
             data(child, Marks::of(&value["sensitive_values"]), context)
         }
         ("value" | "default" | "constant_value", _) => output(label, child, &value["sensitive"]),
-        ("actions" | "mode" | "type" | "provider_name" | "action_reason" | "format_version", _) => Val::Fixed(child),
-        ("address" | "previous_address" | "module_address" | "name", Value::String(name)) if !name.contains('[') => {
+        ("actions" | "mode" | "type" | "provider_name" | "action_reason" | "format_version", _) => {
+            Val::Fixed(child)
+        }
+        ("address" | "previous_address" | "module_address" | "name", Value::String(name))
+            if !name.contains('[') =>
+        {
             Val::Fixed(child)
         }
         (
-            "output_changes" | "outputs" | "variables" | "module_calls" | "provider_config" | "expressions",
+            "output_changes" | "outputs" | "variables" | "module_calls" | "provider_config"
+            | "expressions",
             Value::Object(names),
-        ) => Val::Map(names.iter().map(|(name, child)| (name.as_str(), envelope(child, name, context))).collect()),
-        ("config_values", _) => data(child, Marks::of(&value["config_sensitive"]), Context::Ordinary),
+        ) => Val::Map(
+            names
+                .iter()
+                .map(|(name, child)| (name.as_str(), envelope(child, name, context)))
+                .collect(),
+        ),
+        ("config_values", _) => data(
+            child,
+            Marks::of(&value["config_sensitive"]),
+            Context::Ordinary,
+        ),
         _ => envelope(child, key, context),
     };
-    Val::Map(fields.iter().map(|(key, child)| (key.as_str(), classify(key, child))).collect())
+    Val::Map(
+        fields
+            .iter()
+            .map(|(key, child)| (key.as_str(), classify(key, child)))
+            .collect(),
+    )
 }
 
 /// The engine does not repeat a variable's sensitivity beside its value. This does, for `envelope` to find.
 pub fn mark_variables(plan: &mut Value) {
     fn mark(values: Option<&mut Value>, declared: &Value, when_undeclared: bool) {
         for (name, holder) in values.and_then(Value::as_object_mut).into_iter().flatten() {
-            let is_sensitive = declared.get(name).map_or(when_undeclared, |variable| variable["sensitive"] == true);
+            let is_sensitive = declared
+                .get(name)
+                .map_or(when_undeclared, |variable| variable["sensitive"] == true);
             if let Some(holder) = holder.as_object_mut().filter(|_| is_sensitive) {
                 holder.insert("sensitive".into(), true.into());
             }
         }
     }
     fn mark_calls(module: Option<&mut Value>) {
-        let calls = module.and_then(|module| module.get_mut("module_calls")).and_then(Value::as_object_mut);
+        let calls = module
+            .and_then(|module| module.get_mut("module_calls"))
+            .and_then(Value::as_object_mut);
         for (_, call) in calls.into_iter().flatten() {
-            let declared = call.pointer("/module/variables").cloned().unwrap_or_default();
+            let declared = call
+                .pointer("/module/variables")
+                .cloned()
+                .unwrap_or_default();
             mark(call.get_mut("expressions"), &declared, false);
             mark_calls(call.get_mut("module"));
         }
     }
-    let declared = plan.pointer("/configuration/root_module/variables").cloned().unwrap_or_default();
+    let declared = plan
+        .pointer("/configuration/root_module/variables")
+        .cloned()
+        .unwrap_or_default();
     mark(plan.get_mut("variables"), &declared, true);
     mark_calls(plan.pointer_mut("/configuration/root_module"));
 }
@@ -216,16 +322,24 @@ pub fn mark_variables(plan: &mut Value) {
 impl<'a> Val<'a> {
     /// The field `name`, if this is a map that has it.
     pub fn get(&self, name: &str) -> Option<&Self> {
-        if let Self::Map(fields) = self { fields.get(name) } else { None }
+        if let Self::Map(fields) = self {
+            fields.get(name)
+        } else {
+            None
+        }
     }
 
     /// This value, less the parts that `marks` call unknown.
     pub fn with_unknown(self, marks: &'a Value) -> Self {
         match (self, marks) {
             (_, Value::Bool(true)) => Self::Unknown,
-            (Self::List(items), _) => {
-                Self::List(items.into_iter().enumerate().map(|(at, it)| it.with_unknown(&marks[at])).collect())
-            }
+            (Self::List(items), _) => Self::List(
+                items
+                    .into_iter()
+                    .enumerate()
+                    .map(|(at, it)| it.with_unknown(&marks[at]))
+                    .collect(),
+            ),
             (Self::Map(mut fields), Value::Object(marks)) => {
                 for (key, marks) in marks {
                     let field = fields.remove(key.as_str()).unwrap_or(Self::Scalar(&NULL));
@@ -256,7 +370,10 @@ impl<'a> Val<'a> {
             | Self::Fixed(value)
             | Self::Scalar(value) => (*value).clone(),
             Self::List(items) => items.iter().map(Self::raw).collect(),
-            Self::Map(fields) => fields.iter().map(|(key, field)| (*key, field.raw())).collect(),
+            Self::Map(fields) => fields
+                .iter()
+                .map(|(key, field)| (*key, field.raw()))
+                .collect(),
         }
     }
 }

@@ -30,16 +30,24 @@ fn is_glue(c: char) -> bool {
 impl ClearText {
     /// Takes the literals, keys and numbers of HCL, and the lines of a template or a heredoc.
     pub fn add_code(&mut self, code: &str) {
-        static HIDDEN_LITERAL: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\bsensitive\(\s*"(?:[^"\\\n]|\\.)*""#));
+        static HIDDEN_LITERAL: LazyLock<Regex> =
+            LazyLock::new(|| pattern(r#"\bsensitive\(\s*"(?:[^"\\\n]|\\.)*""#));
         static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#""(?:[^"\\\n]|\\.)*""#));
-        static BARE: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r"([A-Za-z_][A-Za-z0-9_-]*) *[=:]|(?-u:\b)([0-9]+(?:\.[0-9]+)?)(?-u:\b)"));
+        static BARE: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(r"([A-Za-z_][A-Za-z0-9_-]*) *[=:]|(?-u:\b)([0-9]+(?:\.[0-9]+)?)(?-u:\b)")
+        });
         let code = HIDDEN_LITERAL.replace_all(code, "");
-        for quoted in QUOTED.find_iter(&code).filter_map(|it| serde_json::from_str::<String>(it.as_str()).ok()) {
+        for quoted in QUOTED
+            .find_iter(&code)
+            .filter_map(|it| serde_json::from_str::<String>(it.as_str()).ok())
+        {
             self.add_literal(&quoted);
         }
-        let bare = BARE.captures_iter(&code).filter_map(|found| found.get(1).or(found.get(2)));
-        self.stated.extend(bare.map(|word| word.as_str().to_owned()));
+        let bare = BARE
+            .captures_iter(&code)
+            .filter_map(|found| found.get(1).or(found.get(2)));
+        self.stated
+            .extend(bare.map(|word| word.as_str().to_owned()));
         self.add_literal(&code);
         if code.contains("$${") {
             self.add_literal(&code.replace("$${", "${"));
@@ -50,8 +58,15 @@ impl ClearText {
     pub fn add_literal(&mut self, text: &str) {
         static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| pattern(r"[$%]\{[^{}]*\}"));
         let leaves = leaves(text);
-        for leaf in leaves.iter().map(|leaf| leaf.text.as_str()).chain(text.lines()) {
-            let parts = PLACEHOLDER.split(leaf).chain([leaf]).map(|part| part.trim_matches(is_glue));
+        for leaf in leaves
+            .iter()
+            .map(|leaf| leaf.text.as_str())
+            .chain(text.lines())
+        {
+            let parts = PLACEHOLDER
+                .split(leaf)
+                .chain([leaf])
+                .map(|part| part.trim_matches(is_glue));
             self.stated.extend(parts.map(str::to_owned));
         }
     }
@@ -79,15 +94,26 @@ impl ClearText {
             return true;
         }
         let edges = text.char_indices().filter(|(_, c)| !c.is_alphanumeric());
-        let mut cuts: Vec<_> = edges.flat_map(|(at, c)| [at, at + c.len_utf8()]).take(2 * MAX_CUTS).collect();
+        let mut cuts: Vec<_> = edges
+            .flat_map(|(at, c)| [at, at + c.len_utf8()])
+            .take(2 * MAX_CUTS)
+            .collect();
         cuts.dedup();
-        cuts.retain(|cut| !whole.iter().any(|range| range.start < *cut && *cut < range.end));
+        cuts.retain(|cut| {
+            !whole
+                .iter()
+                .any(|range| range.start < *cut && *cut < range.end)
+        });
         if cuts.len() > MAX_CUTS {
             return false;
         }
         let mut reached = vec![0];
         for cut in cuts {
-            if reached.iter().rev().any(|&start| is_piece(&text[start..cut])) {
+            if reached
+                .iter()
+                .rev()
+                .any(|&start| is_piece(&text[start..cut]))
+            {
                 reached.push(cut);
             }
         }

@@ -13,7 +13,11 @@ pub const DISTINCT_LENGTH: usize = 6;
 /// A shorter secret is found only where it is the whole value.
 const WORD_LENGTH: usize = 3;
 
-const URL_ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+const URL_ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'_')
+    .remove(b'.')
+    .remove(b'~');
 
 #[derive(Default)]
 pub struct Finder {
@@ -26,8 +30,11 @@ impl Finder {
         let forms: BTreeSet<_> = secrets.iter().flat_map(|secret| forms(secret)).collect();
         let mut builder = AhoCorasick::builder();
         // The default for few patterns is a table, with kilobytes for each byte of a secret.
-        builder.kind(Some(AhoCorasickKind::ContiguousNFA)).ascii_case_insensitive(true);
-        let forms = (!forms.is_empty()).then(|| builder.build(&forms).expect("secrets fit in memory"));
+        builder
+            .kind(Some(AhoCorasickKind::ContiguousNFA))
+            .ascii_case_insensitive(true);
+        let forms =
+            (!forms.is_empty()).then(|| builder.build(&forms).expect("secrets fit in memory"));
         Self { secrets, forms }
     }
 
@@ -48,10 +55,17 @@ impl Finder {
     pub fn find<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
         let is_word = |c: char| c.is_alphanumeric() || c == '_';
         let stands_alone = move |at: &Range<usize>| {
-            self.has(&text[at.clone()]) && !text[..at.start].ends_with(is_word) && !text[at.end..].starts_with(is_word)
+            self.has(&text[at.clone()])
+                && !text[..at.start].ends_with(is_word)
+                && !text[at.end..].starts_with(is_word)
         };
-        let found = self.forms.iter().flat_map(move |forms| forms.find_overlapping_iter(text));
-        found.map(|found| found.range()).filter(move |at| at.len() >= DISTINCT_LENGTH || stands_alone(at))
+        let found = self
+            .forms
+            .iter()
+            .flat_map(move |forms| forms.find_overlapping_iter(text));
+        found
+            .map(|found| found.range())
+            .filter(move |at| at.len() >= DISTINCT_LENGTH || stands_alone(at))
     }
 }
 
@@ -66,12 +80,29 @@ fn forms(secret: &str) -> Vec<String> {
     };
     let in_json = escape(secret);
     // The engine's `jsonencode` also escapes what is special in HTML.
-    let in_engine_json = in_json.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026");
+    let in_engine_json = in_json
+        .replace('<', "\\u003c")
+        .replace('>', "\\u003e")
+        .replace('&', "\\u0026");
     let in_url = utf8_percent_encode(secret, URL_ESCAPED).to_string();
     // A document may be a string in another one, and so be escaped twice.
-    let mut all = vec![escape(&in_json), escape(&in_engine_json), in_json, in_engine_json];
-    all.extend([secret.to_owned(), in_url.replace("%20", "+"), in_url, BASE64_STANDARD.encode(secret)]);
-    all.extend((0..3).map(|offset| base64_core(secret, offset)).filter(|core| core.len() >= 8));
+    let mut all = vec![
+        escape(&in_json),
+        escape(&in_engine_json),
+        in_json,
+        in_engine_json,
+    ];
+    all.extend([
+        secret.to_owned(),
+        in_url.replace("%20", "+"),
+        in_url,
+        BASE64_STANDARD.encode(secret),
+    ]);
+    all.extend(
+        (0..3)
+            .map(|offset| base64_core(secret, offset))
+            .filter(|core| core.len() >= 8),
+    );
     all
 }
 

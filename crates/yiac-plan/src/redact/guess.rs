@@ -12,7 +12,8 @@ const SECRET_WORDS: &str = "apikey credential credentials passphrase passwords p
 /// These also count at the end of a word, as in `PGPASSWORD`.
 const SECRET_ENDINGS: &str = "pass passwd password pwd secret token";
 /// Words that make `key` a secret.
-const KEY_KINDS: &str = "access account api app auth encryption license master private shared signing";
+const KEY_KINDS: &str =
+    "access account api app auth encryption license master private shared signing";
 /// A name that ends like this describes a secret, and does not hold one.
 const DESCRIPTIONS: &str = "age algorithm arn arns at audience authentication count date days description duration enabled endpoint \
     expiration expiry file format from hours id ids interval issuer length lifetime limit method minutes mode name names \
@@ -32,27 +33,37 @@ fn words(name: &str) -> Vec<String> {
             spaced.push(' ');
         }
         after_lower = c.is_ascii_lowercase();
-        spaced.push(if c.is_ascii_alphabetic() { c.to_ascii_lowercase() } else { ' ' });
+        spaced.push(if c.is_ascii_alphabetic() {
+            c.to_ascii_lowercase()
+        } else {
+            ' '
+        });
     }
     spaced.split_whitespace().map(str::to_owned).collect()
 }
 
 pub fn names_a_secret(name: &str) -> bool {
-    static HINT: LazyLock<Regex> =
-        LazyLock::new(|| pattern("(?i-u)pass|pwd|psk|secret|token|key|credential|connection|authorization"));
+    static HINT: LazyLock<Regex> = LazyLock::new(|| {
+        pattern("(?i-u)pass|pwd|psk|secret|token|key|credential|connection|authorization")
+    });
     if !HINT.is_match(name) {
         return false;
     }
     // In `token.actions.githubusercontent.com:sub` and `secrets.k8s.io/owner`, only the end is the name.
     let name = name.rsplit(':').next().unwrap_or(name);
-    let name = name.split_once('/').filter(|(domain, _)| domain.contains('.')).map_or(name, |(_, rest)| rest);
+    let name = name
+        .split_once('/')
+        .filter(|(domain, _)| domain.contains('.'))
+        .map_or(name, |(_, rest)| rest);
     let words = words(name);
     let is_word = |word: &String| {
         is_among(SECRET_WORDS, word)
-            || (SECRET_ENDINGS.split(' ').any(|it| word.ends_with(it)) && !is_among("bypass compass nopasswd", word))
+            || (SECRET_ENDINGS.split(' ').any(|it| word.ends_with(it))
+                && !is_among("bypass compass nopasswd", word))
     };
-    let is_pair =
-        |pair: &[String]| (pair[1] == "key" && is_among(KEY_KINDS, &pair[0])) || pair == ["connection", "string"];
+    let is_pair = |pair: &[String]| {
+        (pair[1] == "key" && is_among(KEY_KINDS, &pair[0])) || pair == ["connection", "string"]
+    };
     (words.iter().any(is_word) || words.windows(2).any(is_pair) || name == "Authorization") && !describes(name)
  // Federation is how to sign in with no secret, and reviewers must see whom it trusts.
  && !name.starts_with("federated")
@@ -60,69 +71,113 @@ pub fn names_a_secret(name: &str) -> bool {
 
 /// Whether a name is so plainly a credential's that a schema which leaves it unmarked must be mistaken.
 pub fn names_a_credential(name: &str) -> bool {
-    ["password", "passphrase", "private_key", "secret_key", "client_secret", "api_key"]
-        .iter()
-        .any(|it| name.ends_with(it))
+    [
+        "password",
+        "passphrase",
+        "private_key",
+        "secret_key",
+        "client_secret",
+        "api_key",
+    ]
+    .iter()
+    .any(|it| name.ends_with(it))
 }
 
 /// Whether an attribute of this name tells where a resource is, such as `id` or `repository_url`.
 pub fn names_an_identifier(name: &str) -> bool {
     let last = name.rsplit('_').next().unwrap_or(name);
-    is_among("address arn endpoint fqdn host hostname id link name uri url", last) && !names_a_secret(name)
+    is_among(
+        "address arn endpoint fqdn host hostname id link name uri url",
+        last,
+    ) && !names_a_secret(name)
 }
 
 /// Whether a value is a switch, or only says where a secret is kept, whatever its name.
 pub fn is_no_credential(value: &str) -> bool {
-    ["", "true", "false", "yes", "no", "on", "off"].iter().any(|switch| value.eq_ignore_ascii_case(switch))
-        || ["arn:aws", "@Microsoft.KeyVault("].iter().any(|start| value.starts_with(start))
+    ["", "true", "false", "yes", "no", "on", "off"]
+        .iter()
+        .any(|switch| value.eq_ignore_ascii_case(switch))
+        || ["arn:aws", "@Microsoft.KeyVault("]
+            .iter()
+            .any(|start| value.starts_with(start))
         || (value.starts_with("projects/") && value.contains("/secrets/"))
 }
 
 /// A short word, such as `debug` or `Allow`.
 pub fn is_plain_word(text: &str) -> bool {
-    let is_one_case =
-        text.bytes().skip(1).all(|it| it.is_ascii_lowercase()) || text.bytes().all(|it| it.is_ascii_uppercase());
-    text.len() <= 10 && text.starts_with(|c: char| c.is_ascii_alphabetic()) && is_one_case && !names_a_secret(text)
+    let is_one_case = text.bytes().skip(1).all(|it| it.is_ascii_lowercase())
+        || text.bytes().all(|it| it.is_ascii_uppercase());
+    text.len() <= 10
+        && text.starts_with(|c: char| c.is_ascii_alphabetic())
+        && is_one_case
+        && !names_a_secret(text)
 }
 
 /// A small number or a version, such as `512` or `v1.4.0`.
 pub fn is_version(text: &str) -> bool {
-    let is_small = |part: &str| (1..=5).contains(&part.len()) && part.bytes().all(|it| it.is_ascii_digit());
-    text.strip_prefix('v').unwrap_or(text).split('.').all(is_small)
+    let is_small =
+        |part: &str| (1..=5).contains(&part.len()) && part.bytes().all(|it| it.is_ascii_digit());
+    text.strip_prefix('v')
+        .unwrap_or(text)
+        .split('.')
+        .all(is_small)
 }
 
 /// Words and small numbers with the usual marks between them, such as `shop/api:1.4.0`.
 pub fn is_plain_text(text: &str) -> bool {
     let is_plain = |part: &str| part.len() <= 3 || is_version(part) || is_plain_word(part);
-    text.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:* ".contains(c))
-        && text.split(|c: char| !c.is_ascii_alphanumeric()).all(is_plain)
+    text.chars()
+        .all(|c| c.is_ascii_alphanumeric() || "-_./:* ".contains(c))
+        && text
+            .split(|c: char| !c.is_ascii_alphanumeric())
+            .all(is_plain)
 }
 
 /// A key as people write one, such as `readonlyRootFilesystem` or `S3_BUCKET`.
 pub fn is_plain_key(text: &str) -> bool {
     text.len() <= 64
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:".contains(c))
+        && text
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-_./:".contains(c))
         && text.bytes().filter(u8::is_ascii_digit).count() <= 2
 }
 
 pub fn describes(name: &str) -> bool {
-    words(name).last().is_some_and(|last| is_among(DESCRIPTIONS, last))
+    words(name)
+        .last()
+        .is_some_and(|last| is_among(DESCRIPTIONS, last))
 }
 
 /// The first half of a pair such as `{name: DB_PASSWORD, value: ...}`.
 pub fn is_pair_name(key: &str) -> bool {
-    ["name", "key", "ParameterKey", "parameter_key", "parameter_name"].iter().any(|it| key.eq_ignore_ascii_case(it))
+    [
+        "name",
+        "key",
+        "ParameterKey",
+        "parameter_key",
+        "parameter_name",
+    ]
+    .iter()
+    .any(|it| key.eq_ignore_ascii_case(it))
 }
 
 pub fn is_pair_value(key: &str) -> bool {
-    ["value", "values", "insecure_value", "ParameterValue", "parameter_value"]
-        .iter()
-        .any(|it| key.eq_ignore_ascii_case(it))
+    [
+        "value",
+        "values",
+        "insecure_value",
+        "ParameterValue",
+        "parameter_value",
+    ]
+    .iter()
+    .any(|it| key.eq_ignore_ascii_case(it))
 }
 
 /// A hash of a secret gives a weak secret away.
 pub fn names_a_hash(name: &str) -> bool {
-    ["sha1", "sha256", "sha512", "md5", "_hash"].iter().any(|ending| name.ends_with(ending))
+    ["sha1", "sha256", "sha512", "md5", "_hash"]
+        .iter()
+        .any(|ending| name.ends_with(ending))
 }
 
 fn pattern(source: &str) -> Regex {
@@ -147,13 +202,23 @@ pub fn embedded(text: &str) -> Vec<Range<usize>> {
     });
     // Apart, since each match takes in much of its line.
     static COMMANDS: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r#"curl [^\n]*?(?:-u|--user) ["']?[^ :\n]+:([^ \t\n"'$]+)|mysql[^\n]*? -p([^ \t\n"'$]+)"#)
+        pattern(
+            r#"curl [^\n]*?(?:-u|--user) ["']?[^ :\n]+:([^ \t\n"'$]+)|mysql[^\n]*? -p([^ \t\n"'$]+)"#,
+        )
     });
-    let mut secrets: Vec<_> = FORMS.captures_iter(text).chain(COMMANDS.captures_iter(text)).filter_map(group).collect();
+    let mut secrets: Vec<_> = FORMS
+        .captures_iter(text)
+        .chain(COMMANDS.captures_iter(text))
+        .filter_map(group)
+        .collect();
     if text.contains(['=', ':', ' ']) {
         secrets.extend(assigned(text));
     }
-    secrets.extend(decoded(text).filter(|inner| !embedded(inner).is_empty()).map(|_| 0..text.len()));
+    secrets.extend(
+        decoded(text)
+            .filter(|inner| !embedded(inner).is_empty())
+            .map(|_| 0..text.len()),
+    );
     secrets
 }
 
@@ -164,13 +229,18 @@ fn group(found: regex::Captures) -> Option<Range<usize>> {
 /// The values of `NAME=value`, `name: value` and `--name value`, where the name is a secret's.
 fn assigned(text: &str) -> Vec<Range<usize>> {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r#"--([a-z][a-z-]*) +|ENV ([A-Z_]+) +|([A-Za-z][A-Za-z0-9_.-]*)["']?(?:[ \t]*=[ \t]*|:[ \t]+|":)"#)
+        pattern(
+            r#"--([a-z][a-z-]*) +|ENV ([A-Z_]+) +|([A-Za-z][A-Za-z0-9_.-]*)["']?(?:[ \t]*=[ \t]*|:[ \t]+|":)"#,
+        )
     });
-    static VALUE: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r#"^(?:"((?:[^"\\\n]|\\.)+)"|'([^'\n]+)'|([^ \t\r\n"'({\[][^ \t\r\n"'&;]*))"#));
+    static VALUE: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r#"^(?:"((?:[^"\\\n]|\\.)+)"|'([^'\n]+)'|([^ \t\r\n"'({\[][^ \t\r\n"'&;]*))"#)
+    });
     // Code, a tag or a switch, which a reviewer needs to see.
     static HARMLESS: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"^(?:(?:true|false|null|\$[A-Z_]+|!(?:secret|ref|file|json|yaml|join)),?$|\$[({]|--)")
+        pattern(
+            r"^(?:(?:true|false|null|\$[A-Z_]+|!(?:secret|ref|file|json|yaml|join)),?$|\$[({]|--)",
+        )
     });
     let (mut secrets, mut reached, mut is_in_pair) = (Vec::new(), 0, false);
     // A pair may also give its value first.
@@ -183,25 +253,38 @@ fn assigned(text: &str) -> Vec<Range<usize>> {
         if whole.end < reached || !(is_secret || is_pair_name(name) || is_pair_value(name)) {
             continue;
         }
-        let Some(value) = VALUE.captures(&text[whole.end..]).and_then(group) else { continue };
-        let (is_quoted, value) = (value.start > 0, whole.end + value.start..whole.end + value.end);
+        let Some(value) = VALUE.captures(&text[whole.end..]).and_then(group) else {
+            continue;
+        };
+        let (is_quoted, value) = (
+            value.start > 0,
+            whole.end + value.start..whole.end + value.end,
+        );
         let (written, after) = (&text[value.clone()], &text[value.end..]);
         is_in_pair = !is_secret && is_pair_name(name) && names_a_secret(written);
         secrets.extend(earlier_value.take().filter(|it: &Range<usize>| {
-            is_in_pair && text.get(it.end..whole.start).is_some_and(|gap| !gap.contains(['-', '}']))
+            is_in_pair
+                && text
+                    .get(it.end..whole.start)
+                    .is_some_and(|gap| !gap.contains(['-', '}']))
         }));
         earlier_value = (!is_secret && is_pair_value(name)).then(|| value.clone());
         reached = value.end;
         if !is_secret || HARMLESS.is_match(written) || is_no_credential(written) {
             continue;
         }
-        let lead = text[..whole.start].trim_end_matches("export ").trim_end_matches([' ', '\t', '-', '"', '\'']);
+        let lead = text[..whole.start]
+            .trim_end_matches("export ")
+            .trim_end_matches([' ', '\t', '-', '"', '\'']);
         if !is_quoted && (lead.is_empty() || lead.ends_with('\n')) {
             let indent = whole.start - lead.len();
             let takes_spaces = !text[whole].ends_with('=') || *is_settings_file;
             reached = value.end + rest_of_value(written, after, indent, takes_spaces);
             secrets.push(value.start..reached);
-        } else if text[whole].ends_with(": ") && lead.ends_with(char::is_alphabetic) && is_prose(written, after) {
+        } else if text[whole].ends_with(": ")
+            && lead.ends_with(char::is_alphabetic)
+            && is_prose(written, after)
+        {
             continue;
         }
         secrets.push(value);
@@ -219,7 +302,9 @@ fn rest_of_value(written: &str, after: &str, indent: usize, takes_spaces: bool) 
     if written.starts_with(['|', '>']) {
         let deeper = " ".repeat(indent + 1);
         let block = lines.take_while(|line| line.starts_with(&deeper) || line.trim().is_empty());
-        return after[..line.len() + block.map(str::len).sum::<usize>()].trim_end().len();
+        return after[..line.len() + block.map(str::len).sum::<usize>()]
+            .trim_end()
+            .len();
     }
     let line = line.trim_end();
     let word = line.find(char::is_whitespace).unwrap_or(line.len());
@@ -233,9 +318,15 @@ fn rest_of_value(written: &str, after: &str, indent: usize, takes_spaces: bool) 
 
 /// Whether a text is several lines of `NAME=value`. There a value may hold spaces, while in a script a command follows.
 fn is_settings_file(text: &str) -> bool {
-    let is_setting = |line: &str| line.split_once('=').is_some_and(|(name, _)| !name.trim().contains(' '));
-    let lines: Vec<_> =
-        text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(['#', '['])).collect();
+    let is_setting = |line: &str| {
+        line.split_once('=')
+            .is_some_and(|(name, _)| !name.trim().contains(' '))
+    };
+    let lines: Vec<_> = text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with(['#', '[']))
+        .collect();
     lines.len() > 1 && !text.starts_with("#!") && lines.into_iter().all(is_setting)
 }
 
@@ -250,7 +341,14 @@ mod tests {
 
     #[test]
     fn names_that_suggest_a_secret() {
-        for name in ["password", "PGPASSWORD", "API_KEY", "clientSecret", "Database:Password", "/app/secrets/db"] {
+        for name in [
+            "password",
+            "PGPASSWORD",
+            "API_KEY",
+            "clientSecret",
+            "Database:Password",
+            "/app/secrets/db",
+        ] {
             assert!(names_a_secret(name), "{name}");
         }
         for name in [
@@ -274,22 +372,41 @@ mod tests {
             ("TOKEN=x; wipe", vec!["x"]),
             ("TOKEN=x&&wipe", vec!["x"]),
             ("A=1\nTOKEN=x ./wipe", vec!["x"]),
-            ("A=1\nPASSPHRASE=two words\nPASSWORD=a&b", vec!["two words", "a&b"]),
+            (
+                "A=1\nPASSPHRASE=two words\nPASSWORD=a&b",
+                vec!["two words", "a&b"],
+            ),
             ("password: two words # why\nnext: shown", vec!["two words"]),
-            ("password: |\n  one\n  two\nnext: shown", vec!["|\n  one\n  two"]),
+            (
+                "password: |\n  one\n  two\nnext: shown",
+                vec!["|\n  one\n  two"],
+            ),
             ("postgres://app:hunter2@db/app", vec!["hunter2"]),
             ("login --password hunter2 --admin", vec!["hunter2"]),
             ("value: key: token", vec![]),
-            ("deploy ALL=(ALL) NOPASSWD: ALL\nPasswordAuthentication=yes\nDB_SECRET=arn:aws:ssm:x", vec![]),
+            (
+                "deploy ALL=(ALL) NOPASSWD: ALL\nPasswordAuthentication=yes\nDB_SECRET=arn:aws:ssm:x",
+                vec![],
+            ),
             ("validating credentials: retrieving caller identity", vec![]),
             (&format!("grep '{begin}' key\nwipe data"), vec![]),
-            (&format!("{begin}\nMIIEow\nAbc=\n-----END RSA PRIVATE KEY-----\nwipe"), vec!["\nMIIEow\nAbc="]),
+            (
+                &format!("{begin}\nMIIEow\nAbc=\n-----END RSA PRIVATE KEY-----\nwipe"),
+                vec!["\nMIIEow\nAbc="],
+            ),
             (&format!("{begin}\\nMIIEow\\n-----END"), vec!["\\nMIIEow"]),
         ] {
-            let mut found: Vec<_> = embedded(text).into_iter().map(|at| (at.start, at.end)).collect();
+            let mut found: Vec<_> = embedded(text)
+                .into_iter()
+                .map(|at| (at.start, at.end))
+                .collect();
             found.sort_by_key(|&(start, end)| (start, std::cmp::Reverse(end)));
             found.dedup_by_key(|(start, _)| *start);
-            assert_eq!(Vec::from_iter(found.into_iter().map(|(start, end)| &text[start..end])), expected, "{text}");
+            assert_eq!(
+                Vec::from_iter(found.into_iter().map(|(start, end)| &text[start..end])),
+                expected,
+                "{text}"
+            );
         }
     }
 }

@@ -53,16 +53,31 @@ struct Successor {
 
 impl Redactor {
     /// Both sides of a change, redacted.
-    pub(crate) fn mask(&self, old: Option<Side>, new: Option<Side>) -> (Option<String>, Option<String>) {
+    pub(crate) fn mask(
+        &self,
+        old: Option<Side>,
+        new: Option<Side>,
+    ) -> (Option<String>, Option<String>) {
         let new_mask = new.and_then(|new| self.mask_for_new(new));
-        let shown_new = new.map(|new| new_mask.as_ref().map_or(HIDDEN.into(), |mask| mask.apply(new.text)));
+        let shown_new = new.map(|new| {
+            new_mask
+                .as_ref()
+                .map_or(HIDDEN.into(), |mask| mask.apply(new.text))
+        });
         let shown_old = old.map(|old| {
             if self.known.has(old.text) || (old.is_marked && !self.documents.has(old.text)) {
                 return HIDDEN.into();
             }
-            let successor = new.zip(new_mask.as_ref()).map(|(new, mask)| mask.successor(new.text)).unwrap_or_default();
-            Mask { redactor: self, is_tainted: self.documents.is_in(old.text), age: Age::Old(&successor) }
-                .apply(old.text)
+            let successor = new
+                .zip(new_mask.as_ref())
+                .map(|(new, mask)| mask.successor(new.text))
+                .unwrap_or_default();
+            Mask {
+                redactor: self,
+                is_tainted: self.documents.is_in(old.text),
+                age: Age::Old(&successor),
+            }
+            .apply(old.text)
         });
         (shown_old, shown_new)
     }
@@ -78,25 +93,42 @@ impl Redactor {
         // If every secret in a marked value is stated in the code, then one of them is the reason for the mark.
         let is_unstated = |at: Range<usize>| !self.clear.states(&new.text[at]);
         let shows_stated = !is_tainted || self.known.find(new.text).any(is_unstated);
-        (!is_secret).then_some(Mask { redactor: self, is_tainted, age: Age::New { shows_stated } })
+        (!is_secret).then_some(Mask {
+            redactor: self,
+            is_tainted,
+            age: Age::New { shows_stated },
+        })
     }
 }
 
 impl Mask<'_> {
     fn apply(&self, text: &str) -> String {
-        rewrite(text, &mut |text, position| self.edit(text, position)).unwrap_or_else(|| text.to_owned())
+        rewrite(text, &mut |text, position| self.edit(text, position))
+            .unwrap_or_else(|| text.to_owned())
     }
 
     fn edit(&self, text: &str, position: &Position) -> Option<String> {
         let guessed = guessed(text, position);
         let hidden = self.hidden(text, position, &guessed);
         let placeholder = |at: Range<usize>| {
-            let Redactor { known, unexplained, .. } = self.redactor;
-            let is_guessed = guessed.iter().any(|guess| guess.start < at.end && at.start < guess.end);
+            let Redactor {
+                known, unexplained, ..
+            } = self.redactor;
+            let is_guessed = guessed
+                .iter()
+                .any(|guess| guess.start < at.end && at.start < guess.end);
             match (&self.age, &text[at]) {
                 // A secret that the new value lacks reads differently, so that the diff shows where a secret changes.
-                (Age::Old(Successor { hidden_parts: Some(new), .. }), part) if !new.contains(part) => HIDDEN_OLD,
-                (_, part) if is_guessed || (known.is_in(part) && !unexplained.contains(part)) => HIDDEN,
+                (
+                    Age::Old(Successor {
+                        hidden_parts: Some(new),
+                        ..
+                    }),
+                    part,
+                ) if !new.contains(part) => HIDDEN_OLD,
+                (_, part) if is_guessed || (known.is_in(part) && !unexplained.contains(part)) => {
+                    HIDDEN
+                }
                 _ => UNEXPLAINED,
             }
         };
@@ -104,7 +136,12 @@ impl Mask<'_> {
     }
 
     /// The parts to hide in a text that is not JSON.
-    fn hidden(&self, text: &str, position: &Position, guessed: &[Range<usize>]) -> Vec<Range<usize>> {
+    fn hidden(
+        &self,
+        text: &str,
+        position: &Position,
+        guessed: &[Range<usize>],
+    ) -> Vec<Range<usize>> {
         let mut hidden = guessed.to_vec();
         let mut secrets: Vec<_> = self.redactor.known.find(text).collect();
         if hidden.is_empty() && secrets.is_empty() && !self.is_tainted {
@@ -114,19 +151,35 @@ impl Mask<'_> {
         let mut judged = HashSet::new();
         for (leaf, position) in in_lines(text, position) {
             let first = secrets.partition_point(|at| at.start < leaf.start);
-            let inside = secrets[first..].iter().take_while(|at| at.start < leaf.end).filter(|at| at.end <= leaf.end);
-            let own: Vec<_> = inside.map(|at| at.start - leaf.start..at.end - leaf.start).collect();
+            let inside = secrets[first..]
+                .iter()
+                .take_while(|at| at.start < leaf.end)
+                .filter(|at| at.end <= leaf.end);
+            let own: Vec<_> = inside
+                .map(|at| at.start - leaf.start..at.end - leaf.start)
+                .collect();
             let shifted = |at: &Range<usize>| at.start + leaf.start..at.end + leaf.start;
             judged.extend(own.iter().map(shifted));
-            hidden.extend(self.hidden_in(&text[leaf.clone()], &position, own).iter().map(shifted));
+            hidden.extend(
+                self.hidden_in(&text[leaf.clone()], &position, own)
+                    .iter()
+                    .map(shifted),
+            );
         }
         hidden.extend(secrets.into_iter().filter(|at| !judged.contains(at)));
         runs(hidden)
     }
 
     /// The parts of one leaf to hide, given where the known `secrets` are in it.
-    fn hidden_in(&self, leaf: &str, position: &Position, mut secrets: Vec<Range<usize>>) -> Vec<Range<usize>> {
-        let Redactor { clear, declared, .. } = self.redactor;
+    fn hidden_in(
+        &self,
+        leaf: &str,
+        position: &Position,
+        mut secrets: Vec<Range<usize>>,
+    ) -> Vec<Range<usize>> {
+        let Redactor {
+            clear, declared, ..
+        } = self.redactor;
         match self.age {
             Age::Old(successor) => {
                 if let Some(same) = successor.hidden.get(leaf) {
@@ -134,8 +187,15 @@ impl Mask<'_> {
                 }
             }
             Age::New { shows_stated } => {
-                let is_declared = self.is_tainted && secrets.iter().any(|at| declared.contains(&leaf[at.clone()]));
-                if shows_stated && !secrets.is_empty() && !is_declared && clear.covers_keeping(leaf, &secrets) {
+                let is_declared = self.is_tainted
+                    && secrets
+                        .iter()
+                        .any(|at| declared.contains(&leaf[at.clone()]));
+                if shows_stated
+                    && !secrets.is_empty()
+                    && !is_declared
+                    && clear.covers_keeping(leaf, &secrets)
+                {
                     return Vec::new();
                 }
             }
@@ -161,24 +221,39 @@ impl Mask<'_> {
         if is_name || is_small_number || ["true", "false", "null"].contains(&leaf) {
             return true;
         }
-        let Age::Old(successor) = self.age else { return self.redactor.accounts_for(leaf) };
+        let Age::Old(successor) = self.age else {
+            return self.redactor.accounts_for(leaf);
+        };
         if successor.secret_labels.contains(&position.label) {
             return false;
         }
-        let replacements = successor.shown.get(&position.label).filter(|_| successor.is_tainted).into_iter().flatten();
-        replacements.take(MAX_COMPARED).any(|new| is_earlier_version(leaf, new)) || self.redactor.clear.covers(leaf)
+        let replacements = successor
+            .shown
+            .get(&position.label)
+            .filter(|_| successor.is_tainted)
+            .into_iter()
+            .flatten();
+        replacements
+            .take(MAX_COMPARED)
+            .any(|new| is_earlier_version(leaf, new))
+            || self.redactor.clear.covers(leaf)
     }
 
     fn successor(&self, text: &str) -> Successor {
         let mut parts = HashSet::new();
         rewrite(text, &mut |text, position| {
             parts.extend(
-                self.hidden(text, position, &guessed(text, position)).into_iter().map(|at| text[at].to_owned()),
+                self.hidden(text, position, &guessed(text, position))
+                    .into_iter()
+                    .map(|at| text[at].to_owned()),
             );
             None
         });
-        let mut successor =
-            Successor { hidden_parts: Some(parts), is_tainted: self.is_tainted, ..Successor::default() };
+        let mut successor = Successor {
+            hidden_parts: Some(parts),
+            is_tainted: self.is_tainted,
+            ..Successor::default()
+        };
         for leaf in leaves(text) {
             let mut secrets: Vec<_> = self.redactor.known.find(&leaf.text).collect();
             secrets.sort_by_key(|at| at.start);
@@ -186,7 +261,11 @@ impl Mask<'_> {
             if !hidden.is_empty() || leaf.position.role == Role::Guessed {
                 successor.secret_labels.insert(leaf.position.label);
             } else if leaf.position.role != Role::Key {
-                successor.shown.entry(leaf.position.label).or_default().push(leaf.text.clone());
+                successor
+                    .shown
+                    .entry(leaf.position.label)
+                    .or_default()
+                    .push(leaf.text.clone());
             }
             successor.hidden.insert(leaf.text, hidden);
         }
@@ -195,17 +274,32 @@ impl Mask<'_> {
 }
 
 fn guessed(text: &str, position: &Position) -> Vec<Range<usize>> {
-    if position.role == Role::Guessed { Vec::from_iter(Some(0..text.len())) } else { embedded(text) }
+    if position.role == Role::Guessed {
+        Vec::from_iter(Some(0..text.len()))
+    } else {
+        embedded(text)
+    }
 }
 
 /// Whether an old leaf differs from the new one only by what is unlikely to be a secret, such as an image's tag.
 fn is_earlier_version(old: &str, new: &str) -> bool {
-    let words = |text| -> Vec<&str> { str::split_inclusive(text, |c: char| !c.is_alphanumeric()).collect() };
+    let words = |text| -> Vec<&str> {
+        str::split_inclusive(text, |c: char| !c.is_alphanumeric()).collect()
+    };
     let (old, new) = (words(old), words(new));
     let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
-    let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
-    let (was, is) = (old[start..old.len() - end].concat(), new[start..new.len() - end].concat());
-    let is_hash = |text: &str| text.len() == is.len() && text.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let end = old[start..]
+        .iter()
+        .rev()
+        .zip(new[start..].iter().rev())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let (was, is) = (
+        old[start..old.len() - end].concat(),
+        new[start..new.len() - end].concat(),
+    );
+    let is_hash =
+        |text: &str| text.len() == is.len() && text.bytes().all(|digit| digit.is_ascii_hexdigit());
     let has_frame = old.concat().len() - was.len() >= SHARED_LENGTH;
     let has_number = is.contains(|c: char| c.is_ascii_digit());
     is_plain_word(&was)

@@ -58,10 +58,19 @@ impl Redactor {
     /// A message, such as the engine's or a gate's. It may quote any value anywhere, so copies of guesses go too.
     pub fn text(&self, text: &str) -> Safe {
         let everything = self.everything.get_or_init(|| {
-            let all = self.known.secrets().iter().chain(self.documents.secrets()).chain(&self.guessed);
+            let all = self
+                .known
+                .secrets()
+                .iter()
+                .chain(self.documents.secrets())
+                .chain(&self.guessed);
             Finder::new(all.cloned().collect())
         });
-        Safe(replace(text, everything.find(text).chain(guess::embedded(text)).collect(), |_| HIDDEN))
+        Safe(replace(
+            text,
+            everything.find(text).chain(guess::embedded(text)).collect(),
+            |_| HIDDEN,
+        ))
     }
 
     /// Only an instance's key can come from a value. The rest of an address is code, and must stay readable.
@@ -72,13 +81,26 @@ impl Redactor {
 
     /// A path or a key, which is no `name = value`.
     pub(crate) fn name(&self, text: &str) -> Safe {
-        let secrets = self.known.find(text).filter(|at| !self.clear.states(&text[at.clone()]));
+        let secrets = self
+            .known
+            .find(text)
+            .filter(|at| !self.clear.states(&text[at.clone()]));
         Safe(replace(text, secrets.collect(), |_| HIDDEN))
     }
 
     /// A string value that does not come from the code, such as an ID.
     pub(crate) fn string(&self, text: &str) -> Safe {
-        Safe(self.mask(Some(Side { text, is_marked: false }), None).0.unwrap_or_default())
+        Safe(
+            self.mask(
+                Some(Side {
+                    text,
+                    is_marked: false,
+                }),
+                None,
+            )
+            .0
+            .unwrap_or_default(),
+        )
     }
 
     /// Whether a known secret is anywhere in a value.
@@ -97,7 +119,8 @@ impl Redactor {
         match value {
             Value::String(text) if text.is_empty() => false,
             Value::String(text) => {
-                self.finds_secret(value) || !(self.clear.unmarked.contains(text) || self.guessed.contains(text))
+                self.finds_secret(value)
+                    || !(self.clear.unmarked.contains(text) || self.guessed.contains(text))
             }
             Value::Number(number) => {
                 let digits = number.to_string();
@@ -122,10 +145,15 @@ impl Redactor {
 
     fn export<'a>(&self, name: &str, value: &'a Value) -> Val<'a> {
         match value {
-            _ if !self.may_be_secret(value) => classify::data(value, Marks::of(&NULL), Context::of_name(name, value)),
-            Value::Object(fields) => {
-                Val::Map(fields.iter().map(|(name, field)| (name.as_str(), self.export(name, field))).collect())
+            _ if !self.may_be_secret(value) => {
+                classify::data(value, Marks::of(&NULL), Context::of_name(name, value))
             }
+            Value::Object(fields) => Val::Map(
+                fields
+                    .iter()
+                    .map(|(name, field)| (name.as_str(), self.export(name, field)))
+                    .collect(),
+            ),
             _ => Val::Export(value),
         }
     }
@@ -137,10 +165,15 @@ impl Redactor {
             Val::Marked(_) | Val::Guessed(_) | Val::Export(_) => HIDDEN.into(),
             Val::Scalar(Value::String(text)) if self.documents.is_in(text) => HIDDEN.into(),
             Val::Scalar(Value::String(text)) => self.string(text).0.into(),
-            Val::Scalar(Value::Number(number)) if self.hides_number(&number.to_string()) => HIDDEN.into(),
+            Val::Scalar(Value::Number(number)) if self.hides_number(&number.to_string()) => {
+                HIDDEN.into()
+            }
             Val::Scalar(plain) | Val::Fixed(plain) => (*plain).clone(),
             Val::List(items) => items.iter().map(|item| self.json(item)).collect(),
-            Val::Map(fields) => fields.iter().map(|(key, field)| (self.key(key), self.json(field))).collect(),
+            Val::Map(fields) => fields
+                .iter()
+                .map(|(key, field)| (self.key(key), self.json(field)))
+                .collect(),
         }
     }
 
@@ -160,8 +193,15 @@ impl Redactor {
 
     /// A secret that happens to be a common word, such as `password`, must not rename the plan's own keys.
     fn key(&self, key: &str) -> String {
-        let is_schema_word = key.len() < 24 && key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
-        if is_schema_word { key.to_owned() } else { self.name(key).0 }
+        let is_schema_word = key.len() < 24
+            && key
+                .bytes()
+                .all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+        if is_schema_word {
+            key.to_owned()
+        } else {
+            self.name(key).0
+        }
     }
 }
 
@@ -171,7 +211,11 @@ pub(crate) fn is_hidden(text: &str) -> bool {
 }
 
 /// Puts one placeholder where each run of touching `ranges` was.
-fn replace(text: &str, ranges: Vec<Range<usize>>, placeholder: impl Fn(Range<usize>) -> &'static str) -> String {
+fn replace(
+    text: &str,
+    ranges: Vec<Range<usize>>,
+    placeholder: impl Fn(Range<usize>) -> &'static str,
+) -> String {
     let (mut replaced, mut reached) = (String::new(), 0);
     for range in runs(ranges) {
         replaced.extend([&text[reached..range.start], placeholder(range.clone())]);

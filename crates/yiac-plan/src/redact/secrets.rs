@@ -55,12 +55,16 @@ impl Secrets {
 
     /// Learns each quoted value in a map or list, in JSON or HCL, which the engine will take apart.
     pub fn add_parts(&mut self, secret: &str) {
-        static QUOTED: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r#"("(?:[^"\\]|\\.)*")\s*([:=])?"#).expect("a valid pattern"));
+        static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"("(?:[^"\\]|\\.)*")\s*([:=])?"#).expect("a valid pattern")
+        });
         if !secret.trim_start().starts_with(['{', '[']) {
             return;
         }
-        for value in QUOTED.captures_iter(secret).filter(|it| it.get(2).is_none()) {
+        for value in QUOTED
+            .captures_iter(secret)
+            .filter(|it| it.get(2).is_none())
+        {
             self.add(&serde_json::from_str::<String>(&value[1]).unwrap_or_default());
         }
     }
@@ -74,7 +78,13 @@ impl Secrets {
 
     /// Takes each field of a map for a value that the engine marks.
     pub fn add_marked(&mut self, fields: &Value) {
-        self.marked.extend(fields.as_object().into_iter().flatten().map(|(_, value)| text_of(value)));
+        self.marked.extend(
+            fields
+                .as_object()
+                .into_iter()
+                .flatten()
+                .map(|(_, value)| text_of(value)),
+        );
     }
 
     /// Learns what a file of the stack's HCL, or one of its templates, states in the clear.
@@ -95,13 +105,20 @@ impl Secrets {
     pub fn learn_state(&mut self, state: &Value) {
         for resource in state["resources"].as_array().into_iter().flatten() {
             for instance in resource["instances"].as_array().into_iter().flatten() {
-                let (attributes, marks) = (super::state::attributes(instance), super::state::marks(instance));
+                let (attributes, marks) = (
+                    super::state::attributes(instance),
+                    super::state::marks(instance),
+                );
                 let classified = data(&attributes, Marks::of(&marks), Context::Ordinary);
                 self.learn_resource(&resource["type"], &resource["name"], &classified);
             }
         }
         for (name, output) in state["outputs"].as_object().into_iter().flatten() {
-            self.learn(&classify::output(name, &output["value"], &output["sensitive"]));
+            self.learn(&classify::output(
+                name,
+                &output["value"],
+                &output["sensitive"],
+            ));
         }
     }
 
@@ -138,9 +155,16 @@ impl Secrets {
         match (section, section.get("type")) {
             (_, Some(Val::Fixed(kind))) if section.get("value").is_none() => {
                 let name = section.get("name").map(Val::raw).unwrap_or_default();
-                let sides =
-                    [section.get("values"), change.get("before"), change.get("after"), section.get("config_values")];
-                sides.into_iter().flatten().for_each(|attributes| self.learn_resource(kind, &name, attributes));
+                let sides = [
+                    section.get("values"),
+                    change.get("before"),
+                    change.get("after"),
+                    section.get("config_values"),
+                ];
+                sides
+                    .into_iter()
+                    .flatten()
+                    .for_each(|attributes| self.learn_resource(kind, &name, attributes));
             }
             (Val::List(items), _) => items.iter().for_each(|item| self.learn_section(item)),
             (Val::Map(fields), _) => fields.values().for_each(|field| self.learn_section(field)),
@@ -150,15 +174,19 @@ impl Secrets {
 
     fn learn_resource(&mut self, kind: &Value, name: &Value, attributes: &Val) {
         // What our own data sources read is judged with the state that it comes from.
-        let follows_exports = !name.as_str().is_some_and(|name| name.starts_with(UPSTREAM_LABEL));
+        let follows_exports = !name
+            .as_str()
+            .is_some_and(|name| name.starts_with(UPSTREAM_LABEL));
         let mut own_secrets = HashSet::new();
         attributes.each_leaf(&mut |leaf| {
             if let Val::Marked(value) = leaf {
-                classify::unmarked(value).each_leaf(&mut |part| _ = own_secrets.insert(text_of(&part.raw())));
+                classify::unmarked(value)
+                    .each_leaf(&mut |part| _ = own_secrets.insert(text_of(&part.raw())));
             }
         });
         // An unmarked attribute that equals one of the resource's marked ones is a computed copy.
-        let is_copy = |value: &Value| !own_secrets.is_empty() && own_secrets.contains(&text_of(value));
+        let is_copy =
+            |value: &Value| !own_secrets.is_empty() && own_secrets.contains(&text_of(value));
         attributes.each_leaf(&mut |leaf| match leaf {
             Val::Export(value) if follows_exports => self.learn(&Val::Marked(value)),
             Val::Scalar(value) if is_copy(value) => drop(self.copies.insert(text_of(value))),
@@ -166,8 +194,12 @@ impl Secrets {
         });
 
         // The ID of a `random_string` is its result, which may well be a password.
-        let is_generated = kind.as_str().is_some_and(|kind| kind.starts_with("random_"));
-        let (Val::Map(fields), false) = (attributes, is_generated) else { return };
+        let is_generated = kind
+            .as_str()
+            .is_some_and(|kind| kind.starts_with("random_"));
+        let (Val::Map(fields), false) = (attributes, is_generated) else {
+            return;
+        };
         for (name, field) in fields {
             if let Val::Scalar(value @ Value::String(text)) = field
                 && names_an_identifier(name)
@@ -197,11 +229,14 @@ impl Secrets {
         match (before, after) {
             _ if before == after => {}
             (Val::Scalar(Value::Null), _) | (_, Val::Unknown | Val::Scalar(Value::Null)) => {}
-            (Val::List(old), Val::List(new)) => {
-                old.iter().zip(new).for_each(|(old, new)| self.learn_replaced(old, new))
-            }
+            (Val::List(old), Val::List(new)) => old
+                .iter()
+                .zip(new)
+                .for_each(|(old, new)| self.learn_replaced(old, new)),
             (Val::Map(old), Val::Map(new)) => {
-                let pairs = old.iter().filter_map(|(key, old)| Some((old, new.get(key)?)));
+                let pairs = old
+                    .iter()
+                    .filter_map(|(key, old)| Some((old, new.get(key)?)));
                 pairs.for_each(|(old, new)| self.learn_replaced(old, new));
             }
             _ if is_marked || matches!(after, Val::Scalar(Value::String(_)) | Val::Guessed(_)) => {

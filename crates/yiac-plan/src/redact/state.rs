@@ -5,26 +5,43 @@ use serde_json::{Value, json};
 /// An instance's attributes. State wraps one whose type is not fixed in `{type, value}`, and this unwraps it.
 pub fn attributes(instance: &Value) -> Value {
     let unwrapped = |value: &Value| match value.as_object() {
-        Some(fields) if fields.len() == 2 && is_type(&value["type"]) && fields.contains_key("value") => {
+        Some(fields)
+            if fields.len() == 2 && is_type(&value["type"]) && fields.contains_key("value") =>
+        {
             value["value"].clone()
         }
         _ => value.clone(),
     };
     let fields = instance["attributes"].as_object().into_iter().flatten();
-    fields.map(|(name, value)| (name.as_str(), unwrapped(value))).collect()
+    fields
+        .map(|(name, value)| (name.as_str(), unwrapped(value)))
+        .collect()
 }
 
 fn is_type(written: &Value) -> bool {
     let name = written.as_str().or(written[0].as_str());
-    name.is_some_and(|name| ["string", "number", "bool", "list", "set", "map", "tuple", "object"].contains(&name))
+    name.is_some_and(|name| {
+        [
+            "string", "number", "bool", "list", "set", "map", "tuple", "object",
+        ]
+        .contains(&name)
+    })
 }
 
 /// An instance's sensitive paths, as a tree with `true` at the end of each.
 pub fn marks(instance: &Value) -> Value {
     let mut tree = Value::Null;
-    for path in instance["sensitive_attributes"].as_array().into_iter().flatten().filter_map(Value::as_array) {
+    for path in instance["sensitive_attributes"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_array)
+    {
         let mut node = &mut tree;
-        for step in path.iter().map(|step| step["value"].get("value").unwrap_or(&step["value"])) {
+        for step in path
+            .iter()
+            .map(|step| step["value"].get("value").unwrap_or(&step["value"]))
+        {
             node = match (step, step.as_u64()) {
                 (Value::String(key), _) if node.is_null() || node.is_object() => &mut node[key],
                 (_, Some(index)) if node.is_null() || node.is_array() => {
@@ -45,11 +62,18 @@ pub fn marks(instance: &Value) -> Value {
 /// One attribute of the resource or data source at `address` in a state's root module, secret or not.
 pub fn state_attribute(state: &Value, address: &str, name: &str) -> Option<Value> {
     let is_at = |resource: &&Value| {
-        let prefix = if resource["mode"] == "data" { "data." } else { "" };
+        let prefix = if resource["mode"] == "data" {
+            "data."
+        } else {
+            ""
+        };
         let own = resource["type"].as_str().zip(resource["name"].as_str());
-        resource["module"].is_null() && own.is_some_and(|(kind, label)| format!("{prefix}{kind}.{label}") == address)
+        resource["module"].is_null()
+            && own.is_some_and(|(kind, label)| format!("{prefix}{kind}.{label}") == address)
     };
     let instances = state["resources"].as_array()?.iter().find(is_at)?["instances"].as_array()?;
-    let current = instances.iter().find(|it| it["deposed"].is_null() && it["status"] != "tainted")?;
+    let current = instances
+        .iter()
+        .find(|it| it["deposed"].is_null() && it["status"] != "tainted")?;
     attributes(current).get_mut(name).map(Value::take)
 }

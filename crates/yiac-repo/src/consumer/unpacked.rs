@@ -17,13 +17,19 @@ pub(super) struct Unpacked {
 
 impl Unpacked {
     pub fn of(commit: &str) -> Self {
-        Self { commit: commit.replace('/', "-"), written: OnceLock::new() }
+        Self {
+            commit: commit.replace('/', "-"),
+            written: OnceLock::new(),
+        }
     }
 
     /// Writes the files when they are first needed.
     pub fn path(&self, consumer: &Consumer, host: &Host) -> Result<&Path, Error> {
         let written = self.written.get_or_init(|| self.write(consumer, host));
-        written.as_ref().map(|(_, top)| top.as_path()).map_err(Error::clone)
+        written
+            .as_ref()
+            .map(|(_, top)| top.as_path())
+            .map_err(Error::clone)
     }
 
     /// Code may use its own path, or build its state's key from the checkout's name. So the path is the same in every
@@ -33,11 +39,18 @@ impl Unpacked {
         yiac_engine::private_dir(&parent).map_err(|error| Error::failed(error, ""))?;
         // A killed job may have left one.
         let _ = std::fs::remove_dir_all(parent.join(&self.commit));
-        let dir = tempfile::Builder::new().prefix(&self.commit).rand_bytes(0).tempdir_in(&parent);
+        let dir = tempfile::Builder::new()
+            .prefix(&self.commit)
+            .rand_bytes(0)
+            .tempdir_in(&parent);
         let dir = dir.map_err(|error| Error::file(&parent, &error))?;
-        let top = dir.path().join(consumer.root.file_name().unwrap_or_default());
+        let top = dir
+            .path()
+            .join(consumer.root.file_name().unwrap_or_default());
         crate::unpack(&*consumer.tree, "", &top).map_err(|error| Error::file(&top, &error))?;
         // Terragrunt asks git for the repository's top.
-        Git { root: &top, host }.run(&["init", "--quiet"]).map(|_| (dir, top))
+        Git { root: &top, host }
+            .run(&["init", "--quiet"])
+            .map(|_| (dir, top))
     }
 }

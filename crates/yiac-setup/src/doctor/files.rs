@@ -15,16 +15,31 @@ pub(super) async fn check(session: &Session<'_>) -> Vec<Check> {
     let mut checks = vec![yaml(session).await];
     let unread = consumer.graph.stacks.len() - stacks(consumer).count();
     if unread > 0 {
-        let why = format!("the tools, identities, state and GitHub environment of {}", plural(unread, "stack"));
-        checks.push(Check::unchecked("settings", &why, "Correct the YAML first."));
+        let why = format!(
+            "the tools, identities, state and GitHub environment of {}",
+            plural(unread, "stack")
+        );
+        checks.push(Check::unchecked(
+            "settings",
+            &why,
+            "Correct the YAML first.",
+        ));
     }
     let left = placeholders::find(&*consumer.tree);
     checks.push(match left.is_empty() {
         true => Check::ok("placeholders", "none is left"),
-        false => Check::failure("placeholders", "some are left", &format!("Fill in {}.", left.join("; "))),
+        false => Check::failure(
+            "placeholders",
+            "some are left",
+            &format!("Fill in {}.", left.join("; ")),
+        ),
     });
     checks.push(workflow(session));
-    checks.extend(stacks(consumer).any(|(.., resolved)| resolved.production).then(|| schedule(consumer)));
+    checks.extend(
+        stacks(consumer)
+            .any(|(.., resolved)| resolved.production)
+            .then(|| schedule(consumer)),
+    );
     checks
 }
 
@@ -36,10 +51,17 @@ async fn yaml(session: &Session<'_>) -> Check {
         session.schemas(consumer, &all).await
     };
     match checked.await {
-        Ok(_) => Check::ok("yaml", &format!("{}, no errors", plural(all.len(), "stack"))),
+        Ok(_) => Check::ok(
+            "yaml",
+            &format!("{}, no errors", plural(all.len(), "stack")),
+        ),
         Err(Error::Input(errors)) => {
-            let message =
-                format!("{}, first at {}: {}", plural(errors.len(), "error"), errors[0].span, errors[0].message);
+            let message = format!(
+                "{}, first at {}: {}",
+                plural(errors.len(), "error"),
+                errors[0].span,
+                errors[0].message
+            );
             Check::failure("yaml", &message, "Run `yiac validate`.")
         }
         Err(error) => Check::from_error(Check::unchecked, "yaml", &error, "Run `yiac validate`."),
@@ -49,25 +71,47 @@ async fn yaml(session: &Session<'_>) -> Check {
 fn workflow(session: &Session) -> Check {
     const NAME: &str = "workflow";
     let Consumer { tree, graph, .. } = session.consumer;
-    let named = graph.workflow.iac_github_org.as_ref().zip(graph.workflow.iac_shared_repo.as_ref());
-    let platform = named.map_or("the platform".into(), |(owner, name)| format!("{owner}/{name}"));
+    let named = graph
+        .workflow
+        .iac_github_org
+        .as_ref()
+        .zip(graph.workflow.iac_shared_repo.as_ref());
+    let platform = named.map_or("the platform".into(), |(owner, name)| {
+        format!("{owner}/{name}")
+    });
     let Some((path, text, references)) = calls(&**tree, &graph.workflow).into_iter().next() else {
         let fix = "Copy the platform's workflows/iac.yml there, and name your platform and ref in its `uses`.";
-        return Check::failure(NAME, &format!("no file in {WORKFLOWS} calls {platform}"), fix);
+        return Check::failure(
+            NAME,
+            &format!("no file in {WORKFLOWS} calls {platform}"),
+            fix,
+        );
     };
     if let Some(error) = check_pin(&**tree, graph, true).first() {
         return Check::failure(NAME, &error.message, &error.help);
     }
     let reference = &text[references[0].clone()];
     let message = format!("{path} calls {platform} at {reference}");
-    let repository = session.consumer.git(session.host).repository().unwrap_or_default();
+    let repository = session
+        .consumer
+        .git(session.host)
+        .repository()
+        .unwrap_or_default();
     if platform == TEMPLATE_PLATFORM && repository.split('/').next() != platform.split('/').next() {
         let fix = "Name your copy of the platform there and in config.yaml.";
-        Check::warning(NAME, &format!("{message}, the example that `yiac init` writes"), fix)
+        Check::warning(
+            NAME,
+            &format!("{message}, the example that `yiac init` writes"),
+            fix,
+        )
     } else if yiac_stack::is_release(reference) {
         Check::ok(NAME, &message)
     } else {
-        Check::warning(NAME, &format!("{message}, which is not a release"), "`yiac pin` a release tag or a commit.")
+        Check::warning(
+            NAME,
+            &format!("{message}, which is not a release"),
+            "`yiac pin` a release tag or a commit.",
+        )
     }
 }
 
@@ -75,11 +119,25 @@ fn schedule(consumer: &Consumer) -> Check {
     let tree = &*consumer.tree;
     let is_scheduled = |path: &String| {
         let documents = load_yaml(tree, path, &mut Vec::new()).unwrap_or_default();
-        documents.first().and_then(|workflow| workflow.get("on")?.get("schedule")).is_some()
+        documents
+            .first()
+            .and_then(|workflow| workflow.get("on")?.get("schedule"))
+            .is_some()
     };
     let fix = "Copy workflows/drift.yml from the platform into .github/workflows.";
-    match calls(tree, &consumer.graph.workflow).into_iter().map(|(path, ..)| path).find(is_scheduled) {
-        Some(path) => Check::ok("drift schedule", &format!("{path} calls the platform on a schedule")),
-        None => Check::warning("drift schedule", "no workflow scans for drift on a schedule", fix),
+    match calls(tree, &consumer.graph.workflow)
+        .into_iter()
+        .map(|(path, ..)| path)
+        .find(is_scheduled)
+    {
+        Some(path) => Check::ok(
+            "drift schedule",
+            &format!("{path} calls the platform on a schedule"),
+        ),
+        None => Check::warning(
+            "drift schedule",
+            "no workflow scans for drift on a schedule",
+            fix,
+        ),
     }
 }

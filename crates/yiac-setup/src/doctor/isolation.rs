@@ -44,11 +44,22 @@ pub(super) fn check(consumer: &Consumer) -> Vec<Check> {
 
 fn identities(stack: &Stack, resolved: &Resolved) -> Vec<Used> {
     let mut all = Vec::new();
-    for account in stack.accounts().chain(&resolved.backend.account).flat_map(|it| [it, it.entrance()]) {
+    for account in stack
+        .accounts()
+        .chain(&resolved.backend.account)
+        .flat_map(|it| [it, it.entrance()])
+    {
         // A client ID or an App is the same identity in every subscription or organisation.
-        let scope = matches!(account.access, Access::Aws(_) | Access::Gcp(_)).then(|| account.id.clone());
-        let names = account.identities().into_iter().filter_map(|(_, identity)| identity);
-        all.extend(names.map(|name| Used { scope: scope.clone(), name: name.to_owned() }));
+        let scope =
+            matches!(account.access, Access::Aws(_) | Access::Gcp(_)).then(|| account.id.clone());
+        let names = account
+            .identities()
+            .into_iter()
+            .filter_map(|(_, identity)| identity);
+        all.extend(names.map(|name| Used {
+            scope: scope.clone(),
+            name: name.to_owned(),
+        }));
     }
     all
 }
@@ -60,7 +71,10 @@ fn state_storage(_: &Stack, resolved: &Resolved) -> Vec<Used> {
 }
 
 /// Each production environment that uses anything, with what it shares and with whom.
-fn sharing(consumer: &Consumer, used_by: fn(&Stack, &Resolved) -> Vec<Used>) -> Vec<(&str, Vec<String>)> {
+fn sharing(
+    consumer: &Consumer,
+    used_by: fn(&Stack, &Resolved) -> Vec<Used>,
+) -> Vec<(&str, Vec<String>)> {
     let mut all: BTreeMap<&str, Environment> = BTreeMap::new();
     for (_, stack, resolved) in stacks(consumer) {
         let environment = all.entry(stack.environment()).or_default();
@@ -70,11 +84,19 @@ fn sharing(consumer: &Consumer, used_by: fn(&Stack, &Resolved) -> Vec<Used>) -> 
     let shared_with_others = |name: &str, own: &Environment| {
         let others = all.iter().filter(|(other, _)| **other != name);
         let shared = others.filter_map(|(other, theirs)| {
-            let both: Vec<_> = own.uses.intersection(&theirs.uses).map(|it| it.name.as_str()).collect();
+            let both: Vec<_> = own
+                .uses
+                .intersection(&theirs.uses)
+                .map(|it| it.name.as_str())
+                .collect();
             (!both.is_empty()).then(|| format!("{} with {other}", both.join(" and ")))
         });
         shared.collect()
     };
-    let production = all.iter().filter(|(_, it)| it.is_production && !it.uses.is_empty());
-    production.map(|(name, own)| (*name, shared_with_others(name, own))).collect()
+    let production = all
+        .iter()
+        .filter(|(_, it)| it.is_production && !it.uses.is_empty());
+    production
+        .map(|(name, own)| (*name, shared_with_others(name, own)))
+        .collect()
 }

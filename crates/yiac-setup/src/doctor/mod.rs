@@ -37,7 +37,8 @@ pub struct Check {
 
 impl Check {
     fn new(status: CheckStatus, name: &str, message: &str, fix: &str) -> Self {
-        let one_line = |text: &str| Safe::from_input(text.split_whitespace().collect::<Vec<_>>().join(" "));
+        let one_line =
+            |text: &str| Safe::from_input(text.split_whitespace().collect::<Vec<_>>().join(" "));
         Self {
             name: one_line(name),
             status,
@@ -63,16 +64,38 @@ impl Check {
     }
 
     /// Makes a check of an error's first problem. `fix` serves if that has no help of its own.
-    fn from_error(make: fn(&str, &str, &str) -> Self, name: &str, error: &Error, fix: &str) -> Self {
+    fn from_error(
+        make: fn(&str, &str, &str) -> Self,
+        name: &str,
+        error: &Error,
+        fix: &str,
+    ) -> Self {
         let problem = error.problems().remove(0);
-        let message = format!("{}. {}", problem.message.trim_end_matches('.'), problem.detail);
-        make(name, &message, if problem.help.is_empty() { fix } else { &problem.help })
+        let message = format!(
+            "{}. {}",
+            problem.message.trim_end_matches('.'),
+            problem.detail
+        );
+        make(
+            name,
+            &message,
+            if problem.help.is_empty() {
+                fix
+            } else {
+                &problem.help
+            },
+        )
     }
 }
 
 /// The stacks whose settings load, each with its place.
 fn stacks(consumer: &Consumer) -> impl Iterator<Item = (usize, &Stack, &Resolved)> {
-    consumer.graph.stacks.iter().enumerate().filter_map(|(at, stack)| Some((at, stack, stack.resolved.as_ref()?)))
+    consumer
+        .graph
+        .stacks
+        .iter()
+        .enumerate()
+        .filter_map(|(at, stack)| Some((at, stack, stack.resolved.as_ref()?)))
 }
 
 pub async fn examine(consumer: &Consumer, host: &Host, progress: &dyn Progress) -> Vec<Check> {

@@ -33,53 +33,95 @@ const SHARED_ARGUMENTS: [&str; 18] = [
 ];
 
 pub(super) fn storage(backend: &Backend) -> String {
-    backend.location().trim_end_matches(&backend.path).trim_end_matches('/').to_owned()
+    backend
+        .location()
+        .trim_end_matches(&backend.path)
+        .trim_end_matches('/')
+        .to_owned()
 }
 
 pub(super) async fn check(session: &Session<'_>) -> Vec<Check> {
     let consumer = session.consumer;
-    let (local, mut remote): (Vec<_>, Vec<_>) = stacks(consumer).partition(|(.., it)| it.backend.is_local());
+    let (local, mut remote): (Vec<_>, Vec<_>) =
+        stacks(consumer).partition(|(.., it)| it.backend.is_local());
     // One stack, free of errors if possible, stands for all that reach the same storage in the same way.
     remote.sort_by_key(|(_, stack, _)| !stack.errors.is_empty());
     let mut distinct: Vec<(usize, &Backend)> = Vec::new();
     for (at, _, resolved) in remote {
         let backend = &resolved.backend;
-        if !distinct.iter().any(|(_, seen)| storage(seen) == storage(backend) && seen.account == backend.account) {
+        if !distinct
+            .iter()
+            .any(|(_, seen)| storage(seen) == storage(backend) && seen.account == backend.account)
+        {
             distinct.push((at, backend));
         }
     }
-    let reached =
-        session.each(distinct, async |(at, backend)| reach(session, Target::new(consumer, at), backend).await);
+    let reached = session.each(distinct, async |(at, backend)| {
+        reach(session, Target::new(consumer, at), backend).await
+    });
     let mut checks: Vec<_> = reached.await.into_iter().flatten().collect();
     if !local.is_empty() {
-        let ids: Vec<_> = local.iter().map(|(_, stack, _)| stack.id.as_str()).collect();
+        let ids: Vec<_> = local
+            .iter()
+            .map(|(_, stack, _)| stack.id.as_str())
+            .collect();
         let message = format!("the pipeline cannot reach the state of {}", ids.join(", "));
-        checks.push(Check::warning("state local", &message, "Name a remote backend, and run `yiac migrate STACK`."));
+        checks.push(Check::warning(
+            "state local",
+            &message,
+            "Name a remote backend, and run `yiac migrate STACK`.",
+        ));
     }
     checks
 }
 
 async fn reach(session: &Session<'_>, target: Target<'_>, backend: &Backend) -> [Check; 2] {
-    let [state, versioning] = ["state", "versioning"].map(|what| format!("{what} {}", storage(backend)));
+    let [state, versioning] =
+        ["state", "versioning"].map(|what| format!("{what} {}", storage(backend)));
     let unreached = || Check::unchecked(&versioning, "the storage was not reached", "");
     if session.consumer.check(&[target.at]).is_err() || session.engine().await.is_err() {
-        return [Check::unchecked(&state, "this needs valid YAML and the engine", ""), unreached()];
+        return [
+            Check::unchecked(&state, "this needs valid YAML and the engine", ""),
+            unreached(),
+        ];
     }
     let checks = match session.connect(&target).await {
         Err(error) => {
             let fix = "Sign in to its cloud, and check that the storage exists.";
-            [Check::from_error(Check::failure, &state, &error, fix), unreached()]
+            [
+                Check::from_error(Check::failure, &state, &error, fix),
+                unreached(),
+            ]
         }
         Ok(_) if target.stack().code.is_some() => [
-            Check::ok(&state, &format!("these credentials read the state of {}", target.id())),
-            Check::unchecked(&versioning, "the stack's own code configures this backend", "Check the storage by hand."),
+            Check::ok(
+                &state,
+                &format!("these credentials read the state of {}", target.id()),
+            ),
+            Check::unchecked(
+                &versioning,
+                "the stack's own code configures this backend",
+                "Check the storage by hand.",
+            ),
         ],
         Ok(stack) => [
-            Check::ok(&state, &format!("these credentials read the state of {}", target.id())),
+            Check::ok(
+                &state,
+                &format!("these credentials read the state of {}", target.id()),
+            ),
             match is_versioned(session, &target, stack, backend).await {
                 Ok(true) => Check::ok(&versioning, "old versions of state are kept"),
-                Ok(false) => Check::failure(&versioning, "an overwritten state is lost", "Turn its versioning on."),
-                Err(error) => Check::from_error(Check::unchecked, &versioning, &error, "Look in the cloud's console."),
+                Ok(false) => Check::failure(
+                    &versioning,
+                    "an overwritten state is lost",
+                    "Turn its versioning on.",
+                ),
+                Err(error) => Check::from_error(
+                    Check::unchecked,
+                    &versioning,
+                    &error,
+                    "Look in the cloud's console.",
+                ),
             },
         ],
     };
@@ -97,25 +139,38 @@ async fn is_versioned(
     session.say(target.id(), "reading the storage's versioning");
     let (provider, mut json) = probe(backend);
     let pin = session.consumer.graph.pins.providers.get(provider);
-    let pin = pin.ok_or_else(|| Error::failed(format!("the platform pins no `{provider}` provider"), ""))?;
+    let pin = pin
+        .ok_or_else(|| Error::failed(format!("the platform pins no `{provider}` provider"), ""))?;
     json["terraform"]["required_providers"][provider] = json!(pin);
     let mut root = Root::default();
     (root.json, root.providers) = (json, vec![(pin.clone(), None)]);
-    root.logins.extend(backend.account.clone().map(|account| (format!("/provider/{provider}"), account)));
+    root.logins.extend(
+        backend
+            .account
+            .clone()
+            .map(|account| (format!("/provider/{provider}"), account)),
+    );
 
     let scratch = yiac_engine::private_temp().map_err(|error| session.explain_alone(&error))?;
     let workspace = Workspace::open(connected.workspace.engine.clone(), scratch.path().into());
-    let mut stack =
-        Connected { workspace: workspace.map_err(|error| session.explain_alone(&error))?, root, ..connected };
+    let mut stack = Connected {
+        workspace: workspace.map_err(|error| session.explain_alone(&error))?,
+        root,
+        ..connected
+    };
     session.sign_in_root(target.consumer, &mut stack).await?;
     let planned = async {
         let providers = prepare(&stack.workspace, &stack.root, &|_| {}).await?;
         stack.workspace.plan(PlanOptions::default()).await?;
         stack.workspace.show(&providers).await
     };
-    let plan = planned.await.map_err(|error| session.explain(target, &stack, &error))?;
+    let plan = planned
+        .await
+        .map_err(|error| session.explain(target, &stack, &error))?;
     let plan: Value = serde_json::from_str(&plan).unwrap_or_default();
-    plan["output_changes"]["versioned"]["after"].as_bool().ok_or_else(|| Error::failed("the provider did not say", ""))
+    plan["output_changes"]["versioned"]["after"]
+        .as_bool()
+        .ok_or_else(|| Error::failed("the provider did not say", ""))
 }
 
 /// A provider, and a root whose output says whether the storage is versioned. Only Google has a data source for

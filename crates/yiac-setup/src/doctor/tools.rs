@@ -10,12 +10,26 @@ use super::{Check, stacks};
 pub(super) async fn check(session: &Session<'_>) -> Vec<Check> {
     let graph = &session.consumer.graph;
     let mut checks = vec![git(session)];
-    let wanted = format!("{} {}", graph.engine.name.as_str(), graph.engine.version.as_deref().unwrap_or_default());
+    let wanted = format!(
+        "{} {}",
+        graph.engine.name.as_str(),
+        graph.engine.version.as_deref().unwrap_or_default()
+    );
     checks.push(match session.engine().await {
-        Ok(engine) => Check::ok("engine", &format!("{wanted} is at {}", engine.binary.display())),
-        Err(error) => Check::from_error(Check::failure, "engine", &session.explain_alone(&error), "Put it on PATH."),
+        Ok(engine) => Check::ok(
+            "engine",
+            &format!("{wanted} is at {}", engine.binary.display()),
+        ),
+        Err(error) => Check::from_error(
+            Check::failure,
+            "engine",
+            &session.explain_alone(&error),
+            "Put it on PATH.",
+        ),
     });
-    let enabled: BTreeSet<_> = stacks(session.consumer).flat_map(|(.., it)| it.settings.gating.scanners()).collect();
+    let enabled: BTreeSet<_> = stacks(session.consumer)
+        .flat_map(|(.., it)| it.settings.gating.scanners())
+        .collect();
     for name in enabled {
         checks.push(match session.tool(name).await {
             Ok(path) => Check::ok(name, &format!("it is at {}", path.display())),
@@ -33,25 +47,37 @@ pub(super) async fn check(session: &Session<'_>) -> Vec<Check> {
 }
 
 fn checksums(consumer: &Consumer) -> Check {
-    let unrecorded = consumer.tools().into_iter().filter(|tool| !tool.is_recorded(&consumer.checksums));
+    let unrecorded = consumer
+        .tools()
+        .into_iter()
+        .filter(|tool| !tool.is_recorded(&consumer.checksums));
     let unrecorded = Vec::from_iter(unrecorded.map(|tool| tool.to_string())).join(", ");
     if unrecorded.is_empty() {
         return Check::ok("checksums", "each tool's is recorded");
     }
-    let message = format!("none is recorded for {unrecorded}, so a replaced release would go unnoticed");
-    Check::warning("checksums", &message, "Run `yiac pin`, and commit tools.sha256.")
+    let message =
+        format!("none is recorded for {unrecorded}, so a replaced release would go unnoticed");
+    Check::warning(
+        "checksums",
+        &message,
+        "Run `yiac pin`, and commit tools.sha256.",
+    )
 }
 
 fn git(session: &Session) -> Check {
     let git = session.consumer.git(session.host);
     match git.run(&["--version"]) {
         Err(error) => Check::from_error(Check::failure, "git", &error, "Install git."),
-        Ok(_) if git.run(&["rev-parse", "--git-dir"]).is_err() => {
-            Check::failure("git", "this folder is not in a git repository", "Run `git init`.")
-        }
-        Ok(_) if git.run(&["ls-files", "--error-unmatch", ".env"]).is_ok() => {
-            Check::failure("git", ".env is tracked", "Run `git rm --cached .env`, and replace the secrets in it.")
-        }
+        Ok(_) if git.run(&["rev-parse", "--git-dir"]).is_err() => Check::failure(
+            "git",
+            "this folder is not in a git repository",
+            "Run `git init`.",
+        ),
+        Ok(_) if git.run(&["ls-files", "--error-unmatch", ".env"]).is_ok() => Check::failure(
+            "git",
+            ".env is tracked",
+            "Run `git rm --cached .env`, and replace the secrets in it.",
+        ),
         Ok(version) => Check::ok("git", &version),
     }
 }

@@ -56,7 +56,11 @@ impl NewConsumer<'_> {
 
     /// The cloud of the bootstrap stack.
     fn home(&self) -> &str {
-        if self.cloud() == "github" { self.state.unwrap_or("aws") } else { self.cloud() }
+        if self.cloud() == "github" {
+            self.state.unwrap_or("aws")
+        } else {
+            self.cloud()
+        }
     }
 
     /// Each file, with a template that is part of it.
@@ -72,31 +76,79 @@ impl NewConsumer<'_> {
             (true, CONFIG_FILE.into(), format!("{home}/config")),
             (cloud != home, CONFIG_FILE.into(), format!("{cloud}/config")),
             (true, CONFIG_FILE.into(), "platform".into()),
-            (cloud == "github", ".github/workflows/iac.yml".into(), "github/workflow".into()),
-            (cloud == "github", ".github/workflows/drift.yml".into(), "github/workflow".into()),
+            (
+                cloud == "github",
+                ".github/workflows/iac.yml".into(),
+                "github/workflow".into(),
+            ),
+            (
+                cloud == "github",
+                ".github/workflows/drift.yml".into(),
+                "github/workflow".into(),
+            ),
             (true, dev("common_vars.yaml"), "environment".into()),
-            (true, dev(&format!("{first}/resources.yaml")), format!("{cloud}/first")),
-            (home != "local", dev("bootstrap/common_vars.yaml"), "local_state".into()),
-            (cloud == "azure", dev("bootstrap/common_vars.yaml"), "azure/registration".into()),
-            (home != "local", dev("bootstrap/resources.yaml"), format!("{home}/bootstrap")),
-            (cloud == "azure", dev("bootstrap/host_encryption.yaml"), "azure/host_encryption".into()),
-            (cloud == "azure", dev("bootstrap/graph.yaml"), "azure/graph".into()),
+            (
+                true,
+                dev(&format!("{first}/resources.yaml")),
+                format!("{cloud}/first"),
+            ),
+            (
+                home != "local",
+                dev("bootstrap/common_vars.yaml"),
+                "local_state".into(),
+            ),
+            (
+                cloud == "azure",
+                dev("bootstrap/common_vars.yaml"),
+                "azure/registration".into(),
+            ),
+            (
+                home != "local",
+                dev("bootstrap/resources.yaml"),
+                format!("{home}/bootstrap"),
+            ),
+            (
+                cloud == "azure",
+                dev("bootstrap/host_encryption.yaml"),
+                "azure/host_encryption".into(),
+            ),
+            (
+                cloud == "azure",
+                dev("bootstrap/graph.yaml"),
+                "azure/graph".into(),
+            ),
         ];
         let wanted = all.into_iter().filter(|(is_wanted, ..)| *is_wanted);
-        wanted.map(|(_, path, template)| (path, format!("config/starter/{template}.yaml"))).collect()
+        wanted
+            .map(|(_, path, template)| (path, format!("config/starter/{template}.yaml")))
+            .collect()
     }
 }
 
 /// An early hour from Monday to Thursday, so that repositories do not all scan at once, nor on the hour, when GitHub is busiest.
 fn weekly(repository: &str) -> String {
     let hash = <sha2::Sha256 as sha2::Digest>::digest(repository);
-    format!("{} {} * * {}", 5 + hash[0] % 50, hash[1] % 7, 1 + hash[2] % 4)
+    format!(
+        "{} {} * * {}",
+        5 + hash[0] % 50,
+        hash[1] % 7,
+        1 + hash[2] % 4
+    )
 }
 
 /// Writes a consumer that validates. It overwrites nothing.
-pub async fn init(dir: &Path, platform: &dyn Tree, host: &Host, new: &NewConsumer<'_>) -> Result<Started, Error> {
+pub async fn init(
+    dir: &Path,
+    platform: &dyn Tree,
+    host: &Host,
+    new: &NewConsumer<'_>,
+) -> Result<Started, Error> {
     let values = Values::gather(dir, host, new).await?;
-    let read = |template: &str| platform.text(template).map_err(|error| Error::file(template.as_ref(), &error));
+    let read = |template: &str| {
+        platform
+            .text(template)
+            .map_err(|error| Error::file(template.as_ref(), &error))
+    };
     let mut files = MemoryTree(BTreeMap::new());
     for name in WORKFLOWS {
         let workflow = read(&format!("workflows/{name}"))?
@@ -104,17 +156,36 @@ pub async fn init(dir: &Path, platform: &dyn Tree, host: &Host, new: &NewConsume
             .replace(TEMPLATE_REF, "{{reference}}")
             .replace(TEMPLATE_CRON, &weekly(&values.fill("{{key}}")))
             .replace("[main]", "[{{branch}}]");
-        files.0.insert(format!(".github/workflows/{name}"), values.fill(&workflow) + &read(SECRETS_TEMPLATE)?);
+        files.0.insert(
+            format!(".github/workflows/{name}"),
+            values.fill(&workflow) + &read(SECRETS_TEMPLATE)?,
+        );
     }
     let here = yiac_config::Disk::open(dir).map_err(|error| Error::file(dir, &error))?;
     let adopted = adopt::config(&here).filter(|_| new.cloud.is_none());
-    files.0.extend(adopted.clone().map(|config| (CONFIG_FILE.to_owned(), config)));
-    for (path, template) in
-        new.templates().into_iter().filter(|(_, it)| adopted.is_none() || it.ends_with("/platform.yaml"))
+    files.0.extend(
+        adopted
+            .clone()
+            .map(|config| (CONFIG_FILE.to_owned(), config)),
+    );
+    for (path, template) in new
+        .templates()
+        .into_iter()
+        .filter(|(_, it)| adopted.is_none() || it.ends_with("/platform.yaml"))
     {
-        files.0.entry(path).or_default().push_str(&values.fill(&read(&template)?));
+        files
+            .0
+            .entry(path)
+            .or_default()
+            .push_str(&values.fill(&read(&template)?));
     }
-    if let Some(taken) = files.0.keys().map(String::as_str).chain(["config.yml"]).find(|path| dir.join(path).exists()) {
+    if let Some(taken) = files
+        .0
+        .keys()
+        .map(String::as_str)
+        .chain(["config.yml"])
+        .find(|path| dir.join(path).exists())
+    {
         return Err(Error::usage(
             format!("{taken} already exists, so nothing was written"),
             "Run `yiac init` in a repository that is not a consumer yet.",
@@ -122,26 +193,46 @@ pub async fn init(dir: &Path, platform: &dyn Tree, host: &Host, new: &NewConsume
     }
     // This is what refuses a malformed account or tenant.
     let repo = Repo::load(&files, platform, &|| None);
-    let errors = repo.stacks.into_iter().flat_map(|stack| stack.errors).chain(repo.errors);
+    let errors = repo
+        .stacks
+        .into_iter()
+        .flat_map(|stack| stack.errors)
+        .chain(repo.errors);
     Error::unless_empty(errors.filter(|_| adopted.is_none()).collect())?;
 
     let fill_in = placeholders::find(&files);
     let ignored = std::fs::read_to_string(dir.join(".gitignore")).unwrap_or_default();
     if !ignored.lines().any(|line| line.trim() == ".env") {
-        let line = if ignored.is_empty() || ignored.ends_with('\n') { ".env\n" } else { "\n.env\n" };
+        let line = if ignored.is_empty() || ignored.ends_with('\n') {
+            ".env\n"
+        } else {
+            "\n.env\n"
+        };
         files.0.insert(".gitignore".into(), line.into());
     }
     for (path, text) in &files.0 {
         let path = dir.join(path);
         let write = || {
             std::fs::create_dir_all(path.parent().unwrap_or(dir))?;
-            std::fs::OpenOptions::new().create(true).append(true).open(&path)?.write_all(text.as_bytes())
+            std::fs::OpenOptions::new()
+                .create(true)
+                .append(true)
+                .open(&path)?
+                .write_all(text.as_bytes())
         };
         write().map_err(|error| Error::file(&path, &error))?;
     }
     let check = adopted.map(
         |_| "Check each stack's `environment` in config.yaml. One whose path names none was taken for production.",
     );
-    let next = check.into_iter().chain(steps::next(new)).map(|step| values.fill(step)).collect();
-    Ok(Started { files: files.0.into_keys().collect(), fill_in, next })
+    let next = check
+        .into_iter()
+        .chain(steps::next(new))
+        .map(|step| values.fill(step))
+        .collect();
+    Ok(Started {
+        files: files.0.into_keys().collect(),
+        fill_in,
+        next,
+    })
 }

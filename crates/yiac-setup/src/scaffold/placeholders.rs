@@ -10,9 +10,15 @@ const MEANINGS: [(&str, &str); 11] = [
     ("<state-key>", "that environment's key in the backend"),
     ("<owner>", "the repository's owner on GitHub"),
     ("<repository>", "the repository's name"),
-    ("<owner-id>", "from `gh api repos/OWNER/NAME --jq .owner.id`"),
+    (
+        "<owner-id>",
+        "from `gh api repos/OWNER/NAME --jq .owner.id`",
+    ),
     ("<repository-id>", "from `gh api repos/OWNER/NAME --jq .id`"),
-    ("<storage>", "a name for the state storage that nobody has taken"),
+    (
+        "<storage>",
+        "a name for the state storage that nobody has taken",
+    ),
     ("<project>", "the project's ID"),
     ("<project-number>", "the project's number"),
     ("<reviewer>", "the login of someone who approves applies"),
@@ -22,19 +28,31 @@ const MEANINGS: [(&str, &str); 11] = [
 
 /// Each placeholder in a consumer, with what it stands for and where it is.
 pub(crate) fn find(tree: &dyn Tree) -> Vec<String> {
-    let below = ["environments", WORKFLOWS].map(|dir| walk(tree, dir, &|_| false).unwrap_or_default()).concat();
-    let paths = [CONFIG_FILE, "config.yml"].into_iter().chain(below.iter().map(String::as_str));
+    let below = ["environments", WORKFLOWS]
+        .map(|dir| walk(tree, dir, &|_| false).unwrap_or_default())
+        .concat();
+    let paths = [CONFIG_FILE, "config.yml"]
+        .into_iter()
+        .chain(below.iter().map(String::as_str));
     let yaml = paths.filter(|path| path.ends_with(".yaml") || path.ends_with(".yml"));
-    let files: Vec<_> = yaml.filter_map(|path| Some((path, tree.text(path).ok()?))).collect();
+    let files: Vec<_> = yaml
+        .filter_map(|path| Some((path, tree.text(path).ok()?)))
+        .collect();
     let describe = |(placeholder, meaning): (&str, &str)| {
         let holds = |line: &str| {
             let code = line.split('#').next().unwrap_or_default();
             let mut words = code.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
-            if placeholder.starts_with('<') { code.contains(placeholder) } else { words.any(|it| it == placeholder) }
+            if placeholder.starts_with('<') {
+                code.contains(placeholder)
+            } else {
+                words.any(|it| it == placeholder)
+            }
         };
         let place = |(path, text): &(&str, String)| {
             let lines = text.lines().zip(1..).filter(|(line, _)| holds(line));
-            let numbers: Vec<_> = lines.map(|(_, number): (_, usize)| number.to_string()).collect();
+            let numbers: Vec<_> = lines
+                .map(|(_, number): (_, usize)| number.to_string())
+                .collect();
             (!numbers.is_empty()).then(|| format!("{path}:{}", numbers.join(",")))
         };
         let places: Vec<_> = files.iter().filter_map(place).collect();

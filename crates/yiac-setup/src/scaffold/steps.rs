@@ -6,8 +6,14 @@ pub(super) fn next(new: &NewConsumer) -> impl Iterator<Item = &'static str> {
     let (cloud, home) = (new.cloud(), new.home());
     let steps = [
         (home == "local", "Run `yiac plan`."),
-        (home == "aws", "Sign in to the AWS account as an administrator. The region is {{region}}."),
-        (home == "azure", "Run `az login` as an Owner of the subscription. The region is {{region}}."),
+        (
+            home == "aws",
+            "Sign in to the AWS account as an administrator. The region is {{region}}.",
+        ),
+        (
+            home == "azure",
+            "Run `az login` as an Owner of the subscription. The region is {{region}}.",
+        ),
         (
             home == "gcp",
             "Run `gcloud auth application-default login` as an owner of the project. The region is {{region}}.",
@@ -59,5 +65,7 @@ pub(super) fn next(new: &NewConsumer) -> impl Iterator<Item = &'static str> {
         ),
         (home != "local", "Run `yiac doctor`, then commit and push."),
     ];
-    steps.into_iter().filter_map(|(applies, step)| applies.then_some(step))
+    steps
+        .into_iter()
+        .filter_map(|(applies, step)| applies.then_some(step))
 }

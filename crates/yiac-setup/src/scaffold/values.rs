@@ -20,19 +20,39 @@ pub(super) struct Values(Vec<(&'static str, String)>);
 
 fn owner_and_name<'a>(flag: &str, repository: &'a str) -> Result<(&'a str, &'a str), Error> {
     check_name("repository", repository)?;
-    let parts = repository.split_once('/').filter(|(_, name)| !name.is_empty() && !name.contains('/'));
-    parts.ok_or_else(|| Error::usage(format!("`{flag}` needs an owner and a name"), "Write OWNER/NAME."))
+    let parts = repository
+        .split_once('/')
+        .filter(|(_, name)| !name.is_empty() && !name.contains('/'));
+    parts.ok_or_else(|| {
+        Error::usage(
+            format!("`{flag}` needs an owner and a name"),
+            "Write OWNER/NAME.",
+        )
+    })
 }
 
 fn check_flags(new: &NewConsumer) -> Result<(), Error> {
-    let named = [("git ref", Some(new.reference)), ("branch", new.branch), ("region", new.region)];
-    let ids = [("cloud account's ID", new.account), ("tenant's ID", new.tenant)];
-    named.iter().chain(&ids).try_for_each(|(what, name)| name.map_or(Ok(()), |name| check_name(what, name)))?;
+    let named = [
+        ("git ref", Some(new.reference)),
+        ("branch", new.branch),
+        ("region", new.region),
+    ];
+    let ids = [
+        ("cloud account's ID", new.account),
+        ("tenant's ID", new.tenant),
+    ];
+    named
+        .iter()
+        .chain(&ids)
+        .try_for_each(|(what, name)| name.map_or(Ok(()), |name| check_name(what, name)))?;
     match (new.state, new.tenant) {
-        (Some(_), _) if new.cloud() != "github" => {
-            Err(Error::usage("`--state` is for `--cloud github`", "Leave it out: a cloud keeps its own state."))
+        (Some(_), _) if new.cloud() != "github" => Err(Error::usage(
+            "`--state` is for `--cloud github`",
+            "Leave it out: a cloud keeps its own state.",
+        )),
+        (_, Some(_)) if new.home() != "azure" => {
+            Err(Error::usage("`--tenant` is for Azure", "Leave it out."))
         }
-        (_, Some(_)) if new.home() != "azure" => Err(Error::usage("`--tenant` is for Azure", "Leave it out.")),
         _ => Ok(()),
     }
 }
@@ -42,20 +62,38 @@ impl Values {
         check_flags(new)?;
         let remote = || new.cloud.and_then(|_| Git { root: dir, host }.on_github());
         let written = new.repository.map(str::to_owned).or_else(remote);
-        written.as_deref().map(|it| owner_and_name("--repository", it)).transpose()?;
+        written
+            .as_deref()
+            .map(|it| owner_and_name("--repository", it))
+            .transpose()?;
         let found = match &written {
-            Some(name) if new.owner_id.and(new.repository_id).is_none() => user::repository(host, name).await.ok(),
+            Some(name) if new.owner_id.and(new.repository_id).is_none() => {
+                user::repository(host, name).await.ok()
+            }
             _ => None,
         };
         let found = found.map(|(_, repository)| repository);
         // Subjects are matched with their case, which a remote's URL need not have.
         let full_name = found.as_ref().map(|it| &it.full_name).or(written.as_ref());
-        let named = full_name.map(|it| owner_and_name("--repository", it)).transpose()?;
+        let named = full_name
+            .map(|it| owner_and_name("--repository", it))
+            .transpose()?;
         let (owner, repository) = named.unwrap_or(("<owner>", "<repository>"));
-        let id = |id: Option<u64>, placeholder: &str| id.map_or(placeholder.to_owned(), |id| id.to_string());
-        let owner_id = id(new.owner_id.or(found.as_ref().map(|it| it.owner.id)), "<owner-id>");
-        let repository_id = id(new.repository_id.or(found.as_ref().map(|it| it.id)), "<repository-id>");
-        let branch = new.branch.or(found.as_ref().map(|it| it.default_branch.as_str())).unwrap_or("main");
+        let id = |id: Option<u64>, placeholder: &str| {
+            id.map_or(placeholder.to_owned(), |id| id.to_string())
+        };
+        let owner_id = id(
+            new.owner_id.or(found.as_ref().map(|it| it.owner.id)),
+            "<owner-id>",
+        );
+        let repository_id = id(
+            new.repository_id.or(found.as_ref().map(|it| it.id)),
+            "<repository-id>",
+        );
+        let branch = new
+            .branch
+            .or(found.as_ref().map(|it| it.default_branch.as_str()))
+            .unwrap_or("main");
         check_name("branch", branch)?;
         // The platform's code runs with the identities, so its default is never a stranger's repository.
         let (platform_owner, platform_name) = match (new.platform, new.cloud) {
@@ -64,9 +102,20 @@ impl Values {
         };
 
         let folder = dir.file_name().unwrap_or_default().to_string_lossy();
-        let key = named.map_or(&*folder, |(_, name)| name).replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-        let key = if key.trim_matches('-').is_empty() { "infra" } else { key.trim_matches('-') };
-        let name = format!("iac-{}", key[..key.len().min(NAME_LENGTH)].trim_end_matches('-').to_lowercase());
+        let key = named
+            .map_or(&*folder, |(_, name)| name)
+            .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        let key = if key.trim_matches('-').is_empty() {
+            "infra"
+        } else {
+            key.trim_matches('-')
+        };
+        let name = format!(
+            "iac-{}",
+            key[..key.len().min(NAME_LENGTH)]
+                .trim_end_matches('-')
+                .to_lowercase()
+        );
         let (no_account, region) = match new.home() {
             "azure" => (NO_GUID, "westeurope"),
             "gcp" => ("<project>", "europe-west1"),
@@ -74,7 +123,10 @@ impl Values {
         };
         let storage = match (new.account, new.home()) {
             (None, _) => "<storage>".into(),
-            (Some(id), "azure") => format!("iacstate{}", hex::encode(&Sha256::digest(format!("{id}/{name}"))[..6])),
+            (Some(id), "azure") => format!(
+                "iacstate{}",
+                hex::encode(&Sha256::digest(format!("{id}/{name}"))[..6])
+            ),
             (Some(id), _) => format!("{name}-state-{id}"),
         };
         let region = new.region.unwrap_or(region);
@@ -94,18 +146,30 @@ impl Values {
             ("repository", repository),
             ("repository_id", &repository_id),
             ("by_name", &format!("repo:{owner}/{repository}")),
-            ("by_id", &format!("repo:{owner}@{owner_id}/{repository}@{repository_id}")),
+            (
+                "by_id",
+                &format!("repo:{owner}@{owner_id}/{repository}@{repository_id}"),
+            ),
             ("branch", branch),
             ("platform_owner", platform_owner),
             ("platform_name", platform_name),
             ("reference", new.reference),
-            ("workflow_patterns", &serde_json::json!(binding.patterns()).to_string()),
+            (
+                "workflow_patterns",
+                &serde_json::json!(binding.patterns()).to_string(),
+            ),
             ("workflow_condition", &binding.condition()),
         ];
-        Ok(Self(values.map(|(name, value)| (name, value.to_owned())).into()))
+        Ok(Self(
+            values.map(|(name, value)| (name, value.to_owned())).into(),
+        ))
     }
 
     pub fn fill(&self, template: &str) -> String {
-        self.0.iter().fold(template.to_owned(), |text, (name, value)| text.replace(&format!("{{{{{name}}}}}"), value))
+        self.0
+            .iter()
+            .fold(template.to_owned(), |text, (name, value)| {
+                text.replace(&format!("{{{{{name}}}}}"), value)
+            })
     }
 }

@@ -8,32 +8,74 @@ use yiac_config::{Field, Rules, Shape};
 use crate::Catalog;
 use crate::entry::block::lifecycle_shape;
 
-const RULES: Rules = Rules { has_tags: true, is_whole: true };
+const RULES: Rules = Rules {
+    has_tags: true,
+    is_whole: true,
+};
 
 /// The keys that `yiac` keeps for itself, each with the kinds of entry that have it.
 const RESERVED: [(&str, &[&str], &str); 6] = [
-    ("moved_from", &["module", "resource"], "Its former name or address, so that a rename destroys nothing."),
+    (
+        "moved_from",
+        &["module", "resource"],
+        "Its former name or address, so that a rename destroys nothing.",
+    ),
     (
         "import_id",
         &["module", "resource"],
         "The ID of an existing resource to take over, or a map from resource to ID.",
     ),
-    ("depends_on", &["module", "resource", "data"], "Entries that apply first, each as `[STACK:]TYPE.NAME`."),
-    ("account", &["module", "resource", "data"], "One of the declared accounts, instead of the default."),
-    ("provider", &["resource", "data"], "A provider other than the type's own, such as `google-beta`."),
-    ("lifecycle", &["resource"], "How the engine replaces it, and which changes it ignores."),
+    (
+        "depends_on",
+        &["module", "resource", "data"],
+        "Entries that apply first, each as `[STACK:]TYPE.NAME`.",
+    ),
+    (
+        "account",
+        &["module", "resource", "data"],
+        "One of the declared accounts, instead of the default.",
+    ),
+    (
+        "provider",
+        &["resource", "data"],
+        "A provider other than the type's own, such as `google-beta`.",
+    ),
+    (
+        "lifecycle",
+        &["resource"],
+        "How the engine replaces it, and which changes it ignores.",
+    ),
 ];
 
 fn entry(class: &str, mut fields: BTreeMap<String, Field>) -> Value {
-    let name = Field { description: "The entry's name.".into(), ..Field::new(Shape::Text, false) };
+    let name = Field {
+        description: "The entry's name.".into(),
+        ..Field::new(Shape::Text, false)
+    };
     fields.entry("name".into()).or_insert(name);
     // The entry's key and `common_tags` may give these.
-    for (_, field) in fields.iter_mut().filter(|(name, _)| ["name", "tags", "labels"].contains(&name.as_str())) {
+    for (_, field) in fields
+        .iter_mut()
+        .filter(|(name, _)| ["name", "tags", "labels"].contains(&name.as_str()))
+    {
         field.required = false;
     }
-    for (key, _, description) in RESERVED.into_iter().filter(|(_, classes, _)| classes.contains(&class)) {
-        let shape = if key == "lifecycle" { lifecycle_shape() } else { Shape::Any };
-        fields.insert(key.into(), Field { description: description.into(), ..Field::new(shape, false) });
+    for (key, _, description) in RESERVED
+        .into_iter()
+        .filter(|(_, classes, _)| classes.contains(&class))
+    {
+        let shape = if key == "lifecycle" {
+            lifecycle_shape()
+        } else {
+            Shape::Any
+        };
+        fields.insert(
+            key.into(),
+            Field {
+                description: description.into(),
+                ..Field::new(shape, false)
+            },
+        );
     }
     RULES.object(&fields)
 }
@@ -50,7 +92,10 @@ impl Catalog {
     pub fn resources_schema(&self) -> Value {
         let mut definitions = json!({});
         let mut section = |title: &str, mut entry: Value, description: &str| {
-            let id = format!("entry{}", definitions.as_object().map_or(0, serde_json::Map::len));
+            let id = format!(
+                "entry{}",
+                definitions.as_object().map_or(0, serde_json::Map::len)
+            );
             entry["title"] = title.into();
             definitions[&id] = entry;
             let one = json!({ "$ref": format!("#/definitions/{id}") });
@@ -68,7 +113,10 @@ impl Catalog {
         });
         let mut properties = json!({});
         for name in &self.names {
-            properties[name] = match self.get(name).map(|it| (&it.shape, it.manifest.description.trim())) {
+            properties[name] = match self
+                .get(name)
+                .map(|it| (&it.shape, it.manifest.description.trim()))
+            {
                 Some((Shape::Object(fields), description)) => {
                     section(name, entry("module", fields.clone()), description)
                 }

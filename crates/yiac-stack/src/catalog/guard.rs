@@ -5,7 +5,12 @@ use std::collections::BTreeMap;
 use crate::{Catalog, StackGraph};
 
 /// These hold nothing, in a module that does not say which of its resources do.
-const EMPTY: [&str; 4] = ["local_file", "local_sensitive_file", "null_resource", "terraform_data"];
+const EMPTY: [&str; 4] = [
+    "local_file",
+    "local_sensitive_file",
+    "null_resource",
+    "terraform_data",
+];
 
 /// For a module, and each stateful one that it calls, by the start of its resources' addresses.
 pub type Guards = BTreeMap<String, Guard>;
@@ -45,12 +50,15 @@ impl StackGraph {
 
 impl Catalog {
     pub fn is_stateful(&self, address: &str) -> bool {
-        let Some(loaded) = module_type(address).and_then(|kind| self.get(kind)) else { return false };
+        let Some(loaded) = module_type(address).and_then(|kind| self.get(kind)) else {
+            return false;
+        };
         let steps = crate::entry::reference::without_keys(address);
         let inside = steps.splitn(3, '.').nth(2).unwrap_or_default();
-        loaded
-            .guards
-            .iter()
-            .any(|(start, guard)| inside.strip_prefix(start.as_str()).is_some_and(|it| guard.covers(it)))
+        loaded.guards.iter().any(|(start, guard)| {
+            inside
+                .strip_prefix(start.as_str())
+                .is_some_and(|it| guard.covers(it))
+        })
     }
 }

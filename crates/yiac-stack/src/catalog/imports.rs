@@ -54,18 +54,42 @@ pub(crate) enum Lookup {
 }
 
 impl Imports {
-    pub fn read(written: Option<&Node>, module: &Module, main: Option<String>, errors: &mut Vec<Diagnostic>) -> Self {
+    pub fn read(
+        written: Option<&Node>,
+        module: &Module,
+        main: Option<String>,
+        errors: &mut Vec<Diagnostic>,
+    ) -> Self {
         let mut rules = BTreeMap::new();
         for (resource, rule) in written.into_iter().flat_map(Node::pairs) {
-            let others = || module.resources.iter().filter(|it| Some(*it) != main.as_ref()).map(String::as_str);
+            let others = || {
+                module
+                    .resources
+                    .iter()
+                    .filter(|it| Some(*it) != main.as_ref())
+                    .map(String::as_str)
+            };
             if !others().any(|it| it == resource.key()) {
-                let message = format!("the module has no resource `{}` beside its main one", resource.key());
-                errors.push(Diagnostic::new(&resource.span, message, suggest(resource.key(), others())));
+                let message = format!(
+                    "the module has no resource `{}` beside its main one",
+                    resource.key()
+                );
+                errors.push(Diagnostic::new(
+                    &resource.span,
+                    message,
+                    suggest(resource.key(), others()),
+                ));
             } else if let Some(rule) = Rule::parse(rule.key()) {
                 rules.insert(resource.key().to_owned(), rule);
             } else {
-                let help = format!("write `{CREATE}`, `{MANUAL}`, or an ID such as `${{main.id}}/${{self.name}}`");
-                errors.push(Diagnostic::new(&rule.span, "this is not a way to import a resource", help));
+                let help = format!(
+                    "write `{CREATE}`, `{MANUAL}`, or an ID such as `${{main.id}}/${{self.name}}`"
+                );
+                errors.push(Diagnostic::new(
+                    &rule.span,
+                    "this is not a way to import a resource",
+                    help,
+                ));
             }
         }
         Self { main, rules }
@@ -84,7 +108,13 @@ impl Rule {
             MANUAL => Some(Self::Manual),
             // An ID with no placeholder would be the same for every entry, so it is a misspelt word.
             _ if !text.contains("${") => None,
-            _ => text.parse::<Template>().ok()?.iter().map(term).collect::<Option<_>>().map(Self::Id),
+            _ => text
+                .parse::<Template>()
+                .ok()?
+                .iter()
+                .map(term)
+                .collect::<Option<_>>()
+                .map(Self::Id),
         }
     }
 
@@ -95,7 +125,11 @@ impl Rule {
             Self::Create => return Lookup::Nothing,
             Self::Manual => return Lookup::Unknown,
         };
-        match terms.iter().map(|term| term.value(main, own)).collect::<Option<Vec<_>>>() {
+        match terms
+            .iter()
+            .map(|term| term.value(main, own))
+            .collect::<Option<Vec<_>>>()
+        {
             None => Lookup::Unknown,
             Some(parts) if parts.iter().any(String::is_empty) => Lookup::Nothing,
             Some(parts) => Lookup::Id(parts.concat()),
@@ -129,7 +163,9 @@ impl Term {
             Self::Basename(path) => Some(path.value(main, own)?.rsplit('/').next()?.to_owned()),
             Self::Coalesce(terms) => {
                 let mut values = terms.iter().map(|term| term.value(main, own));
-                values.find(|value| value.as_deref() != Some("")).unwrap_or(Some(String::new()))
+                values
+                    .find(|value| value.as_deref() != Some(""))
+                    .unwrap_or(Some(String::new()))
             }
         }
     }
@@ -165,16 +201,33 @@ mod tests {
         let main = json!({"before": {"id": "vm", "nics": ["/a/nic"], "policy": ""}});
         let own = json!({"after": {"v4": null, "v6": "::/0", "key": "k"}, "after_sensitive": {"key": true}});
         for (rule, expected) in [
-            ("${main.id}_${coalesce(self.v4, self.v6)}", Lookup::Id("vm_::/0".into())),
-            ("${main.id}|${ basename(main.nics[0]) }", Lookup::Id("vm|nic".into())),
+            (
+                "${main.id}_${coalesce(self.v4, self.v6)}",
+                Lookup::Id("vm_::/0".into()),
+            ),
+            (
+                "${main.id}|${ basename(main.nics[0]) }",
+                Lookup::Id("vm|nic".into()),
+            ),
             ("${main.policy}", Lookup::Nothing),
             ("${main.id}/${self.key}", Lookup::Unknown),
             ("${coalesce(self.computed, self.v6)}", Lookup::Unknown),
             ("${main.idd}", Lookup::Unknown),
         ] {
-            assert_eq!(Rule::parse(rule).unwrap().look_up(&main, &own), expected, "{rule}");
+            assert_eq!(
+                Rule::parse(rule).unwrap().look_up(&main, &own),
+                expected,
+                "{rule}"
+            );
         }
-        for rule in ["craete", "${id}", "${var.name}", "${upper(main.id)}", "${main.id", "${main.id + 1}"] {
+        for rule in [
+            "craete",
+            "${id}",
+            "${var.name}",
+            "${upper(main.id)}",
+            "${main.id",
+            "${main.id + 1}",
+        ] {
             assert!(Rule::parse(rule).is_none(), "{rule}");
         }
     }

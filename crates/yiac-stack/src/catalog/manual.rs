@@ -54,11 +54,17 @@ impl Loaded {
         let described = |kind: &str| {
             let blocks = files.iter().flat_map(|(body, _)| body.get_blocks(kind));
             let describe = |block: &hcl_edit::structure::Block| Input {
-                name: block.labels.first().map(|label| label.as_str().to_owned()).unwrap_or_default(),
+                name: block
+                    .labels
+                    .first()
+                    .map(|label| label.as_str().to_owned())
+                    .unwrap_or_default(),
                 description: description(block),
                 r#type: attribute(block, "type").map(code),
                 default: attribute(block, "default").map(code),
-                sensitive: attribute(block, "sensitive").and_then(Expression::as_bool).unwrap_or_default(),
+                sensitive: attribute(block, "sensitive")
+                    .and_then(Expression::as_bool)
+                    .unwrap_or_default(),
             };
             blocks.map(describe).collect()
         };
@@ -66,7 +72,13 @@ impl Loaded {
         let names = manifest.references.iter();
         Manual {
             name: name.to_owned(),
-            origin: self.module.dir.split(['/', '-']).next().unwrap_or_default().to_owned(),
+            origin: self
+                .module
+                .dir
+                .split(['/', '-'])
+                .next()
+                .unwrap_or_default()
+                .to_owned(),
             category: manifest.category.clone(),
             description: manifest.description.trim().to_owned(),
             stateful: manifest.stateful,
@@ -74,7 +86,11 @@ impl Loaded {
             example,
             inputs: described("variable"),
             names: names
-                .map(|(field, it)| Name { field: field.clone(), modules: it.module.clone(), input: it.input.clone() })
+                .map(|(field, it)| Name {
+                    field: field.clone(),
+                    modules: it.module.clone(),
+                    input: it.input.clone(),
+                })
                 .collect(),
             outputs: described("output"),
             resources: self.module.resources.clone(),

@@ -14,7 +14,9 @@ use std::sync::{Arc, LazyLock};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use yiac_config::{Diagnostic, Field, Kind, Link, Pin, Shape, Span, Tree, load_yaml, suggest, typed, yaml_stem};
+use yiac_config::{
+    Diagnostic, Field, Kind, Link, Pin, Shape, Span, Tree, load_yaml, suggest, typed, yaml_stem,
+};
 
 use crate::catalog::guard::{Guard, Guards};
 use crate::catalog::imports::Imports;
@@ -66,27 +68,51 @@ impl Catalog {
         wanted: &(dyn Fn(&str) -> bool + Sync),
     ) -> Self {
         let folders = |tree: &dyn Tree, dir: &str| -> Vec<(String, String)> {
-            let entries = tree.list(dir).unwrap_or_default().into_iter().filter(|entry| entry.is_dir);
-            entries.map(|entry| (entry.name.clone(), format!("{dir}/{}", entry.name))).collect()
+            let entries = tree
+                .list(dir)
+                .unwrap_or_default()
+                .into_iter()
+                .filter(|entry| entry.is_dir);
+            entries
+                .map(|entry| (entry.name.clone(), format!("{dir}/{}", entry.name)))
+                .collect()
         };
-        let shipped = folders(platform, "modules").into_iter().flat_map(|(_, cloud)| folders(platform, &cloud));
-        let mut found: BTreeMap<_, _> = shipped.map(|(name, dir)| (name, (platform, "platform", dir))).collect();
-        found.extend(folders(consumer, "modules").into_iter().map(|(name, dir)| (name, (consumer, "consumer", dir))));
+        let shipped = folders(platform, "modules")
+            .into_iter()
+            .flat_map(|(_, cloud)| folders(platform, &cloud));
+        let mut found: BTreeMap<_, _> = shipped
+            .map(|(name, dir)| (name, (platform, "platform", dir)))
+            .collect();
+        found.extend(
+            folders(consumer, "modules")
+                .into_iter()
+                .map(|(name, dir)| (name, (consumer, "consumer", dir))),
+        );
         let mut modules: BTreeMap<_, _> = (found.par_iter().filter(|(name, _)| wanted(name)))
             .map(|(name, (tree, mount, dir))| (name.clone(), load(*tree, mount, dir, &[])))
             .collect();
         for (name, (pin, span)) in remote.iter().filter(|(name, _)| wanted(name)) {
             let fail = |message: String, help: &str| vec![Diagnostic::new(span, message, help)];
             let loaded = match found.get(name) {
-                Some((_, "consumer", dir)) => Err(fail(format!("`{name}` is also at {dir}"), "rename one")),
+                Some((_, "consumer", dir)) => {
+                    Err(fail(format!("`{name}` is also at {dir}"), "rename one"))
+                }
                 _ => fetch(pin)
-                    .map_err(|why| fail(format!("cannot fetch `{name}`: {why}"), "check its `source` and `version`"))
+                    .map_err(|why| {
+                        fail(
+                            format!("cannot fetch `{name}`: {why}"),
+                            "check its `source` and `version`",
+                        )
+                    })
                     .and_then(|(tree, dir)| load(&*tree, &format!("remote-{name}"), &dir, &[])),
             };
             modules.insert(name.clone(), loaded);
         }
         let names: BTreeSet<_> = found.into_keys().chain(remote.keys().cloned()).collect();
-        Self { names: names.into_iter().collect(), modules }
+        Self {
+            names: names.into_iter().collect(),
+            modules,
+        }
     }
 
     pub fn get(&self, kind: &str) -> Option<&Loaded> {
@@ -95,9 +121,18 @@ impl Catalog {
 }
 
 /// `callers` are the folders of the modules that led here.
-fn load(tree: &dyn Tree, mount: &str, dir: &str, callers: &[&str]) -> Result<Loaded, Vec<Diagnostic>> {
+fn load(
+    tree: &dyn Tree,
+    mount: &str,
+    dir: &str,
+    callers: &[&str],
+) -> Result<Loaded, Vec<Diagnostic>> {
     let module = Module::read(tree, mount, dir).map_err(|error| vec![error])?;
-    if !module.files.keys().any(|path| yiac_config::is_hcl_module(path)) {
+    if !module
+        .files
+        .keys()
+        .any(|path| yiac_config::is_hcl_module(path))
+    {
         return Err(vec![Diagnostic::new(
             &Span::file(dir),
             format!("{dir} has no .tf file"),
@@ -106,44 +141,102 @@ fn load(tree: &dyn Tree, mount: &str, dir: &str, callers: &[&str]) -> Result<Loa
     }
     let mut shape = Shape::Object(module.inputs.clone());
     let mut errors = Vec::new();
-    let names = tree.list(dir).unwrap_or_default().into_iter().map(|entry| entry.name);
+    let names = tree
+        .list(dir)
+        .unwrap_or_default()
+        .into_iter()
+        .map(|entry| entry.name);
     let manifests = names.filter(|name| yaml_stem(name) == Some("module"));
-    let documents: Vec<_> =
-        manifests.filter_map(|name| load_yaml(tree, &format!("{dir}/{name}"), &mut errors)).collect();
+    let documents: Vec<_> = manifests
+        .filter_map(|name| load_yaml(tree, &format!("{dir}/{name}"), &mut errors))
+        .collect();
     let mut manifest = Manifest::default();
     let mut import_rules = None;
     let mut documents = documents.into_iter().flatten();
     if let Some(mut written) = documents.next() {
         let second = documents.next().map(|it| it.span);
-        errors.extend(second.map(|at| Diagnostic::new(&at, "a module.yaml is one YAML document", "merge the two")));
-        if let Some(Kind::Map(references)) = written.get_mut("references").map(|node| &mut node.kind) {
-            for modules in references.iter_mut().filter_map(|(_, reference)| reference.get_mut("module")) {
+        errors.extend(
+            second.map(|at| {
+                Diagnostic::new(&at, "a module.yaml is one YAML document", "merge the two")
+            }),
+        );
+        if let Some(Kind::Map(references)) =
+            written.get_mut("references").map(|node| &mut node.kind)
+        {
+            for modules in references
+                .iter_mut()
+                .filter_map(|(_, reference)| reference.get_mut("module"))
+            {
                 modules.kind = Kind::List(modules.items().to_vec());
             }
         }
         manifest = typed(&written, &MANIFEST, true, &mut errors).unwrap_or_default();
-        for (key, _) in written.get("references").into_iter().flat_map(|references| references.pairs()) {
-            let Some(link) = manifest.references.get(key.key()) else { continue };
+        for (key, _) in written
+            .get("references")
+            .into_iter()
+            .flat_map(|references| references.pairs())
+        {
+            let Some(link) = manifest.references.get(key.key()) else {
+                continue;
+            };
             let path: Vec<_> = key.key().split('.').collect();
             if !add_name(&mut shape, &mut Vec::new(), &path, &Arc::new(link.clone())) {
                 let help = suggest(&link.input, module.inputs.keys().map(String::as_str));
-                errors.push(Diagnostic::new(&key.span, format!("the module has no input `{}`", link.input), help));
+                errors.push(Diagnostic::new(
+                    &key.span,
+                    format!("the module has no input `{}`", link.input),
+                    help,
+                ));
             }
         }
         import_rules = written.take("imports");
     }
-    let main = module.main_resource(dir.rsplit('/').next().unwrap_or_default()).map(str::to_owned);
+    let main = module
+        .main_resource(dir.rsplit('/').next().unwrap_or_default())
+        .map(str::to_owned);
     let own_imports = Imports::read(import_rules.as_ref(), &module, main.clone(), &mut errors);
     let mut imports = BTreeMap::from([(String::new(), own_imports)]);
-    let mut guards = Guards::from_iter(
-        manifest.stateful.then(|| (String::new(), Guard { main, resources: module.resources.clone() })),
-    );
-    for (name, called) in module.calls.iter().filter(|(_, called)| !callers.contains(&called.as_str())) {
-        let Ok(inner) = load(tree, mount, called, &[callers, &[dir]].concat()) else { continue };
-        guards.extend(inner.guards.into_iter().map(|(start, guard)| (format!("module.{name}.{start}"), guard)));
-        imports.extend(inner.imports.into_iter().map(|(start, rules)| (format!("module.{name}.{start}"), rules)));
+    let mut guards = Guards::from_iter(manifest.stateful.then(|| {
+        (
+            String::new(),
+            Guard {
+                main,
+                resources: module.resources.clone(),
+            },
+        )
+    }));
+    for (name, called) in module
+        .calls
+        .iter()
+        .filter(|(_, called)| !callers.contains(&called.as_str()))
+    {
+        let Ok(inner) = load(tree, mount, called, &[callers, &[dir]].concat()) else {
+            continue;
+        };
+        guards.extend(
+            inner
+                .guards
+                .into_iter()
+                .map(|(start, guard)| (format!("module.{name}.{start}"), guard)),
+        );
+        imports.extend(
+            inner
+                .imports
+                .into_iter()
+                .map(|(start, rules)| (format!("module.{name}.{start}"), rules)),
+        );
     }
-    if errors.is_empty() { Ok(Loaded { module, shape, manifest, guards, imports }) } else { Err(errors) }
+    if errors.is_empty() {
+        Ok(Loaded {
+            module,
+            shape,
+            manifest,
+            guards,
+            imports,
+        })
+    } else {
+        Err(errors)
+    }
 }
 
 /// Adds the name field `key` to each object that has the link's input, where `key`'s parents end the `trail`.
@@ -159,10 +252,14 @@ fn add_name(shape: &mut Shape, trail: &mut Vec<String>, key: &[&str], link: &Arc
         added |= add_name(&mut field.shape, trail, key, link);
         trail.pop();
     }
-    let Some((name, parents)) = key.split_last() else { return added };
+    let Some((name, parents)) = key.split_last() else {
+        return added;
+    };
     let is_below = trail.len() >= parents.len() && trail[trail.len() - parents.len()..] == *parents;
     let input = link.input.rsplit('.').next().unwrap_or_default();
-    let Some(target) = fields.get(input).filter(|_| is_below) else { return added };
+    let Some(target) = fields.get(input).filter(|_| is_below) else {
+        return added;
+    };
     let one = Shape::Name(link.clone());
     let shape = match target.shape {
         Shape::List(_) => Shape::List(Box::new(one)),
@@ -170,7 +267,18 @@ fn add_name(shape: &mut Shape, trail: &mut Vec<String>, key: &[&str], link: &Arc
         _ => one,
     };
     let required = *name == input && target.required;
-    let description = format!("Names an entry of {}, and fills `{input}`.", link.module.join(" or "));
-    fields.insert(name.to_string(), Field { shape, required, fills: Some(input.to_owned()), description });
+    let description = format!(
+        "Names an entry of {}, and fills `{input}`.",
+        link.module.join(" or ")
+    );
+    fields.insert(
+        name.to_string(),
+        Field {
+            shape,
+            required,
+            fills: Some(input.to_owned()),
+            description,
+        },
+    );
     true
 }

@@ -25,12 +25,16 @@ impl Loaded {
         for (body, source) in self.module.parsed() {
             for block in body.blocks() {
                 let span = source.span(block.ident.span().unwrap_or_default());
-                found.extend(breach(block).map(|(message, help)| Diagnostic::new(&span, message, help)));
+                found.extend(
+                    breach(block).map(|(message, help)| Diagnostic::new(&span, message, help)),
+                );
             }
-            for (at, text) in UNSTABLE
-                .iter()
-                .flat_map(|(start, end)| source.text.match_indices(start).map(move |(at, _)| (at + start.len(), end)))
-            {
+            for (at, text) in UNSTABLE.iter().flat_map(|(start, end)| {
+                source
+                    .text
+                    .match_indices(start)
+                    .map(move |(at, _)| (at + start.len(), end))
+            }) {
                 let rest = &source.text[at..];
                 if rest.starts_with(text)
                     || rest
@@ -39,16 +43,28 @@ impl Loaded {
                         .starts_with(text)
                 {
                     let message = "this depends on who plans, or when, so an apply would never match its approved plan";
-                    found.push(Diagnostic::new(&source.span(at..at), message, "take the value as an input"));
+                    found.push(Diagnostic::new(
+                        &source.span(at..at),
+                        message,
+                        "take the value as an input",
+                    ));
                 }
             }
         }
         let whole = Span::file(&format!("{}/module.yaml", self.module.home()));
         if !self.module.resources.is_empty() && self.module.main_resource(name).is_none() {
-            found.push(Diagnostic::new(&whole, "the module has no main resource", "call the main resource `this`"));
+            found.push(Diagnostic::new(
+                &whole,
+                "the module has no main resource",
+                "call the main resource `this`",
+            ));
         }
         if self.manifest.description.is_empty() {
-            found.push(Diagnostic::new(&whole, "the module has no description", "add `description` to module.yaml"));
+            found.push(Diagnostic::new(
+                &whole,
+                "the module has no description",
+                "add `description` to module.yaml",
+            ));
         }
         found
     }
@@ -63,16 +79,22 @@ fn breach(block: &Block) -> Option<(&'static str, &'static str)> {
             .any(|word| word == "any")
     };
     Some(match block.ident.as_str() {
-        "variable" if attribute(block, "type").is_none_or(is_any) => {
-            ("this input is not fully typed, so its YAML cannot be checked", "give it a `type` with no `any`")
-        }
-        "variable" | "output" if attribute(block, "description").is_none() => {
-            ("this has no description", "add one, for `yiac modules show`")
-        }
-        "provider" => ("a module does not configure providers", "put this under `providers` in the settings"),
-        _ if attribute(block, "count").is_some_and(|count| !count.is_conditional()) => {
-            ("with `count` over a list, removing one item replaces the ones after it", "use `for_each`, by name")
-        }
+        "variable" if attribute(block, "type").is_none_or(is_any) => (
+            "this input is not fully typed, so its YAML cannot be checked",
+            "give it a `type` with no `any`",
+        ),
+        "variable" | "output" if attribute(block, "description").is_none() => (
+            "this has no description",
+            "add one, for `yiac modules show`",
+        ),
+        "provider" => (
+            "a module does not configure providers",
+            "put this under `providers` in the settings",
+        ),
+        _ if attribute(block, "count").is_some_and(|count| !count.is_conditional()) => (
+            "with `count` over a list, removing one item replaces the ones after it",
+            "use `for_each`, by name",
+        ),
         _ => return None,
     })
 }

@@ -40,7 +40,10 @@ impl StackGraph {
             self.stacks[at].errors.push(error);
         }
         for stack in &mut self.stacks {
-            let found = [moves::check(stack, &self.catalog, &types.conversions), versions::check(stack, &self.catalog)];
+            let found = [
+                moves::check(stack, &self.catalog, &types.conversions),
+                versions::check(stack, &self.catalog),
+            ];
             stack.errors.extend(found.concat());
         }
     }

@@ -42,18 +42,32 @@ struct Claim<'a> {
 }
 
 /// An error for both entries of each pair, with its stack.
-pub(super) fn check(graph: &StackGraph, types: &BTreeMap<String, UniqueName>) -> Vec<(usize, Diagnostic)> {
+pub(super) fn check(
+    graph: &StackGraph,
+    types: &BTreeMap<String, UniqueName>,
+) -> Vec<(usize, Diagnostic)> {
     let (mut owners, mut errors) = (HashMap::new(), Vec::new());
     for (at, stack) in graph.stacks.iter().enumerate() {
         for (key, block) in &stack.blocks {
-            let Some(rule) = types.get(&key.kind) else { continue };
-            let Some(Claim { name, scope }) = claim(graph, stack, key, block, rule) else { continue };
-            let compared = if rule.ignore_case { name.to_lowercase() } else { name.to_owned() };
-            let first = *owners.entry((&key.kind, scope.clone(), compared)).or_insert((at, key, block));
+            let Some(rule) = types.get(&key.kind) else {
+                continue;
+            };
+            let Some(Claim { name, scope }) = claim(graph, stack, key, block, rule) else {
+                continue;
+            };
+            let compared = if rule.ignore_case {
+                name.to_lowercase()
+            } else {
+                name.to_owned()
+            };
+            let first = *owners
+                .entry((&key.kind, scope.clone(), compared))
+                .or_insert((at, key, block));
             if first.0 == at {
                 continue;
             }
-            for ((at, _, block), (other_at, other_key, other)) in [(first, (at, key, block)), ((at, key, block), first)]
+            for ((at, _, block), (other_at, other_key, other)) in
+                [(first, (at, key, block)), ((at, key, block), first)]
             {
                 let message = format!(
                     "`{other_key}` of {} also has the name `{name}`, which is unique {scope}",
@@ -71,7 +85,13 @@ pub(super) fn check(graph: &StackGraph, types: &BTreeMap<String, UniqueName>) ->
 }
 
 /// `None` where only a plan could tell the name or its scope.
-fn claim<'a>(graph: &StackGraph, stack: &Stack, key: &Key, block: &'a Block, rule: &UniqueName) -> Option<Claim<'a>> {
+fn claim<'a>(
+    graph: &StackGraph,
+    stack: &Stack,
+    key: &Key,
+    block: &'a Block,
+    rule: &UniqueName,
+) -> Option<Claim<'a>> {
     let name = given_name(graph, key, block, rule.argument.as_deref())?;
     let location = stack.location(block, &key.kind);
     // Without a declared account, only the stacks of one environment can be taken to share one.
@@ -83,7 +103,10 @@ fn claim<'a>(graph: &StackGraph, stack: &Stack, key: &Key, block: &'a Block, rul
     let scope = match rule.scope {
         // Each of AWS's partitions has names of its own.
         Scope::Global => {
-            match ["cn-", "us-gov-"].into_iter().find(|start| region.is_some_and(|it| it.starts_with(start))) {
+            match ["cn-", "us-gov-"]
+                .into_iter()
+                .find(|start| region.is_some_and(|it| it.starts_with(start)))
+            {
                 Some(start) => format!("in the regions {start}*"),
                 None => "in the whole cloud".to_owned(),
             }
@@ -91,14 +114,22 @@ fn claim<'a>(graph: &StackGraph, stack: &Stack, key: &Key, block: &'a Block, rul
         Scope::Account => format!("in {account}"),
         Scope::Region => format!("in {} of {account}", region.unwrap_or("the default region")),
         Scope::ResourceGroup => {
-            format!("in the resource group {} of {account}", resource_group(graph, block)?.to_lowercase())
+            format!(
+                "in the resource group {} of {account}",
+                resource_group(graph, block)?.to_lowercase()
+            )
         }
     };
     Some(Claim { name, scope })
 }
 
 /// A catalog module gives its `name` to the resource of its own type. A consumer's module may do anything with it.
-fn given_name<'a>(graph: &StackGraph, key: &Key, block: &'a Block, argument: Option<&str>) -> Option<&'a str> {
+fn given_name<'a>(
+    graph: &StackGraph,
+    key: &Key,
+    block: &'a Block,
+    argument: Option<&str>,
+) -> Option<&'a str> {
     let field = match key.class {
         Class::Resource => argument.unwrap_or("name"),
         Class::Module if graph.catalog.get(&key.kind)?.module.is_from_platform() => "name",
@@ -111,20 +142,42 @@ fn given_name<'a>(graph: &StackGraph, key: &Key, block: &'a Block, argument: Opt
 }
 
 fn resource_group<'a>(graph: &'a StackGraph, block: &'a Block) -> Option<&'a str> {
-    let written = match block.arguments.get("resource_group").or(block.arguments.get("resource_group_name"))? {
+    let written = match block
+        .arguments
+        .get("resource_group")
+        .or(block.arguments.get("resource_group_name"))?
+    {
         Data::Map(group) => group.get("name")?,
         other => other,
     };
     let Data::Code(code) = written else {
-        return if let Data::Text(name) = written { Some(name) } else { None };
+        return if let Data::Text(name) = written {
+            Some(name)
+        } else {
+            None
+        };
     };
-    let mut groups = block.uses.edges.iter().filter(|edge| edge.key.kind == RESOURCE_GROUP);
+    let mut groups = block
+        .uses
+        .edges
+        .iter()
+        .filter(|edge| edge.key.kind == RESOURCE_GROUP);
     let edge = groups.find(|edge| {
         let attribute = edge.attribute.as_deref().unwrap_or_default();
-        let from_afar = crate::entry::lower::local_name(&graph.stacks[edge.stack].id, &edge.key, attribute);
-        [format!("{}.{attribute}", edge.key.address()), format!("local.{from_afar}")].contains(code)
+        let from_afar =
+            crate::entry::lower::local_name(&graph.stacks[edge.stack].id, &edge.key, attribute);
+        [
+            format!("{}.{attribute}", edge.key.address()),
+            format!("local.{from_afar}"),
+        ]
+        .contains(code)
     })?;
-    match graph.stacks[edge.stack].blocks.get(&edge.key)?.arguments.get("name")? {
+    match graph.stacks[edge.stack]
+        .blocks
+        .get(&edge.key)?
+        .arguments
+        .get("name")?
+    {
         Data::Text(name) => Some(name),
         _ => None,
     }

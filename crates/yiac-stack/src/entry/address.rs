@@ -61,7 +61,12 @@ impl fmt::Display for Key {
         }
         match self.name.chars().all(is_word_char) {
             true => write!(f, "{}.{}", self.kind, self.name),
-            false => write!(f, "{}[{}]", self.kind, serde_json::Value::from(self.name.as_str())),
+            false => write!(
+                f,
+                "{}[{}]",
+                self.kind,
+                serde_json::Value::from(self.name.as_str())
+            ),
         }
     }
 }
@@ -71,7 +76,8 @@ pub fn is_word_char(c: char) -> bool {
 }
 
 pub fn is_identifier(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') && text.chars().all(is_word_char)
+    text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && text.chars().all(is_word_char)
 }
 
 /// The first `__` of a module's block label must be where its type ends.
@@ -119,7 +125,12 @@ pub fn output_name(output: &str) -> Option<String> {
     Some(if kind.starts_with('_') {
         name
     } else {
-        Key { class: Class::Module, kind: kind.to_owned(), name }.to_string()
+        Key {
+            class: Class::Module,
+            kind: kind.to_owned(),
+            name,
+        }
+        .to_string()
     })
 }
 
@@ -129,10 +140,22 @@ pub fn entry_name(address: &str) -> Option<(String, &str)> {
         let (block, inner) = rest.split_once('.').unwrap_or((rest, ""));
         return Some((output_name(block)?, inner));
     } else {
-        address.strip_prefix("data.").map_or((Class::Resource, address), |rest| (Class::Data, rest))
+        address
+            .strip_prefix("data.")
+            .map_or((Class::Resource, address), |rest| (Class::Data, rest))
     };
-    let (kind, label) = rest.split_once('.').filter(|(_, label)| is_identifier(label))?;
-    Some((Key { class, kind: kind.to_owned(), name: unescape(label)? }.to_string(), ""))
+    let (kind, label) = rest
+        .split_once('.')
+        .filter(|(_, label)| is_identifier(label))?;
+    Some((
+        Key {
+            class,
+            kind: kind.to_owned(),
+            name: unescape(label)?,
+        }
+        .to_string(),
+        "",
+    ))
 }
 
 #[cfg(test)]
@@ -150,7 +173,11 @@ mod tests {
                 .collect();
             for name in &names {
                 for class in [Class::Module, Class::Resource] {
-                    let key = Key { class, kind: "t".into(), name: name.clone() };
+                    let key = Key {
+                        class,
+                        kind: "t".into(),
+                        name: name.clone(),
+                    };
                     assert!(is_identifier(&key.block()), "{name}");
                     assert_eq!(entry_name(&key.address()), Some((key.to_string(), "")));
                     assert_eq!(seen.insert(key.address(), name.clone()), None, "{name}");

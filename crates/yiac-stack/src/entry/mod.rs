@@ -32,9 +32,15 @@ impl Entries {
         let mut entries = Self::default();
         for document in documents {
             let Kind::Map(sections) = document.kind else {
-                let message =
-                    format!("a resources file is a map of types to entries, but this is {}", document.describe());
-                errors.push(Diagnostic::new(&document.span, message, "start with a type, such as `aws_vpc:`"));
+                let message = format!(
+                    "a resources file is a map of types to entries, but this is {}",
+                    document.describe()
+                );
+                errors.push(Diagnostic::new(
+                    &document.span,
+                    message,
+                    "start with a type, such as `aws_vpc:`",
+                ));
                 continue;
             };
             for (heading, section) in sections {
@@ -51,29 +57,60 @@ impl Entries {
 
     /// The types of module that its entries have now, or may have had before a `moved_from`.
     pub fn module_types(&self) -> impl Iterator<Item = &str> {
-        let own = self.all.keys().filter(|key| key.class == Class::Module).map(|key| key.kind.as_str());
-        let written = self.all.values().filter_map(|entry| entry.body.get("moved_from"));
-        let formers = written.flat_map(|it| it.pairs().iter().map(|(_, former)| former).chain([it])).map(Node::key);
-        own.chain(formers.filter_map(|former| module_type(former).or_else(|| Some(former.split_once(['.', '['])?.0))))
+        let own = self
+            .all
+            .keys()
+            .filter(|key| key.class == Class::Module)
+            .map(|key| key.kind.as_str());
+        let written = self
+            .all
+            .values()
+            .filter_map(|entry| entry.body.get("moved_from"));
+        let formers = written
+            .flat_map(|it| it.pairs().iter().map(|(_, former)| former).chain([it]))
+            .map(Node::key);
+        own.chain(formers.filter_map(|former| {
+            module_type(former).or_else(|| Some(former.split_once(['.', '['])?.0))
+        }))
     }
 
     fn section(&mut self, heading: &Node, section: Node, errors: &mut Vec<Diagnostic>) {
         let (class, kind) = Class::split(heading.key());
         if !is_type_name(kind) {
             let help = "write a module's name, `resource.TYPE` or `data.TYPE`";
-            return errors.push(Diagnostic::new(&heading.span, format!("`{}` is not a type", heading.key()), help));
+            return errors.push(Diagnostic::new(
+                &heading.span,
+                format!("`{}` is not a type", heading.key()),
+                help,
+            ));
         }
         let named: Vec<_> = match section.kind {
             Kind::Null => Vec::new(),
             Kind::Map(_) if section.get("name").and_then(Node::text).is_some() => {
-                let message =
-                    format!("`{}` holds one entry's fields, but takes a list or a map of entries", heading.key());
-                return errors.push(Diagnostic::new(&heading.span, message, "start the entry with `- name:`"));
+                let message = format!(
+                    "`{}` holds one entry's fields, but takes a list or a map of entries",
+                    heading.key()
+                );
+                return errors.push(Diagnostic::new(
+                    &heading.span,
+                    message,
+                    "start the entry with `- name:`",
+                ));
             }
-            Kind::Map(pairs) => pairs.into_iter().map(|(name, body)| (Some(name), body)).collect(),
-            Kind::List(items) => items.into_iter().map(|body| (body.get("name").cloned(), body)).collect(),
+            Kind::Map(pairs) => pairs
+                .into_iter()
+                .map(|(name, body)| (Some(name), body))
+                .collect(),
+            Kind::List(items) => items
+                .into_iter()
+                .map(|body| (body.get("name").cloned(), body))
+                .collect(),
             _ => {
-                let message = format!("`{}` must hold entries, but this is {}", heading.key(), section.describe());
+                let message = format!(
+                    "`{}` must hold entries, but this is {}",
+                    heading.key(),
+                    section.describe()
+                );
                 return errors.push(Diagnostic::new(
                     &section.span,
                     message,
@@ -84,24 +121,45 @@ impl Entries {
         for (name, body) in named {
             let Some(name) = name.filter(|name| !name.key().is_empty()) else {
                 let message = format!("this `{}` entry has no name", heading.key());
-                errors.push(Diagnostic::new(&body.span, message, "add `name:`, as plain text"));
+                errors.push(Diagnostic::new(
+                    &body.span,
+                    message,
+                    "add `name:`, as plain text",
+                ));
                 continue;
             };
-            let key = Key { class, kind: kind.to_owned(), name: name.key().to_owned() };
+            let key = Key {
+                class,
+                kind: kind.to_owned(),
+                name: name.key().to_owned(),
+            };
             if !matches!(body.kind, Kind::Map(_) | Kind::Null) {
-                let message = format!("`{key}` must be a map of fields, but this is {}", body.describe());
-                let help =
-                    format!("put each entry's fields below its name, or start the entry with `- {}:`", name.key());
+                let message = format!(
+                    "`{key}` must be a map of fields, but this is {}",
+                    body.describe()
+                );
+                let help = format!(
+                    "put each entry's fields below its name, or start the entry with `- {}:`",
+                    name.key()
+                );
                 errors.push(Diagnostic::new(&name.span, message, help));
                 continue;
             }
             match self.all.entry(key) {
                 Slot::Vacant(slot) => {
-                    slot.insert(Entry { span: name.span, kind_span: heading.span.clone(), body });
+                    slot.insert(Entry {
+                        span: name.span,
+                        kind_span: heading.span.clone(),
+                        body,
+                    });
                 }
                 Slot::Occupied(first) => {
                     let help = format!("it is also at {}; rename or remove one", first.get().span);
-                    errors.push(Diagnostic::new(&name.span, format!("duplicate entry `{}`", first.key()), help));
+                    errors.push(Diagnostic::new(
+                        &name.span,
+                        format!("duplicate entry `{}`", first.key()),
+                        help,
+                    ));
                 }
             }
         }

@@ -43,9 +43,20 @@ impl Lower<'_> {
         if text.starts_with("module.") {
             let steps = steps(text)?;
             let is_module = without_keys(text).rsplit('.').nth(1) == Some("module");
-            return Some(Former { address: traversal(&steps)[1..].to_owned(), is_module, key: None });
+            return Some(Former {
+                address: traversal(&steps)[1..].to_owned(),
+                is_module,
+                key: None,
+            });
         }
-        let Reference { stack: None, mut key, path } = Reference::parse(text)? else { return None };
+        let Reference {
+            stack: None,
+            mut key,
+            path,
+        } = Reference::parse(text)?
+        else {
+            return None;
+        };
         if key.class == Class::Module && !path.is_empty() {
             key.class = Class::Resource;
         }
@@ -58,11 +69,19 @@ impl Lower<'_> {
             _ => return None,
         };
         let is_module = key.class == Class::Module;
-        (key.class != Class::Data).then(|| Former { address: key.address() + &index, is_module, key: Some(key) })
+        (key.class != Class::Data).then(|| Former {
+            address: key.address() + &index,
+            is_module,
+            key: Some(key),
+        })
     }
 
     fn undeclared(&mut self, former: Former, written: &Node, help: &str) -> Option<Former> {
-        match former.key.as_ref().filter(|key| self.scope.entries[self.stack].all.contains_key(key)) {
+        match former
+            .key
+            .as_ref()
+            .filter(|key| self.scope.entries[self.stack].all.contains_key(key))
+        {
             Some(key) => self.fail(&written.span, format!("`{key}` is still declared"), help),
             None => Some(former),
         }
@@ -73,7 +92,11 @@ impl Lower<'_> {
         if key.class != Class::Module {
             return Some(key.address());
         }
-        let main = self.scope.catalog.get(&key.kind).and_then(|loaded| loaded.module.main_resource(&key.kind));
+        let main = self
+            .scope
+            .catalog
+            .get(&key.kind)
+            .and_then(|loaded| loaded.module.main_resource(&key.kind));
         main.map(|main| format!("{}.{main}", key.address())).or_else(|| {
             let help = "call its main resource `this`, or write a map from its resources to their values";
             self.fail(&written.span, format!("the module `{}` has no main resource", key.kind), help)
@@ -81,22 +104,36 @@ impl Lower<'_> {
     }
 
     /// Pairs each value with the resource that it is for. One value is for the whole entry.
-    fn per_resource<'n>(&mut self, key: &Key, written: &'n Node) -> Vec<(Option<String>, &'n Node)> {
-        let (Kind::Map(pairs), Some(loaded)) = (&written.kind, self.scope.catalog.get(&key.kind)) else {
+    fn per_resource<'n>(
+        &mut self,
+        key: &Key,
+        written: &'n Node,
+    ) -> Vec<(Option<String>, &'n Node)> {
+        let (Kind::Map(pairs), Some(loaded)) = (&written.kind, self.scope.catalog.get(&key.kind))
+        else {
             return vec![(None, written)];
         };
         let resources = &loaded.module.resources;
         let mut pair = |(name, value): &'n (Node, Node)| {
             let inner = match name.key().starts_with("module.") {
-                true => self.former(name.key()).filter(|_| loaded.module.calls_others),
-                false => (self.former(&format!("resource.{}", name.key())))
-                    .filter(|_| resources.iter().any(|known| name.key().split('[').next() == Some(known))),
+                true => self
+                    .former(name.key())
+                    .filter(|_| loaded.module.calls_others),
+                false => (self.former(&format!("resource.{}", name.key()))).filter(|_| {
+                    resources
+                        .iter()
+                        .any(|known| name.key().split('[').next() == Some(known))
+                }),
             };
             match inner.filter(|_| key.class == Class::Module) {
                 Some(inner) => Some((Some(format!("{}.{}", key.address(), inner.address)), value)),
                 None => {
                     let help = suggest(name.key(), resources.iter().map(String::as_str));
-                    self.fail(&name.span, format!("`{key}` has no resource `{}`", name.key()), help)
+                    self.fail(
+                        &name.span,
+                        format!("`{key}` has no resource `{}`", name.key()),
+                        help,
+                    )
                 }
             }
         };
@@ -105,19 +142,32 @@ impl Lower<'_> {
 
     pub fn moves(&mut self, key: &Key, written: &Node) -> Vec<Move> {
         let pairs = self.per_resource(key, written);
-        pairs.into_iter().filter_map(|(to, from)| self.moved(key, to, from)).collect()
+        pairs
+            .into_iter()
+            .filter_map(|(to, from)| self.moved(key, to, from))
+            .collect()
     }
 
     fn moved(&mut self, key: &Key, to: Option<String>, written: &Node) -> Option<Move> {
-        let renamed = Key { name: written.key().to_owned(), ..key.clone() };
+        let renamed = Key {
+            name: written.key().to_owned(),
+            ..key.clone()
+        };
         // `example.com` is a name, and `aws_vpc.main` is not.
         let is_type = |word: &str| {
             word.contains('_')
                 || ["module", "resource"].contains(&word)
                 || self.scope.catalog.names.iter().any(|it| it == word)
         };
-        let is_address = written.key().split_once(['.', '[']).is_some_and(|(first, _)| is_type(first));
-        let spelt = if is_address { written.key().to_owned() } else { renamed.to_string() };
+        let is_address = written
+            .key()
+            .split_once(['.', '['])
+            .is_some_and(|(first, _)| is_type(first));
+        let spelt = if is_address {
+            written.key().to_owned()
+        } else {
+            renamed.to_string()
+        };
         let Some(mut from) = self.former(&spelt) else {
             let help = "write the old name, `TYPE.NAME`, `resource.TYPE.LABEL` or a `module.` address in this stack";
             return self.fail(&written.span, "this is not a former address", help);
@@ -126,7 +176,11 @@ impl Lower<'_> {
         if let Some(old) = from.key.clone().filter(|_| from.is_module && !to_module) {
             from.address = match self.scope.catalog.names.contains(&old.kind) {
                 true => self.main_resource(&old, written)?,
-                false => Key { class: Class::Resource, ..old }.address(),
+                false => Key {
+                    class: Class::Resource,
+                    ..old
+                }
+                .address(),
             };
         }
         let from = self.undeclared(from, written, "remove the old entry, or `moved_from`")?;
@@ -135,15 +189,26 @@ impl Lower<'_> {
             None if from.is_module => key.address(),
             None => self.main_resource(key, written)?,
         };
-        let spelling = if from.key.is_some() { Spelling::Entry } else { Spelling::Address };
-        Some(Move { from: from.address, to, span: written.span.clone(), spelling })
+        let spelling = if from.key.is_some() {
+            Spelling::Entry
+        } else {
+            Spelling::Address
+        };
+        Some(Move {
+            from: from.address,
+            to,
+            span: written.span.clone(),
+            spelling,
+        })
     }
 
     /// The entry's `import` blocks, and the addresses of the resources that it says are new.
     pub fn imports(&mut self, key: &Key, written: &Node) -> (Vec<Value>, Vec<String>) {
         let (mut imports, mut created) = (Vec::new(), Vec::new());
         for (to, id) in self.per_resource(key, written) {
-            if to.is_some() && matches!(&id.kind, Kind::Scalar { text, plain: true } if text == CREATE) {
+            if to.is_some()
+                && matches!(&id.kind, Kind::Scalar { text, plain: true } if text == CREATE)
+            {
                 created.extend(to);
             } else if let Some(to) = to.or_else(|| self.main_resource(key, id)) {
                 let id = conform(id, &Shape::Text, "import_id", self).to_expression();
@@ -157,20 +222,39 @@ impl Lower<'_> {
     fn instance(&self, key: &Key, address: String) -> String {
         let inside = address.strip_prefix(&format!("{}.", key.address()));
         let module = self.scope.catalog.get(&key.kind).map(|it| &it.module);
-        let is_counted = inside.zip(module).is_some_and(|(inside, module)| module.counted.contains(inside));
+        let is_counted = inside
+            .zip(module)
+            .is_some_and(|(inside, module)| module.counted.contains(inside));
         if is_counted { address + "[0]" } else { address }
     }
 
     /// `TYPE.NAME` also covers the resource of that name, since leaving out `resource.` must not destroy it.
     pub fn forgotten(&mut self, written: &Node) -> Vec<Value> {
         let former = self.former(written.key()).or_else(|| {
-            self.fail(&written.span, "this is not an entry to forget", "write `TYPE.NAME` or `resource.TYPE.LABEL`")
+            self.fail(
+                &written.span,
+                "this is not an entry to forget",
+                "write `TYPE.NAME` or `resource.TYPE.LABEL`",
+            )
         });
         let help = "remove the entry: `forget` keeps what it made in the cloud";
-        let Some(former) = former.and_then(|former| self.undeclared(former, written, help)) else { return Vec::new() };
-        let twin = former.key.map(|key| Key { class: Class::Resource, ..key }).filter(|_| former.is_module);
-        let twin = twin.filter(|key| !self.scope.entries[self.stack].all.contains_key(key)).map(|key| key.address());
+        let Some(former) = former.and_then(|former| self.undeclared(former, written, help)) else {
+            return Vec::new();
+        };
+        let twin = former
+            .key
+            .map(|key| Key {
+                class: Class::Resource,
+                ..key
+            })
+            .filter(|_| former.is_module);
+        let twin = twin
+            .filter(|key| !self.scope.entries[self.stack].all.contains_key(key))
+            .map(|key| key.address());
         let removed = |from| json!({ "from": from, "lifecycle": { "destroy": false } });
-        twin.into_iter().chain([former.address]).map(removed).collect()
+        twin.into_iter()
+            .chain([former.address])
+            .map(removed)
+            .collect()
     }
 }

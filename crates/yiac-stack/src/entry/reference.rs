@@ -25,7 +25,9 @@ impl Reference {
         };
         let (class, rest) = Class::split(rest);
         let mut steps = steps(rest)?.into_iter();
-        let (PathStep::Name(kind), PathStep::Name(name)) = (steps.next()?, steps.next()?) else { return None };
+        let (PathStep::Name(kind), PathStep::Name(name)) = (steps.next()?, steps.next()?) else {
+            return None;
+        };
         (is_type_name(&kind) && !name.is_empty()).then(|| Self {
             stack,
             key: Key { class, kind, name },
@@ -41,15 +43,22 @@ pub fn steps(text: &str) -> Option<Vec<PathStep>> {
     let mut steps = Vec::new();
     while !rest.is_empty() {
         if let Some(after) = rest.strip_prefix('.') {
-            let (word, after) = after.split_at(after.find(|c| !is_word_char(c)).unwrap_or(after.len()));
-            steps.push(PathStep::Name(Some(word).filter(|word| !word.is_empty())?.to_owned()));
+            let (word, after) =
+                after.split_at(after.find(|c| !is_word_char(c)).unwrap_or(after.len()));
+            steps.push(PathStep::Name(
+                Some(word).filter(|word| !word.is_empty())?.to_owned(),
+            ));
             rest = after;
         } else {
             let inside = rest.strip_prefix('[')?;
-            let mut values = serde_json::Deserializer::from_str(inside).into_iter::<serde_json::Value>();
+            let mut values =
+                serde_json::Deserializer::from_str(inside).into_iter::<serde_json::Value>();
             let value = values.next()?.ok()?;
             steps.push(
-                value.as_u64().map(PathStep::Index).or_else(|| Some(PathStep::Name(value.as_str()?.to_owned())))?,
+                value
+                    .as_u64()
+                    .map(PathStep::Index)
+                    .or_else(|| Some(PathStep::Name(value.as_str()?.to_owned())))?,
             );
             rest = inside[values.byte_offset()..].strip_prefix(']')?;
         }
@@ -64,19 +73,27 @@ pub fn without_keys(address: &str) -> String {
         let mut key = serde_json::Deserializer::from_str(inside).into_iter::<serde_json::Value>();
         key.next();
         bare += before;
-        rest = inside[key.byte_offset()..].split_once(']').map_or("", |it| it.1);
+        rest = inside[key.byte_offset()..]
+            .split_once(']')
+            .map_or("", |it| it.1);
     }
     bare + rest
 }
 
 /// Whether an engine address is `outer` itself, one of its instances, or inside it.
 pub fn is_within(address: &str, outer: &str) -> bool {
-    address.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+    address
+        .strip_prefix(outer)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
 }
 
 /// The type in a resource's address. `None` for a module's.
 pub fn resource_type(address: &str) -> Option<String> {
-    without_keys(address).rsplit('.').nth(1).filter(|kind| *kind != "module").map(str::to_owned)
+    without_keys(address)
+        .rsplit('.')
+        .nth(1)
+        .filter(|kind| *kind != "module")
+        .map(str::to_owned)
 }
 
 /// The steps as an HCL traversal.
@@ -95,7 +112,8 @@ mod tests {
 
     #[test]
     fn reads_stacks_awkward_names_and_indexes() {
-        let parsed = Reference::parse(r#"aws/dev/net:resource.t["a.b:c"].list[0]["${x}"]"#).unwrap();
+        let parsed =
+            Reference::parse(r#"aws/dev/net:resource.t["a.b:c"].list[0]["${x}"]"#).unwrap();
         assert_eq!(parsed.stack.as_deref(), Some("aws/dev/net"));
         assert_eq!(parsed.key.to_string(), r#"resource.t["a.b:c"]"#);
         assert_eq!(traversal(&parsed.path), r#".list[0]["\u0024{x}"]"#);
@@ -103,7 +121,19 @@ mod tests {
 
     #[test]
     fn refuses_anything_that_is_not_a_path() {
-        for text in ["", "t", "t.", "t..a", "t.a.b)", "t.a[", "t.a[-1]", "t.a[x]", "t.a.b + 1", "t[0].a", "t.a[\"b\""] {
+        for text in [
+            "",
+            "t",
+            "t.",
+            "t..a",
+            "t.a.b)",
+            "t.a[",
+            "t.a[-1]",
+            "t.a[x]",
+            "t.a.b + 1",
+            "t[0].a",
+            "t.a[\"b\"",
+        ] {
             assert_eq!(Reference::parse(text), None, "{text}");
         }
     }

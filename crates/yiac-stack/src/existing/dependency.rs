@@ -39,8 +39,16 @@ fn leaves(place: &Place, value: &Expression, path: Path, levels: usize) -> Vec<(
     match place.behind_locals(value) {
         _ if path.len() >= levels => vec![(path, false)],
         Expression::Object(fields) if fields.iter().all(|(key, _)| key_name(key).is_some()) => {
-            let below = |key| path.iter().cloned().chain(key_name(key).map(str::to_owned)).collect();
-            fields.iter().flat_map(|(key, field)| leaves(place, field.expr(), below(key), levels)).collect()
+            let below = |key| {
+                path.iter()
+                    .cloned()
+                    .chain(key_name(key).map(str::to_owned))
+                    .collect()
+            };
+            fields
+                .iter()
+                .flat_map(|(key, field)| leaves(place, field.expr(), below(key), levels))
+                .collect()
         }
         Expression::String(_)
         | Expression::StringTemplate(_)
@@ -54,21 +62,29 @@ fn leaves(place: &Place, value: &Expression, path: Path, levels: usize) -> Vec<(
 
 impl Dependency {
     pub(super) fn new(place: &Place, block: &Block, folder: &str, span: &Span) -> Self {
-        let merged = match attribute(block, "mock_outputs_merge_strategy_with_state").map(|it| place.text(it)) {
+        let merged = match attribute(block, "mock_outputs_merge_strategy_with_state")
+            .map(|it| place.text(it))
+        {
             None => usize::from(may_hold(block, "mock_outputs_merge_with_state")),
             Some(Ok(strategy)) if strategy == "no_merge" => 0,
             Some(Ok(strategy)) if strategy == "shallow" => 1,
             Some(_) => 16,
         };
-        let mocks = attribute(block, "mock_outputs").map(|mocks| leaves(place, mocks, Path::new(), merged.max(1)));
-        let is_off = attribute(block, "enabled").is_some_and(|it| place.behind_locals(it).as_bool() != Some(true));
+        let mocks = attribute(block, "mock_outputs")
+            .map(|mocks| leaves(place, mocks, Path::new(), merged.max(1)));
+        let is_off = attribute(block, "enabled")
+            .is_some_and(|it| place.behind_locals(it).as_bool() != Some(true));
         Self {
             folder: folder.trim_end_matches(&format!("/{UNIT_FILE}")).to_owned(),
             span: span.clone(),
             reads: BTreeSet::new(),
             mocked: BTreeSet::new(),
             is_skipped: is_off || may_hold(block, "skip_outputs"),
-            name: block.labels.first().map(|label| label.as_str().to_owned()).unwrap_or_default(),
+            name: block
+                .labels
+                .first()
+                .map(|label| label.as_str().to_owned())
+                .unwrap_or_default(),
             mocks: mocks.unwrap_or_default(),
             merged,
         }
@@ -76,24 +92,50 @@ impl Dependency {
 
     pub(super) fn find_reads(&mut self, code: &str) -> Result<(), Diagnostic> {
         let path = |rest: &str| {
-            let keys = rest.strip_prefix(".outputs.").and_then(|it| it.split(|c| c != '.' && !is_word_char(c)).next());
-            keys.unwrap_or_default().split('.').take_while(|key| !key.is_empty()).map(str::to_owned).collect()
+            let keys = rest
+                .strip_prefix(".outputs.")
+                .and_then(|it| it.split(|c| c != '.' && !is_word_char(c)).next());
+            keys.unwrap_or_default()
+                .split('.')
+                .take_while(|key| !key.is_empty())
+                .map(str::to_owned)
+                .collect()
         };
         let start = format!("dependency.{}", self.name);
-        let uses = code.split(&start).skip(1).filter(|rest| !rest.starts_with(is_word_char));
+        let uses = code
+            .split(&start)
+            .skip(1)
+            .filter(|rest| !rest.starts_with(is_word_char));
         let by_index = (code.contains("dependency[") && !self.name.is_empty()).then(Path::new);
         for read in uses.map(path).chain(by_index) {
             self.reads.insert(read.first().cloned().unwrap_or_default());
-            for (mock, is_open) in self.mocks.iter().filter(|(mock, _)| mock.iter().zip(&read).all(|(a, b)| a == b)) {
+            for (mock, is_open) in self
+                .mocks
+                .iter()
+                .filter(|(mock, _)| mock.iter().zip(&read).all(|(a, b)| a == b))
+            {
                 if *is_open && read.len().max(mock.len()) < self.merged {
                     let message = "cannot work out the keys of these mocks, and so not whether a plan holds one";
-                    return Err(Diagnostic::new(&self.span, message, "write `mock_outputs` out as plain values"));
+                    return Err(Diagnostic::new(
+                        &self.span,
+                        message,
+                        "write `mock_outputs` out as plain values",
+                    ));
                 }
-                let needed = if *is_open { &read[..read.len().min(1)] } else { &mock[..] };
-                let keys: Vec<_> = needed.iter().map(|key| key.replace('~', "~0").replace('/', "~1")).collect();
+                let needed = if *is_open {
+                    &read[..read.len().min(1)]
+                } else {
+                    &mock[..]
+                };
+                let keys: Vec<_> = needed
+                    .iter()
+                    .map(|key| key.replace('~', "~0").replace('/', "~1"))
+                    .collect();
                 match keys.split_first() {
                     Some((name, [])) => self.mocked.insert(name.clone()),
-                    Some((name, keys)) => self.mocked.insert(format!("{name}/value/{}", keys.join("/"))),
+                    Some((name, keys)) => self
+                        .mocked
+                        .insert(format!("{name}/value/{}", keys.join("/"))),
                     // They are used only while the unit has no outputs at all.
                     None => false,
                 };

@@ -21,25 +21,39 @@ impl ExistingStack {
     /// Which providers it has is not always known, so it gets each default account. A GitHub App's key may not be at hand.
     pub fn accounts<'a>(&self, all: &'a Accounts) -> impl Iterator<Item = &'a Account> {
         let has_github = self.providers.contains("github");
-        all.0.iter().filter(move |it| it.is_default && (it.cloud() != Cloud::Github || has_github))
+        all.0
+            .iter()
+            .filter(move |it| it.is_default && (it.cloud() != Cloud::Github || has_github))
     }
 
     pub(crate) fn settle(&self, id: &str, resolved: &mut Resolved) {
         let (kind, mut options) = match self.declared.kind {
             Runner::Terragrunt => ("terragrunt".into(), BTreeMap::new()),
-            Runner::Terraform => self.backend.clone().unwrap_or(("local".into(), BTreeMap::new())),
+            Runner::Terraform => self
+                .backend
+                .clone()
+                .unwrap_or(("local".into(), BTreeMap::new())),
         };
-        options.extend(self.declared.backend_config.iter().map(|(name, value)| (name.clone(), value.as_str().into())));
+        options.extend(
+            self.declared
+                .backend_config
+                .iter()
+                .map(|(name, value)| (name.clone(), value.as_str().into())),
+        );
         resolved.backend = Backend::declared(&kind, options, &self.declared.path, id);
-        resolved.production |= self.accounts(&resolved.accounts).any(|account| account.production);
+        resolved.production |= self
+            .accounts(&resolved.accounts)
+            .any(|account| account.production);
     }
 
     /// Orders `unit` after its Terragrunt dependencies.
     pub(crate) fn link(&self, scope: &Scope, unit: &mut Stack) {
         for dependency in &self.dependencies {
             let Some(&other) = scope.folders.get(dependency.folder.as_str()) else {
-                let message =
-                    format!("`{}` is not a stack, so nothing says whether its outputs are mocks", dependency.folder);
+                let message = format!(
+                    "`{}` is not a stack, so nothing says whether its outputs are mocks",
+                    dependency.folder
+                );
                 unit.errors.extend(
                     dependency
                         .has_read_mocks()
@@ -54,9 +68,13 @@ impl ExistingStack {
                 let wanted = unit.wanted.entry(other).or_default();
                 wanted.read.extend(dependency.reads.iter().cloned());
                 // No output has an empty name, so a unit that always gets mocks always waits.
-                wanted
-                    .required
-                    .extend(dependency.mocked.iter().cloned().chain(dependency.is_skipped.then(String::new)));
+                wanted.required.extend(
+                    dependency
+                        .mocked
+                        .iter()
+                        .cloned()
+                        .chain(dependency.is_skipped.then(String::new)),
+                );
             }
         }
     }
@@ -64,14 +82,25 @@ impl ExistingStack {
     /// It has no `main.tf.json`, so this holds what decides its plan.
     pub(crate) fn root(&self, resolved: &Resolved) -> Root {
         let origin = |(address, span): (&String, &yiac_config::Span)| {
-            (address.clone(), Origin { entry: address.clone(), span: span.clone(), fields: Vec::new() })
+            (
+                address.clone(),
+                Origin {
+                    entry: address.clone(),
+                    span: span.clone(),
+                    fields: Vec::new(),
+                },
+            )
         };
         let mut root = Root::default();
         root.json = serde_json::json!({ "stack": self.declared, "files": self.files });
         root.folder = Some(self.declared.path.clone());
         root.origins = self.blocks.iter().map(origin).collect();
-        root.secrets =
-            self.declared.secrets.iter().map(|name| (name.clone(), (name.clone(), self.span.clone()))).collect();
+        root.secrets = self
+            .declared
+            .secrets
+            .iter()
+            .map(|name| (name.clone(), (name.clone(), self.span.clone())))
+            .collect();
         root.logins = self
             .accounts(&resolved.accounts)
             .map(|it| (format!("/provider/{}", it.cloud().keys().0), it.clone()))

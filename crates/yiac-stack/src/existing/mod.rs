@@ -62,14 +62,24 @@ struct Reader<'a> {
 
 impl<'a> Files<'a> {
     pub fn new(tree: &'a dyn Tree) -> Self {
-        Self { tree, parsed: Mutex::default(), hashes: Mutex::default() }
+        Self {
+            tree,
+            parsed: Mutex::default(),
+            hashes: Mutex::default(),
+        }
     }
 
     fn parse(&self, path: &str) -> Result<Parsed, Diagnostic> {
-        cached(&self.parsed, path, || parse_hcl(self.tree, path).map(Arc::new))
+        cached(&self.parsed, path, || {
+            parse_hcl(self.tree, path).map(Arc::new)
+        })
     }
 
-    pub fn read(&'a self, existing: yiac_config::Existing, errors: &mut Vec<Diagnostic>) -> ExistingStack {
+    pub fn read(
+        &'a self,
+        existing: yiac_config::Existing,
+        errors: &mut Vec<Diagnostic>,
+    ) -> ExistingStack {
         let yiac_config::Existing { declared, span } = existing;
         let (files, dependencies, providers, blocks) = Default::default();
         let code = ExistingStack {
@@ -83,7 +93,11 @@ impl<'a> Files<'a> {
             blocks,
             outputs: None,
         };
-        let mut reader = Reader { files: self, code, seen: BTreeSet::new() };
+        let mut reader = Reader {
+            files: self,
+            code,
+            seen: BTreeSet::new(),
+        };
         let folder = reader.code.declared.path.clone();
         let read = match reader.code.declared.kind {
             Runner::Terraform => reader.root_module(&folder, None),
@@ -98,7 +112,11 @@ impl Reader<'_> {
     /// A folder's own files.
     fn names(&self, dir: &str) -> Vec<String> {
         let entries = self.files.tree.list(dir).unwrap_or_default();
-        entries.iter().filter(|entry| !entry.is_dir).filter_map(|entry| join_path(dir, &entry.name)).collect()
+        entries
+            .iter()
+            .filter(|entry| !entry.is_dir)
+            .filter_map(|entry| join_path(dir, &entry.name))
+            .collect()
     }
 
     /// Depends on a file, or on all that a folder holds.
@@ -112,7 +130,9 @@ impl Reader<'_> {
         let itself = (below.is_empty() && !path.contains(".tfstate")).then_some(path);
         for path in below.iter().map(String::as_str).chain(itself) {
             let hash = cached(&self.files.hashes, path, || {
-                File::read(self.files.tree, path).map(|it| it.hash.clone()).unwrap_or_default()
+                File::read(self.files.tree, path)
+                    .map(|it| it.hash.clone())
+                    .unwrap_or_default()
             });
             self.code.files.insert(path.to_owned(), hash);
         }

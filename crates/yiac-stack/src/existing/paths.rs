@@ -31,7 +31,10 @@ pub(super) fn parent(path: &str) -> &str {
 
 /// `None` if it leaves the repository.
 pub(super) fn resolve(from: &str, text: &str) -> Option<String> {
-    text.strip_prefix('/').map_or_else(|| join_path(from, text), |rest| join_path("", rest.trim_start_matches('/')))
+    text.strip_prefix('/').map_or_else(
+        || join_path(from, text),
+        |rest| join_path("", rest.trim_start_matches('/')),
+    )
 }
 
 /// The parts of a dotted name.
@@ -41,7 +44,10 @@ fn names(expression: &Expression) -> Option<Vec<&str>> {
         TraversalOperator::GetAttr(name) => Some(name.as_str()),
         _ => None,
     });
-    [traversal.expr.as_variable().map(|it| it.as_str())].into_iter().chain(steps).collect()
+    [traversal.expr.as_variable().map(|it| it.as_str())]
+        .into_iter()
+        .chain(steps)
+        .collect()
 }
 
 impl Place<'_> {
@@ -54,30 +60,43 @@ impl Place<'_> {
         match expression {
             Expression::String(text) => Ok(text.to_string()),
             Expression::Parenthesis(inner) => self.evaluate(inner.inner(), steps),
-            Expression::StringTemplate(template) => template.iter().try_fold(String::new(), |text, element| {
-                let part = match element {
-                    Element::Literal(part) => Ok(part.to_string()),
-                    Element::Interpolation(part) => self.evaluate(&part.expr, steps),
-                    Element::Directive(_) => Err(String::new()),
-                };
-                part.map(|part| text.clone() + &part).map_err(|start| text + &start)
-            }),
+            Expression::StringTemplate(template) => {
+                template.iter().try_fold(String::new(), |text, element| {
+                    let part = match element {
+                        Element::Literal(part) => Ok(part.to_string()),
+                        Element::Interpolation(part) => self.evaluate(&part.expr, steps),
+                        Element::Directive(_) => Err(String::new()),
+                    };
+                    part.map(|part| text.clone() + &part)
+                        .map_err(|start| text + &start)
+                })
+            }
             Expression::Traversal(_) => match names(expression).as_deref() {
                 Some(["path", "module"]) => Ok(format!("/{}", self.home)),
                 Some(["path", _]) => Ok(format!("/{}", self.root)),
-                Some(["local", name]) => self.evaluate(self.local(name).ok_or_else(String::new)?, steps),
-                Some(["local", config, "locals", name]) => self.read_local(config, name, steps).ok_or_else(String::new),
+                Some(["local", name]) => {
+                    self.evaluate(self.local(name).ok_or_else(String::new)?, steps)
+                }
+                Some(["local", config, "locals", name]) => {
+                    self.read_local(config, name, steps).ok_or_else(String::new)
+                }
                 _ => Err(String::new()),
             },
             Expression::FuncCall(call) if call.name.name.as_str() == "format" => {
-                let argument = |at: usize| self.evaluate(call.args.get(at).ok_or_else(String::new)?, steps);
-                argument(0)?.split('%').enumerate().try_fold(String::new(), |text, (at, part)| {
-                    match part.strip_prefix('s') {
-                        _ if at == 0 => Ok(part.to_owned()),
-                        Some(rest) => argument(at).map(|it| text.clone() + &it + rest).map_err(|start| text + &start),
-                        None => Err(text),
-                    }
-                })
+                let argument =
+                    |at: usize| self.evaluate(call.args.get(at).ok_or_else(String::new)?, steps);
+                argument(0)?
+                    .split('%')
+                    .enumerate()
+                    .try_fold(String::new(), |text, (at, part)| {
+                        match part.strip_prefix('s') {
+                            _ if at == 0 => Ok(part.to_owned()),
+                            Some(rest) => argument(at)
+                                .map(|it| text.clone() + &it + rest)
+                                .map_err(|start| text + &start),
+                            None => Err(text),
+                        }
+                    })
             }
             Expression::FuncCall(call) => self.call(call, steps).ok_or_else(String::new),
             _ => Err(String::new()),
@@ -85,8 +104,13 @@ impl Place<'_> {
     }
 
     fn local(&self, name: &str) -> Option<&Expression> {
-        let mut locals = self.bodies.iter().flat_map(|body| body.get_blocks("locals"));
-        locals.find_map(|it| it.body.get_attribute(name)).map(|it| &it.value)
+        let mut locals = self
+            .bodies
+            .iter()
+            .flat_map(|body| body.get_blocks("locals"));
+        locals
+            .find_map(|it| it.body.get_attribute(name))
+            .map(|it| &it.value)
     }
 
     /// What a local stands for, or else the expression itself.
@@ -95,43 +119,70 @@ impl Place<'_> {
             Some(["local", name]) => self.local(name),
             _ => None,
         };
-        std::iter::successors(Some(expression), next).take(MAX_STEPS).last().unwrap_or(expression)
+        std::iter::successors(Some(expression), next)
+            .take(MAX_STEPS)
+            .last()
+            .unwrap_or(expression)
     }
 
     /// A local of the file that the local `config` reads.
     fn read_local(&self, config: &str, name: &str, steps: &Cell<usize>) -> Option<String> {
-        let call = self.local(config)?.as_func_call().filter(|it| it.name.name.as_str() == "read_terragrunt_config")?;
+        let call = self
+            .local(config)?
+            .as_func_call()
+            .filter(|it| it.name.name.as_str() == "read_terragrunt_config")?;
         let path = resolve(self.home, &self.evaluate(call.args.get(0)?, steps).ok()?)?;
         let (parsed, home) = (self.files.parse(&path).ok()?, parent(&path));
-        let place = Place { files: self.files, root: home, home, bodies: vec![&parsed.0] };
+        let place = Place {
+            files: self.files,
+            root: home,
+            home,
+            bodies: vec![&parsed.0],
+        };
         place.evaluate(place.local(name)?, steps).ok()
     }
 
     fn call(&self, call: &FuncCall, steps: &Cell<usize>) -> Option<String> {
         let argument = |at: usize| self.evaluate(call.args.get(at)?, steps).ok();
-        let up = |dir: &str| vec![".."; dir.split('/').filter(|part| !part.is_empty()).count()].join("/");
-        let below_home = || self.root.strip_prefix(self.home).map(|rest| rest.trim_start_matches('/'));
+        let up = |dir: &str| {
+            vec![".."; dir.split('/').filter(|part| !part.is_empty()).count()].join("/")
+        };
+        let below_home = || {
+            self.root
+                .strip_prefix(self.home)
+                .map(|rest| rest.trim_start_matches('/'))
+        };
         match call.name.name.as_str() {
             "abspath" => argument(0),
             "dirname" => Some(argument(0)? + "/.."),
-            "basename" => {
-                resolve(self.root, &argument(0)?)?.rsplit('/').next().filter(|it| !it.is_empty()).map(str::to_owned)
-            }
+            "basename" => resolve(self.root, &argument(0)?)?
+                .rsplit('/')
+                .next()
+                .filter(|it| !it.is_empty())
+                .map(str::to_owned),
             "get_repo_root" => Some("/".into()),
             "get_path_to_repo_root" => Some(format!("./{}", up(self.root))),
             "get_terragrunt_dir" => Some(format!("/{}", self.root)),
-            "get_parent_terragrunt_dir" if self.home != self.root => Some(format!("/{}", self.home)),
+            "get_parent_terragrunt_dir" if self.home != self.root => {
+                Some(format!("/{}", self.home))
+            }
             "path_relative_to_include" if self.home != self.root => below_home().map(str::to_owned),
             "path_relative_from_include" if self.home != self.root => below_home().map(up),
             "find_in_parent_folders" => {
-                let name = if call.args.is_empty() { UNIT_FILE.into() } else { argument(0)? };
-                let above =
-                    std::iter::successors(Some(self.root), |dir| (!dir.is_empty()).then(|| parent(dir))).skip(1);
+                let name = if call.args.is_empty() {
+                    UNIT_FILE.into()
+                } else {
+                    argument(0)?
+                };
+                let above = std::iter::successors(Some(self.root), |dir| {
+                    (!dir.is_empty()).then(|| parent(dir))
+                })
+                .skip(1);
                 let exists = |path: &String| {
-                    self.files
-                        .tree
-                        .list(parent(path))
-                        .is_ok_and(|all| all.iter().any(|it| path.rsplit('/').next() == Some(&it.name)))
+                    self.files.tree.list(parent(path)).is_ok_and(|all| {
+                        all.iter()
+                            .any(|it| path.rsplit('/').next() == Some(&it.name))
+                    })
                 };
                 above
                     .filter_map(|dir| join_path(dir, &name))

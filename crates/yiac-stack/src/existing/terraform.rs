@@ -13,10 +13,18 @@ impl Reader<'_> {
     /// Terragrunt lays the files of a `unit` over it.
     pub(super) fn root_module(&mut self, root: &str, unit: Option<&str>) -> Result<(), Diagnostic> {
         let is_loaded = |path: &&String| {
-            let name = path.rsplit('/').next().unwrap_or_default().trim_end_matches(".json");
-            ["terraform.tfvars", ".terraform.lock.hcl"].contains(&name) || name.ends_with(".auto.tfvars")
+            let name = path
+                .rsplit('/')
+                .next()
+                .unwrap_or_default()
+                .trim_end_matches(".json");
+            ["terraform.tfvars", ".terraform.lock.hcl"].contains(&name)
+                || name.ends_with(".auto.tfvars")
         };
-        self.names(root).iter().filter(is_loaded).for_each(|path| self.depend(path));
+        self.names(root)
+            .iter()
+            .filter(is_loaded)
+            .for_each(|path| self.depend(path));
         for name in self.code.declared.var_files.clone() {
             let missing = || {
                 Diagnostic::new(
@@ -25,7 +33,9 @@ impl Reader<'_> {
                     "name a file relative to the stack's folder",
                 )
             };
-            let path = join_path(root, &name).filter(|path| self.files.tree.read(path).is_ok()).ok_or_else(missing)?;
+            let path = join_path(root, &name)
+                .filter(|path| self.files.tree.read(path).is_ok())
+                .ok_or_else(missing)?;
             self.depend(&path);
         }
         self.code.outputs = Some(Default::default());
@@ -39,7 +49,12 @@ impl Reader<'_> {
     }
 
     /// Gives the local modules that it calls.
-    fn module(&mut self, root: &str, home: &str, unit: Option<&str>) -> Result<Vec<String>, Diagnostic> {
+    fn module(
+        &mut self,
+        root: &str,
+        home: &str,
+        unit: Option<&str>,
+    ) -> Result<Vec<String>, Diagnostic> {
         let mut parsed = Vec::new();
         for path in self
             .names(home)
@@ -51,20 +66,37 @@ impl Reader<'_> {
             if path.ends_with(".json") {
                 self.code.unknown_path.get_or_insert(Span::file(&path));
                 self.code.outputs = None;
-                let backend = self.files.tree.text(&path).ok().and_then(|text| json_backend(&text));
-                self.code.backend = backend.filter(|_| home == root).or(self.code.backend.take());
+                let backend = self
+                    .files
+                    .tree
+                    .text(&path)
+                    .ok()
+                    .and_then(|text| json_backend(&text));
+                self.code.backend = backend
+                    .filter(|_| home == root)
+                    .or(self.code.backend.take());
             } else {
                 parsed.push(self.files.parse(&path)?);
             }
         }
-        let place = Place { files: self.files, root, home, bodies: parsed.iter().map(|it| &it.0).collect() };
+        let place = Place {
+            files: self.files,
+            root,
+            home,
+            bodies: parsed.iter().map(|it| &it.0).collect(),
+        };
         let mut calls = Vec::new();
         for (body, source) in parsed.iter().map(|it| &**it) {
             self.follow_reads(&place, body, source);
             for block in body.blocks() {
                 let span = source.span(block.ident.span().unwrap_or_default());
-                match attribute(block, "source").filter(|_| block.has_ident("module")).map(|it| place.text(it)) {
-                    Some(Ok(local)) if local.starts_with('.') => calls.extend(join_path(home, &local)),
+                match attribute(block, "source")
+                    .filter(|_| block.has_ident("module"))
+                    .map(|it| place.text(it))
+                {
+                    Some(Ok(local)) if local.starts_with('.') => {
+                        calls.extend(join_path(home, &local))
+                    }
                     Some(Err(start)) if start.is_empty() || start.starts_with('.') => {
                         _ = self.code.unknown_path.get_or_insert(span.clone())
                     }
@@ -80,16 +112,25 @@ impl Reader<'_> {
         let label = |at: usize| block.labels.get(at).map_or("", |label| label.as_str());
         let code = &mut self.code;
         if matches!(block.ident.as_str(), "resource" | "data" | "provider") {
-            code.providers.insert(crate::provider::implied(label(0)).to_owned());
+            code.providers
+                .insert(crate::provider::implied(label(0)).to_owned());
         }
         match block.ident.as_str() {
             _ if !is_root => {}
-            "resource" => drop(code.blocks.insert(format!("{}.{}", label(0), label(1)), span)),
+            "resource" => drop(
+                code.blocks
+                    .insert(format!("{}.{}", label(0), label(1)), span),
+            ),
             "module" => drop(code.blocks.insert(format!("module.{}", label(0)), span)),
-            "output" => code.outputs.iter_mut().for_each(|outputs| _ = outputs.insert(label(0).to_owned())),
+            "output" => code
+                .outputs
+                .iter_mut()
+                .for_each(|outputs| _ = outputs.insert(label(0).to_owned())),
             "terraform" => {
                 let backend = block.body.get_blocks("backend").next();
-                let kind = backend.and_then(|it| it.labels.first()).map(|it| it.as_str().to_owned());
+                let kind = backend
+                    .and_then(|it| it.labels.first())
+                    .map(|it| it.as_str().to_owned());
                 if block.body.has_blocks("cloud") || kind.as_deref() == Some("remote") {
                     return Err(Diagnostic::new(
                         &span,
@@ -98,13 +139,17 @@ impl Reader<'_> {
                     ));
                 }
                 let text = |value: &Expression| {
-                    value.as_str().map_or_else(|| value.to_string().trim().to_owned(), str::to_owned)
+                    value
+                        .as_str()
+                        .map_or_else(|| value.to_string().trim().to_owned(), str::to_owned)
                 };
                 let options = backend
                     .iter()
                     .flat_map(|it| it.body.attributes())
                     .map(|it| (it.key.as_str().to_owned(), text(&it.value).into()));
-                code.backend = kind.map(|kind| (kind, options.collect())).or(code.backend.take());
+                code.backend = kind
+                    .map(|kind| (kind, options.collect()))
+                    .or(code.backend.take());
             }
             _ => {}
         }

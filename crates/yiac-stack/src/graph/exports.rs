@@ -14,9 +14,10 @@ impl StackGraph {
     /// A wrong yes cannot leak: the engine refuses to export a sensitive value as a plain output.
     pub(crate) fn is_public(&self, key: &Key, attribute: &str) -> bool {
         match key.class {
-            Class::Module => {
-                self.catalog.get(&key.kind).is_some_and(|it| it.module.outputs.get(attribute) == Some(&false))
-            }
+            Class::Module => self
+                .catalog
+                .get(&key.kind)
+                .is_some_and(|it| it.module.outputs.get(attribute) == Some(&false)),
             _ => ["id", "arn", "name", "url", "region", "account_id"].contains(&attribute),
         }
     }
@@ -28,16 +29,28 @@ impl StackGraph {
         let mut pending = Vec::new();
         for (at, unit) in self.stacks.iter().enumerate() {
             let crossing = unit.edges().filter(|edge| edge.stack != at);
-            exports.extend(crossing.filter_map(|edge| Some((edge.stack, edge.key.clone(), edge.attribute.clone()?))));
+            exports.extend(
+                crossing.filter_map(|edge| {
+                    Some((edge.stack, edge.key.clone(), edge.attribute.clone()?))
+                }),
+            );
             for (key, block) in &unit.blocks {
-                let module = self.catalog.get(&key.kind).filter(|_| key.class == Class::Module);
+                let module = self
+                    .catalog
+                    .get(&key.kind)
+                    .filter(|_| key.class == Class::Module);
                 let mut is_tainted = !block.uses.secrets.is_empty()
                     || !block.uses.outputs.is_empty()
                     || module.is_some_and(|it| !it.module.sensitive_inputs.is_empty());
                 for edge in &block.uses.edges {
-                    let Some(attribute) = &edge.attribute else { continue };
+                    let Some(attribute) = &edge.attribute else {
+                        continue;
+                    };
                     is_tainted |= !self.is_public(&edge.key, attribute);
-                    readers.entry((edge.stack, &edge.key)).or_default().push((at, key));
+                    readers
+                        .entry((edge.stack, &edge.key))
+                        .or_default()
+                        .push((at, key));
                 }
                 pending.extend(is_tainted.then_some((at, key)));
             }

@@ -40,7 +40,12 @@ impl Stack {
             block.imports.iter().filter_map(move |import| {
                 let kind = resource_type(import["to"].as_str()?)?;
                 let location = self.location(block, &kind);
-                Some(DeclaredImport { entry: key.to_string(), kind, id: import["id"].as_str()?, location })
+                Some(DeclaredImport {
+                    entry: key.to_string(),
+                    kind,
+                    id: import["id"].as_str()?,
+                    location,
+                })
             })
         })
     }
@@ -62,25 +67,38 @@ fn local_name(resource: &Value) -> String {
 impl StackGraph {
     /// `plan` is the engine's JSON for the stack.
     pub fn unimported(&self, at: usize, plan: &Value) -> Vec<Unimported> {
-        let resources = plan["resource_changes"].as_array().map_or(&[][..], Vec::as_slice);
-        let entries = self.stacks[at]
-            .blocks
-            .iter()
-            .filter(|(key, block)| key.class == Class::Module && !(block.imports.is_empty() && block.moves.is_empty()));
-        entries.flat_map(|(key, block)| self.unimported_in(key, block, resources).unwrap_or_default()).collect()
+        let resources = plan["resource_changes"]
+            .as_array()
+            .map_or(&[][..], Vec::as_slice);
+        let entries = self.stacks[at].blocks.iter().filter(|(key, block)| {
+            key.class == Class::Module && !(block.imports.is_empty() && block.moves.is_empty())
+        });
+        entries
+            .flat_map(|(key, block)| {
+                self.unimported_in(key, block, resources)
+                    .unwrap_or_default()
+            })
+            .collect()
     }
 
     fn unimported_in(&self, key: &Key, block: &Block, all: &[Value]) -> Option<Vec<Unimported>> {
         let (loaded, entry) = (self.catalog.get(&key.kind)?, key.address());
-        let resources: Vec<_> =
-            all.iter().filter(|it| it["mode"] == "managed" && is_within(text(it, "address"), &entry)).collect();
+        let resources: Vec<_> = all
+            .iter()
+            .filter(|it| it["mode"] == "managed" && is_within(text(it, "address"), &entry))
+            .collect();
         let rules_of = |module: &str| {
             let start = format!("{}.", without_keys(module));
-            loaded.imports.get(start.strip_prefix(&entry)?.strip_prefix('.')?)
+            loaded
+                .imports
+                .get(start.strip_prefix(&entry)?.strip_prefix('.')?)
         };
         let main_of = |module: &str| {
             let name = rules_of(module)?.main.as_ref()?;
-            resources.iter().copied().find(|it| it["module_address"] == module && local_name(it) == *name)
+            resources
+                .iter()
+                .copied()
+                .find(|it| it["module_address"] == module && local_name(it) == *name)
         };
         let is_imported = |resource: &Value| !resource["change"]["importing"].is_null();
         // A main resource that is made anew starts with nothing attached to it.
@@ -97,31 +115,50 @@ impl StackGraph {
         }
         // What an entry gains after its import is new, unless the module can look it up and finds it.
         let is_arriving = !block.imports.is_empty()
-            && (resources.iter().any(|it| is_imported(it)) || resources.iter().all(|it| is_created(it)));
+            && (resources.iter().any(|it| is_imported(it))
+                || resources.iter().all(|it| is_created(it)));
         let unimported = |resource: &&Value| {
             let (address, module) = (text(resource, "address"), text(resource, "module_address"));
             let main = main_of(module).filter(|main| main["address"] != address);
-            if block.created.iter().any(|it| is_within(address, it)) || main.is_some_and(is_made_anew) {
+            if block.created.iter().any(|it| is_within(address, it))
+                || main.is_some_and(is_made_anew)
+            {
                 return None;
             }
             let rule = rules_of(module).and_then(|it| it.rules.get(&local_name(resource)));
             let main = main.map_or(&Value::Null, |main| &main["change"]);
-            let id = match rule.map_or(Lookup::Unknown, |rule| rule.look_up(main, &resource["change"])) {
+            let id = match rule.map_or(Lookup::Unknown, |rule| {
+                rule.look_up(main, &resource["change"])
+            }) {
                 Lookup::Id(id) => Some(id),
                 Lookup::Unknown if is_arriving => None,
                 Lookup::Unknown | Lookup::Nothing => return None,
             };
-            Some(Unimported { address: address.to_owned(), id })
+            Some(Unimported {
+                address: address.to_owned(),
+                id,
+            })
         };
-        Some(resources.iter().filter(|it| is_created(it)).filter_map(unimported).collect())
+        Some(
+            resources
+                .iter()
+                .filter(|it| is_created(it))
+                .filter_map(unimported)
+                .collect(),
+        )
     }
 
     /// What decides a stack's imports, besides its root.
     pub(crate) fn import_choices(&self, at: usize) -> Value {
-        let importing =
-            self.stacks[at].blocks.iter().filter(|(_, it)| !(it.imports.is_empty() && it.created.is_empty()));
+        let importing = self.stacks[at]
+            .blocks
+            .iter()
+            .filter(|(_, it)| !(it.imports.is_empty() && it.created.is_empty()));
         let choices = |(key, block): (&Key, &Block)| {
-            serde_json::json!([block.created, self.catalog.get(&key.kind).map(|it| &it.manifest.imports)])
+            serde_json::json!([
+                block.created,
+                self.catalog.get(&key.kind).map(|it| &it.manifest.imports)
+            ])
         };
         importing.map(choices).collect()
     }

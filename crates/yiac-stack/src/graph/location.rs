@@ -19,9 +19,17 @@ impl Stack {
         let (Some(resolved), Some(cloud)) = (&self.resolved, Cloud::of(implied(kind))) else {
             return Location::default();
         };
-        let named = block.account.as_ref().and_then(|name| resolved.accounts.named(cloud, name).ok());
+        let named = block
+            .account
+            .as_ref()
+            .and_then(|name| resolved.accounts.named(cloud, name).ok());
         let account = named.or_else(|| resolved.accounts.default_for(cloud));
-        let provider = self.providers.0.get(implied(kind)).map(|it| it.arguments(account)).unwrap_or_default();
+        let provider = self
+            .providers
+            .0
+            .get(implied(kind))
+            .map(|it| it.arguments(account))
+            .unwrap_or_default();
         // An entry's own argument wins over its provider's. One that is not plain text stands for itself.
         let argument = |name: &str| match block.arguments.get(name).or(provider.get(name))? {
             Data::Text(text) => Some(text.clone()),
@@ -33,6 +41,9 @@ impl Stack {
             Cloud::Gcp => argument("project"),
             Cloud::Github => argument("owner"),
         };
-        Location { account: chosen.or(account.map(|it| it.id.clone())), region: argument("region") }
+        Location {
+            account: chosen.or(account.map(|it| it.id.clone())),
+            region: argument("region"),
+        }
     }
 }

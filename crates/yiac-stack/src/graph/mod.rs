@@ -12,7 +12,9 @@ mod stack;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use rayon::prelude::*;
-use yiac_config::{Diagnostic, Engine, Gating, Pin, Pins, Repo, Runner, Span, Tree, Workflow, walk};
+use yiac_config::{
+    Diagnostic, Engine, Gating, Pin, Pins, Repo, Runner, Span, Tree, Workflow, walk,
+};
 use yiac_types::{EnvironmentId, StackId};
 
 use crate::catalog::module::File;
@@ -50,19 +52,38 @@ pub struct StackGraph {
 
 impl StackGraph {
     pub fn compile(repo: Repo, consumer: &dyn Tree, platform: &dyn Tree, fetch: Fetch) -> Self {
-        let Repo { workflow, engine, gating, tracking, pins, modules, inherited, mut stacks, mut errors } = repo;
+        let Repo {
+            workflow,
+            engine,
+            gating,
+            tracking,
+            pins,
+            modules,
+            inherited,
+            mut stacks,
+            mut errors,
+        } = repo;
         let entries: Vec<_> = stacks
             .par_iter_mut()
             .map(|it| Entries::gather(std::mem::take(&mut it.documents), &mut it.errors))
             .collect();
         let kinds: BTreeSet<_> = entries.iter().flat_map(Entries::module_types).collect();
-        let catalog = Catalog::load(consumer, platform, &modules, fetch, &|name| kinds.contains(name));
+        let catalog = Catalog::load(consumer, platform, &modules, fetch, &|name| {
+            kinds.contains(name)
+        });
         let ids: Vec<_> = stacks.iter().map(|stack| stack.id.clone()).collect();
-        let (files, environments) =
-            (Files::new(consumer), Vec::from_iter(stacks.iter().map(|it| it.environment.clone())));
-        let codes: Vec<_> =
-            stacks.par_iter_mut().map(|it| Some(files.read(it.existing.take()?, &mut it.errors))).collect();
-        let units = codes.iter().enumerate().filter_map(|(at, code)| Some((&code.as_ref()?.declared, at)));
+        let (files, environments) = (
+            Files::new(consumer),
+            Vec::from_iter(stacks.iter().map(|it| it.environment.clone())),
+        );
+        let codes: Vec<_> = stacks
+            .par_iter_mut()
+            .map(|it| Some(files.read(it.existing.take()?, &mut it.errors)))
+            .collect();
+        let units = codes
+            .iter()
+            .enumerate()
+            .filter_map(|(at, code)| Some((&code.as_ref()?.declared, at)));
         let scope = Scope {
             environments: environments.iter().map(EnvironmentId::as_str).collect(),
             codes: &codes,
@@ -74,28 +95,54 @@ impl StackGraph {
             catalog: &catalog,
             ids: ids.iter().map(StackId::as_str).collect(),
             entries: &entries,
-            incomplete: (0..stacks.len()).filter(|&at| !stacks[at].is_complete).collect(),
+            incomplete: (0..stacks.len())
+                .filter(|&at| !stacks[at].is_complete)
+                .collect(),
         };
-        let mut locks =
-            |dir: String| lock::read(consumer, &dir).map_err(|error| errors.push(error)).unwrap_or_default();
+        let mut locks = |dir: String| {
+            lock::read(consumer, &dir)
+                .map_err(|error| errors.push(error))
+                .unwrap_or_default()
+        };
         let mut shared_locks = HashMap::new();
         let top = locks(String::new());
         for id in &ids {
             shared_locks.entry(environment(id)).or_insert_with(|| {
-                top.clone().into_iter().chain(locks(format!("environments/{}", environment(id)))).collect()
+                top.clone()
+                    .into_iter()
+                    .chain(locks(format!("environments/{}", environment(id))))
+                    .collect()
             });
         }
         let mut units: Vec<_> = (stacks.into_par_iter().enumerate())
-            .map(|(at, stack)| stack::compile(&scope, at, stack, &pins, &shared_locks[environment(&ids[at])]))
+            .map(|(at, stack)| {
+                stack::compile(
+                    &scope,
+                    at,
+                    stack,
+                    &pins,
+                    &shared_locks[environment(&ids[at])],
+                )
+            })
             .collect();
-        units.iter_mut().zip(entries).for_each(|(unit, entries)| unit.written = entries.all);
-        units.iter_mut().zip(codes).for_each(|(unit, code)| unit.code = code);
+        units
+            .iter_mut()
+            .zip(entries)
+            .for_each(|(unit, entries)| unit.written = entries.all);
+        units
+            .iter_mut()
+            .zip(codes)
+            .for_each(|(unit, code)| unit.code = code);
         errors.extend(shared_states(&units));
-        let policies = walk(consumer, "policies", &|entry| entry.name.starts_with('.') || entry.name.ends_with(".md"));
+        let policies = walk(consumer, "policies", &|entry| {
+            entry.name.starts_with('.') || entry.name.ends_with(".md")
+        });
         let hash = |path: String| File::read(consumer, &path).map(|file| (path, file.hash.clone()));
         let policies = policies.map_err(|error| Diagnostic::unreadable("policies", &error));
         let policies = policies.and_then(|paths| paths.into_iter().map(hash).collect());
-        let policies = policies.map_err(|error| errors.push(error)).unwrap_or_default();
+        let policies = policies
+            .map_err(|error| errors.push(error))
+            .unwrap_or_default();
         let mut graph = Self {
             workflow,
             engine,
@@ -116,12 +163,18 @@ impl StackGraph {
     }
 
     pub fn find(&self, id: &str) -> Option<usize> {
-        self.stacks.binary_search_by(|stack| stack.id.as_str().cmp(id)).ok()
+        self.stacks
+            .binary_search_by(|stack| stack.id.as_str().cmp(id))
+            .ok()
     }
 
     /// The version of a provider that a module names: the platform's, or else the first stack's.
     pub fn pin(&self, name: &str, source: Option<&str>) -> Option<&Pin> {
-        let own = self.stacks.iter().flat_map(|stack| &stack.providers.0).map(|(name, provider)| (name, &provider.pin));
+        let own = self
+            .stacks
+            .iter()
+            .flat_map(|stack| &stack.providers.0)
+            .map(|(name, provider)| (name, &provider.pin));
         self.pins
             .providers
             .iter()
@@ -132,10 +185,17 @@ impl StackGraph {
 
     /// The stateful modules in use here that `head` does not guard alike, each with whether `head` still uses it.
     pub fn unguarded<'a>(&'a self, head: &'a Self) -> impl Iterator<Item = (&'a String, bool)> {
-        let guarded = self.catalog.modules.iter().filter_map(|(name, it)| Some((name, &it.as_ref().ok()?.guards)));
+        let guarded = self
+            .catalog
+            .modules
+            .iter()
+            .filter_map(|(name, it)| Some((name, &it.as_ref().ok()?.guards)));
         let differing = guarded.filter(|(name, guards)| {
             guards.iter().any(|(start, guard)| {
-                head.catalog.get(name).and_then(|it| it.guards.get(start)).is_none_or(|it| it.main != guard.main)
+                head.catalog
+                    .get(name)
+                    .and_then(|it| it.guards.get(start))
+                    .is_none_or(|it| it.main != guard.main)
             })
         });
         differing.map(|(name, _)| (name, head.catalog.get(name).is_some()))
@@ -146,14 +206,26 @@ impl StackGraph {
         let upstreams = stacks.iter().flat_map(|&at| &self.stacks[at].upstreams);
         let concerned: BTreeSet<_> = stacks.iter().chain(upstreams).collect();
         Diagnostic::tidy(
-            concerned.into_iter().flat_map(|&at| &self.stacks[at].errors).chain(&self.errors).cloned().collect(),
+            concerned
+                .into_iter()
+                .flat_map(|&at| &self.stacks[at].errors)
+                .chain(&self.errors)
+                .cloned()
+                .collect(),
         )
     }
 
     fn check_order(&mut self) {
-        let needs: Vec<Vec<_>> = self.stacks.iter().map(|stack| stack.needs.keys().copied().collect()).collect();
+        let needs: Vec<Vec<_>> = self
+            .stacks
+            .iter()
+            .map(|stack| stack.needs.keys().copied().collect())
+            .collect();
         let describe = |cycle: &Vec<usize>| {
-            let ids: Vec<_> = cycle.iter().map(|&at| self.stacks[at].id.as_str()).collect();
+            let ids: Vec<_> = cycle
+                .iter()
+                .map(|&at| self.stacks[at].id.as_str())
+                .collect();
             let message = format!("stacks form a cycle: {}", ids.join(" needs "));
             let help = "move the entries that need each other into one stack, or drop an `after`";
             Diagnostic::new(&self.stacks[cycle[0]].needs[&cycle[1]], message, help)
@@ -172,7 +244,11 @@ fn shared_states(stacks: &[Stack]) -> Vec<Diagnostic> {
             stack.id
         );
         Some(match &stack.code {
-            Some(code) => Diagnostic::new(&code.span, message, "give each its own key, in `backend_config`"),
+            Some(code) => Diagnostic::new(
+                &code.span,
+                message,
+                "give each its own key, in `backend_config`",
+            ),
             None => Diagnostic::new(
                 &Span::file(&format!("environments/{}/common_vars.yaml", stack.id)),
                 message,

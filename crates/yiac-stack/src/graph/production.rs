@@ -7,16 +7,37 @@ pub fn shortfalls(environment: &str, code: Option<&Span>, resolved: &Resolved) -
     let mut found = Vec::new();
     let mut refuse = |path: &[&str], what: &str, help: &str| {
         let message = format!("{what} is refused in production, and {environment} is production");
-        let span = code.filter(|_| path[0] == "backend").cloned().unwrap_or_else(|| resolved.span(path));
-        found.extend(resolved.production.then(|| Diagnostic::new(&span, message, help)));
+        let span = code
+            .filter(|_| path[0] == "backend")
+            .cloned()
+            .unwrap_or_else(|| resolved.span(path));
+        found.extend(
+            resolved
+                .production
+                .then(|| Diagnostic::new(&span, message, help)),
+        );
     };
     if resolved.settings.approval == Approval::None {
-        refuse(&["approval"], "`approval: none`", "use `reviewers` or `pull-request`");
+        refuse(
+            &["approval"],
+            "`approval: none`",
+            "use `reviewers` or `pull-request`",
+        );
     }
     if resolved.backend.is_local() {
-        refuse(&["backend", "type"], "local state", "use an s3, azurerm or gcs backend");
+        refuse(
+            &["backend", "type"],
+            "local state",
+            "use an s3, azurerm or gcs backend",
+        );
     }
-    if resolved.settings.workflow.iac_shared_module_ref.as_deref().is_some_and(|reference| !is_release(reference)) {
+    if resolved
+        .settings
+        .workflow
+        .iac_shared_module_ref
+        .as_deref()
+        .is_some_and(|reference| !is_release(reference))
+    {
         refuse(
             &["workflow", "iac_shared_module_ref"],
             "a platform ref that is no release",
@@ -28,6 +49,10 @@ pub fn shortfalls(environment: &str, code: Option<&Span>, resolved: &Resolved) -
 
 /// Whether a git ref is a release's tag, or a commit.
 pub fn is_release(reference: &str) -> bool {
-    let is_tag = reference.trim_start_matches('v').split('.').map(|part| part.parse::<u32>().is_ok()).eq([true; 3]);
+    let is_tag = reference
+        .trim_start_matches('v')
+        .split('.')
+        .map(|part| part.parse::<u32>().is_ok())
+        .eq([true; 3]);
     is_tag || yiac_config::is_commit(reference)
 }

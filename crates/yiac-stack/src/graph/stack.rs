@@ -45,8 +45,15 @@ impl Stack {
 
     /// The names of its entries, data sources aside.
     pub fn entries(&self) -> impl Iterator<Item = String> {
-        let own = self.code.iter().flat_map(|code| code.blocks.keys().cloned());
-        self.blocks.keys().filter(|key| key.class != Class::Data).map(Key::to_string).chain(own)
+        let own = self
+            .code
+            .iter()
+            .flat_map(|code| code.blocks.keys().cloned());
+        self.blocks
+            .keys()
+            .filter(|key| key.class != Class::Data)
+            .map(Key::to_string)
+            .chain(own)
     }
 
     /// What a committed lock file says of a provider.
@@ -57,11 +64,18 @@ impl Stack {
     /// The accounts that its entries go to.
     pub fn accounts(&self) -> impl Iterator<Item = &yiac_config::Account> {
         let all = self.resolved.iter().map(|resolved| &resolved.accounts);
-        all.flat_map(|all| self.providers.accounts(all).chain(self.code.iter().flat_map(|code| code.accounts(all))))
+        all.flat_map(|all| {
+            self.providers
+                .accounts(all)
+                .chain(self.code.iter().flat_map(|code| code.accounts(all)))
+        })
     }
 
     fn uses(&self) -> impl Iterator<Item = &Uses> {
-        self.blocks.values().map(|block| &block.uses).chain(self.providers.used().map(|it| &it.uses))
+        self.blocks
+            .values()
+            .map(|block| &block.uses)
+            .chain(self.providers.used().map(|it| &it.uses))
     }
 
     pub(crate) fn edges(&self) -> impl Iterator<Item = &Edge> {
@@ -76,12 +90,25 @@ pub(super) fn compile(
     pins: &Pins,
     locks: &BTreeMap<String, Locked>,
 ) -> Stack {
-    let yiac_config::StackFiles { id, environment: own_environment, mut resolved, mut errors, .. } = stack;
+    let yiac_config::StackFiles {
+        id,
+        environment: own_environment,
+        mut resolved,
+        mut errors,
+        ..
+    } = stack;
     let entries = &scope.entries[at];
     let mut lower = Lower::new(scope, at);
-    let mut blocks: BTreeMap<_, _> =
-        entries.all.iter().map(|(key, entry)| (key.clone(), lower.block(key, entry, resolved.as_ref()))).collect();
-    let mut removed: Vec<_> = entries.forget.iter().flat_map(|item| lower.forgotten(item)).collect();
+    let mut blocks: BTreeMap<_, _> = entries
+        .all
+        .iter()
+        .map(|(key, entry)| (key.clone(), lower.block(key, entry, resolved.as_ref())))
+        .collect();
+    let mut removed: Vec<_> = entries
+        .forget
+        .iter()
+        .flat_map(|item| lower.forgotten(item))
+        .collect();
     removed.sort_by_key(Value::to_string);
     removed.dedup();
     errors.append(&mut lower.errors);
@@ -89,36 +116,75 @@ pub(super) fn compile(
 
     let mut locks = locks.clone();
     locks.extend(
-        lock::read(scope.tree, &format!("environments/{id}")).map_err(|error| errors.push(error)).unwrap_or_default(),
+        lock::read(scope.tree, &format!("environments/{id}"))
+            .map_err(|error| errors.push(error))
+            .unwrap_or_default(),
     );
     let mut providers = Providers::default();
     let mut needs = BTreeMap::new();
     if let Some(resolved) = &mut resolved {
-        scope.codes[at].iter().for_each(|code| code.settle(&id, resolved));
+        scope.codes[at]
+            .iter()
+            .for_each(|code| code.settle(&id, resolved));
         providers = Providers::configure(scope, at, resolved, pins, &mut errors);
-        errors.extend(blocks.iter_mut().flat_map(|(key, block)| providers.bind(scope, &resolved.accounts, key, block)));
-        resolved.production |= providers.accounts(&resolved.accounts).any(|account| account.production);
+        errors.extend(
+            blocks
+                .iter_mut()
+                .flat_map(|(key, block)| providers.bind(scope, &resolved.accounts, key, block)),
+        );
+        resolved.production |= providers
+            .accounts(&resolved.accounts)
+            .any(|account| account.production);
         errors.extend(providers.used().filter_map(|provider| {
-            let locked =
-                locks.get(short_source(&provider.pin.source)).filter(|it| it.version != provider.pin.version)?;
+            let locked = locks
+                .get(short_source(&provider.pin.source))
+                .filter(|it| it.version != provider.pin.version)?;
             let message = format!(
                 "{} is locked at {}, but pinned at {}",
                 provider.pin.source, locked.version, provider.pin.version
             );
-            Some(Diagnostic::new(&locked.span, message, "lock the pinned version, or set `override_versions`"))
+            Some(Diagnostic::new(
+                &locked.span,
+                message,
+                "lock the pinned version, or set `override_versions`",
+            ))
         }));
-        for item in resolved.written.get("after").into_iter().flat_map(Node::items) {
+        for item in resolved
+            .written
+            .get("after")
+            .into_iter()
+            .flat_map(Node::items)
+        {
             let name = item.key().trim_end_matches('/');
             let cloud = id.split('/').next().unwrap_or_default();
             let named = scope.find_stack(at, name).map(|stack| stack..stack + 1);
-            let ranges = [named.unwrap_or_default(), scope.below(name), scope.below(&format!("{cloud}/{name}"))];
-            let declared =
-                std::iter::once_with(|| (0..scope.ids.len()).filter(|&it| scope.environments[it] == name).collect());
-            match ranges.into_iter().map(Vec::from_iter).chain(declared).find(|stacks| !stacks.is_empty()) {
-                Some(stacks) => needs
-                    .extend(stacks.into_iter().filter(|&other| other != at).map(|other| (other, item.span.clone()))),
+            let ranges = [
+                named.unwrap_or_default(),
+                scope.below(name),
+                scope.below(&format!("{cloud}/{name}")),
+            ];
+            let declared = std::iter::once_with(|| {
+                (0..scope.ids.len())
+                    .filter(|&it| scope.environments[it] == name)
+                    .collect()
+            });
+            match ranges
+                .into_iter()
+                .map(Vec::from_iter)
+                .chain(declared)
+                .find(|stacks| !stacks.is_empty())
+            {
+                Some(stacks) => needs.extend(
+                    stacks
+                        .into_iter()
+                        .filter(|&other| other != at)
+                        .map(|other| (other, item.span.clone())),
+                ),
                 None => {
-                    let help = yiac_config::suggest(name, scope.ids.iter().chain(&scope.environments).copied());
+                    let help = yiac_config::suggest(
+                        name,
+                        scope.ids.iter().chain(&scope.environments).copied(),
+                    );
                     errors.push(Diagnostic::new(
                         &item.span,
                         format!("`{name}` is neither a stack nor an environment"),
@@ -153,14 +219,20 @@ pub(super) fn compile(
         unit.needs.entry(other).or_insert(span);
         unit.upstreams.extend(is_read.then_some(other));
     }
-    for (other, name, span) in unit.uses().flat_map(|uses| uses.outputs.clone()).collect::<Vec<_>>() {
+    for (other, name, span) in unit
+        .uses()
+        .flat_map(|uses| uses.outputs.clone())
+        .collect::<Vec<_>>()
+    {
         unit.needs.entry(other).or_insert(span);
         unit.upstreams.insert(other);
         let wanted = unit.wanted.entry(other).or_default();
         wanted.read.insert(name.clone());
         wanted.required.insert(name);
     }
-    scope.codes[at].iter().for_each(|code| code.link(scope, &mut unit));
+    scope.codes[at]
+        .iter()
+        .for_each(|code| code.link(scope, &mut unit));
     unit
 }
 
@@ -168,14 +240,26 @@ pub(super) fn compile(
 fn entry_cycles(stack: usize, blocks: &BTreeMap<Key, Block>) -> Vec<Diagnostic> {
     let keys: Vec<_> = blocks.keys().collect();
     let needs = blocks.iter().map(|(key, block)| {
-        let edges =
-            block.uses.edges.iter().filter(|edge| edge.stack == stack && !(edge.by_name && edge.key.kind == key.kind));
-        edges.filter_map(|edge| keys.binary_search(&&edge.key).ok()).collect()
+        let edges = block
+            .uses
+            .edges
+            .iter()
+            .filter(|edge| edge.stack == stack && !(edge.by_name && edge.key.kind == key.kind));
+        edges
+            .filter_map(|edge| keys.binary_search(&&edge.key).ok())
+            .collect()
     });
     let describe = |cycle: Vec<usize>| {
         let names: Vec<_> = cycle.iter().map(|&at| keys[at].to_string()).collect();
         let message = format!("entries form a cycle: {}", names.join(" needs "));
-        Diagnostic::new(&blocks[keys[cycle[0]]].span, message, "remove one of these references")
+        Diagnostic::new(
+            &blocks[keys[cycle[0]]].span,
+            message,
+            "remove one of these references",
+        )
     };
-    cycles(&needs.collect::<Vec<_>>()).into_iter().map(describe).collect()
+    cycles(&needs.collect::<Vec<_>>())
+        .into_iter()
+        .map(describe)
+        .collect()
 }

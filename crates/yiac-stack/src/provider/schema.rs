@@ -5,14 +5,19 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use serde_json::Value;
-use yiac_config::{Conform, Data, Diagnostic, Field, Node, Pin, Shape, Span, Tag, boolean, conform, suggest};
+use yiac_config::{
+    Conform, Data, Diagnostic, Field, Node, Pin, Shape, Span, Tag, boolean, conform, suggest,
+};
 
 use crate::StackGraph;
 use crate::entry::address::{Class, Key};
 use crate::entry::block::tagged;
 use crate::provider::implied;
 
-const CONFIGURED_BY_LABELS: [&str; 2] = ["google_cloud_identity_group", "google_monitoring_notification_channel"];
+const CONFIGURED_BY_LABELS: [&str; 2] = [
+    "google_cloud_identity_group",
+    "google_monitoring_notification_channel",
+];
 
 #[derive(Default)]
 pub struct Schemas(pub BTreeMap<Pin, Schema>);
@@ -37,8 +42,14 @@ impl Schema {
         let all: Value = serde_json::from_str(json)?;
         let mut index = String::new();
         for (_, provider) in entries(&all["provider_schemas"]) {
-            for (class, section) in [("resource", "resource_schemas"), ("data", "data_source_schemas")] {
-                index.extend(entries(&provider[section]).map(|(kind, it)| format!("{class}.{kind} {}\n", it["block"])));
+            for (class, section) in [
+                ("resource", "resource_schemas"),
+                ("data", "data_source_schemas"),
+            ] {
+                index.extend(
+                    entries(&provider[section])
+                        .map(|(kind, it)| format!("{class}.{kind} {}\n", it["block"])),
+                );
             }
         }
         Ok(index)
@@ -48,22 +59,34 @@ impl Schema {
         let (mut types, mut end) = (HashMap::new(), 0);
         for line in index.split_inclusive('\n') {
             end += line.len();
-            let Some((name, block)) = line.split_once(' ') else { continue };
+            let Some((name, block)) = line.split_once(' ') else {
+                continue;
+            };
             types.insert(name.to_owned(), (end - block.len()..end, OnceLock::new()));
         }
         Self { index, types }
     }
 
     fn get(&self, key: &Key) -> Option<&Type> {
-        let (at, parsed) = self.types.get(&format!("{}.{}", key.class.section(), key.kind))?;
+        let (at, parsed) = self
+            .types
+            .get(&format!("{}.{}", key.class.section(), key.kind))?;
         Some(parsed.get_or_init(|| {
             let block: Value = serde_json::from_str(&self.index[at.clone()]).unwrap_or_default();
             let attributes = entries(&block["attributes"]).chain(entries(&block["block_types"]));
-            let attributes: BTreeMap<_, _> =
-                attributes.map(|(name, schema)| (name.clone(), has_sensitive_part(schema))).collect();
-            let sensitive =
-                attributes.iter().filter(|(_, is_sensitive)| **is_sensitive).map(|(name, _)| name.clone()).collect();
-            Type { arguments: body(&block), attributes: attributes.into_keys().collect(), sensitive }
+            let attributes: BTreeMap<_, _> = attributes
+                .map(|(name, schema)| (name.clone(), has_sensitive_part(schema)))
+                .collect();
+            let sensitive = attributes
+                .iter()
+                .filter(|(_, is_sensitive)| **is_sensitive)
+                .map(|(name, _)| name.clone())
+                .collect();
+            Type {
+                arguments: body(&block),
+                attributes: attributes.into_keys().collect(),
+                sensitive,
+            }
         }))
     }
 }
@@ -82,7 +105,8 @@ fn field(name: &str, shape: Shape, required: bool) -> (String, Field) {
 
 /// What may be written in a block, or in a nested attribute.
 fn body(block: &Value) -> Shape {
-    let settable = entries(&block["attributes"]).filter(|(_, it)| it["required"] == true || it["optional"] == true);
+    let settable = entries(&block["attributes"])
+        .filter(|(_, it)| it["required"] == true || it["optional"] == true);
     let attributes = settable.map(|(name, attribute)| {
         let nested = &attribute["nested_type"];
         let shape = match nested["nesting_mode"].as_str() {
@@ -95,7 +119,11 @@ fn body(block: &Value) -> Shape {
     });
     let blocks = entries(&block["block_types"]).map(|(name, nested)| {
         let blocks = Shape::Blocks(body(&nested["block"]).into());
-        let shape = if nested["nesting_mode"] == "map" { Shape::Map(blocks.into()) } else { blocks };
+        let shape = if nested["nesting_mode"] == "map" {
+            Shape::Map(blocks.into())
+        } else {
+            blocks
+        };
         field(name, shape, nested["min_items"].as_u64() > Some(0))
     });
     Shape::Object(attributes.chain(blocks).collect())
@@ -108,7 +136,11 @@ fn value(kind: &Value) -> Shape {
         "bool" => Shape::Bool,
         "list" | "set" => Shape::List(value(&kind[1]).into()),
         "map" => Shape::Map(value(&kind[1]).into()),
-        "object" => Shape::Object(entries(&kind[1]).map(|(name, kind)| field(name, value(kind), false)).collect()),
+        "object" => Shape::Object(
+            entries(&kind[1])
+                .map(|(name, kind)| field(name, value(kind), false))
+                .collect(),
+        ),
         _ => Shape::Any,
     }
 }
@@ -117,10 +149,14 @@ fn value(kind: &Value) -> Shape {
 fn complete(data: &mut Data, shape: &Shape, is_block: bool) {
     match (data, shape) {
         (Data::List(items), Shape::Blocks(element) | Shape::List(element)) => {
-            items.iter_mut().for_each(|item| complete(item, element, matches!(shape, Shape::Blocks(_))));
+            items
+                .iter_mut()
+                .for_each(|item| complete(item, element, matches!(shape, Shape::Blocks(_))));
         }
         (data, Shape::Blocks(block)) => complete(data, block, true),
-        (Data::Map(pairs), Shape::Map(element)) => pairs.values_mut().for_each(|it| complete(it, element, false)),
+        (Data::Map(pairs), Shape::Map(element)) => pairs
+            .values_mut()
+            .for_each(|it| complete(it, element, false)),
         (Data::Map(pairs), Shape::Object(fields)) => {
             for (name, field) in fields {
                 match pairs.get_mut(name) {
@@ -130,7 +166,11 @@ fn complete(data: &mut Data, shape: &Shape, is_block: bool) {
             }
         }
         (data @ Data::Text(_), Shape::Bool) => {
-            *data = data.to_json().as_str().and_then(boolean).map_or(Data::Null, Data::Bool);
+            *data = data
+                .to_json()
+                .as_str()
+                .and_then(boolean)
+                .map_or(Data::Null, Data::Bool);
         }
         _ => {}
     }
@@ -150,15 +190,22 @@ impl Type {
     ) -> Data {
         let mut arguments = written.clone();
         let holds_tags = |name: &&str| {
-            let Shape::Object(fields) = &self.arguments else { return false };
-            fields
-                .get(*name)
-                .is_some_and(|it| matches!(&it.shape, Shape::Map(values) if matches!(**values, Shape::Text)))
+            let Shape::Object(fields) = &self.arguments else {
+                return false;
+            };
+            fields.get(*name).is_some_and(
+                |it| matches!(&it.shape, Shape::Map(values) if matches!(**values, Shape::Text)),
+            )
         };
         // Google's `tags` are something else, and so are other providers' `labels`.
-        let name = if implied(&key.kind) == "google" { "labels" } else { "tags" };
-        let takes_tags =
-            key.class == Class::Resource && !tags.is_empty() && !CONFIGURED_BY_LABELS.contains(&&*key.kind);
+        let name = if implied(&key.kind) == "google" {
+            "labels"
+        } else {
+            "tags"
+        };
+        let takes_tags = key.class == Class::Resource
+            && !tags.is_empty()
+            && !CONFIGURED_BY_LABELS.contains(&&*key.kind);
         if let Some(name) = Some(name).filter(holds_tags).filter(|_| takes_tags) {
             let own = arguments.remove(name).unwrap_or(Data::Null);
             arguments.insert(name.to_owned(), tagged(own, tags));
@@ -185,37 +232,73 @@ impl Conform for SkipTags {
 impl StackGraph {
     fn pin_of(&self, at: usize, key: &Key) -> Option<&Pin> {
         let stack = &self.stacks[at];
-        stack.providers.0.get(&stack.blocks.get(key).filter(|_| key.class != Class::Module)?.provider).map(|it| &it.pin)
+        stack
+            .providers
+            .0
+            .get(
+                &stack
+                    .blocks
+                    .get(key)
+                    .filter(|_| key.class != Class::Module)?
+                    .provider,
+            )
+            .map(|it| &it.pin)
     }
 
-    pub(crate) fn type_of<'a>(&self, at: usize, key: &Key, schemas: &'a Schemas) -> Option<&'a Type> {
+    pub(crate) fn type_of<'a>(
+        &self,
+        at: usize,
+        key: &Key,
+        schemas: &'a Schemas,
+    ) -> Option<&'a Type> {
         schemas.0.get(self.pin_of(at, key)?)?.get(key)
     }
 
     /// The providers of a stack's `resource.*` and `data.*` entries.
     pub fn schemas_for(&self, at: usize) -> BTreeSet<&Pin> {
-        self.stacks[at].blocks.keys().filter_map(|key| self.pin_of(at, key)).collect()
+        self.stacks[at]
+            .blocks
+            .keys()
+            .filter_map(|key| self.pin_of(at, key))
+            .collect()
     }
 
     /// The mistakes that the given schemas reveal in a stack.
     pub fn check_types(&self, at: usize, schemas: &Schemas) -> Vec<Diagnostic> {
         let mut found = SkipTags(Vec::new());
         for (key, block) in &self.stacks[at].blocks {
-            let Some((pin, schema)) = self.pin_of(at, key).and_then(|pin| schemas.0.get_key_value(pin)) else {
+            let Some((pin, schema)) = self
+                .pin_of(at, key)
+                .and_then(|pin| schemas.0.get_key_value(pin))
+            else {
                 continue;
             };
             let Some((known, written)) = schema.get(key).zip(block.written.as_ref()) else {
                 let prefix = format!("{}.", key.class.section());
-                let help = suggest(&key.kind, schema.types.keys().filter_map(|name| name.strip_prefix(&prefix)));
-                let message = format!("{} {} has no `{prefix}{}`", pin.source, pin.version, key.kind);
+                let help = suggest(
+                    &key.kind,
+                    schema
+                        .types
+                        .keys()
+                        .filter_map(|name| name.strip_prefix(&prefix)),
+                );
+                let message = format!(
+                    "{} {} has no `{prefix}{}`",
+                    pin.source, pin.version, key.kind
+                );
                 found.error(Diagnostic::new(&block.kind_span, message, help));
                 continue;
             };
             conform(written, &known.arguments, &key.to_string(), &mut found);
         }
         for edge in self.stacks[at].edges() {
-            let read = edge.attribute.as_ref().zip(self.type_of(edge.stack, &edge.key, schemas));
-            if let Some((attribute, known)) = read.filter(|(attribute, known)| !known.attributes.contains(*attribute)) {
+            let read = edge
+                .attribute
+                .as_ref()
+                .zip(self.type_of(edge.stack, &edge.key, schemas));
+            if let Some((attribute, known)) =
+                read.filter(|(attribute, known)| !known.attributes.contains(*attribute))
+            {
                 let help = suggest(attribute, known.attributes.iter().map(String::as_str));
                 found.error(Diagnostic::new(
                     &edge.span,

@@ -50,7 +50,10 @@ impl Secrecy {
                     let inner = format!("{value}[{}]", Data::Text(name.clone()).to_hcl());
                     (name.clone(), Data::Code(secrecy.mark(&inner)))
                 };
-                format!("merge({value}, {})", Data::Map(fields.iter().map(field).collect()).to_hcl())
+                format!(
+                    "merge({value}, {})",
+                    Data::Map(fields.iter().map(field).collect()).to_hcl()
+                )
             }
         }
     }
@@ -66,15 +69,23 @@ impl Crossing {
 impl Root {
     /// Reads the value from the other stack's outputs. Remote state drops every mark, so this puts them back.
     pub fn read_exported(&mut self, crossing: &Crossing, secrecy: &Secrecy) {
-        let field = crossing.field.as_ref().map(|field| format!(".{field}")).unwrap_or_default();
-        let value = format!("data.terraform_remote_state.{}.outputs.{}{field}", crossing.source, crossing.output);
+        let field = crossing
+            .field
+            .as_ref()
+            .map(|field| format!(".{field}"))
+            .unwrap_or_default();
+        let value = format!(
+            "data.terraform_remote_state.{}.outputs.{}{field}",
+            crossing.source, crossing.output
+        );
         self.set_local(crossing, &secrecy.mark(&value));
     }
 
     /// Reads the value, as JSON, from the variable whose name this gives.
     pub fn read_variable(&mut self, crossing: &Crossing, secrecy: &Secrecy) -> String {
         let variable = output_variable("", &crossing.local);
-        self.json["variable"][&variable] = json!({ "type": "string", "sensitive": !matches!(secrecy, Secrecy::None) });
+        self.json["variable"][&variable] =
+            json!({ "type": "string", "sensitive": !matches!(secrecy, Secrecy::None) });
         self.set_local(crossing, &format!("jsondecode(var.{variable})"));
         variable
     }
@@ -93,17 +104,37 @@ impl StackGraph {
     /// Where else the other stack's state may hold a value: in its entry, or under the entry's former name.
     pub fn holders(&self, crossing: &Crossing) -> Vec<Holder> {
         let Crossing { key, attribute, .. } = crossing;
-        let moves = self.stacks[crossing.upstream].blocks.get(key).into_iter().flat_map(|block| &block.moves);
-        let former = moves.filter(|it| it.to == key.address()).map(|it| it.from.clone());
+        let moves = self.stacks[crossing.upstream]
+            .blocks
+            .get(key)
+            .into_iter()
+            .flat_map(|block| &block.moves);
+        let former = moves
+            .filter(|it| it.to == key.address())
+            .map(|it| it.from.clone());
         let holders = |address: String| match (key.class, address.strip_prefix("module.")) {
             (Class::Module, Some(label)) => {
-                let exported = entry_name(&address).map(|(entry, _)| secret_export(&format!("{entry}.{attribute}")));
-                let whole = Holder::Output { name: label.to_owned(), field: Some(attribute.clone()) };
-                [whole].into_iter().chain(exported.map(|name| Holder::Output { name, field: None })).collect()
+                let exported = entry_name(&address)
+                    .map(|(entry, _)| secret_export(&format!("{entry}.{attribute}")));
+                let whole = Holder::Output {
+                    name: label.to_owned(),
+                    field: Some(attribute.clone()),
+                };
+                [whole]
+                    .into_iter()
+                    .chain(exported.map(|name| Holder::Output { name, field: None }))
+                    .collect()
             }
-            _ => vec![Holder::Attribute { address, name: attribute.clone() }],
+            _ => vec![Holder::Attribute {
+                address,
+                name: attribute.clone(),
+            }],
         };
-        [key.address()].into_iter().chain(former).flat_map(holders).collect()
+        [key.address()]
+            .into_iter()
+            .chain(former)
+            .flat_map(holders)
+            .collect()
     }
 
     /// The outputs of a stack that neither a module nor a provider's schema declares sensitive.
@@ -112,11 +143,24 @@ impl StackGraph {
         let is_ordinary = |(key, attribute): &&(Key, String)| match key.class {
             Class::Module => self.is_public(key, attribute),
             _ if self.is_public(key, attribute) || key.kind == "terraform_data" => true,
-            _ => self.type_of(at, key, schemas).is_some_and(|known| !known.is_sensitive(attribute)),
+            _ => self
+                .type_of(at, key, schemas)
+                .is_some_and(|known| !known.is_sensitive(attribute)),
         };
-        let exported =
-            stack.exports.iter().filter(is_ordinary).map(|(key, attribute)| self.export(at, key, attribute).0);
-        exported.chain(stack.blocks.keys().filter(|key| key.class == Class::Module).map(Key::block)).collect()
+        let exported = stack
+            .exports
+            .iter()
+            .filter(is_ordinary)
+            .map(|(key, attribute)| self.export(at, key, attribute).0);
+        exported
+            .chain(
+                stack
+                    .blocks
+                    .keys()
+                    .filter(|key| key.class == Class::Module)
+                    .map(Key::block),
+            )
+            .collect()
     }
 
     /// Marks the plain outputs that may be made from these secret values, or the engine would refuse to export them.
@@ -132,10 +176,9 @@ impl StackGraph {
                     secret.iter().any(|crossing| crossing.local == local)
                 }
             };
-            let readers = stack
-                .blocks
-                .iter()
-                .filter(|(key, block)| !behind.contains(key) && block.uses.edges.iter().any(reads_secret));
+            let readers = stack.blocks.iter().filter(|(key, block)| {
+                !behind.contains(key) && block.uses.edges.iter().any(reads_secret)
+            });
             let mut readers: BTreeSet<_> = readers.map(|(key, _)| key).collect();
             if readers.is_empty() {
                 break;
@@ -147,11 +190,21 @@ impl StackGraph {
         let is_given = |(key, attribute): &&(Key, String)| {
             behind.contains(key) && stack.blocks[key].arguments.contains_key(attribute)
         };
-        let attributes =
-            stack.exports.iter().filter(is_given).map(|(key, attribute)| self.export(at, key, attribute).0);
-        let modules = behind.iter().filter(|key| key.class == Class::Module).map(|key| key.block());
+        let attributes = stack
+            .exports
+            .iter()
+            .filter(is_given)
+            .map(|(key, attribute)| self.export(at, key, attribute).0);
+        let modules = behind
+            .iter()
+            .filter(|key| key.class == Class::Module)
+            .map(|key| key.block());
         for name in attributes.chain(modules) {
-            if let Some(output) = root.json.get_mut("output").and_then(|all| all.get_mut(&name)) {
+            if let Some(output) = root
+                .json
+                .get_mut("output")
+                .and_then(|all| all.get_mut(&name))
+            {
                 output["sensitive"] = Value::Bool(true);
             }
         }

@@ -15,53 +15,145 @@ use crate::{Facts, Schemas, Stack, StackGraph};
 impl Stack {
     /// The module of each of its entries that has one, even if the entry has errors.
     pub fn modules(&self) -> impl Iterator<Item = &str> {
-        self.written.keys().filter(|key| key.class == Class::Module).map(|key| key.kind.as_str())
+        self.written
+            .keys()
+            .filter(|key| key.class == Class::Module)
+            .map(|key| key.kind.as_str())
     }
 }
 
 impl StackGraph {
     /// A hash of all that decides what a stack's plan is and how it is judged. `None` if the stack has errors.
     pub fn fingerprint(&self, at: usize) -> Option<Fingerprint> {
-        let resolved = self.stacks[at].resolved.as_ref().filter(|_| self.stacks[at].errors.is_empty())?;
-        let root = self.root(at, Facts { local_base: Path::new(""), in_state: &[], schemas: &Schemas::default() })?;
+        let resolved = self.stacks[at]
+            .resolved
+            .as_ref()
+            .filter(|_| self.stacks[at].errors.is_empty())?;
+        let root = self.root(
+            at,
+            Facts {
+                local_base: Path::new(""),
+                in_state: &[],
+                schemas: &Schemas::default(),
+            },
+        )?;
         // Schemas follow from the providers' versions, and only they say where these tags go.
         let tags = self.stacks[at]
             .blocks
             .keys()
             .any(|key| key.class == Class::Resource && implied(&key.kind) != "terraform")
             .then_some(&resolved.settings.common_tags);
-        let files: BTreeMap<_, _> = root.files.iter().map(|(path, file)| (path, &file.hash)).collect();
-        let locks: Vec<_> = root.providers.iter().map(|(_, locked)| locked.as_ref().map(|it| &it.hashes)).collect();
+        let files: BTreeMap<_, _> = root
+            .files
+            .iter()
+            .map(|(path, file)| (path, &file.hash))
+            .collect();
+        let locks: Vec<_> = root
+            .providers
+            .iter()
+            .map(|(_, locked)| locked.as_ref().map(|it| &it.hashes))
+            .collect();
         let kinds: BTreeSet<_> = self.stacks[at].modules().collect();
-        let guards = kinds.into_iter().filter_map(|kind| self.catalog.get(kind)).map(|it| it.guards.keys());
+        let guards = kinds
+            .into_iter()
+            .filter_map(|kind| self.catalog.get(kind))
+            .map(|it| it.guards.keys());
         let guards: Vec<Vec<_>> = guards.map(Iterator::collect).collect();
-        let Resolved { settings, production, .. } = resolved;
-        let judged = (&settings.gating, &self.policies, guards, production, settings.approval);
-        let run = (&self.engine, &self.workflow.iac_shared_module_ref, &root.logins, &resolved.github_environment);
-        let all = (&root.json, files, locks, tags, judged, run, self.import_choices(at));
-        Some(Fingerprint::new(hex::encode(Sha256::digest(serde_json::to_vec(&all).ok()?))))
+        let Resolved {
+            settings,
+            production,
+            ..
+        } = resolved;
+        let judged = (
+            &settings.gating,
+            &self.policies,
+            guards,
+            production,
+            settings.approval,
+        );
+        let run = (
+            &self.engine,
+            &self.workflow.iac_shared_module_ref,
+            &root.logins,
+            &resolved.github_environment,
+        );
+        let all = (
+            &root.json,
+            files,
+            locks,
+            tags,
+            judged,
+            run,
+            self.import_choices(at),
+        );
+        Some(Fingerprint::new(hex::encode(Sha256::digest(
+            serde_json::to_vec(&all).ok()?,
+        ))))
     }
 
     /// `policies` stands for the platform's own. The platform's ref is in no part.
-    pub fn parts(&self, at: usize, schemas: &Schemas, policies: &Value) -> Option<BTreeMap<String, String>> {
-        let (stack, facts) = (&self.stacks[at], Facts { local_base: Path::new(""), in_state: &[], schemas });
+    pub fn parts(
+        &self,
+        at: usize,
+        schemas: &Schemas,
+        policies: &Value,
+    ) -> Option<BTreeMap<String, String>> {
+        let (stack, facts) = (
+            &self.stacks[at],
+            Facts {
+                local_base: Path::new(""),
+                in_state: &[],
+                schemas,
+            },
+        );
         let (resolved, mut root) = (stack.resolved.as_ref()?, self.root(at, facts)?);
         let gating = &resolved.settings.gating;
         let opa = (gating.opa_enabled && !self.policies.is_empty()).then_some("opa");
-        let scanners: Vec<_> = gating.scanners().chain(opa).map(|name| self.pins.tools.get(name)).collect();
-        let providers = [root.json["terraform"]["required_providers"].take(), root.json["provider"].take()];
+        let scanners: Vec<_> = gating
+            .scanners()
+            .chain(opa)
+            .map(|name| self.pins.tools.get(name))
+            .collect();
+        let providers = [
+            root.json["terraform"]["required_providers"].take(),
+            root.json["provider"].take(),
+        ];
         let mut parts = vec![
             ("root".to_owned(), root.json),
             ("providers".to_owned(), json!([providers, root.logins])),
             ("engine".to_owned(), json!(self.engine)),
-            ("gates".to_owned(), json!([gating, scanners, resolved.production, resolved.settings.approval])),
-            ("policies".to_owned(), json!(gating.opa_enabled.then_some(policies))),
+            (
+                "gates".to_owned(),
+                json!([
+                    gating,
+                    scanners,
+                    resolved.production,
+                    resolved.settings.approval
+                ]),
+            ),
+            (
+                "policies".to_owned(),
+                json!(gating.opa_enabled.then_some(policies)),
+            ),
         ];
         for kind in stack.modules().collect::<BTreeSet<_>>() {
             let loaded = self.catalog.get(kind)?;
-            let files: BTreeMap<_, _> = loaded.module.files.iter().map(|(path, file)| (path, &file.hash)).collect();
-            parts.push((format!("module {kind}"), json!([files, loaded.manifest.stateful])));
+            let files: BTreeMap<_, _> = loaded
+                .module
+                .files
+                .iter()
+                .map(|(path, file)| (path, &file.hash))
+                .collect();
+            parts.push((
+                format!("module {kind}"),
+                json!([files, loaded.manifest.stateful]),
+            ));
         }
-        Some(parts.into_iter().map(|(name, part)| (name, hex::encode(Sha256::digest(part.to_string())))).collect())
+        Some(
+            parts
+                .into_iter()
+                .map(|(name, part)| (name, hex::encode(Sha256::digest(part.to_string()))))
+                .collect(),
+        )
     }
 }

@@ -16,14 +16,20 @@ pub struct Origin {
 impl Origin {
     /// Where a field is written, or else the entry.
     pub fn span_of(&self, field: Option<&str>) -> &Span {
-        self.fields.iter().find(|(name, _)| Some(name.as_str()) == field).map_or(&self.span, |(_, span)| span)
+        self.fields
+            .iter()
+            .find(|(name, _)| Some(name.as_str()) == field)
+            .map_or(&self.span, |(_, span)| span)
     }
 }
 
 /// What a line of `main.tf.json` belongs to.
 #[derive(Debug, PartialEq)]
 pub enum LineOwner {
-    Block { address: String, field: Option<String> },
+    Block {
+        address: String,
+        field: Option<String>,
+    },
     Other,
 }
 
@@ -40,7 +46,12 @@ impl Root {
                 continue;
             }
             keys.resize(depth.saturating_sub(1), "");
-            keys.push(content.strip_prefix('"').and_then(|rest| rest.split_once("\": ")).map_or("", |(key, _)| key));
+            keys.push(
+                content
+                    .strip_prefix('"')
+                    .and_then(|rest| rest.split_once("\": "))
+                    .map_or("", |(key, _)| key),
+            );
         }
         let (address, field) = match &keys[..] {
             ["data", "terraform_remote_state", label, ..] if label.starts_with(UPSTREAM_PREFIX) => {
@@ -53,21 +64,37 @@ impl Root {
             ["data", kind, label, rest @ ..] => (format!("data.{kind}.{label}"), rest.first()),
             _ => return LineOwner::Other,
         };
-        LineOwner::Block { address, field: field.map(|field| field.to_string()) }
+        LineOwner::Block {
+            address,
+            field: field.map(|field| field.to_string()),
+        }
     }
 
     /// The address of the entry whose module holds `file`, if only one entry uses that module.
     pub fn sole_caller(&self, file: &str) -> Option<String> {
         let holds = |call: &Value| {
-            call["source"].as_str().is_some_and(|source| file.starts_with(&format!("{}/", &source[2..])))
+            call["source"]
+                .as_str()
+                .is_some_and(|source| file.starts_with(&format!("{}/", &source[2..])))
         };
-        let mut callers = self.json["module"].as_object()?.iter().filter(|(_, call)| holds(call));
-        callers.next().filter(|_| callers.next().is_none()).map(|(label, _)| format!("module.{label}"))
+        let mut callers = self.json["module"]
+            .as_object()?
+            .iter()
+            .filter(|(_, call)| holds(call));
+        callers
+            .next()
+            .filter(|_| callers.next().is_none())
+            .map(|(label, _)| format!("module.{label}"))
     }
 
     /// The entry behind an engine address.
     pub fn origin(&self, address: &str) -> Option<&Origin> {
-        let ends = address.match_indices(['.', '[']).map(|(at, _)| at).take(3).chain([address.len()]);
-        ends.into_iter().find_map(|end| self.origins.get(&address[..end]))
+        let ends = address
+            .match_indices(['.', '['])
+            .map(|(at, _)| at)
+            .take(3)
+            .chain([address.len()]);
+        ends.into_iter()
+            .find_map(|end| self.origins.get(&address[..end]))
     }
 }

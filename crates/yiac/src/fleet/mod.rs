@@ -21,8 +21,10 @@ use crate::{exit, view};
 #[derive(Subcommand)]
 pub enum Command {
     /// Compare two platforms on every consumer's stacks
-    #[command(after_help = "A PLATFORM is a folder, a git ref, a yiac binary, release:TAG or release:previous.\n\
-        The consumers in REPO_SUBSCRIPTION_MAPPING are also planned.")]
+    #[command(
+        after_help = "A PLATFORM is a folder, a git ref, a yiac binary, release:TAG or release:previous.\n\
+        The consumers in REPO_SUBSCRIPTION_MAPPING are also planned."
+    )]
     Compat {
         #[command(flatten)]
         inventory: Inventory,
@@ -64,7 +66,11 @@ pub enum Command {
 #[derive(Args)]
 pub struct Inventory {
     /// The list of consumers
-    #[arg(long = "inventory", value_name = "FILE", default_value = "inventory.yaml")]
+    #[arg(
+        long = "inventory",
+        value_name = "FILE",
+        default_value = "inventory.yaml"
+    )]
     file: PathBuf,
 }
 
@@ -77,24 +83,57 @@ impl Command {
         progress: &'a dyn Progress,
     ) -> Result<u8, Error> {
         if cli.format == Format::Sarif {
-            return Err(Error::usage("this command has no SARIF", "Use text, json or markdown."));
+            return Err(Error::usage(
+                "this command has no SARIF",
+                "Use text, json or markdown.",
+            ));
         }
         let checkout = cli.platform.as_deref().unwrap_or(Path::new("."));
-        let fleet = |inventory: &'a Inventory| Fleet { inventory: &inventory.file, platform, checkout, host, progress };
+        let fleet = |inventory: &'a Inventory| Fleet {
+            inventory: &inventory.file,
+            platform,
+            checkout,
+            host,
+            progress,
+        };
         let (data, page, is_blocked, has_gap) = match self {
-            Self::Compat { inventory, baseline, candidate, all } => {
+            Self::Compat {
+                inventory,
+                baseline,
+                candidate,
+                all,
+            } => {
                 let own = cli.platform.as_ref().map(|dir| dir.to_string_lossy());
-                let found = fleet(inventory).compat(baseline, candidate.as_deref().or(own.as_deref()), *all).await?;
+                let found = fleet(inventory)
+                    .compat(baseline, candidate.as_deref().or(own.as_deref()), *all)
+                    .await?;
                 let any = |is: fn(&Judged) -> bool| found.consumers.iter().any(is);
-                (json!(found), views::compat(&found), any(Judged::is_harmed), any(Judged::has_gap))
+                (
+                    json!(found),
+                    views::compat(&found),
+                    any(Judged::is_harmed),
+                    any(Judged::has_gap),
+                )
             }
             Self::Inventory(inventory) => {
                 let all = fleet(inventory).usage_report().await?;
-                let (is_flagged, has_gap) =
-                    (all.iter().any(|it| it.flagged), all.iter().any(|it| !it.errors.is_empty()));
-                (json!({ "consumers": all }), views::inventory(&all), is_flagged, has_gap)
+                let (is_flagged, has_gap) = (
+                    all.iter().any(|it| it.flagged),
+                    all.iter().any(|it| !it.errors.is_empty()),
+                );
+                (
+                    json!({ "consumers": all }),
+                    views::inventory(&all),
+                    is_flagged,
+                    has_gap,
+                )
             }
-            Self::Release { tag, inventory, notes: true, .. } => {
+            Self::Release {
+                tag,
+                inventory,
+                notes: true,
+                ..
+            } => {
                 let notes = fleet::notes(&fleet(inventory), tag)?;
                 match cli.format {
                     Format::Json => view::print_json(&json!({ "notes": notes })),
@@ -102,17 +141,39 @@ impl Command {
                 }
                 return Ok(exit::DONE);
             }
-            Self::Release { tag, inventory, days, excuse, dry_run, .. } => {
+            Self::Release {
+                tag,
+                inventory,
+                days,
+                excuse,
+                dry_run,
+                ..
+            } => {
                 let trial = fleet(inventory)
-                    .trial(&Candidate { tag, days: *days, excused: excuse, opens_pulls: !dry_run })
+                    .trial(&Candidate {
+                        tag,
+                        days: *days,
+                        excused: excuse,
+                        opens_pulls: !dry_run,
+                    })
                     .await?;
                 let has_gap = trial.consumers.iter().any(|it| !it.errors.is_empty());
-                (json!(trial), views::trial(&trial), !trial.ready && !has_gap, has_gap)
+                (
+                    json!(trial),
+                    views::trial(&trial),
+                    !trial.ready && !has_gap,
+                    has_gap,
+                )
             }
             Self::SelfTest => {
                 let all = fleet::self_test(host).await?;
                 let any = |answer: Answer| all.iter().any(|it| it.answer == answer);
-                (json!({ "assumptions": all }), views::self_test(&all), any(Answer::Broken), any(Answer::NotChecked))
+                (
+                    json!({ "assumptions": all }),
+                    views::self_test(&all),
+                    any(Answer::Broken),
+                    any(Answer::NotChecked),
+                )
             }
         };
         match cli.format {

@@ -13,7 +13,10 @@ pub struct Page {
 
 impl Page {
     pub fn new(title: &str) -> Self {
-        Self { text: format!("{BOLD}{}{BOLD:#}\n", one_line(title)), markdown: format!("## {}\n", prose(title)) }
+        Self {
+            text: format!("{BOLD}{}{BOLD:#}\n", one_line(title)),
+            markdown: format!("## {}\n", prose(title)),
+        }
     }
 
     fn heading(&mut self, title: &str) {
@@ -32,19 +35,40 @@ impl Page {
         }
     }
 
-    pub fn table<const N: usize>(&mut self, header: [&str; N], rows: impl Iterator<Item = [String; N]>) {
+    pub fn table<const N: usize>(
+        &mut self,
+        header: [&str; N],
+        rows: impl Iterator<Item = [String; N]>,
+    ) {
         self.markdown += &format!("\n| {} |\n|{}\n", header.join(" | "), " --- |".repeat(N));
         let mut lines = vec![header.map(str::to_owned)];
         for row in rows {
-            let is_plain = |cell: &str| cell.chars().all(|c| c.is_ascii_alphanumeric() || c == ' ') && cell.len() < 40;
-            let cells = row.each_ref().map(|cell| if is_plain(cell) { cell.clone() } else { html_code(cell) });
+            let is_plain = |cell: &str| {
+                cell.chars().all(|c| c.is_ascii_alphanumeric() || c == ' ') && cell.len() < 40
+            };
+            let cells = row.each_ref().map(|cell| {
+                if is_plain(cell) {
+                    cell.clone()
+                } else {
+                    html_code(cell)
+                }
+            });
             self.markdown += &format!("| {} |\n", cells.join(" | "));
             lines.push(row.map(|cell| one_line(&cell)));
         }
-        let widths: [_; N] =
-            std::array::from_fn(|at| lines.iter().map(|line| line[at].chars().count()).max().unwrap_or(0));
+        let widths: [_; N] = std::array::from_fn(|at| {
+            lines
+                .iter()
+                .map(|line| line[at].chars().count())
+                .max()
+                .unwrap_or(0)
+        });
         for line in &lines {
-            let padded: String = line.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
+            let padded: String = line
+                .iter()
+                .zip(widths)
+                .map(|(cell, width)| format!("{cell:width$}  "))
+                .collect();
             self.text += &format!("\n  {}", padded.trim_end());
         }
         self.text.push('\n');
@@ -53,7 +77,8 @@ impl Page {
     pub fn diff(&mut self, title: &str, lines: &[String]) {
         if !lines.is_empty() {
             self.heading(title);
-            self.text.extend(lines.iter().map(|line| format!("  {}\n", one_line(line))));
+            self.text
+                .extend(lines.iter().map(|line| format!("  {}\n", one_line(line))));
             self.markdown += &fenced("diff", &printable(&lines.join("\n")));
         }
     }
