@@ -6,17 +6,22 @@ package stateful
 # METADATA
 # description: Deletions and replacements that lose data.
 # entrypoint: true
-deny contains object.union(_cause(item), {"address": item.address, "msg": msg}) if {
+deny contains object.union(_cause(item), {"address": item.address, "msg": msg, "waived_msg": _loss(item)}) if {
 	some item in input.resource_changes
 	"delete" in item.change.actions
 	item.mode == "managed"
 	_holds_data(item)
 	waiver := sprintf(
 		"{policy: stateful, resource: '%s', reason: WHY, owner: WHO, expires: YYYY-MM-DD}",
-		[replace(item.address, "'", "''")],
+		[replace(_waiver_name(item), "'", "''")],
 	)
 	msg := sprintf("%s If the data may go, add to `waivers`: `%s`", [_loss(item), waiver])
 }
+
+# What a waiver calls it. Outside yiac, that is its address.
+_waiver_name(item) := data.yiac.waiver_names[item.address] if {
+	data.yiac.waiver_names[item.address]
+} else := item.address
 
 _holds_data(item) if {
 	item.type in _types

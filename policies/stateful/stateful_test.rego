@@ -12,6 +12,7 @@ _raw(type, actions) := count(_denials(fixture.change(type, actions, null, {}), n
 test_a_deletion_shows_the_waiver_to_add if {
 	_denials(fixture.change("aws_s3_bucket", ["delete"], null, {}), {}) == {{
 		"address": "aws_s3_bucket.this",
+		"waived_msg": "Deleting it loses its data. To keep the data, restore the entry, or use `moved_from` or `forget`.",
 		"msg": concat(" ", [
 			"Deleting it loses its data. To keep the data, restore the entry, or use `moved_from` or `forget`.",
 			"If the data may go, add to `waivers`:",

@@ -181,7 +181,7 @@ pub async fn apply(
     if let Err(error) = records::store_evidence(job, &github, &applying.job, &evidence).await {
         let message = format!(
             "The evidence of this apply was not stored. {}",
-            error.problems()[0].message
+            error.summary()
         );
         job_result.errors.push(Problem::new(
             message,

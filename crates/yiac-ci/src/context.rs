@@ -37,7 +37,7 @@ fn read_trigger(host: &Host) -> Result<Trigger, Error> {
     let text = |name: &str| host.var(name).unwrap_or_default().to_owned();
     Ok(Trigger {
         event: text("GITHUB_EVENT_NAME").into(),
-        payload: read().map_err(|error| Error::file(path, &error))?,
+        payload: read().map_err(|error| Error::file(path, error))?,
         reference: text("GITHUB_REF"),
         repository: host.required("GITHUB_REPOSITORY")?.to_owned(),
         actor: text("GITHUB_ACTOR"),
@@ -123,7 +123,7 @@ impl<'a> Job<'a> {
 
     fn dir(&self, name: &str) -> Result<PathBuf, Error> {
         let dir = self.exchange.join(name);
-        std::fs::create_dir_all(&dir).map_err(|error| Error::file(&dir, &error))?;
+        std::fs::create_dir_all(&dir).map_err(|error| Error::file(&dir, error))?;
         Ok(dir)
     }
 
@@ -180,6 +180,6 @@ impl<'a> Job<'a> {
 
 fn write_json(path: &Path, content: &impl Serialize) -> Result<String, Error> {
     let bytes = serde_json::to_vec(content).map_err(|error| Error::failed(error, ""))?;
-    std::fs::write(path, &bytes).map_err(|error| Error::file(path, &error))?;
+    std::fs::write(path, &bytes).map_err(|error| Error::file(path, error))?;
     Ok(hash_of(&bytes))
 }

@@ -38,7 +38,7 @@ pub async fn review(job: &Job<'_>) -> Result<Report, Error> {
         .unwrap_or_else(|error| {
             notes.push(Safe::from_input(format!(
                 "The merged pull request could not be read. {}",
-                error.problems()[0].message
+                error.summary()
             )));
             Vec::new()
         });

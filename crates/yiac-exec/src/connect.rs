@@ -59,7 +59,7 @@ pub fn work_dir(top: &Path, id: &str) -> Result<PathBuf, Error> {
     let made =
         std::fs::create_dir_all(top).and_then(|()| std::fs::write(top.join(".gitignore"), "*\n"));
     made.map(|()| top.join("stacks").join(id))
-        .map_err(|error| Error::file(top, &error))
+        .map_err(|error| Error::file(top, error))
 }
 
 impl Session<'_> {

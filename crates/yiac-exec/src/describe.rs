@@ -22,6 +22,13 @@ pub fn label(address: &str) -> String {
     }
 }
 
+/// The entry that an address lies in, if its label names more than that.
+pub fn enclosing_entry(address: &str) -> Option<String> {
+    entry_name(address)
+        .map(|(entry, _)| entry)
+        .filter(|entry| *entry != label(address))
+}
+
 pub fn annotate<'a>(
     changes: impl IntoIterator<Item = &'a mut Change>,
     root: &Root,
@@ -38,6 +45,9 @@ pub fn annotate<'a>(
             None => label(&change.address),
         };
         change.label = redactor.address(&name);
+        let entry =
+            enclosing_entry(&change.address).filter(|_| !change.is_output && root.folder.is_none());
+        change.inside = entry.map(|entry| redactor.address(&entry));
         change.place = root
             .origin(&change.address)
             .map(|origin| place(&origin.span));
@@ -47,7 +57,7 @@ pub fn annotate<'a>(
 /// Points out an entry that goes while another of its type arrives, which is how a rename looks.
 pub fn rename_hints(changes: &[Change]) -> Vec<Safe> {
     let resources = changes.iter().filter(|change| {
-        !change.is_output && (change.address.ends_with(".this") || !change.label.contains(" ("))
+        !change.is_output && (change.address.ends_with(".this") || change.inside.is_none())
     });
     let mut actions = BTreeMap::new();
     for change in

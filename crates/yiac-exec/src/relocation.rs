@@ -171,7 +171,7 @@ impl Session<'_> {
             std::fs::create_dir_all(path.parent().unwrap_or(&path))?;
             std::fs::write(&path, serde_json::to_vec(&cached)?)
         };
-        write().map_err(|error| Error::file(&path, &error))
+        write().map_err(|error| Error::file(&path, error))
     }
 
     /// Copies a stack's state from where it was to where its settings now say. The old copy stays.

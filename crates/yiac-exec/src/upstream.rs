@@ -156,7 +156,7 @@ impl Connected {
         let path = self.workspace.dir.join(yiac_engine::ROOT_FILE);
         std::fs::write(&path, self.root.text())
             .map(|()| true)
-            .map_err(|error| Error::file(&path, &error))
+            .map_err(|error| Error::file(&path, error))
     }
 }
 

@@ -17,7 +17,7 @@ pub(super) fn mark(
         let is_expired = has_expired(&rule.expires, today);
         let named = changes
             .iter_mut()
-            .filter(|change| names(&rule.resource, stack, [&change.address, &change.label]));
+            .filter(|change| names(&rule.resource, stack, &change.names()));
         let attributes = named.flat_map(|change| &mut change.attributes);
         let mut is_met = false;
         for attribute in

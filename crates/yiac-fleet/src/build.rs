@@ -45,7 +45,7 @@ impl PlatformBuild {
     ) -> Result<Vec<T>, Error> {
         unless_interrupted()?;
         let work = tempfile::tempdir_in(&checkout.scratch)
-            .map_err(|error| Error::file(checkout.scratch.path(), &error))?;
+            .map_err(|error| Error::file(checkout.scratch.path(), error))?;
         let mut command = tokio::process::Command::new(&self.binary);
         command
             .arg("-C")
@@ -69,7 +69,7 @@ impl PlatformBuild {
         let output = command
             .output()
             .await
-            .map_err(|error| Error::file(&self.binary, &error))?;
+            .map_err(|error| Error::file(&self.binary, error))?;
         match serde_json::from_slice::<Answer<T>>(&output.stdout) {
             Ok(answer) if answer.errors.is_empty() => Ok(answer.stacks),
             Ok(answer) => Err(Error::Failed(answer.errors)),
@@ -127,7 +127,7 @@ impl Fleet<'_> {
                     )
                 })?;
                 unpack(&self.git().tree(&commit)?, &dir)
-                    .map_err(|error| Error::file(written.as_ref(), &error))?;
+                    .map_err(|error| Error::file(written.as_ref(), error))?;
                 build.platform = Some(dir);
             }
         }
@@ -198,7 +198,7 @@ impl Fleet<'_> {
                 Err(io::Error::other("tar found no yiac in it"))
             }
         };
-        extract().map_err(|error| Error::file(name.as_ref(), &error))
+        extract().map_err(|error| Error::file(name.as_ref(), error))
     }
 }
 

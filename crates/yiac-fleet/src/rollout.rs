@@ -178,7 +178,7 @@ async fn propose(
         git.run(&["push", "--no-verify", "origin", &format!("HEAD:{target}")])
             .map_err(|error| {
                 Error::failed(
-                    &error.problems()[0].message,
+                    &error.summary(),
                     "The token must write `contents` and `workflows` there.",
                 )
             })?;

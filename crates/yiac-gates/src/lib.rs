@@ -4,15 +4,20 @@
 
 mod bundled;
 mod judge;
+mod levels;
 mod opa;
+mod requirements;
 mod results;
+mod ruling;
 mod runner;
 mod scanners;
 mod waivers;
 
 pub use bundled::Bundled;
-pub use judge::{GateResults, Requirements, Subject, judge, level_of};
+pub use judge::{GateResults, Subject, judge};
+pub use levels::level_of;
 pub use opa::{Policies, Unusable};
+pub use requirements::Requirements;
 pub use runner::Toolbox;
 pub use scanners::TFLINT_CONFIG;
 use serde_json::Value;
@@ -22,12 +27,17 @@ use yiac_plan::Place;
 /// The gate of all Rego policies, and the program that evaluates a consumer's.
 pub const OPA: &str = "opa";
 
+/// The bundled policy that runs whatever the settings, and can always be waived.
+const STATEFUL: &str = "stateful";
+
 /// What a gate found, before levels and waivers say whether it blocks.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct RawFinding {
     policy: String,
     address: Option<String>,
     message: String,
+    /// A shorter message for when a waiver covers it, without the advice to write one.
+    waived_message: Option<String>,
     /// The argument at fault.
     attribute: Option<String>,
     /// For what is found in a file, not in the plan.

@@ -33,6 +33,7 @@ pub(crate) fn findings(policy: &str, rule: &str, value: Value) -> Vec<RawFinding
             .as_str()
             .or(result["resource"].as_str())
             .map(str::to_owned),
+        waived_message: result["waived_msg"].as_str().map(str::to_owned),
         attribute: result["attribute"].as_str().map(str::to_owned),
         ..RawFinding::default()
     };

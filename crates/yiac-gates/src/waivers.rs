@@ -20,21 +20,19 @@ impl<'a> Tracked<'a> {
         }
     }
 
-    pub fn covers(&self, policy: &str, stack: &str, resource: [&str; 2]) -> bool {
+    pub fn covers(&self, policy: &str, stack: &str, resource: &[&str]) -> bool {
         lineage(policy).any(|name| name == self.waiver.policy)
             && names(&self.waiver.resource, stack, resource)
     }
 }
 
-/// Whether a pattern names a resource: `[STACK:]` and then its address, its label or its entry, with `*` for any text.
-pub fn names(pattern: &str, stack: &str, [address, label]: [&str; 2]) -> bool {
+/// Whether a pattern names a resource: `[STACK:]` and then one of its names, with `*` for any text.
+pub fn names(pattern: &str, stack: &str, resource: &[&str]) -> bool {
     let is_named = |name: &str| {
         matches(pattern, name)
             || (pattern.contains(':') && matches(pattern, &format!("{stack}:{name}")))
     };
-    [address, label, label.split(" (").next().unwrap_or_default()]
-        .into_iter()
-        .any(is_named)
+    resource.iter().copied().any(is_named)
 }
 
 fn matches(pattern: &str, text: &str) -> bool {

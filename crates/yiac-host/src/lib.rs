@@ -101,7 +101,7 @@ impl Host {
         let real = root
             .join(".env")
             .canonicalize()
-            .map_err(|error| Error::file(root, &error))?;
+            .map_err(|error| Error::file(root, error))?;
         let name = real.file_name().unwrap_or_default().to_string_lossy();
         let text = Disk::open(real.parent().unwrap_or(root)).and_then(|dir| dir.text(&name));
         let text = text.map_err(|error| {

@@ -123,7 +123,7 @@ pub async fn notify(
     let tracker = match github {
         Some(client) => find(client)
             .await
-            .map_err(|error| failed("GitHub", error.problems()[0].message.to_string()))
+            .map_err(|error| failed("GitHub", error.summary().to_string()))
             .ok(),
         None => None,
     };

@@ -89,7 +89,7 @@ impl Safeguards {
             Error::blocked(
                 format!(
                     "Cannot confirm the protection of `{what}`. {}",
-                    error.problems()[0].message
+                    error.summary()
                 ),
                 "Give the job that calls the pipeline `actions: read`, then re-run all jobs.",
             )

@@ -45,6 +45,9 @@ pub struct Change {
     pub attributes: Vec<Attribute>,
     /// What people call it: its entry, or else its address.
     pub label: Safe,
+    /// Its entry, if the label goes on to name a resource inside that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inside: Option<Safe>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub place: Option<Place>,
 }
@@ -135,6 +138,7 @@ impl Change {
             id: None,
             is_output: false,
             is_outside: false,
+            inside: None,
             moved_from: None,
             import_id: None,
             reason: None,
@@ -145,7 +149,12 @@ impl Change {
 
     /// Its label, less any resource inside the entry.
     pub fn entry(&self) -> &str {
-        self.label.split(" (").next().unwrap_or_default()
+        self.inside.as_ref().unwrap_or(&self.label)
+    }
+
+    /// Each name by which a waiver or another setting may mean it.
+    pub fn names(&self) -> [&str; 3] {
+        [&self.address, &self.label, self.entry()]
     }
 
     pub fn destroys(&self) -> bool {

@@ -81,7 +81,7 @@ impl Consumer {
         host: &Host,
         is_strict: bool,
     ) -> Result<Self, Error> {
-        let tree = Disk::open(root).map_err(|error| Error::file(root, &error))?;
+        let tree = Disk::open(root).map_err(|error| Error::file(root, error))?;
         let (mut consumer, is_strict) = (
             Self::load(root, Box::new(tree), platform, host),
             is_strict || host.in_ci(),

@@ -57,10 +57,10 @@ impl Git<'_> {
             )),
             // Git also exits with 1 when it cannot read a commit on the way, and then says so.
             Some(code) if Some(code) == no && !complaint.contains("error:") => Ok(None),
-            _ => Err(Error::failed(
-                format!("git {} failed: {}", args[0], complaint.trim()),
-                "",
-            )),
+            _ => Err(Error::Git {
+                command: args[0].to_owned(),
+                complaint: complaint.trim().to_owned(),
+            }),
         }
     }
 

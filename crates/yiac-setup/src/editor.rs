@@ -51,7 +51,7 @@ pub fn write(consumer: &Consumer, host: &Host, refresh: bool) -> Result<Written,
             let folder = fs::create_dir_all(path.parent().unwrap_or(&consumer.root));
             folder
                 .and_then(|()| fs::write(&path, format!("{content:#}\n")))
-                .map_err(|error| Error::file(&path, &error))?;
+                .map_err(|error| Error::file(&path, error))?;
             written.files.push(name.to_owned());
         } else if replace {
             return Err(Error::usage(

@@ -69,7 +69,7 @@ pub fn pin(consumer: &Consumer, reference: &str) -> Result<Vec<String>, Error> {
             .rev()
             .for_each(|at| text.replace_range(at.clone(), reference));
         std::fs::write(consumer.root.join(&path), text)
-            .map_err(|error| Error::file(path.as_ref(), &error))?;
+            .map_err(|error| Error::file(path.as_ref(), error))?;
     }
     Ok(edits.into_iter().map(|(path, ..)| path).collect())
 }
@@ -148,7 +148,7 @@ async fn add_to_record(
         consumer.root.join(path),
         format!("{RECORD_HEADING}{record}"),
     );
-    written.map_err(|error| Error::file(path.as_ref(), &error))?;
+    written.map_err(|error| Error::file(path.as_ref(), error))?;
     Ok(Recorded {
         file: Some(path.to_owned()),
         gaps,

@@ -37,7 +37,7 @@ pub async fn run(cli: &Cli) -> Result<u8, Error> {
             )
         })?;
     }
-    let cwd = std::env::current_dir().map_err(|error| Error::file(".".as_ref(), &error))?;
+    let cwd = std::env::current_dir().map_err(|error| Error::file(".".as_ref(), error))?;
     let host = match Consumer::find_root(&cwd).filter(|_| cli.isolated.is_none()) {
         Some(root) => Host::current().with_dotenv(root)?,
         None => Host::current(),

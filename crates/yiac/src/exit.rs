@@ -15,7 +15,7 @@ pub fn of_error(error: &Error) -> u8 {
     match error {
         Error::Input(_) | Error::Usage(_) => BAD_INPUT,
         Error::Blocked(_) => BLOCKED,
-        Error::Failed(_) => FAILED,
+        Error::Failed(_) | Error::File { .. } | Error::Git { .. } | Error::GitHub(_) => FAILED,
     }
 }
 

@@ -29,7 +29,7 @@ pub fn embedded() -> Arc<dyn Tree> {
             match entry {
                 DirEntry::Dir(below) => pending.push((top, below)),
                 DirEntry::File(file) => {
-                    drop(files.insert(format!("{top}/{}", file.path().display()), file.contents()))
+                    files.insert(format!("{top}/{}", file.path().display()), file.contents());
                 }
             }
         }

@@ -63,11 +63,16 @@ pub fn attachments(target: &Target, stack: &Connected, plan: &Plan) -> Attachmen
                 place: stack.root.origin(address).map(|origin| place(&origin.span)),
                 what: plan.redactor.text(format!("{attribute} {item}").trim_end()),
             };
+            let entry = crate::describe::enclosing_entry(&addition.address);
             let rules = ignored.iter().filter(|rule| {
                 names(
                     &rule.resource,
                     target.id(),
-                    [&addition.address, &addition.label],
+                    &[
+                        &addition.address,
+                        &addition.label,
+                        entry.as_deref().unwrap_or(&addition.label),
+                    ],
                 ) && (rule.attributes.is_empty() || rule.attributes.contains(&attribute))
             });
             let (is_ignored, note) = ruling(rules, &addition.label).unzip();

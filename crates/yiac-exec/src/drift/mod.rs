@@ -72,7 +72,7 @@ fn sift(report: &mut StackReport, is_applied: bool, ignored: &[Ignore]) {
         let is_confined = change.action == yiac_plan::Action::Update
             && set.all(|it| rule.attributes.iter().any(|name| is_within(&it.path, name)));
         change.is_outside
-            && names(&rule.resource, &report.id, [&change.address, &change.label])
+            && names(&rule.resource, &report.id, &change.names())
             && (rule.attributes.is_empty() || is_confined)
     };
     let mut notes = Vec::new();

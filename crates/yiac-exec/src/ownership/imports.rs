@@ -62,7 +62,7 @@ impl Session<'_> {
             let block = |(to, id): (&String, &String)| json!({ "to": to, "id": Data::Text(id.clone()).to_expression() });
             let blocks = json!({ "import": Value::from_iter(ids.iter().map(block)) }).to_string();
             let path = stack.workspace.dir.join(FILE);
-            std::fs::write(&path, blocks).map_err(|error| Error::file(&path, &error))?;
+            std::fs::write(&path, blocks).map_err(|error| Error::file(&path, error))?;
             let mut problems = match self
                 .saved_plan(target, stack, self.broker.phase == Phase::Apply)
                 .await

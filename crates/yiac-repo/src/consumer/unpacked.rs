@@ -43,11 +43,11 @@ impl Unpacked {
             .prefix(&self.commit)
             .rand_bytes(0)
             .tempdir_in(&parent);
-        let dir = dir.map_err(|error| Error::file(&parent, &error))?;
+        let dir = dir.map_err(|error| Error::file(&parent, error))?;
         let top = dir
             .path()
             .join(consumer.root.file_name().unwrap_or_default());
-        crate::unpack(&*consumer.tree, "", &top).map_err(|error| Error::file(&top, &error))?;
+        crate::unpack(&*consumer.tree, "", &top).map_err(|error| Error::file(&top, error))?;
         // Terragrunt asks git for the repository's top.
         Git { root: &top, host }
             .run(&["init", "--quiet"])

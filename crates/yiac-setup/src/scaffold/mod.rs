@@ -147,7 +147,7 @@ pub async fn init(
     let read = |template: &str| {
         platform
             .text(template)
-            .map_err(|error| Error::file(template.as_ref(), &error))
+            .map_err(|error| Error::file(template.as_ref(), error))
     };
     let mut files = MemoryTree(BTreeMap::new());
     for name in WORKFLOWS {
@@ -161,7 +161,7 @@ pub async fn init(
             values.fill(&workflow) + &read(SECRETS_TEMPLATE)?,
         );
     }
-    let here = yiac_config::Disk::open(dir).map_err(|error| Error::file(dir, &error))?;
+    let here = yiac_config::Disk::open(dir).map_err(|error| Error::file(dir, error))?;
     let adopted = adopt::config(&here).filter(|_| new.cloud.is_none());
     files.0.extend(
         adopted
@@ -220,7 +220,7 @@ pub async fn init(
                 .open(&path)?
                 .write_all(text.as_bytes())
         };
-        write().map_err(|error| Error::file(&path, &error))?;
+        write().map_err(|error| Error::file(&path, error))?;
     }
     let check = adopted.map(
         |_| "Check each stack's `environment` in config.yaml. One whose path names none was taken for production.",
