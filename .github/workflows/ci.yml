@@ -24,4 +24,19 @@ jobs:
       - uses: mamba-org/setup-micromamba@d7c9bd84e824b79d2af72a2d4196c7f4300d3476 # v3.0.0
         with:
           init-shell: none
+      - name: Install the Rust of rust-toolchain.toml
+        run: rustup toolchain install
+      # Only Cargo's own folders: the rest of target/ holds the tests' providers, which are large and quick to remake.
+      - name: Cache the compiled dependencies
+        uses: actions/cache@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
+        with:
+          path: |
+            ~/.cargo/registry/cache
+            ~/.cargo/registry/index
+            target/debug/.fingerprint
+            target/debug/build
+            target/debug/deps
+          key: ci-cargo-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('rust-toolchain.toml', 'Cargo.toml', 'Cargo.lock') }}
       - run: scripts/test
+        env:
+          CARGO_INCREMENTAL: "0" # A fresh checkout cannot reuse incremental data.
