@@ -1,7 +1,8 @@
 //! The engine's warnings, folded, and each once however many stacks have it.
 
+use super::Page;
+use super::blocks::{clipped, folded};
 use super::escape::{fenced, prose};
-use super::{Page, clipped, folded};
 use crate::warning::some_of;
 use crate::{StackReport, Warning, plural, printable};
 

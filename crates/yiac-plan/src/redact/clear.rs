@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::document::leaves;
+use super::pattern;
 
 /// A longer text is only recognised whole, since tiling takes time by the square.
 const MAX_CUTS: usize = 120;
@@ -16,10 +17,6 @@ const MAX_CUTS: usize = 120;
 pub struct ClearText {
     stated: HashSet<String>,
     pub unmarked: HashSet<String>,
-}
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
 }
 
 /// What may stand between two pieces.

@@ -6,7 +6,8 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::document::{Position, Role, in_lines, leaves, rewrite};
-use super::guess::{embedded, is_plain_key, is_plain_text, is_plain_word, is_version};
+use super::embedded::embedded;
+use super::plain::{is_plain_key, is_plain_text, is_plain_word, is_version};
 use super::{HIDDEN, HIDDEN_OLD, Redactor, UNEXPLAINED, replace, runs};
 
 /// How much an old leaf must share with the ends of a new one, to be taken for the same kind of value.

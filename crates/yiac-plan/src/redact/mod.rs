@@ -5,9 +5,11 @@
 pub(crate) mod classify;
 mod clear;
 pub(crate) mod document;
+mod embedded;
 mod finder;
 mod guess;
 mod mask;
+mod plain;
 mod secrets;
 mod sort;
 mod state;
@@ -68,7 +70,10 @@ impl Redactor {
         });
         Safe(replace(
             text,
-            everything.find(text).chain(guess::embedded(text)).collect(),
+            everything
+                .find(text)
+                .chain(embedded::embedded(text))
+                .collect(),
             |_| HIDDEN,
         ))
     }
@@ -179,7 +184,7 @@ impl Redactor {
 
     /// Whether a leaf of a marked value is known to be ordinary. With no code to ask, it need only look so.
     fn accounts_for(&self, leaf: &str) -> bool {
-        self.clear.covers(leaf) || (!self.has_code && guess::is_plain_text(leaf))
+        self.clear.covers(leaf) || (!self.has_code && plain::is_plain_text(leaf))
     }
 
     pub(crate) fn is_stated(&self, text: &str) -> bool {
@@ -235,4 +240,8 @@ fn runs(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
         touches
     });
     ranges
+}
+
+fn pattern(source: &str) -> regex::Regex {
+    regex::Regex::new(source).expect("the pattern is valid")
 }

@@ -6,10 +6,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::Value;
 
-use super::classify::{self, Context, Marks, Val, data};
+use super::classify;
+use super::classify::{Context, Marks, Val, data};
 use super::document::{Role, rewrite, text_of};
+use super::embedded::embedded;
 use super::finder::DISTINCT_LENGTH;
-use super::guess::{embedded, names_a_secret, names_an_identifier};
+use super::guess::{names_a_secret, names_an_identifier};
 
 /// The shortest value of a variable that is taken for a credential.
 const CREDENTIAL_LENGTH: usize = 16;

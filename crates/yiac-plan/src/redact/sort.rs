@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::clear::ClearText;
 use super::document::{Leaf, Role, leaves, structure};
 use super::finder::{DISTINCT_LENGTH, Finder};
-use super::guess::is_plain_word;
+use super::plain::is_plain_word;
 use super::secrets::{Replacement, guesses};
 use super::{Redactor, Secrets};
 

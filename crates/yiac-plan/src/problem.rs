@@ -1,0 +1,23 @@
+//! An error as people see it: what, where, and what to do.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Place, Safe};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    pub message: Safe,
+    pub detail: Safe,
+    pub help: Safe,
+    pub place: Option<Place>,
+}
+
+impl Problem {
+    pub fn new(message: impl AsRef<str>, help: impl AsRef<str>) -> Self {
+        Self {
+            message: Safe::from_input(message),
+            help: Safe::from_input(help),
+            ..Self::default()
+        }
+    }
+}

@@ -1,0 +1,246 @@
+//! What a run found for one stack.
+
+use std::collections::{BTreeSet, HashSet};
+
+use serde::{Deserialize, Serialize};
+use yiac_types::{Fingerprint, PlanDigest, StackId};
+
+use crate::{
+    Action, Addition, Attachments, Change, Cost, Counts, Finding, IdleWaiver, Objects, Problem,
+    Read, Safe, Warning, digest,
+};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    #[default]
+    Failed,
+    Blocked,
+    Changes,
+    Waiting,
+    Applied,
+    Unchanged,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct StackReport {
+    pub id: StackId,
+    pub status: Status,
+    /// `None` where there is no plan.
+    pub digest: Option<PlanDigest>,
+    pub counts: Counts,
+    pub findings: Vec<Finding>,
+    /// The waivers and weaker gates that the change brings.
+    pub loosened: Vec<Safe>,
+    pub idle_waivers: Vec<IdleWaiver>,
+    pub cost: Option<Cost>,
+    pub errors: Vec<Problem>,
+    /// Reasons to doubt that the plan tells everything, such as a state that is missing. They head the report.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cautions: Vec<Safe>,
+    pub notes: Vec<Safe>,
+    /// The engine's own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Warning>,
+    pub changes: Vec<Change>,
+    /// After a failed apply, the addresses of the changes that it made.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub finished: BTreeSet<Safe>,
+    pub production: bool,
+    /// Where its state lives.
+    pub state: String,
+    pub fingerprint: Fingerprint,
+    pub reads: Vec<Read>,
+    #[serde(default, skip_serializing_if = "Objects::is_empty")]
+    pub objects: Objects,
+    /// Its part of a drift scan, until `settle_additions` has compared all the parts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attachments: Option<Attachments>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub additions: Vec<Addition>,
+}
+
+impl Status {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Failed => "failed",
+            Self::Blocked => "blocked",
+            Self::Changes => "changes",
+            Self::Waiting => "waiting",
+            Self::Applied => "applied",
+            Self::Unchanged => "unchanged",
+        }
+    }
+
+    /// Whether the cloud is as the code says.
+    pub fn is_in_sync(self) -> bool {
+        matches!(self, Self::Applied | Self::Unchanged)
+    }
+}
+
+impl StackReport {
+    pub fn new(id: &StackId) -> Self {
+        Self {
+            id: id.to_owned(),
+            ..Self::default()
+        }
+    }
+
+    /// Takes a plan, and the status that it and the findings give.
+    pub fn planned(&mut self, changes: Vec<Change>, findings: Vec<Finding>) {
+        self.status = match (
+            findings.iter().any(|finding| finding.blocking),
+            changes.is_empty(),
+        ) {
+            (true, _) => Status::Blocked,
+            (false, true) => Status::Unchanged,
+            (false, false) => Status::Changes,
+        };
+        (self.digest, self.counts) = (Some(digest(&changes)), Counts::of(&changes));
+        (self.changes, self.findings) = (changes, findings);
+    }
+
+    pub fn stopped(mut self, status: Status, problem: Problem) -> Self {
+        self.status = status;
+        self.errors.push(problem);
+        self
+    }
+
+    /// Drops a plan that was, or would be, built on values that are about to change.
+    pub fn wait(&mut self, why: &str) {
+        self.planned(Vec::new(), Vec::new());
+        self.cost = None;
+        self.idle_waivers.clear();
+        (self.status, self.digest, self.notes) =
+            (Status::Waiting, None, vec![Safe::from_input(why)]);
+    }
+
+    /// Keeps a plan for people to read, but not to approve, since it will be made again.
+    pub fn postpone(&mut self, why: &str) {
+        if self.status != Status::Blocked {
+            self.status = Status::Waiting;
+        }
+        (self.digest, self.cost) = (None, None);
+        self.notes.insert(0, Safe::from_input(why));
+    }
+
+    /// Waits, but keeps the changes and the verdicts that the stack has even before `upstream` changes.
+    pub(crate) fn wait_for(&mut self, upstream: &str) {
+        let present = format!("the present values of `{upstream}`");
+        let replaced = self
+            .changes
+            .iter_mut()
+            .filter(|it| it.destroys() && it.action != Action::Delete);
+        for reason in replaced.map(|it| &mut it.reason) {
+            let own = reason
+                .take()
+                .map(|it| format!("{it}, "))
+                .unwrap_or_default();
+            *reason = Some(Safe::from_input(format!("{own}going by {present}")));
+        }
+        for message in self
+            .findings
+            .iter_mut()
+            .filter(|it| it.blocking)
+            .map(|it| &mut it.message)
+        {
+            *message = Safe::from_input(format!(
+                "{message} (This goes by {present}. To correct those, change it first.)"
+            ));
+        }
+        self.postpone(&format!(
+            "It reads values from `{upstream}` that may change, so it is planned once that has applied."
+        ));
+    }
+
+    /// Whether its digest and counts are those of the changes that it shows.
+    pub fn is_consistent(&self) -> bool {
+        let is_planned = self
+            .digest
+            .as_ref()
+            .is_some_and(|claimed| *claimed == digest(&self.changes));
+        let has_no_plan = self.digest.is_none()
+            && matches!(
+                self.status,
+                Status::Failed | Status::Blocked | Status::Waiting
+            );
+        (is_planned || has_no_plan)
+            && self.counts == Counts::of(&self.changes)
+            && (self.status != Status::Unchanged || self.changes.is_empty())
+    }
+
+    /// What an approval is bound to.
+    pub fn approval_key(&self) -> Option<(&StackId, &str, &Fingerprint, &PlanDigest)> {
+        Some((
+            &self.id,
+            &self.state,
+            &self.fingerprint,
+            self.digest.as_ref()?,
+        ))
+    }
+
+    /// Whether applying this stack may change what `read` gives.
+    pub(crate) fn unsettles(&self, read: &Read) -> bool {
+        !self.status.is_in_sync() && (self.digest.is_none() || read.is_changed_by(&self.changes))
+    }
+
+    /// The most harmful first. An entry's outputs change with it, which goes without saying.
+    pub fn in_reading_order(&self) -> Vec<&Change> {
+        let entries = self.changes.iter().filter(|change| !change.is_output);
+        let entries: HashSet<_> = entries.map(Change::entry).collect();
+        let mut changes: Vec<_> = self
+            .changes
+            .iter()
+            .filter(|it| !(it.is_output && entries.contains(&*it.label)))
+            .collect();
+        changes.sort_by_key(|change| (change.is_output, change.action));
+        changes
+    }
+
+    /// Each waiver that let a finding pass, with its policy, and then the idle ones.
+    pub fn waivers(&self) -> Vec<String> {
+        let waived = self
+            .findings
+            .iter()
+            .filter_map(|it| Some(format!("{}: {}", it.policy, it.waiver.as_ref()?)));
+        waived
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .chain(self.idle_waivers.iter().map(IdleWaiver::sentence))
+            .collect()
+    }
+
+    /// The changes that have been applied.
+    pub fn made(&self) -> impl Iterator<Item = &Change> {
+        self.changes.iter().filter(|change| self.has_made(change))
+    }
+
+    /// The changes that have not.
+    pub fn left(&self) -> impl Iterator<Item = &Change> {
+        self.changes.iter().filter(|change| !self.has_made(change))
+    }
+
+    fn has_made(&self, change: &Change) -> bool {
+        self.status == Status::Applied || self.finished.contains(&change.address)
+    }
+
+    pub fn summary(&self) -> String {
+        let added = format!("{} added outside the code", self.additions.len());
+        match self.digest {
+            Some(_) if !self.additions.is_empty() && self.changes.is_empty() => added,
+            Some(_) if !self.additions.is_empty() => {
+                format!("{}, {added}", self.counts.sentence(false))
+            }
+            Some(_) if !self.finished.is_empty() => {
+                let left = self
+                    .left()
+                    .next()
+                    .map(|_| format!("; still {}", Counts::of(self.left()).sentence(false)));
+                Counts::of(self.made()).sentence(true) + &left.unwrap_or_default()
+            }
+            Some(_) => self.counts.sentence(self.status == Status::Applied),
+            None if self.changes.is_empty() => "not planned".to_owned(),
+            None => format!("{}, going by present values", self.counts.sentence(false)),
+        }
+    }
+}
