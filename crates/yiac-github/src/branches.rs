@@ -5,7 +5,8 @@ use serde::Deserialize;
 use serde_json::Value;
 use yiac_types::CommitId;
 
-use crate::client::{encode, next_page, parse};
+use crate::client::{encode, parse};
+use crate::pages::next_page;
 use crate::{Client, Error};
 
 /// One move of a branch: a push, or the merge of a whole pull request.

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::json;
 use yiac_plan::{run_of, topic_of};
 
-use crate::client::{ATTEMPTS, back_off};
+use crate::retry::{self, NotCreated};
 use crate::{Account, Client, Error};
 
 /// How the topics of single plans start. Unlike the pipeline's own, two steps of a run may claim one of these.
@@ -40,8 +40,8 @@ impl Client {
         is_genuine: impl AsyncFn(u64, u64) -> Result<bool, Error>,
     ) -> Result<Posted, Error> {
         let (path, content) = (format!("/issues/{pull}/comments"), json!({ "body": body }));
-        let (topic, mut attempt) = (topic_of(body), 1);
-        loop {
+        let topic = topic_of(body);
+        let attempt = || async {
             let comments: Vec<Comment> = self.list(&path, None).await?;
             let mut ours = comments.iter().filter(|it| {
                 it.user
@@ -61,40 +61,27 @@ impl Client {
             {
                 return Ok(Posted::Skipped);
             }
-            let sent = match found {
-                Some((_, old)) if old == body => return Ok(Posted::Current),
+            match found {
+                Some((_, old)) if old == body => Ok(Posted::Current),
                 Some((_, old))
                     if run_of(old) == run_of(body)
                         && topic.is_some_and(|it| it.starts_with(PLAN_TOPIC)) =>
                 {
-                    return Ok(Posted::Taken);
+                    Ok(Posted::Taken)
                 }
                 Some((id, _)) => {
-                    self.send(
-                        Method::PATCH,
-                        &format!("{}/issues/comments/{id}", self.repo),
-                        Some(&content),
-                    )
-                    .await
+                    let route = format!("{}/issues/comments/{id}", self.repo);
+                    self.send(Method::PATCH, &route, Some(&content)).await?;
+                    Ok(Posted::Current)
                 }
-                None if only_edit => return Ok(Posted::Skipped),
+                None if only_edit => Ok(Posted::Skipped),
                 None => {
-                    self.send_once(
-                        Method::POST,
-                        &format!("{}{path}", self.repo),
-                        Some(&content),
-                    )
-                    .await
+                    let route = format!("{}{path}", self.repo);
+                    let sent = self.send_once(Method::POST, &route, Some(&content)).await;
+                    sent.map(|_| Posted::Current).map_err(NotCreated::Post)
                 }
-            };
-            match sent {
-                // GitHub may have stored it, so look again before posting again.
-                Err(error) if error.is_transient() && found.is_none() && attempt < ATTEMPTS => {
-                    back_off(attempt).await
-                }
-                sent => return sent.map(|_| Posted::Current),
             }
-            attempt += 1;
-        }
+        };
+        retry::create(attempt).await
     }
 }

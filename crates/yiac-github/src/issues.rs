@@ -4,7 +4,7 @@ use http::Method;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::client::{ATTEMPTS, back_off};
+use crate::retry::{self, NotCreated};
 use crate::{Client, Error};
 
 /// Only someone who can triage may set a label, so nobody else's issue is taken for ours.
@@ -18,7 +18,7 @@ pub struct Issue {
 }
 
 impl Client {
-    /// The open one whose body starts with `marker`.
+    /// The open drift issue whose body starts with `marker`.
     pub async fn drift_issue(&self, marker: &str) -> Result<Option<Issue>, Error> {
         let issues: Vec<Issue> = self
             .list(&format!("/issues?state=open&labels={LABEL}"), None)
@@ -39,24 +39,16 @@ impl Client {
         body: &str,
     ) -> Result<(), Error> {
         let content = json!({ "title": title, "body": body, "labels": [LABEL] });
-        for attempt in 1.. {
-            match self
-                .send_once(
-                    Method::POST,
-                    &format!("{}/issues", self.repo),
-                    Some(&content),
-                )
-                .await
-            {
-                // GitHub may have stored it, so look before posting again.
-                Err(error) if error.is_transient() && attempt < ATTEMPTS => back_off(attempt).await,
-                sent => return sent.map(drop),
+        let route = format!("{}/issues", self.repo);
+        let attempt = async |has_posted: bool| {
+            if has_posted && self.drift_issue(marker).await?.is_some() {
+                return Ok(());
             }
-            if self.drift_issue(marker).await?.is_some() {
-                break;
-            }
-        }
-        Ok(())
+            let sent = self.send_once(Method::POST, &route, Some(&content)).await;
+            sent.map(drop).map_err(NotCreated::Post)
+        };
+        let mut has_posted = false;
+        retry::create(|| attempt(std::mem::replace(&mut has_posted, true))).await
     }
 
     /// Sets some of an issue's fields, and then adds a comment if there is one.

@@ -1,24 +1,30 @@
 //! The GitHub Actions runtime, and the few REST endpoints that the pipeline calls.
 
 pub mod actions;
+mod apps;
 mod branches;
 mod client;
 mod comment;
 mod deployments;
 mod environments;
+mod error;
 mod event;
 mod issues;
 mod labels;
+mod pages;
 mod pulls;
 mod releases;
 mod repository;
+mod retry;
 mod runs;
 
+pub use apps::{organisation_token, repository_token};
 pub use branches::{Cursor, Push};
-pub use client::{Client, Error, organisation_token, repository_token};
+pub use client::Client;
 pub use comment::{PLAN_TOPIC, Posted};
 pub use deployments::Deployment;
 pub use environments::Protection;
+pub use error::Error;
 pub use event::{Event, Payload};
 pub use issues::Issue;
 pub use pulls::{Pull, PullApproval};

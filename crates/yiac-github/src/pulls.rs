@@ -7,7 +7,8 @@ use serde::Deserialize;
 use serde_json::Value;
 use yiac_types::CommitId;
 
-use crate::client::{encode, invalid};
+use crate::client::encode;
+use crate::error::invalid;
 use crate::{Account, Client, Error};
 
 #[derive(Debug, Clone)]

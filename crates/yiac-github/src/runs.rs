@@ -7,7 +7,8 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use yiac_types::CommitId;
 
-use crate::client::{encode, invalid};
+use crate::client::encode;
+use crate::error::invalid;
 use crate::event::EventRepository;
 use crate::{Client, Error, Event, Pull};
 

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use backon::{ExponentialBuilder, Retryable};
 use base64::prelude::*;
 use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
@@ -9,8 +10,10 @@ use serde_json::Value;
 
 use crate::Error;
 
-const ATTEMPTS: u32 = 4;
-/// Assumed of a token that does not state its own.
+/// Three more tries, after half a second, one and two.
+const RETRIES: ExponentialBuilder =
+    ExponentialBuilder::new().with_min_delay(Duration::from_millis(500));
+/// The lifetime of a token that does not state its own.
 const USUAL_LIFETIME: Duration = Duration::from_secs(300);
 
 #[derive(Clone)]
@@ -34,7 +37,7 @@ impl Token {
         serde_json::from_slice(&payload).ok()
     }
 
-    /// By the issuer's clock alone, since the runner's may be off.
+    /// How long the token lasts, by the issuer's clock alone, since the runner's may be off.
     pub fn lifetime(&self) -> Duration {
         let stated = || {
             let claims = self.claims()?;
@@ -58,7 +61,7 @@ impl Issuer {
     }
 
     pub(crate) async fn mint(&self, audience: &str) -> Result<Token, Error> {
-        let request = async || {
+        let request = || async {
             let client = reqwest::Client::builder()
                 .timeout(Duration::from_secs(20))
                 .build()?;
@@ -73,24 +76,17 @@ impl Issuer {
                 .json::<Token>()
                 .await
         };
-        let mut attempt = 1;
-        loop {
-            match request().await {
-                Ok(token) => {
-                    (self.on_mint)(token.value.expose_secret());
-                    return Ok(token);
-                }
-                Err(error)
-                    if attempt == ATTEMPTS
-                        || error
-                            .status()
-                            .is_some_and(|status| status.is_client_error()) =>
-                {
-                    return Err(Error::Request(error.without_url()));
-                }
-                Err(_) => tokio::time::sleep(Duration::from_millis(250 << attempt)).await,
-            }
-            attempt += 1;
-        }
+        let is_passing = |error: &reqwest::Error| {
+            !error
+                .status()
+                .is_some_and(|status| status.is_client_error())
+        };
+        let token = request
+            .retry(RETRIES)
+            .when(is_passing)
+            .await
+            .map_err(|error| Error::Request(error.without_url()))?;
+        (self.on_mint)(token.value.expose_secret());
+        Ok(token)
     }
 }

@@ -36,7 +36,7 @@ impl Chat {
             http::send(
                 http::request(reqwest::Method::POST, url.expose_secret())?
                     .json(&self.message(notice)),
-                true,
+                http::Repeat::IfPassing,
             )
             .await
         };

@@ -2,11 +2,15 @@
 
 use std::time::Duration;
 
-use reqwest::{Method, RequestBuilder, StatusCode};
+use backon::{ExponentialBuilder, Retryable};
+use reqwest::{Method, RequestBuilder, Response, StatusCode};
 use serde_json::Value;
 
-const ATTEMPTS: u64 = 3;
-const MAX_WAIT_SECONDS: u64 = 60;
+/// Two more tries, after 0.3 and 0.6 seconds, unless the service asks for another wait.
+const RETRIES: ExponentialBuilder = ExponentialBuilder::new()
+    .with_min_delay(Duration::from_millis(300))
+    .with_max_times(2);
+const MAX_WAIT: Duration = Duration::from_secs(60);
 const MAX_EXPLANATION_CHARS: usize = 300;
 
 pub(crate) struct Failure {
@@ -30,65 +34,71 @@ impl From<reqwest::Error> for Failure {
     }
 }
 
-/// A limited request was not carried out, and is always tried again. Any other failure is, if it `may_repeat`.
-pub(crate) async fn send(request: RequestBuilder, may_repeat: bool) -> Result<Value, Failure> {
-    for attempt in 1.. {
-        let sent = request
-            .try_clone()
-            .ok_or(Failure {
-                status: None,
-                why: "its URL is malformed".into(),
-            })?
-            .send()
-            .await;
-        let (wait, failure) = match sent {
-            Ok(answer) if answer.status().is_success() => {
-                return Ok(answer.json().await.unwrap_or_default());
-            }
-            Ok(answer) => {
-                let (status, wait) = (
-                    answer.status(),
-                    answer
-                        .headers()
-                        .get("retry-after")
-                        .and_then(|it| it.to_str().ok()?.parse().ok()),
-                );
-                let query = answer
-                    .url()
-                    .query_pairs()
-                    .map(|(_, value)| value.into_owned());
-                let mut secrets = yiac_plan::Secrets::default();
-                query
-                    .chain([answer.url().path().to_owned()])
-                    .filter(|part| part.len() > 16)
-                    .for_each(|part| secrets.add(&part));
-                let body = secrets
-                    .redactor()
-                    .text(&answer.text().await.unwrap_or_default());
-                let body: String = body.chars().take(MAX_EXPLANATION_CHARS).collect();
-                (
-                    wait,
-                    Failure {
-                        status: Some(status),
-                        why: format!("it answered {status}: {body}"),
-                    },
-                )
-            }
-            Err(error) => (None, error.into()),
-        };
-        let is_passing = failure.status.is_none_or(|status| status.is_server_error());
-        if attempt == ATTEMPTS
-            || !(failure.status == Some(StatusCode::TOO_MANY_REQUESTS)
-                || (may_repeat && is_passing))
-        {
-            return Err(failure);
-        }
-        tokio::time::sleep(
-            wait.map_or(Duration::from_millis(300 * attempt), |it: u64| {
-                Duration::from_secs(it.min(MAX_WAIT_SECONDS))
-            }),
-        )
-        .await;
+/// Which failures of a request are tried again.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Repeat {
+    /// Only a rate limit, since the service has then done nothing. A second request could make a second ticket.
+    IfLimited,
+    /// Also a broken connection and a server's error.
+    IfPassing,
+}
+
+/// A failure, with the wait that its `Retry-After` header asks for.
+type Refusal = (Failure, Option<Duration>);
+
+pub(crate) async fn send(request: RequestBuilder, repeat: Repeat) -> Result<Value, Failure> {
+    if request.try_clone().is_none() {
+        return Err(Failure {
+            status: None,
+            why: "its URL is malformed".into(),
+        });
     }
-    unreachable!("the last attempt returns")
+    let may_repeat = |(failure, _): &Refusal| {
+        let is_passing = failure.status.is_none_or(|status| status.is_server_error());
+        failure.status == Some(StatusCode::TOO_MANY_REQUESTS)
+            || (repeat == Repeat::IfPassing && is_passing)
+    };
+    let attempt = || send_once(request.try_clone().expect("it was cloned above"));
+    attempt
+        .retry(RETRIES)
+        .when(may_repeat)
+        .adjust(|(_, stated), planned| {
+            planned.map(|planned| stated.unwrap_or(planned).min(MAX_WAIT))
+        })
+        .await
+        .map_err(|(failure, _)| failure)
+}
+
+async fn send_once(request: RequestBuilder) -> Result<Value, Refusal> {
+    let answer = request.send().await.map_err(|error| (error.into(), None))?;
+    let status = answer.status();
+    if status.is_success() {
+        return Ok(answer.json().await.unwrap_or_default());
+    }
+    let seconds = answer
+        .headers()
+        .get("retry-after")
+        .and_then(|it| it.to_str().ok()?.parse().ok());
+    let failure = Failure {
+        status: Some(status),
+        why: format!("it answered {status}: {}", explanation(answer).await),
+    };
+    Err((failure, seconds.map(Duration::from_secs)))
+}
+
+/// The start of an answer's body, less any long part of the URL that it repeats.
+async fn explanation(answer: Response) -> String {
+    let query = answer
+        .url()
+        .query_pairs()
+        .map(|(_, value)| value.into_owned());
+    let mut secrets = yiac_plan::Secrets::default();
+    query
+        .chain([answer.url().path().to_owned()])
+        .filter(|part| part.len() > 16)
+        .for_each(|part| secrets.add(&part));
+    let body = secrets
+        .redactor()
+        .text(&answer.text().await.unwrap_or_default());
+    body.chars().take(MAX_EXPLANATION_CHARS).collect()
 }

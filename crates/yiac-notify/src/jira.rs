@@ -94,13 +94,17 @@ impl JiraServer<'_> {
             Some(username) => request.basic_auth(username, Some(token.expose_secret())),
             None => request.bearer_auth(token.expose_secret()),
         };
+        let repeat = match method {
+            Method::POST => http::Repeat::IfLimited,
+            _ => http::Repeat::IfPassing,
+        };
         http::send(
             if body.is_null() {
                 request
             } else {
                 request.json(&body)
             },
-            method != Method::POST,
+            repeat,
         )
         .await
     }
