@@ -6,6 +6,7 @@ mod data;
 mod diagnostic;
 mod editor;
 mod existing;
+mod hcl_comments;
 mod layers;
 mod names;
 mod partition;
@@ -13,6 +14,7 @@ mod repo;
 mod settings;
 mod shape;
 mod tree;
+mod version;
 mod yaml;
 
 pub use accounts::{Access, Account, Accounts, Aws, Azure, Cloud, Declarations, Gcp, Github};
@@ -24,11 +26,13 @@ pub use existing::{
     Declared, Existing, Runner, UNIT_FILE, find as find_existing, has_code, is_hcl_module,
     json_backend,
 };
-pub use layers::{Provider, Resolved, typed};
-pub use names::check_secret_name;
+pub use hcl_comments::{Heredocs, without_comments};
+pub use layers::{Provider, Resolved};
+pub use names::{check_secret_name, in_scope};
 pub use partition::Partition;
-pub use repo::{CONFIG_FILE, Inherited, Repo, StackFiles, in_scope, yaml_stem};
+pub use repo::{CONFIG_FILE, Inherited, Repo, StackFiles};
 pub use settings::*;
-pub use shape::{Conform, Field, Link, NoTags, Shape, boolean, conform};
+pub use shape::{Conform, Field, Link, NoTags, Shape, boolean, conform, typed};
 pub use tree::{Disk, Entry, MemoryTree, Tree, join_path, walk};
-pub use yaml::{Kind, Node, Tag, load_yaml};
+pub use version::{exact_version, is_commit, is_release};
+pub use yaml::{Kind, Node, Tag, load_yaml, yaml_stem};

@@ -1,10 +1,10 @@
-//! Names that mean something to `yiac`: those of production environments, and those of its own variables.
+//! Names that mean something to `yiac`: those of stacks, of production environments, and of its own variables.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::{Diagnostic, Node};
+use crate::{Diagnostic, Node, Span};
 
 /// How the variables start that hold the job's tokens, the Apps' keys and every stack's secrets.
 const OWN_VARIABLES: [&str; 4] = [
@@ -44,4 +44,28 @@ pub fn check_secret_name(name: &Node) -> Option<Diagnostic> {
                 "store the secret that this stack needs under another name",
             )
         })
+}
+
+/// Whether `id` is `scope` or lies below it.
+pub fn in_scope(id: &str, scope: &str) -> bool {
+    scope.is_empty()
+        || id
+            .strip_prefix(scope)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// The error for a stack's or an environment's name that would be unsafe in a path or a command.
+pub(crate) fn bad_name(name: &str, span: &Span) -> Option<Diagnostic> {
+    let is_plain = crate::backend::is_plain_path(name)
+        && name
+            .chars()
+            .all(|c| c.is_alphanumeric() || "-_./".contains(c));
+    let help = "name stacks and environments with letters, digits, `-`, `_` and `.`";
+    (!is_plain).then(|| {
+        Diagnostic::new(
+            span,
+            format!("`{name}` cannot name a stack or an environment"),
+            help,
+        )
+    })
 }

@@ -384,3 +384,12 @@ impl<'a, I: Iterator<Item = Parsed<'a>>> Reader<'a, I> {
             .collect()
     }
 }
+
+/// The name of a YAML file, less its ending.
+pub fn yaml_stem(name: &str) -> Option<&str> {
+    let (stem, ending) = name.rsplit_once('.')?;
+    ["yaml", "yml"]
+        .iter()
+        .any(|known| ending.eq_ignore_ascii_case(known))
+        .then_some(stem)
+}

@@ -88,7 +88,7 @@ pub(super) fn load(file: &Path) -> Result<Vec<Member>, Error> {
     let (mut members, mut seen) = (Vec::new(), HashSet::new());
     for document in documents.unwrap_or_default() {
         let Some(Inventory { consumers }) =
-            typed(&document, &Shape::of::<Inventory>(), true, &mut errors)
+            typed(&document, &Shape::of::<Inventory>(), &mut errors)
         else {
             continue;
         };

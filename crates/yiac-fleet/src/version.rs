@@ -5,7 +5,7 @@ use yiac_repo::Git;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Version {
-    numbers: [u32; 3],
+    numbers: [u64; 3],
     pub is_final: bool,
     candidate: u32,
 }
@@ -13,18 +13,14 @@ pub(super) struct Version {
 impl Version {
     /// From `vX.Y.Z` or `vX.Y.Z-rc.N`.
     pub fn of(tag: &str) -> Option<Self> {
-        let number = |text: &str| {
-            text.parse()
-                .ok()
-                .filter(|number: &u32| number.to_string() == text)
+        let version = semver::Version::parse(tag.strip_prefix('v')?).ok()?;
+        let is_final = version.pre.is_empty();
+        let candidate = match is_final {
+            true => 0,
+            false => version.pre.strip_prefix("rc.")?.parse().ok()?,
         };
-        let (release, candidate) = tag
-            .split_once("-rc.")
-            .map_or((tag, None), |(release, it)| (release, Some(it)));
-        let numbers: Option<Vec<_>> = release.strip_prefix('v')?.split('.').map(number).collect();
-        let (is_final, candidate) = (candidate.is_none(), candidate.map_or(Some(0), number)?);
-        Some(Self {
-            numbers: numbers?.try_into().ok()?,
+        version.build.is_empty().then_some(Self {
+            numbers: [version.major, version.minor, version.patch],
             is_final,
             candidate,
         })

@@ -170,7 +170,7 @@ fn load(
                 modules.kind = Kind::List(modules.items().to_vec());
             }
         }
-        manifest = typed(&written, &MANIFEST, true, &mut errors).unwrap_or_default();
+        manifest = typed(&written, &MANIFEST, &mut errors).unwrap_or_default();
         for (key, _) in written
             .get("references")
             .into_iter()

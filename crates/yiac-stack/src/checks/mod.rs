@@ -28,7 +28,7 @@ impl Types {
     fn load(platform: &dyn Tree, errors: &mut Vec<Diagnostic>) -> Option<Self> {
         platform.read(TYPES_FILE).ok()?;
         let document = load_yaml(platform, TYPES_FILE, errors)?.pop()?;
-        typed(&document, &Shape::of::<Self>(), true, errors)
+        typed(&document, &Shape::of::<Self>(), errors)
     }
 }
 

@@ -1,6 +1,7 @@
 //! A module's provider must be pinned at a version that the module accepts.
 
-use yiac_config::Diagnostic;
+use semver::Version;
+use yiac_config::{Diagnostic, exact_version};
 
 use crate::catalog::module::Constraint;
 use crate::entry::address::Class;
@@ -32,20 +33,18 @@ pub(super) fn check(stack: &Stack, catalog: &Catalog) -> Vec<Diagnostic> {
             let Some((name, pin)) = pinned.map(|(name, it)| (name, &it.pin)) else {
                 continue;
             };
-            let Some((pinned, bounds)) = numbers(&pin.version).zip(Bound::parse_all(versions))
+            let Some((pinned, bounds)) = release(&pin.version).zip(Bound::parse_all(versions))
             else {
                 continue;
             };
             if bounds.iter().all(|bound| bound.admits(&pinned)) {
                 continue;
             }
-            let named = bounds.iter().map(|bound| padded(&bound.version));
+            let named = bounds.iter().map(|bound| &bound.version);
             let lowest = named
                 .filter(|it| bounds.iter().all(|bound| bound.admits(it)))
                 .min();
-            let version = lowest.map_or("X.Y.Z".to_owned(), |[major, minor, patch]| {
-                format!("{major}.{minor}.{patch}")
-            });
+            let version = lowest.map_or("X.Y.Z".to_owned(), Version::to_string);
             let message = format!(
                 "the module `{}` needs {} `{versions}`, but the pin is {}",
                 key.kind, pin.source, pin.version
@@ -60,35 +59,36 @@ pub(super) fn check(stack: &Stack, catalog: &Catalog) -> Vec<Diagnostic> {
     errors
 }
 
-/// One part of a version constraint, such as `>= 6.5`.
+/// One part of a version constraint, such as `>= 6.5`. The engines' `~>` and `!=` are not in `semver`'s own grammar.
 struct Bound<'a> {
     operator: &'a str,
-    version: Vec<u64>,
+    /// With a zero for each number that is left out.
+    version: Version,
+    /// Whether all three numbers are written.
+    has_patch: bool,
 }
 
 /// `None` for a pre-release, which is left to the engine.
-fn numbers(version: &str) -> Option<Vec<u64>> {
-    version.split('.').map(|part| part.parse().ok()).collect()
-}
-
-fn padded(version: &[u64]) -> [u64; 3] {
-    [0, 1, 2].map(|at| version.get(at).copied().unwrap_or_default())
+fn release(version: &str) -> Option<Version> {
+    exact_version(version).filter(|it| it.pre.is_empty())
 }
 
 impl<'a> Bound<'a> {
     fn parse_all(constraint: &'a str) -> Option<Vec<Self>> {
         let parse = |part: &'a str| {
             let (operator, version) = part.split_at(part.find(|c: char| c.is_ascii_digit())?);
+            let left_out = 2_usize.checked_sub(version.matches('.').count())?;
             Some(Self {
                 operator: operator.trim(),
-                version: numbers(version.trim())?,
+                version: release(&(version.trim().to_owned() + &".0".repeat(left_out)))?,
+                has_patch: left_out == 0,
             })
         };
         constraint.split(',').map(parse).collect()
     }
 
-    fn admits(&self, version: &[u64]) -> bool {
-        let (version, own) = (padded(version), padded(&self.version));
+    fn admits(&self, version: &Version) -> bool {
+        let own = &self.version;
         match self.operator {
             "" | "=" => version == own,
             "!=" => version != own,
@@ -98,7 +98,9 @@ impl<'a> Bound<'a> {
             "<=" => version <= own,
             // Only the last number that is written may grow.
             "~>" => {
-                version >= own && version.starts_with(&own[..(self.version.len() - 1).clamp(1, 2)])
+                version >= own
+                    && version.major == own.major
+                    && (version.minor == own.minor || !self.has_patch)
             }
             _ => true,
         }

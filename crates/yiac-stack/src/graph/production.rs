@@ -1,5 +1,6 @@
 //! The least that a production stack must have. A laptop may still work on one that lacks it, to put that right.
 
+pub use yiac_config::is_release;
 use yiac_config::{Approval, Diagnostic, Resolved, Span};
 
 /// `code` is the place of a stack's entry in `stacks`, if it has one.
@@ -45,14 +46,4 @@ pub fn shortfalls(environment: &str, code: Option<&Span>, resolved: &Resolved) -
         );
     }
     found
-}
-
-/// Whether a git ref is a release's tag, or a commit.
-pub fn is_release(reference: &str) -> bool {
-    let is_tag = reference
-        .trim_start_matches('v')
-        .split('.')
-        .map(|part| part.parse::<u32>().is_ok())
-        .eq([true; 3]);
-    is_tag || yiac_config::is_commit(reference)
 }

@@ -1,0 +1,211 @@
+//! Finds a consumer's stacks and loads each one's settings and YAML.
+
+mod loader;
+mod stack_files;
+
+use std::collections::{BTreeMap, HashMap};
+
+use loader::Loader;
+use rayon::prelude::*;
+pub use stack_files::StackFiles;
+
+use crate::layers::{self, Layered, RepoName, Scope};
+use crate::{
+    Diagnostic, Engine, Gating, Node, Pin, Pins, Resolved, Shape, Span, Tree, Workflow, existing,
+    load_yaml, typed,
+};
+
+pub const CONFIG_FILE: &str = "config.yaml";
+
+/// A consumer's repository, read but not yet compiled.
+pub struct Repo {
+    pub workflow: Workflow,
+    /// The engine's version is always set.
+    pub engine: Engine,
+    /// As `config.yaml` leaves it.
+    pub gating: Gating,
+    pub tracking: crate::Tracking,
+    pub pins: Pins,
+    /// Registry and git modules, with where each is declared.
+    pub modules: BTreeMap<String, (Pin, Span)>,
+    pub inherited: Inherited,
+    /// In order of ID.
+    pub stacks: Vec<StackFiles>,
+    /// The errors that concern every stack.
+    pub errors: Vec<Diagnostic>,
+}
+
+/// The layers above the stacks: each environment's, and under the empty name, `config.yaml`'s.
+pub struct Inherited(HashMap<String, Layered>);
+
+impl Inherited {
+    /// The settings that a stack would have with none of its own, but for its backend.
+    pub fn resolve(&self, environment: &str) -> Option<Resolved> {
+        let layered = self.0.get(environment).or_else(|| self.0.get(""))?;
+        layers::resolve(layered.clone(), environment, None, &mut Vec::new())
+    }
+}
+
+impl Repo {
+    pub fn load(consumer: &dyn Tree, platform: &dyn Tree, repo_name: RepoName) -> Self {
+        let mut errors = Vec::new();
+        let loader = Loader {
+            tree: consumer,
+            platform,
+            repo_name,
+        };
+        let pins = load_yaml(platform, "config/pins.yaml", &mut errors)
+            .and_then(|mut documents| documents.pop());
+        let pins: Pins = pins
+            .and_then(|pins| typed(&pins, &Shape::of::<Pins>(), &mut errors))
+            .unwrap_or_default();
+        let defaults = layers::read(
+            platform,
+            "config/defaults.yaml",
+            Scope::Repo,
+            repo_name,
+            &mut errors,
+        );
+        let defaults = defaults.map(|node| Layered {
+            node,
+            marked: Default::default(),
+        });
+        let top = loader.list("", &mut errors);
+        let mut base = loader.layer(defaults, "", &top, Scope::Repo, &mut errors);
+        let declared = base.as_mut().and_then(|base| base.node.take("stacks"));
+        let mut settings = base
+            .as_ref()
+            .and_then(|base| layers::repo_wide(&base.node, &mut errors))
+            .unwrap_or_default();
+        settings.engine.version = settings
+            .engine
+            .version
+            .or(pins.engines.get(settings.engine.name.as_str()).cloned());
+
+        let mut above = Inherited(HashMap::from_iter(
+            base.clone().map(|base| (String::new(), base)),
+        ));
+        let mut stacks = yaml_stacks(&loader, base.as_ref(), &mut above, &mut errors);
+        let declared = declared.as_ref().map_or(&[][..], Node::items);
+        stacks.extend(existing_stacks(
+            &loader,
+            declared,
+            base.as_ref(),
+            &mut above,
+            &mut errors,
+        ));
+        stacks.sort_by(|a, b| a.id.cmp(&b.id));
+        check_unique_ids(&stacks, &mut errors);
+        let declared = base
+            .iter()
+            .filter_map(|base| base.node.get("modules"))
+            .flat_map(Node::pairs);
+        let modules = declared
+            .filter_map(|(name, _)| {
+                Some((
+                    name.key().to_owned(),
+                    (settings.modules.remove(name.key())?, name.span.clone()),
+                ))
+            })
+            .collect();
+        Self {
+            workflow: settings.workflow,
+            engine: settings.engine,
+            gating: settings.gating,
+            tracking: settings.drift.tracking,
+            pins,
+            modules,
+            inherited: above,
+            stacks,
+            errors,
+        }
+    }
+}
+
+/// The stacks in `environments/`. Each environment's settings are added to `above`.
+fn yaml_stacks(
+    loader: &Loader,
+    base: Option<&Layered>,
+    above: &mut Inherited,
+    errors: &mut Vec<Diagnostic>,
+) -> Vec<StackFiles> {
+    let mut found = Vec::new();
+    for cloud in loader.folders("environments", errors) {
+        for environment in loader.folders(&cloud, errors) {
+            let mut shared = Vec::new();
+            let entries = loader.list(&environment, &mut shared);
+            let base = loader.layer(
+                base.cloned(),
+                &environment,
+                &entries,
+                Scope::Environment,
+                &mut shared,
+            );
+            let folders = loader.folders(&environment, &mut shared);
+            if folders.is_empty() {
+                errors.append(&mut shared);
+            }
+            above.0.extend(
+                base.clone()
+                    .map(|base| (environment.replacen("environments/", "", 1), base)),
+            );
+            let inherited = std::sync::Arc::new((base, shared));
+            found.extend(folders.into_iter().map(|dir| (dir, inherited.clone())));
+        }
+    }
+    let stacks = found
+        .into_par_iter()
+        .filter_map(|(dir, inherited)| loader.stack(&dir, (*inherited).clone()));
+    stacks.collect()
+}
+
+/// The stacks that `stacks:` declares. An environment that only these stacks name is added to `above`.
+fn existing_stacks(
+    loader: &Loader,
+    declared: &[Node],
+    base: Option<&Layered>,
+    above: &mut Inherited,
+    errors: &mut Vec<Diagnostic>,
+) -> Vec<StackFiles> {
+    let mut stacks = Vec::new();
+    for (folders, settings) in existing::expand(loader.tree, declared, errors) {
+        let layer = layers::check(settings, Scope::Environment, loader.repo_name, errors);
+        let Some(environment) = folders.first().map(|it| it.declared.environment.clone()) else {
+            continue;
+        };
+        // Only a YAML environment's name has a slash, and so settings of its own.
+        let below = above
+            .0
+            .get(&environment)
+            .filter(|_| environment.contains('/'))
+            .or(base);
+        let merged = below
+            .cloned()
+            .zip(layer)
+            .map(|(below, layer)| layers::overlay(below, &layer));
+        merged
+            .iter()
+            .for_each(|merged| _ = above.0.entry(environment.clone()).or_insert(merged.clone()));
+        stacks.extend(
+            folders
+                .into_iter()
+                .map(|existing| StackFiles::existing(existing, merged.clone())),
+        );
+    }
+    stacks
+}
+
+/// `stacks` is in order of ID.
+fn check_unique_ids(stacks: &[StackFiles], errors: &mut Vec<Diagnostic>) {
+    for pair in stacks.windows(2).filter(|pair| pair[0].id == pair[1].id) {
+        let span = pair[1]
+            .existing
+            .as_ref()
+            .map_or(Span::file(CONFIG_FILE), |it| it.span.clone());
+        errors.push(Diagnostic::new(
+            &span,
+            format!("two stacks are called `{}`", pair[0].id),
+            "give this one another `id`",
+        ));
+    }
+}

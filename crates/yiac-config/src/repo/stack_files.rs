@@ -1,0 +1,49 @@
+//! The settings and YAML of one stack.
+
+use yiac_types::{EnvironmentId, StackId};
+
+use crate::layers::{self, Layered};
+use crate::names::bad_name;
+use crate::{Diagnostic, Existing, Node, Resolved};
+
+/// What one stack's files say, before its entries are checked.
+pub struct StackFiles {
+    /// `<cloud>/<env>/<stack>`, except for an existing stack.
+    pub id: StackId,
+    pub environment: EnvironmentId,
+    pub existing: Option<Existing>,
+    /// `None` when its settings have errors.
+    pub resolved: Option<Resolved>,
+    pub documents: Vec<Node>,
+    /// False when a file did not parse, so that its entries are unknown.
+    pub is_complete: bool,
+    pub errors: Vec<Diagnostic>,
+}
+
+impl StackFiles {
+    pub(super) fn existing(existing: Existing, merged: Option<Layered>) -> Self {
+        let crate::Declared {
+            id,
+            path,
+            environment,
+            ..
+        } = existing.declared.clone();
+        let id = id.unwrap_or(path);
+        let mut errors: Vec<_> = [&id, &environment]
+            .into_iter()
+            .filter_map(|name| bad_name(name, &existing.span))
+            .collect();
+        let resolved =
+            merged.and_then(|merged| layers::resolve(merged, &environment, None, &mut errors));
+        let (id, environment) = (StackId::new(id), EnvironmentId::new(environment));
+        Self {
+            id,
+            environment,
+            existing: Some(existing),
+            resolved,
+            documents: Vec::new(),
+            is_complete: true,
+            errors,
+        }
+    }
+}

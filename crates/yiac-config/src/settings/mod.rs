@@ -1,0 +1,80 @@
+//! The one settings type. The doc comments of its parts reach editors and `docs/reference/settings.md`.
+
+mod drift;
+mod gating;
+mod pins;
+
+use std::collections::BTreeMap;
+
+pub use drift::{DriftSettings, Ignore, JiraSettings, Tracking};
+pub use gating::{Gating, Level, Volatile, Waiver, has_expired};
+pub use pins::{Engine, EngineName, Override, Pin, Pins};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Settings {
+    /// Where state lives: `type` (s3, azurerm, gcs or local), `key`, and the backend's own arguments.
+    pub backend: BTreeMap<String, Value>,
+    /// The platform that this repository pins, and the default runner.
+    pub workflow: Workflow,
+    /// The program that plans and applies.
+    pub engine: Engine,
+    #[serde(flatten)]
+    pub accounts: crate::Declarations,
+    /// Registry and git modules, each used like one of the catalog's.
+    pub modules: BTreeMap<String, Pin>,
+    /// Root modules and Terragrunt units that keep their own code.
+    pub stacks: Vec<Value>,
+    /// Each provider's arguments, with `source` and `version` for one that the platform does not pin.
+    pub providers: BTreeMap<String, Value>,
+    /// Providers whose version differs from the platform's pin.
+    pub override_versions: BTreeMap<String, Override>,
+    /// Tags that go under each entry's own.
+    pub common_tags: BTreeMap<String, String>,
+    /// The runner for plans and applies.
+    pub runner: Option<String>,
+    /// By default, true if a word of the environment's name is prod, prd or production.
+    pub production: Option<bool>,
+    /// Where the apply job runs; by default `<cloud>-<env>`.
+    pub github_environment: Option<String>,
+    /// Who approves an apply. Production refuses `none`.
+    pub approval: Approval,
+    /// Stacks or environments that apply first.
+    pub after: Vec<String>,
+    /// Only in a stack: the ID that its state keeps after the folder moved.
+    pub id: Option<String>,
+    /// An `age` public key, to which a state that cannot be saved is encrypted.
+    pub recovery_key: Option<String>,
+    /// Known drift, and where drift is tracked.
+    pub drift: DriftSettings,
+    #[serde(flatten)]
+    pub gating: Gating,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Workflow {
+    /// The owner of the platform's repository.
+    pub iac_github_org: Option<String>,
+    /// The name of the platform's repository.
+    pub iac_shared_repo: Option<String>,
+    /// Must agree with `uses:` in the workflow; `yiac pin` changes both.
+    pub iac_shared_module_ref: Option<String>,
+    /// The default runner. The IAC_RUNNER variable overrides it.
+    pub iac_runner: String,
+}
+
+/// The strictest first.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Approval {
+    #[default]
+    Reviewers,
+    PullRequest,
+    None,
+}
