@@ -5,7 +5,7 @@ use hcl_edit::expr::Expression;
 use serde::Serialize;
 
 use crate::Loaded;
-use crate::catalog::module::{attribute, description};
+use crate::hcl::{attribute, description};
 
 #[derive(Serialize)]
 pub struct Manual {

@@ -4,7 +4,6 @@ mod editor;
 pub(crate) mod guard;
 pub(crate) mod imports;
 pub(crate) mod manual;
-mod mentions;
 pub(crate) mod module;
 mod rules;
 

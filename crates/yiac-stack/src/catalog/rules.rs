@@ -3,10 +3,10 @@
 use hcl_edit::Span as _;
 use hcl_edit::expr::Expression;
 use hcl_edit::structure::Block;
-use yiac_config::{Diagnostic, Span};
+use yiac_config::{Diagnostic, Heredocs, Span, without_comments};
 
 use crate::Loaded;
-use crate::catalog::module::attribute;
+use crate::hcl::attribute;
 
 /// The two halves of each expression that differs between the plan job and the apply job.
 const UNSTABLE: [(&str, &str); 7] = [
@@ -72,10 +72,8 @@ impl Loaded {
 
 fn breach(block: &Block) -> Option<(&'static str, &'static str)> {
     let is_any = |kind: &Expression| {
-        let code = kind.to_string();
-        let lines = code.lines().filter_map(|line| line.split('#').next());
-        lines
-            .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '"'))
+        without_comments(&kind.to_string(), Heredocs::Text)
+            .split(|c: char| !c.is_alphanumeric() && c != '_' && c != '"')
             .any(|word| word == "any")
     };
     Some(match block.ident.as_str() {

@@ -6,9 +6,9 @@ use hcl_edit::expr::Expression;
 use hcl_edit::structure::Block;
 use yiac_config::{Diagnostic, Span, UNIT_FILE};
 
-use super::paths::Place;
-use crate::catalog::module::{attribute, key_name};
 use crate::entry::address::is_word_char;
+use crate::hcl::paths::Place;
+use crate::hcl::{attribute, key_name};
 
 /// An output's name, then keys inside it. An empty one stands for all outputs.
 type Path = Vec<String>;

@@ -2,23 +2,23 @@
 
 mod dependency;
 mod link;
-mod paths;
-mod reads;
 mod terraform;
 mod terragrunt;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use dependency::Dependency;
 use hcl_edit::structure::Body;
 pub use link::Wanted;
 use serde_json::Value;
-use yiac_config::{Declared, Diagnostic, Entry, Runner, Source, Span, Tree, join_path, walk};
+use yiac_config::{Declared, Diagnostic, Entry, Runner, Source, Span, join_path, walk};
 
-use crate::catalog::module::{File, parse_hcl};
+use crate::hcl::Files;
+use crate::hcl::paths::{Place, resolve};
+use crate::hcl::reads::{self, Via};
 
-/// What is known of its code without running it.
+/// What is known of an existing stack's code without running it.
 pub struct ExistingStack {
     pub declared: Declared,
     pub span: Span,
@@ -35,66 +35,26 @@ pub struct ExistingStack {
     pub(crate) outputs: Option<BTreeSet<String>>,
 }
 
-type Parsed = Arc<(Body, Arc<Source>)>;
-
-/// A repository's files, each parsed and hashed once however many stacks share it.
-pub(crate) struct Files<'a> {
-    tree: &'a dyn Tree,
-    parsed: Mutex<HashMap<String, Result<Parsed, Diagnostic>>>,
-    hashes: Mutex<HashMap<String, String>>,
-}
-
-fn cached<T: Clone>(cache: &Mutex<HashMap<String, T>>, path: &str, make: impl FnOnce() -> T) -> T {
-    let lock = || cache.lock().unwrap_or_else(PoisonError::into_inner);
-    let known = lock().get(path).cloned();
-    known.unwrap_or_else(|| {
-        let made = make();
-        lock().entry(path.to_owned()).or_insert(made).clone()
-    })
-}
-
-struct Reader<'a> {
-    files: &'a Files<'a>,
-    code: ExistingStack,
-    /// The folders and files that have been followed.
-    seen: BTreeSet<String>,
-}
-
-impl<'a> Files<'a> {
-    pub fn new(tree: &'a dyn Tree) -> Self {
-        Self {
-            tree,
-            parsed: Mutex::default(),
-            hashes: Mutex::default(),
-        }
-    }
-
-    fn parse(&self, path: &str) -> Result<Parsed, Diagnostic> {
-        cached(&self.parsed, path, || {
-            parse_hcl(self.tree, path).map(Arc::new)
-        })
-    }
-
-    pub fn read(
-        &'a self,
+impl ExistingStack {
+    pub(crate) fn read(
+        files: &Files,
         existing: yiac_config::Existing,
         errors: &mut Vec<Diagnostic>,
     ) -> ExistingStack {
         let yiac_config::Existing { declared, span } = existing;
-        let (files, dependencies, providers, blocks) = Default::default();
         let code = ExistingStack {
             declared,
             span,
-            files,
+            files: BTreeMap::new(),
             unknown_path: None,
-            dependencies,
+            dependencies: Vec::new(),
             backend: None,
-            providers,
-            blocks,
+            providers: BTreeSet::new(),
+            blocks: BTreeMap::new(),
             outputs: None,
         };
         let mut reader = Reader {
-            files: self,
+            files,
             code,
             seen: BTreeSet::new(),
         };
@@ -106,6 +66,13 @@ impl<'a> Files<'a> {
         errors.extend(read.err());
         reader.code
     }
+}
+
+struct Reader<'a> {
+    files: &'a Files<'a>,
+    code: ExistingStack,
+    /// The folders and files that have been followed.
+    seen: BTreeSet<String>,
 }
 
 impl Reader<'_> {
@@ -129,12 +96,38 @@ impl Reader<'_> {
         let below = walk(self.files.tree, path, &is_generated).unwrap_or_default();
         let itself = (below.is_empty() && !path.contains(".tfstate")).then_some(path);
         for path in below.iter().map(String::as_str).chain(itself) {
-            let hash = cached(&self.files.hashes, path, || {
-                File::read(self.files.tree, path)
-                    .map(|it| it.hash.clone())
-                    .unwrap_or_default()
-            });
-            self.code.files.insert(path.to_owned(), hash);
+            self.code
+                .files
+                .insert(path.to_owned(), self.files.hash(path));
         }
+    }
+
+    /// Depends on all that `body` reads, and gives the Terragrunt files among that.
+    fn follow_reads(&mut self, place: &Place, body: &Body, source: &Arc<Source>) -> Vec<String> {
+        let mut configs = Vec::new();
+        for reads::Read { path, via, at } in reads::find(place, body) {
+            let is_config = via == Via::TerragruntConfig;
+            let known = match &path {
+                Ok(path) => Some(path.as_str()),
+                Err(start) => start
+                    .rsplit_once('/')
+                    .map(|(dir, _)| if dir.is_empty() { "/" } else { dir })
+                    .filter(|_| !is_config),
+            };
+            // The engine starts a relative path at the root, and Terragrunt at the file.
+            let is_terragrunt = source.path.ends_with(".hcl");
+            let starts = [place.root]
+                .into_iter()
+                .chain(is_terragrunt.then_some(place.home));
+            let paths: Vec<_> = starts.filter_map(|from| resolve(from, known?)).collect();
+            if paths.is_empty() && via != Via::Guess {
+                self.code
+                    .unknown_path
+                    .get_or_insert_with(|| source.span(at..at));
+            }
+            paths.iter().for_each(|path| self.depend(path));
+            configs.extend(paths.into_iter().filter(|_| is_config));
+        }
+        configs
     }
 }

@@ -6,8 +6,8 @@ use hcl_edit::structure::Block;
 use yiac_config::{Diagnostic, Span, is_hcl_module, join_path, json_backend};
 
 use super::Reader;
-use super::paths::Place;
-use crate::catalog::module::attribute;
+use crate::hcl::attribute;
+use crate::hcl::paths::Place;
 
 impl Reader<'_> {
     /// Terragrunt lays the files of a `unit` over it.

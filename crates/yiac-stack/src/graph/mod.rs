@@ -7,6 +7,7 @@ pub(crate) mod order;
 mod parity;
 mod picture;
 mod production;
+mod schemas;
 mod stack;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -22,8 +23,9 @@ use crate::catalog::{Catalog, Fetch};
 use crate::entry::Entries;
 use crate::entry::address::Key;
 use crate::entry::lower::{Scope, environment};
-use crate::existing::Files;
+use crate::existing::ExistingStack;
 use crate::graph::order::cycles;
+use crate::hcl::Files;
 use crate::provider::{is_provider, lock};
 
 pub use parity::{Difference, Parity};
@@ -78,7 +80,13 @@ impl StackGraph {
         );
         let codes: Vec<_> = stacks
             .par_iter_mut()
-            .map(|it| Some(files.read(it.existing.take()?, &mut it.errors)))
+            .map(|it| {
+                Some(ExistingStack::read(
+                    &files,
+                    it.existing.take()?,
+                    &mut it.errors,
+                ))
+            })
             .collect();
         let units = codes
             .iter()

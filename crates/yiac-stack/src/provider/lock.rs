@@ -6,7 +6,7 @@ use hcl_edit::Span as _;
 use hcl_edit::expr::Expression;
 use yiac_config::{Diagnostic, Span, Tree};
 
-use crate::catalog::module::{attribute, parse_hcl};
+use crate::hcl::{attribute, parse_hcl};
 use crate::provider::short_source;
 
 const NAME: &str = ".terraform.lock.hcl";

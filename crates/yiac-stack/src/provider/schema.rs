@@ -1,19 +1,18 @@
-//! Checks and completes `resource.*` and `data.*` entries by their provider's own schema.
+//! Reads a provider's schema, and completes the arguments of `resource.*` and `data.*` entries by it.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use serde_json::Value;
-use yiac_config::{
-    Conform, Data, Diagnostic, Field, Node, Pin, Shape, Span, Tag, boolean, conform, suggest,
-};
+use yiac_config::{Data, Field, Pin, Shape, boolean};
 
-use crate::StackGraph;
 use crate::entry::address::{Class, Key};
 use crate::entry::block::tagged;
 use crate::provider::implied;
 
+/// The types whose `labels` are configuration, so that common tags must not go there. The `required_tags` policy
+/// exempts the same types, and a test holds the two lists equal.
 const CONFIGURED_BY_LABELS: [&str; 2] = [
     "google_cloud_identity_group",
     "google_monitoring_notification_channel",
@@ -29,9 +28,9 @@ pub struct Schema {
 }
 
 pub(crate) struct Type {
-    arguments: Shape,
-    /// The computed ones too.
-    attributes: BTreeSet<String>,
+    pub arguments: Shape,
+    /// Every attribute, the computed ones too.
+    pub attributes: BTreeSet<String>,
     /// The attributes that are sensitive, or have a sensitive part.
     sensitive: BTreeSet<String>,
 }
@@ -67,7 +66,12 @@ impl Schema {
         Self { index, types }
     }
 
-    fn get(&self, key: &Key) -> Option<&Type> {
+    /// Each as `resource.TYPE` or `data.TYPE`.
+    pub(crate) fn type_names(&self) -> impl Iterator<Item = &String> {
+        self.types.keys()
+    }
+
+    pub(crate) fn get(&self, key: &Key) -> Option<&Type> {
         let (at, parsed) = self
             .types
             .get(&format!("{}.{}", key.class.section(), key.kind))?;
@@ -145,23 +149,32 @@ fn value(kind: &Value) -> Shape {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum WrittenAs {
+    Block,
+    Value,
+}
+
 /// The engine wants every attribute of an object, though not of a block, and `true` in lower case.
-fn complete(data: &mut Data, shape: &Shape, is_block: bool) {
+fn complete(data: &mut Data, shape: &Shape, written_as: WrittenAs) {
     match (data, shape) {
-        (Data::List(items), Shape::Blocks(element) | Shape::List(element)) => {
-            items
-                .iter_mut()
-                .for_each(|item| complete(item, element, matches!(shape, Shape::Blocks(_))));
-        }
-        (data, Shape::Blocks(block)) => complete(data, block, true),
+        (Data::List(items), Shape::Blocks(block)) => items
+            .iter_mut()
+            .for_each(|item| complete(item, block, WrittenAs::Block)),
+        (Data::List(items), Shape::List(element)) => items
+            .iter_mut()
+            .for_each(|item| complete(item, element, WrittenAs::Value)),
+        (data, Shape::Blocks(block)) => complete(data, block, WrittenAs::Block),
         (Data::Map(pairs), Shape::Map(element)) => pairs
             .values_mut()
-            .for_each(|it| complete(it, element, false)),
+            .for_each(|it| complete(it, element, WrittenAs::Value)),
         (Data::Map(pairs), Shape::Object(fields)) => {
             for (name, field) in fields {
                 match pairs.get_mut(name) {
-                    Some(given) => complete(given, &field.shape, false),
-                    None => pairs.extend((!is_block).then(|| (name.clone(), Data::Null))),
+                    Some(given) => complete(given, &field.shape, WrittenAs::Value),
+                    None => pairs.extend(
+                        (written_as == WrittenAs::Value).then(|| (name.clone(), Data::Null)),
+                    ),
                 }
             }
         }
@@ -211,102 +224,20 @@ impl Type {
             arguments.insert(name.to_owned(), tagged(own, tags));
         }
         let mut arguments = Data::Map(arguments);
-        complete(&mut arguments, &self.arguments, true);
+        complete(&mut arguments, &self.arguments, WrittenAs::Block);
         arguments
     }
 }
 
-/// Tags were checked when the entry was read.
-struct SkipTags(Vec<Diagnostic>);
-
-impl Conform for SkipTags {
-    fn error(&mut self, error: Diagnostic) {
-        self.0.push(error);
-    }
-
-    fn tagged(&mut self, _: Tag, _: &Span, _: &Node, _: &Shape) -> Data {
-        Data::Null
-    }
-}
-
-impl StackGraph {
-    fn pin_of(&self, at: usize, key: &Key) -> Option<&Pin> {
-        let stack = &self.stacks[at];
-        stack
-            .providers
-            .0
-            .get(
-                &stack
-                    .blocks
-                    .get(key)
-                    .filter(|_| key.class != Class::Module)?
-                    .provider,
-            )
-            .map(|it| &it.pin)
-    }
-
-    pub(crate) fn type_of<'a>(
-        &self,
-        at: usize,
-        key: &Key,
-        schemas: &'a Schemas,
-    ) -> Option<&'a Type> {
-        schemas.0.get(self.pin_of(at, key)?)?.get(key)
-    }
-
-    /// The providers of a stack's `resource.*` and `data.*` entries.
-    pub fn schemas_for(&self, at: usize) -> BTreeSet<&Pin> {
-        self.stacks[at]
-            .blocks
-            .keys()
-            .filter_map(|key| self.pin_of(at, key))
-            .collect()
-    }
-
-    /// The mistakes that the given schemas reveal in a stack.
-    pub fn check_types(&self, at: usize, schemas: &Schemas) -> Vec<Diagnostic> {
-        let mut found = SkipTags(Vec::new());
-        for (key, block) in &self.stacks[at].blocks {
-            let Some((pin, schema)) = self
-                .pin_of(at, key)
-                .and_then(|pin| schemas.0.get_key_value(pin))
-            else {
-                continue;
-            };
-            let Some((known, written)) = schema.get(key).zip(block.written.as_ref()) else {
-                let prefix = format!("{}.", key.class.section());
-                let help = suggest(
-                    &key.kind,
-                    schema
-                        .types
-                        .keys()
-                        .filter_map(|name| name.strip_prefix(&prefix)),
-                );
-                let message = format!(
-                    "{} {} has no `{prefix}{}`",
-                    pin.source, pin.version, key.kind
-                );
-                found.error(Diagnostic::new(&block.kind_span, message, help));
-                continue;
-            };
-            conform(written, &known.arguments, &key.to_string(), &mut found);
-        }
-        for edge in self.stacks[at].edges() {
-            let read = edge
-                .attribute
-                .as_ref()
-                .zip(self.type_of(edge.stack, &edge.key, schemas));
-            if let Some((attribute, known)) =
-                read.filter(|(attribute, known)| !known.attributes.contains(*attribute))
-            {
-                let help = suggest(attribute, known.attributes.iter().map(String::as_str));
-                found.error(Diagnostic::new(
-                    &edge.span,
-                    format!("`{}` has no attribute `{attribute}`", edge.key),
-                    help,
-                ));
-            }
-        }
-        found.0
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_tags_policy_exempts_the_types_that_get_no_common_tags() {
+        let policy = include_str!("../../../../policies/required_tags/required_tags.rego");
+        let exempt: Vec<_> = policy
+            .lines()
+            .filter_map(|line| line.trim().strip_prefix('"')?.strip_suffix("\": [],"))
+            .collect();
+        assert_eq!(exempt, super::CONFIGURED_BY_LABELS);
     }
 }

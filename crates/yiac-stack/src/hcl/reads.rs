@@ -4,11 +4,9 @@ use hcl_edit::Span as _;
 use hcl_edit::expr::{Expression, ObjectKey, ObjectValue};
 use hcl_edit::structure::{Attribute, Block, Body};
 use hcl_edit::visit::{Visit, visit_attr, visit_expr, visit_object_item};
-use yiac_config::Source;
 
-use super::Reader;
+use super::key_name;
 use super::paths::{Place, Text, resolve};
-use crate::catalog::module::key_name;
 
 /// An argument whose name ends in one of these may name a file or a folder.
 const PATH_WORDS: [&str; 9] = [
@@ -23,14 +21,41 @@ const PATH_WORDS: [&str; 9] = [
     "source",
 ];
 
-/// Finds each call that reads files, and each other text that seems to be a path.
-struct Reads<'a> {
-    place: &'a Place<'a>,
-    /// With the function that reads it, and the call's offset.
-    found: Vec<(Text, String, usize)>,
+/// A path that some code reads, or may read.
+pub(crate) struct Read {
+    pub path: Text,
+    pub via: Via,
+    /// The offset of the call or the flag.
+    pub at: usize,
 }
 
-/// Whether it is written with a first `/`, as a URL's or a role's path is, and so is no folder of ours.
+/// How we know that a path is read.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Via {
+    /// The text only seems to be a path, so nothing is lost if it leads nowhere.
+    Guess,
+    /// A function such as `file`, or a flag such as `-var-file`.
+    FunctionOrFlag,
+    /// `read_terragrunt_config`, whose file may read others in turn.
+    TerragruntConfig,
+}
+
+/// Each call in `body` that reads files, and each other text that seems to be a path.
+pub(crate) fn find(place: &Place, body: &Body) -> Vec<Read> {
+    let mut reads = Reads {
+        place,
+        found: Vec::new(),
+    };
+    reads.visit_body(body);
+    reads.found
+}
+
+struct Reads<'a> {
+    place: &'a Place<'a>,
+    found: Vec<Read>,
+}
+
+/// Whether `text` is written with a first `/`, as a URL's or a role's path is, and so is no folder of ours.
 fn is_absolute(text: &Expression) -> bool {
     let text = text
         .as_func_call()
@@ -59,12 +84,13 @@ impl Reads<'_> {
                 .is_some_and(|it| self.place.files.tree.read(&it).is_ok())
         };
         let is_path = !start.is_empty() && !is_absolute(self.place.behind_locals(value));
-        self.found
-            .extend((is_path && (name != "source" || is_file())).then_some((
+        if is_path && (name != "source" || is_file()) {
+            self.found.push(Read {
                 path,
-                String::new(),
-                0,
-            )));
+                via: Via::Guess,
+                at: 0,
+            });
+        }
     }
 
     /// Takes a text that is built on a folder of the repository, or that a flag gives to the engine.
@@ -77,11 +103,11 @@ impl Reads<'_> {
         if flag.is_some() || (start.starts_with('/') && !is_absolute(node)) {
             let bare = |text: String| text[flag.map_or(0, str::len)..].to_owned();
             let at = node.span().map_or(0, |span| span.start);
-            self.found.push((
-                path.map(bare).map_err(bare),
-                flag.unwrap_or_default().into(),
+            self.found.push(Read {
+                path: path.map(bare).map_err(bare),
+                via: flag.map_or(Via::Guess, |_| Via::FunctionOrFlag),
                 at,
-            ));
+            });
         }
     }
 }
@@ -136,53 +162,15 @@ impl Visit for Reads<'_> {
                     ("run_cmd", _) => Some(Err(String::new())),
                     (_, path) => path.filter(|_| is_reader),
                 };
-                self.found
-                    .extend(path.map(|path| (path, name.to_owned(), at)));
+                let via = match name {
+                    "read_terragrunt_config" => Via::TerragruntConfig,
+                    _ => Via::FunctionOrFlag,
+                };
+                self.found.extend(path.map(|path| Read { path, via, at }));
             }
             Expression::String(_) | Expression::StringTemplate(_) => self.built(node),
             _ => {}
         }
         visit_expr(self, node);
-    }
-}
-
-impl Reader<'_> {
-    /// Depends on all that `body` reads, and gives the Terragrunt files among that.
-    pub(super) fn follow_reads(
-        &mut self,
-        place: &Place,
-        body: &Body,
-        source: &std::sync::Arc<Source>,
-    ) -> Vec<String> {
-        let mut reads = Reads {
-            place,
-            found: Vec::new(),
-        };
-        reads.visit_body(body);
-        let mut configs = Vec::new();
-        for (text, function, at) in reads.found {
-            let is_config = function == "read_terragrunt_config";
-            let known = match &text {
-                Ok(path) => Some(path.as_str()),
-                Err(start) => start
-                    .rsplit_once('/')
-                    .map(|(dir, _)| if dir.is_empty() { "/" } else { dir })
-                    .filter(|_| !is_config),
-            };
-            // The engine starts a relative path at the root, and Terragrunt at the file.
-            let is_terragrunt = source.path.ends_with(".hcl");
-            let starts = [place.root]
-                .into_iter()
-                .chain(is_terragrunt.then_some(place.home));
-            let paths: Vec<_> = starts.filter_map(|from| resolve(from, known?)).collect();
-            if paths.is_empty() && !function.is_empty() {
-                self.code
-                    .unknown_path
-                    .get_or_insert_with(|| source.span(at..at));
-            }
-            paths.iter().for_each(|path| self.depend(path));
-            configs.extend(paths.into_iter().filter(|_| is_config));
-        }
-        configs
     }
 }

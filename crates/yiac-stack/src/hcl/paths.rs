@@ -13,7 +13,7 @@ use super::Files;
 const MAX_STEPS: usize = 200;
 
 /// Where some code lies.
-pub(super) struct Place<'a> {
+pub(crate) struct Place<'a> {
     pub files: &'a Files<'a>,
     /// The folder that the engine, or Terragrunt, runs in.
     pub root: &'a str,
@@ -23,14 +23,14 @@ pub(super) struct Place<'a> {
 }
 
 /// `Err` holds the start of a text whose rest is unknown.
-pub(super) type Text = Result<String, String>;
+pub(crate) type Text = Result<String, String>;
 
-pub(super) fn parent(path: &str) -> &str {
+pub(crate) fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(dir, _)| dir)
 }
 
-/// `None` if it leaves the repository.
-pub(super) fn resolve(from: &str, text: &str) -> Option<String> {
+/// The path from the repository's top of `text`, read in the folder `from`. `None` if it leaves the repository.
+pub(crate) fn resolve(from: &str, text: &str) -> Option<String> {
     text.strip_prefix('/').map_or_else(
         || join_path(from, text),
         |rest| join_path("", rest.trim_start_matches('/')),

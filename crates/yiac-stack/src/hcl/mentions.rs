@@ -1,22 +1,19 @@
 //! Finds the paths that a module's HCL mentions, so that those files are copied with it and count in its fingerprint.
+//!
+//! Each function takes code whose comments are blanked.
 
 const OWN_FOLDER: &str = "path.module";
 
 /// What follows each `${path.module}/`, to the end of its string.
-pub(super) fn below_own_folder(code: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn below_own_folder(code: &str) -> impl Iterator<Item = &str> {
     code.split("${path.module}/")
         .skip(1)
         .filter_map(|rest| rest.split(['"', '\n']).next())
 }
 
-fn uncommented(code: &str) -> impl Iterator<Item = &str> {
-    code.lines()
-        .filter(|line| !line.trim_start().starts_with(['#', '/', '*']))
-}
-
 /// Whether `path.module` goes into a function or a local, from where any string may be joined to it.
-pub(super) fn hands_on_own_folder(code: &str) -> bool {
-    uncommented(code).any(|line| {
+pub(crate) fn hands_on_own_folder(code: &str) -> bool {
+    code.lines().any(|line| {
         line.split(OWN_FOLDER)
             .skip(1)
             .any(|rest| !rest.starts_with("}/"))
@@ -24,23 +21,26 @@ pub(super) fn hands_on_own_folder(code: &str) -> bool {
 }
 
 /// Each string that climbs out of a folder, from its first `../`. A module's `source` is followed elsewhere.
-pub(super) fn climbing(code: &str) -> impl Iterator<Item = &str> {
-    let lines = uncommented(code).filter(|line| line.split_whitespace().next() != Some("source"));
+pub(crate) fn climbing(code: &str) -> impl Iterator<Item = &str> {
+    let lines = code
+        .lines()
+        .filter(|line| line.split_whitespace().next() != Some("source"));
     lines
         .flat_map(|line| line.split('"'))
         .filter_map(|text| Some(&text[text.find("../")?..]))
 }
 
 /// Where the code climbs out of its folder in a way that leaves no path to read.
-pub(super) fn climbs_unseen(code: &str) -> Option<usize> {
+pub(crate) fn climbs_unseen(code: &str) -> Option<usize> {
     let is_joined = |line: &&str| line.contains(OWN_FOLDER) && line.contains("\"..\"");
-    let line =
-        uncommented(code).find(|line| line.contains("dirname(path.module") || is_joined(line))?;
+    let line = code
+        .lines()
+        .find(|line| line.contains("dirname(path.module") || is_joined(line))?;
     code.find(line)
 }
 
 /// The part of a path that no placeholder changes: all of it, or the folder above the first placeholder.
-pub(super) fn fixed_part(path: &str) -> &str {
+pub(crate) fn fixed_part(path: &str) -> &str {
     let placeholder = ["${", "%"]
         .iter()
         .filter_map(|start| path.find(start))
@@ -51,7 +51,7 @@ pub(super) fn fixed_part(path: &str) -> &str {
 }
 
 /// Where a function such as `file` or `templatefile` is given a path that starts with `path.cwd`.
-pub(super) fn reads_cwd(code: &str) -> Option<usize> {
+pub(crate) fn reads_cwd(code: &str) -> Option<usize> {
     code.match_indices("path.cwd")
         .map(|(at, _)| at)
         .find(|&at| {
@@ -60,12 +60,8 @@ pub(super) fn reads_cwd(code: &str) -> Option<usize> {
                 .trim_end()
                 .strip_suffix('(')
                 .unwrap_or_default();
-            let line = code[..at].rsplit('\n').next().unwrap_or_default();
-            !line.contains("# ")
-                && !line.trim_start().starts_with(['#', '/', '*'])
-                && call
-                    .rsplit(|c: char| !c.is_ascii_alphanumeric())
-                    .next()
-                    .is_some_and(|name| name.contains("file"))
+            call.rsplit(|c: char| !c.is_ascii_alphanumeric())
+                .next()
+                .is_some_and(|name| name.contains("file"))
         })
 }

@@ -1,0 +1,118 @@
+//! Lowering checks a YAML value, and turns its tags and names into the engine's expressions.
+
+mod names;
+mod references;
+mod scope;
+mod texts;
+mod variables;
+
+use std::collections::BTreeMap;
+
+pub use scope::{Scope, environment};
+pub use variables::{local_name, output_variable, secret_variable};
+use yiac_config::{Conform, Data, Diagnostic, Link, Node, Shape, Span, Tag, conform};
+
+use crate::entry::address::Key;
+
+/// Each suggestion searches every entry, so only a stack's first errors get one.
+const MAX_SUGGESTIONS: usize = 50;
+
+/// What a value depends on.
+#[derive(Default)]
+pub struct Uses {
+    pub secrets: BTreeMap<String, Span>,
+    pub edges: Vec<Edge>,
+    /// The outputs of stacks that have their own code.
+    pub outputs: Vec<(usize, String, Span)>,
+}
+
+/// One entry's use of another.
+pub struct Edge {
+    pub stack: usize,
+    pub key: Key,
+    /// The output or attribute that is read; `None` for `depends_on`.
+    pub attribute: Option<String>,
+    /// Whether a name field made the edge, and not `!ref` or `depends_on`.
+    pub by_name: bool,
+    pub span: Span,
+}
+
+/// Lowers one stack's values, and gathers their errors and what they use.
+pub struct Lower<'a> {
+    pub scope: &'a Scope<'a>,
+    pub stack: usize,
+    pub errors: Vec<Diagnostic>,
+    pub uses: Uses,
+    /// How much `!file` has added so far.
+    file_bytes: usize,
+}
+
+impl<'a> Lower<'a> {
+    pub fn new(scope: &'a Scope<'a>, stack: usize) -> Self {
+        Self {
+            scope,
+            stack,
+            errors: Vec::new(),
+            uses: Uses::default(),
+            file_bytes: 0,
+        }
+    }
+
+    pub fn fail<T>(
+        &mut self,
+        span: &Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Option<T> {
+        self.errors.push(Diagnostic::new(span, message, help));
+        None
+    }
+}
+
+impl Conform for Lower<'_> {
+    fn error(&mut self, error: Diagnostic) {
+        self.errors.push(error);
+    }
+
+    fn tagged(&mut self, tag: Tag, at: &Span, inner: &Node, shape: &Shape) -> Data {
+        let is_structure = matches!(
+            shape,
+            Shape::List(_) | Shape::Tuple(_) | Shape::Map(_) | Shape::Object(_)
+        );
+        let lowered = match (tag, shape) {
+            (_, Shape::Name(link)) => self.fail(
+                at,
+                "a name is plain text",
+                format!("to use a tag, give `{}` instead", link.input),
+            ),
+            (Tag::Ref, _) => self.reference(inner),
+            _ if is_structure => {
+                let (wanted, example) = shape.describe();
+                self.fail(
+                    at,
+                    format!("this tag gives text, but the field is {wanted}"),
+                    format!("write {example}"),
+                )
+            }
+            (Tag::Secret, _) => self.secret(inner),
+            (Tag::File, _) => self.file(inner),
+            (Tag::Join, _) => self.join(inner),
+            (Tag::Json | Tag::Yaml, _) => {
+                let function = if tag == Tag::Json {
+                    "jsonencode"
+                } else {
+                    "yamlencode"
+                };
+                Some(Data::Code(format!(
+                    "{function}({})",
+                    conform(inner, &Shape::Document, function, self).to_hcl()
+                )))
+            }
+        };
+        lowered.unwrap_or(Data::Null)
+    }
+
+    fn named(&mut self, link: &Link, name: &Node) -> Data {
+        self.name(link, name).unwrap_or(Data::Null)
+    }
+}

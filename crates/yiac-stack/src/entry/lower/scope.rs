@@ -1,0 +1,58 @@
+//! The stacks and entries that a value may refer to.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use yiac_config::{Tree, suggest};
+
+use crate::catalog::Catalog;
+use crate::entry::Entries;
+use crate::existing::ExistingStack;
+
+/// What any stack's values may refer to. Stacks are known by their place in `ids`, which is sorted.
+pub struct Scope<'a> {
+    pub tree: &'a dyn Tree,
+    pub catalog: &'a Catalog,
+    pub ids: Vec<&'a str>,
+    pub environments: Vec<&'a str>,
+    pub entries: &'a [Entries],
+    pub codes: &'a [Option<ExistingStack>],
+    /// The stack of each Terragrunt unit's folder.
+    pub folders: BTreeMap<&'a str, usize>,
+    /// Stacks with a file that did not parse. An entry that seems missing from one may be in that file.
+    pub incomplete: BTreeSet<usize>,
+}
+
+impl Scope<'_> {
+    /// Finds a sibling of `from` by its name, or any stack by its ID.
+    pub fn find_stack(&self, from: usize, name: &str) -> Option<usize> {
+        let sibling = format!("{}/{name}", environment(self.ids[from]));
+        self.ids
+            .binary_search(&sibling.as_str())
+            .or_else(|_| self.ids.binary_search(&name))
+            .ok()
+    }
+
+    /// The stacks whose ID starts with `prefix` and a slash.
+    pub fn below(&self, prefix: &str) -> std::ops::Range<usize> {
+        let prefix = format!("{prefix}/");
+        let start = self.ids.partition_point(|id| **id < *prefix);
+        start..start + self.ids[start..].partition_point(|id| id.starts_with(&prefix))
+    }
+
+    pub fn suggest_stack(&self, from: usize, name: &str) -> String {
+        let siblings = self
+            .below(environment(self.ids[from]))
+            .filter_map(|at| self.ids[at].rsplit('/').next());
+        if name.contains('/') {
+            suggest(name, self.ids.iter().copied())
+        } else {
+            suggest(name, siblings)
+        }
+    }
+}
+
+/// The ID of the environment that holds the YAML stack `id`.
+pub fn environment(id: &str) -> &str {
+    id.rsplit_once('/')
+        .map_or(id, |(environment, _)| environment)
+}

@@ -1,0 +1,29 @@
+//! Reads a file, with the hash that fingerprints use.
+
+use std::sync::Arc;
+
+use sha2::{Digest, Sha256};
+use yiac_config::{Diagnostic, Tree};
+
+/// The content of a file that a stack depends on.
+#[derive(Debug)]
+pub struct File {
+    pub bytes: Vec<u8>,
+    pub executable: bool,
+    /// Covers the bytes and whether the file is executable.
+    pub(crate) hash: String,
+}
+
+impl File {
+    pub(crate) fn read(tree: &dyn Tree, path: &str) -> Result<Arc<Self>, Diagnostic> {
+        let bytes = tree
+            .read(path)
+            .map_err(|error| Diagnostic::unreadable(path, &error))?;
+        let executable = tree.is_executable(path);
+        Ok(Arc::new(Self {
+            hash: format!("{:x} {executable}", Sha256::digest(&bytes)),
+            bytes,
+            executable,
+        }))
+    }
+}

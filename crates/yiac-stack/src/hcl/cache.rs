@@ -1,0 +1,53 @@
+//! Parses and hashes each of a repository's files once, however many stacks share it.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use hcl_edit::structure::Body;
+use yiac_config::{Diagnostic, Source, Tree};
+
+use super::parse_hcl;
+use crate::file::File;
+
+type Parsed = Arc<(Body, Arc<Source>)>;
+
+pub(crate) struct Files<'a> {
+    pub tree: &'a dyn Tree,
+    parsed: Mutex<HashMap<String, Result<Parsed, Diagnostic>>>,
+    hashes: Mutex<HashMap<String, String>>,
+}
+
+impl<'a> Files<'a> {
+    pub fn new(tree: &'a dyn Tree) -> Self {
+        Self {
+            tree,
+            parsed: Mutex::default(),
+            hashes: Mutex::default(),
+        }
+    }
+
+    pub fn parse(&self, path: &str) -> Result<Parsed, Diagnostic> {
+        cached(&self.parsed, path, || {
+            parse_hcl(self.tree, path).map(Arc::new)
+        })
+    }
+
+    /// Empty for a file that cannot be read.
+    pub fn hash(&self, path: &str) -> String {
+        cached(&self.hashes, path, || {
+            File::read(self.tree, path)
+                .map(|it| it.hash.clone())
+                .unwrap_or_default()
+        })
+    }
+}
+
+/// The lock is not held during `make`, so that one stack's parsing does not stall the others.
+fn cached<T: Clone>(cache: &Mutex<HashMap<String, T>>, path: &str, make: impl FnOnce() -> T) -> T {
+    let lock = || cache.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = lock().get(path).cloned();
+    known.unwrap_or_else(|| {
+        let made = make();
+        lock().entry(path.to_owned()).or_insert(made).clone()
+    })
+}
