@@ -48,24 +48,24 @@ pub(super) async fn read(
         push_pages: 0,
         older_pushes: None,
     };
-    let mut apply_history = inquiry.read_records().await?;
+    let mut history = inquiry.read_records().await?;
     if let (None, Some(workflow), Purpose::Apply | Purpose::Preview) =
-        (&apply_history.last, workflow, purpose)
+        (&history.last, workflow, purpose)
     {
         let runs = github
             .latest_runs(workflow, &inquiry.trust.default_branch)
             .await?;
-        apply_history.follow_runs(&runs, &inquiry.trust);
+        history.follow_runs(&runs, &inquiry.trust);
     }
     inquiry
         .find_tips(
-            apply_history
+            history
                 .commits()
                 .into_iter()
-                .chain(apply_history.leads.iter().filter_map(Lead::commit)),
+                .chain(history.leads.iter().filter_map(Lead::commit)),
         )
         .await?;
-    Ok((apply_history, inquiry.trust))
+    Ok((history, inquiry.trust))
 }
 
 impl Inquiry<'_> {
@@ -93,7 +93,7 @@ impl Inquiry<'_> {
                 if witness.is_some() {
                     let written = records
                         .iter()
-                        .filter(|it| it.writer().is_some_and(|(writer, _)| writer == run));
+                        .filter(|it| it.writer().is_some_and(|writer| writer.run == run));
                     self.find_tips(Vec::from_iter(written.flat_map(Stored::commits)).iter())
                         .await?;
                 }
@@ -106,7 +106,7 @@ impl Inquiry<'_> {
                 Reach::Partial => false,
             };
             if is_enough || !has_older {
-                return Ok(reading.apply_history);
+                return Ok(reading.history);
             }
             page += 1;
         }

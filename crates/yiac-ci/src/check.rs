@@ -153,7 +153,7 @@ async fn comment(job: &Job<'_>, pull: u64, report: &Report) -> Result<(), Error>
         host.required("GITHUB_REPOSITORY")?,
         token.into(),
     )?;
-    match super::comment::post(job, [&github, &github], pull, report).await {
+    match super::comment::post(job, &github, &github, pull, report).await {
         Ok(Posted::Taken) => Err(Error::usage(
             format!(
                 "Another plan of this run has the comment for `{}`.",

@@ -9,7 +9,8 @@ use crate::context::Job;
 /// `writer` comments. `reader` has the job's own token, and checks a newer run that the present comment names.
 pub(super) async fn post(
     job: &Job<'_>,
-    [writer, reader]: [&Client; 2],
+    writer: &Client,
+    reader: &Client,
     number: u64,
     report: &Report,
 ) -> Result<Posted, Error> {

@@ -155,14 +155,14 @@ impl<'a> Job<'a> {
     }
 
     /// Every job result that arrived whole, less the file called `except`.
-    pub(super) fn job_results(&self, except: &str) -> Vec<JobResult> {
+    pub(super) fn job_results(&self, except: Option<&str>) -> Vec<JobResult> {
         let files = std::fs::read_dir(self.exchange.join("in"))
             .into_iter()
             .flatten()
             .flatten();
         let names = files
             .map(|file| file.file_name().to_string_lossy().into_owned())
-            .filter(|name| ![MANIFEST, REPORT, except].contains(&&**name));
+            .filter(|name| ![Some(MANIFEST), Some(REPORT), except].contains(&Some(name)));
         names
             .filter_map(|name| serde_json::from_slice(&self.read(&name)?).ok())
             .collect()

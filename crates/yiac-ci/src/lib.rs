@@ -1,14 +1,15 @@
-//! The steps of the reusable workflow. Each gathers facts, asks `decide`, and leaves files for the next job.
+//! The workflow's jobs. Each gathers facts, asks `yiac-pipeline`, and leaves files for the next job.
 
 mod apply;
 mod apply_history;
 mod check;
 mod comment;
+mod compared;
 mod context;
 mod discover;
 mod labels;
 mod plan;
-pub(crate) mod records;
+mod records;
 mod report;
 mod review;
 mod safeguards;

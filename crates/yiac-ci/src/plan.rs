@@ -23,12 +23,12 @@ impl<'a> Sources<'a> {
     pub fn load(
         head: &'a Consumer,
         host: &Host,
-        affected_stacks: &[&AffectedStack],
+        affected: &[&AffectedStack],
     ) -> Result<Self, Error> {
         let mut older = BTreeMap::new();
-        for commit in affected_stacks
+        for commit in affected
             .iter()
-            .flat_map(|affected_stack| affected_stack.deleted_at.iter().chain(&affected_stack.base))
+            .flat_map(|stack| stack.deleted_at.iter().chain(&stack.base))
         {
             if !older.contains_key(commit) {
                 older.insert(commit.clone(), head.at_commit(commit, host)?);
@@ -37,24 +37,18 @@ impl<'a> Sources<'a> {
         Ok(Self { head, older })
     }
 
-    pub fn target(&self, affected_stack: &AffectedStack) -> Result<Target<'_>, Error> {
-        let consumer = affected_stack
+    pub fn target(&self, stack: &AffectedStack) -> Result<Target<'_>, Error> {
+        let consumer = stack
             .deleted_at
             .as_ref()
             .map_or(self.head, |commit| &self.older[commit]);
-        let at = consumer.graph.find(&affected_stack.id).ok_or_else(|| {
-            Error::failed(
-                format!("this checkout has no stack `{}`", affected_stack.id),
-                "",
-            )
+        let at = consumer.graph.find(&stack.id).ok_or_else(|| {
+            Error::failed(format!("this checkout has no stack `{}`", stack.id), "")
         })?;
         Ok(Target {
-            destroy: affected_stack.deleted_at.is_some(),
-            previous_location: affected_stack.previous_location.clone(),
-            base: affected_stack
-                .base
-                .as_ref()
-                .map(|commit| &self.older[commit]),
+            destroy: stack.deleted_at.is_some(),
+            previous_location: stack.previous_location.clone(),
+            base: stack.base.as_ref().map(|commit| &self.older[commit]),
             ..Target::new(consumer, at)
         })
     }
@@ -71,15 +65,15 @@ pub async fn plan(
         .iter()
         .find(|batch| batch.key == key)
         .ok_or_else(|| Error::failed("the manifest has no such batch", ""))?;
-    let affected_stacks: Vec<_> = manifest
+    let affected: Vec<_> = manifest
         .affected_stacks
         .iter()
-        .filter(|affected_stack| batch.stacks.contains(&affected_stack.id))
+        .filter(|stack| batch.stacks.contains(&stack.id))
         .collect();
-    let sources = Sources::load(consumer, job.host, &affected_stacks)?;
-    let targets = affected_stacks
+    let sources = Sources::load(consumer, job.host, &affected)?;
+    let targets = affected
         .iter()
-        .map(|affected_stack| sources.target(affected_stack))
+        .map(|stack| sources.target(stack))
         .collect::<Result<Vec<_>, _>>()?;
     let session = Session::new(
         consumer,
@@ -88,24 +82,18 @@ pub async fn plan(
         Phase::Plan,
         Machine::measure(targets.len(), None),
     );
-    let plan = async |(target, affected_stack): (Target, &&AffectedStack)| match manifest.purpose {
-        Purpose::Scan => {
-            session
-                .scan(target, affected_stack.reason == Reason::Scan)
-                .await
-        }
+    let plan = async |(target, stack): (Target, &&AffectedStack)| match manifest.purpose {
+        Purpose::Scan => session.scan(target, stack.reason == Reason::Scan).await,
         _ => session.plan(target).await.report,
     };
-    let stacks = session
-        .each(targets.into_iter().zip(&affected_stacks), plan)
-        .await;
-    let job_result = JobResult {
+    let stacks = session.each(targets.into_iter().zip(&affected), plan).await;
+    let result = JobResult {
         secret_tags: job.secret_tags(),
         ..JobResult::new(&job.run, JobKind::Plan, stacks)
     };
-    job.write(&format!("plan-{key}.json"), &job_result)?;
+    job.write(&format!("plan-{key}.json"), &result)?;
     Ok(Report {
-        stacks: job_result.stacks,
+        stacks: result.stacks,
         ..Report::default()
     })
 }

@@ -1,37 +1,15 @@
 //! Stores records as GitHub deployments.
 
-use serde::Serialize;
-use serde_json::json;
 use yiac_error::Error;
 use yiac_github::Client;
 use yiac_pipeline::{
-    ApplyJob, Applying, EVIDENCE_TASK, FORMAT, HISTORY_TASK, Record, Stored, unfinished,
+    ApplyJob, Applying, EVIDENCE_TASK, Evidence, HISTORY_TASK, JobRecord, Record, Stored,
+    unfinished,
 };
-use yiac_types::{CommitId, PlanDigest, StackId};
 
 use crate::context::Job;
 
 const EVIDENCE_PER_RECORD: usize = 40;
-
-/// What one apply leaves behind.
-#[derive(Serialize)]
-pub(super) struct Evidence<'a> {
-    pub stack: &'a StackId,
-    pub status: yiac_plan::Status,
-    pub commit: &'a CommitId,
-    pub run: u64,
-    pub attempt: u64,
-    pub platform_ref: Option<&'a str>,
-    pub pull_request: Option<u64>,
-    pub digest: Option<&'a PlanDigest>,
-    pub counts: yiac_plan::Counts,
-    pub made: yiac_plan::Counts,
-    pub left: yiac_plan::Counts,
-    pub gates: serde_json::Value,
-    pub waivers: Vec<String>,
-    pub approval: yiac_config::Approval,
-    pub approver: Option<&'a str>,
-}
 
 pub(super) async fn store(
     job: &Job<'_>,
@@ -58,7 +36,7 @@ pub(super) async fn store_applying(
     github: &Client,
     applying: &Applying,
 ) -> Result<(), Error> {
-    let payload = json!({ "format": FORMAT, "kind": "applying", "job": applying.job, "stacks": applying.stacks });
+    let payload = JobRecord::Applying(applying).payload();
     let description = format!("Applying {}", applying.stacks.join(", "));
     github
         .add_record(
@@ -82,7 +60,11 @@ pub(super) async fn store_evidence(
             .iter()
             .map(|evidence| evidence.stack.as_str())
             .collect();
-        let payload = json!({ "format": FORMAT, "kind": "evidence", "job": name, "applies": some });
+        let payload = JobRecord::Evidence {
+            job: name,
+            applies: some,
+        }
+        .payload();
         let description = format!("Evidence for {}", stacks.join(", "));
         github
             .add_record(

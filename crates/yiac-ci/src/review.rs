@@ -5,7 +5,10 @@ use serde_json::json;
 use yiac_config::Approval;
 use yiac_error::Error;
 use yiac_github::{Client, Pull};
-use yiac_pipeline::{AffectedStack, ApplyBatch, Manifest, Reviewed, Shown, Wave, started_records};
+use yiac_pipeline::{
+    AffectedStack, ApplyBatch, Manifest, OwnRecord, PullReport, Record, Reviewed, Wave,
+    started_records,
+};
 use yiac_plan::{Report, Safe, StackReport, Stage};
 
 use crate::context::{Job, REPORT};
@@ -30,8 +33,8 @@ pub async fn review(job: &Job<'_>) -> Result<Report, Error> {
         .parse::<usize>()
         .unwrap_or(1)
         .saturating_sub(1);
-    let job_results = job.job_results(&ticket_file(number));
-    let mut wave = Wave::new(&manifest, &job_results, number);
+    let results = job.job_results(Some(&ticket_file(number)));
+    let mut wave = Wave::new(&manifest, &results, number);
     let (changing, mut notes) = (wave.changing(), manifest.notes.clone());
     let reviews = reviews(job, &github, &manifest, &changing)
         .await
@@ -47,21 +50,33 @@ pub async fn review(job: &Job<'_>) -> Result<Report, Error> {
         &safeguards::read(job, &github, &changing).await?,
         &reviews,
     );
-    ticket.secret_tags = job_results
+    ticket.secret_tags = results
         .into_iter()
-        .flat_map(|job_result| job_result.secret_tags)
+        .flat_map(|result| result.secret_tags)
         .collect();
 
     let mut proofs = Vec::new();
-    for (environment, record) in started_records(job.run.id, &job.run.commit, &wave.changing()) {
-        let stored = records::store(job, &github, &record).await?;
+    for started in started_records(job.run.id, &job.run.commit, &wave.changing()) {
+        let environment = started.environment.clone();
+        let stored = records::store(job, &github, &Record::Started(started)).await?;
         proofs.push(stored.proof());
         job.write_proofs(&proofs)?;
-        ticket.started.push((stored.id, environment));
+        ticket.started.push(OwnRecord {
+            id: stored.id,
+            environment,
+        });
     }
     // The hash travels as a job output, which no other job can alter.
     let hash = job.write(&ticket_file(number), &ticket)?;
-    let entry = |apply_batch: &ApplyBatch| json!({ "key": apply_batch.key, "name": apply_batch.environment, "environment": apply_batch.environment, "runner": apply_batch.runner, "ticket": hash });
+    let entry = |batch: &ApplyBatch| {
+        json!({
+            "key": batch.key,
+            "name": batch.environment,
+            "environment": batch.environment,
+            "runner": batch.runner,
+            "ticket": hash,
+        })
+    };
     let jobs = ticket.apply_batches.iter().map(entry).collect();
     let report = Report {
         stage: Stage::Review,
@@ -84,14 +99,13 @@ async fn reviews(
 ) -> Result<Vec<Reviewed>, Error> {
     let needs_approver = changing
         .iter()
-        .any(|affected_stack| affected_stack.guard.approval == Approval::PullRequest);
+        .any(|stack| stack.guard.approval == Approval::PullRequest);
     let mut reviews: Vec<Reviewed> = Vec::new();
     for commit in &manifest.commits {
-        if changing.iter().all(|affected_stack| {
-            reviews
-                .iter()
-                .any(|review| review.shows(&affected_stack.id))
-        }) {
+        if changing
+            .iter()
+            .all(|stack| reviews.iter().any(|review| review.shows(&stack.id)))
+        {
             break;
         }
         let pull = github
@@ -117,7 +131,7 @@ async fn reviews(
 }
 
 /// What each run and attempt of this workflow reported for the pull request's last commit.
-async fn reports(job: &Job<'_>, github: &Client, pull: &Pull) -> Result<Vec<Shown>, Error> {
+async fn reports(job: &Job<'_>, github: &Client, pull: &Pull) -> Result<Vec<PullReport>, Error> {
     let (name, mut found) = (format!("{}-report", job.scope.artifacts()), Vec::new());
     for run in github
         .pull_runs(job.own_run(github).await?.workflow_id, pull)
@@ -141,7 +155,7 @@ async fn reports(job: &Job<'_>, github: &Client, pull: &Pull) -> Result<Vec<Show
                 Some(at),
             ) = (serde_json::from_slice(&bytes), artifact.created_at)
             {
-                found.push(Shown {
+                found.push(PullReport {
                     pull_request,
                     at,
                     stacks,

@@ -5,25 +5,22 @@ use std::collections::BTreeMap;
 use yiac_config::Approval;
 use yiac_error::Error;
 use yiac_github::Client;
-use yiac_pipeline::{AffectedStack, Environment, Safeguards};
+use yiac_pipeline::{AffectedStack, GithubEnvironment, Safeguards};
 
 use crate::context::Job;
 
 pub(super) async fn read(
     job: &Job<'_>,
     github: &Client,
-    affected_stacks: &[&AffectedStack],
+    affected: &[&AffectedStack],
 ) -> Result<Safeguards, Error> {
     let default_branch = job.trigger.default_branch()?.to_owned();
     let mut environments = BTreeMap::new();
-    for name in affected_stacks
-        .iter()
-        .map(|affected_stack| &affected_stack.guard.github_environment)
-    {
+    for name in affected.iter().map(|stack| &stack.guard.github_environment) {
         if !environments.contains_key(name) {
             let ask = async {
                 let protection = github.protection(name).await?;
-                Ok(Environment {
+                Ok(GithubEnvironment {
                     protection,
                     approvals: github.approvers(job.run.id, name).await?,
                 })
@@ -31,9 +28,9 @@ pub(super) async fn read(
             environments.insert(name.clone(), ask.await);
         }
     }
-    let requires_review = match affected_stacks
+    let requires_review = match affected
         .iter()
-        .any(|affected_stack| affected_stack.guard.approval == Approval::PullRequest)
+        .any(|stack| stack.guard.approval == Approval::PullRequest)
     {
         true => github
             .requires_review(&default_branch)

@@ -10,8 +10,9 @@ use yiac_error::Error;
 use yiac_github::{Event, WorkflowRun};
 use yiac_types::{CommitId, EnvironmentId, StackId};
 
-use crate::{Base, Complete, Lead, Record, Started, Stored, Trust};
+use crate::{Base, Complete, Lead, OwnRecord, Record, Started, Stored, Trust};
 
+/// A `started` record whose stacks no run has found in sync since.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Open {
     pub id: u64,
@@ -28,7 +29,7 @@ pub struct ApplyHistory {
     pub seen: u64,
     /// The open `started` records that are confirmed, newest first.
     pub open: Vec<Open>,
-    /// Those that are not.
+    /// The open `started` records that are not confirmed.
     pub hinted: Vec<Open>,
     /// The unconfirmed deployments that would have mattered. If there is one, every stack is planned.
     pub passed_over: Vec<u64>,
@@ -43,15 +44,16 @@ pub struct ApplyHistory {
 pub enum Reach {
     /// Older records cannot matter.
     Whole,
-    /// Nor can they, if the newest `complete` record is true. None is confirmed.
+    /// No `complete` record is confirmed, but older records cannot matter if the newest one is true.
     WholeByHints,
+    /// Older records may matter.
     Partial,
 }
 
 pub struct Reading {
-    pub apply_history: ApplyHistory,
+    pub history: ApplyHistory,
     pub reach: Reach,
-    /// The first run that a record which matters names, and that `Trust` knows nothing of yet.
+    /// The next run to ask GitHub about: it wrote a record that matters, and `Trust` knows nothing of it yet.
     pub unasked: Option<u64>,
 }
 
@@ -66,7 +68,7 @@ impl ApplyHistory {
         };
         let confirmed = completes().find(|(stored, _)| trust.confirms(stored));
         let guide = confirmed.or(completes().next());
-        let mut apply_history = Self {
+        let mut history = Self {
             last: confirmed.map(|(_, complete)| complete.clone()),
             seen: records.first().map_or(0, |stored| stored.id),
             has_ended_run: guide.is_some(),
@@ -82,12 +84,12 @@ impl ApplyHistory {
             if confirmed.is_some() && !is_current {
                 continue;
             }
-            let writer = stored.writer().map(|(run, _)| run);
+            let writer = stored.writer().map(|writer| writer.run);
             unasked = unasked.or(writer.filter(|run| !trust.witnesses.contains_key(run)));
             if trust.confirms(stored) {
-                apply_history.believe(stored, trust)?;
+                history.believe(stored, trust)?;
             } else if is_current {
-                apply_history.take_hint(stored, trust);
+                history.take_hint(stored, trust);
             }
         }
         let is_reached = |complete: &Complete| {
@@ -101,7 +103,7 @@ impl ApplyHistory {
             None => Reach::Partial,
         };
         Ok(Reading {
-            apply_history,
+            history,
             reach,
             unasked,
         })
@@ -170,7 +172,28 @@ impl ApplyHistory {
         }
     }
 
-    pub fn bases(&self) -> BTreeMap<EnvironmentId, Base> {
+    /// Says which records were believed.
+    pub(crate) fn log(&self) {
+        match &self.last {
+            Some(last) => tracing::debug!("the `complete` record of run {} is believed", last.run),
+            None => tracing::debug!("no `complete` record is confirmed"),
+        }
+        for (environment, base) in self.last.iter().flat_map(|last| &last.bases) {
+            tracing::debug!("{environment} was last in sync at {}", base.commit);
+        }
+        for Open { id, started, .. } in &self.open {
+            tracing::debug!(
+                "deployment {id} is believed: run {} began to apply in {}",
+                started.run,
+                started.environment
+            );
+        }
+        for id in &self.passed_over {
+            tracing::debug!("deployment {id} is not believed, and serves only as a hint");
+        }
+    }
+
+    pub(crate) fn bases(&self) -> BTreeMap<EnvironmentId, Base> {
         self.last
             .as_ref()
             .map(|last| last.bases.clone())
@@ -190,7 +213,7 @@ impl ApplyHistory {
     }
 
     /// The only earlier commits that a run may load.
-    pub fn loadable<'a>(&'a self, trust: &Trust) -> BTreeSet<&'a CommitId> {
+    pub(crate) fn loadable<'a>(&'a self, trust: &Trust) -> BTreeSet<&'a CommitId> {
         let named = self
             .commits()
             .into_iter()
@@ -198,12 +221,12 @@ impl ApplyHistory {
         named.filter(|commit| trust.was_tip(commit)).collect()
     }
 
-    pub fn rests_on_hints(&self) -> bool {
+    pub(crate) fn rests_on_hints(&self) -> bool {
         !self.passed_over.is_empty() || (self.last.is_none() && !self.leads.is_empty())
     }
 
     /// Whether the environment's stacks may have been applied in ways that no confirmed record tells.
-    pub fn doubts(&self, environment: &str) -> bool {
+    pub(crate) fn doubts(&self, environment: &str) -> bool {
         !self.passed_over.is_empty()
             || self
                 .last
@@ -211,14 +234,16 @@ impl ApplyHistory {
                 .is_some_and(|last| last.unconfirmed.contains(environment))
     }
 
-    /// The record that ends a run. `environments` are those of its commit, `held` are those with affected stack that it did not
-    /// settle, and `own` are its `started` records with their environments.
-    pub fn complete(
+    /// The record that ends a run.
+    ///
+    /// `environments` are those of the run's commit. The `held` ones have an affected stack that is still not in sync, so
+    /// their bases stay where they are.
+    pub(crate) fn complete(
         &self,
         base: &Base,
         environments: &BTreeSet<EnvironmentId>,
         held: &BTreeSet<EnvironmentId>,
-        own: &[(u64, EnvironmentId)],
+        own: &[OwnRecord],
     ) -> Complete {
         let mut bases = self.bases();
         bases.retain(|environment, _| held.contains(environment));
@@ -242,8 +267,8 @@ impl ApplyHistory {
                 .collect(),
             closed: own
                 .iter()
-                .filter(|(_, environment)| !held.contains(environment))
-                .map(|(id, _)| *id)
+                .filter(|record| !held.contains(&record.environment))
+                .map(|record| record.id)
                 .collect(),
             unconfirmed: if self.passed_over.is_empty() && self.leads.is_empty() {
                 BTreeSet::new()

@@ -1,4 +1,4 @@
-//! Whether an apply is allowed. Whatever cannot be confirmed is refused.
+//! Who must approve an apply, and whether GitHub enforces that. Whatever cannot be confirmed is refused.
 
 use std::collections::BTreeMap;
 
@@ -6,24 +6,8 @@ use serde::{Deserialize, Serialize};
 use yiac_config::{Approval, Resolved};
 use yiac_error::Error;
 use yiac_github::Protection;
-use yiac_plan::Problem;
-use yiac_types::StackId;
-
-use crate::{AffectedStack, Snapshot};
 
 pub(super) const RERUN: &str = "Use \"Re-run all jobs\", and approve the new plan.";
-
-/// What one apply job may do.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct ApplyBatch {
-    pub key: String,
-    pub environment: String,
-    pub runner: String,
-    /// One login for each approval that this environment already had in the run.
-    pub earlier_approvals: Vec<String>,
-    /// Each stack, with the pull request that showed its plan, and who approved that.
-    pub stacks: BTreeMap<StackId, (Option<u64>, Option<String>)>,
-}
 
 /// The settings that decide who must approve a stack's apply.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -34,30 +18,26 @@ pub struct Guard {
 }
 
 /// A GitHub environment, as it is now.
-pub struct Environment {
+pub struct GithubEnvironment {
     /// `None` if it does not exist.
     pub protection: Option<Protection>,
     /// One login for each approval that it has had in this run.
     pub approvals: Vec<String>,
 }
 
-/// What GitHub says of the protections that some affected stack relies on, or why it did not say.
+/// What GitHub says of the protections that the affected stacks rely on, or why it did not say.
 pub struct Safeguards {
     pub default_branch: String,
-    pub environments: BTreeMap<String, Result<Environment, Error>>,
+    pub environments: BTreeMap<String, Result<GithubEnvironment, Error>>,
     /// Whether the default branch demands a review. It is asked only for `approval: pull-request`.
     pub requires_review: Result<bool, Error>,
 }
 
 impl Guard {
     pub fn of(resolved: &Resolved) -> Self {
-        let (github_environment, approval) = (
-            resolved.github_environment.clone(),
-            resolved.settings.approval,
-        );
         Self {
-            github_environment,
-            approval,
+            github_environment: resolved.github_environment.clone(),
+            approval: resolved.settings.approval,
             production: resolved.production,
         }
     }
@@ -83,7 +63,7 @@ impl Guard {
 
 impl Safeguards {
     /// Gives the approvals of the guard's environment so far, if GitHub enforces what the guard asks.
-    pub fn check(&self, guard: &Guard) -> Result<&[String], Error> {
+    pub(crate) fn check(&self, guard: &Guard) -> Result<&[String], Error> {
         let (name, branch) = (&guard.github_environment, &self.default_branch);
         let unconfirmed = |what: &str, error: &Error| {
             Error::blocked(
@@ -108,20 +88,6 @@ impl Safeguards {
             )?;
         }
         Ok(&found.approvals)
-    }
-
-    /// The last check before an apply job signs in. Gives who approved the affected stack, if anyone had to.
-    pub fn permit(
-        &self,
-        affected_stack: &AffectedStack,
-        apply_batch: &ApplyBatch,
-    ) -> Result<Option<String>, Error> {
-        let approvals = self.check(&affected_stack.guard)?;
-        match affected_stack.guard.approval {
-            Approval::Reviewers => apply_batch.approver(approvals.to_vec()).map(Some),
-            Approval::PullRequest => Ok(apply_batch.stacks[&affected_stack.id].1.clone()),
-            Approval::None => Ok(None),
-        }
     }
 }
 
@@ -171,86 +137,4 @@ pub fn check_environment(
         ),
         Some(_) => Ok(()),
     }
-}
-
-impl ApplyBatch {
-    /// Who approved this wave. Approvals carry no time, so only one more than the ticket counted is for this wave.
-    fn approver(&self, mut approvals: Vec<String>) -> Result<String, Error> {
-        let has_grown = approvals.len() > self.earlier_approvals.len();
-        for earlier in &self.earlier_approvals {
-            approvals
-                .iter()
-                .position(|login| login == earlier)
-                .map(|at| approvals.remove(at));
-        }
-        approvals
-            .pop()
-            .filter(|_| has_grown)
-            .ok_or_else(|| self.unapproved())
-    }
-
-    fn unapproved(&self) -> Error {
-        let message = format!(
-            "No reviewer approved `{}` for this plan. A bypass, or an approval of an earlier wave or attempt, does not count.",
-            self.environment
-        );
-        match self.earlier_approvals.first() {
-            None => Error::blocked(message, RERUN),
-            Some(login) => Error::blocked(
-                format!(
-                    "{message} If `{login}` did approve again, GitHub has not listed that second approval in this run."
-                ),
-                "Start a new run by hand with `mode: apply`, which goes on from here and counts approvals afresh. Or re-run all jobs, and have another reviewer approve.",
-            ),
-        }
-    }
-}
-
-/// Refuses affected stack that a newer commit has changed, so that an old run never rolls anything back.
-pub fn check_head(
-    affected_stack: &AffectedStack,
-    state: &str,
-    own: &Snapshot,
-    head: &Snapshot,
-) -> Result<(), Error> {
-    let fingerprint = |snapshot: &Snapshot| {
-        snapshot
-            .get(&affected_stack.id)
-            .and_then(|stack| stack.fingerprint.clone())
-    };
-    let is_current = match affected_stack.deleted_at {
-        Some(_) => {
-            !head.contains_key(&affected_stack.id)
-                && head
-                    .values()
-                    .all(|stack| stack.state().is_some_and(|other| other != state))
-        }
-        None => fingerprint(own).is_some() && fingerprint(own) == fingerprint(head),
-    };
-    if is_current {
-        Ok(())
-    } else {
-        Err(Error::blocked(
-            "Superseded: a newer commit on the default branch changes this stack.",
-            "The newer run applies it.",
-        ))
-    }
-}
-
-/// After an apply: a run that planned meanwhile may have found nothing to do, as a revert's would.
-pub fn overtaken(
-    affected_stack: &AffectedStack,
-    state: &str,
-    own: &Snapshot,
-    head: &Snapshot,
-) -> Option<Problem> {
-    check_head(affected_stack, state, own, head).err().map(|_| {
-        Problem::new(
-            format!(
-                "A newer commit changed `{}` while it was being applied, so that commit's plan may be out of date.",
-                affected_stack.id
-            ),
-            "Re-run all jobs of the newest run.",
-        )
-    })
 }

@@ -5,31 +5,32 @@ use std::collections::BTreeSet;
 use yiac_plan::{Problem, Report, Run, Stage, Status, plural};
 
 use crate::record::STACKS_PER_RECORD;
-use crate::{Base, Complete, JobKind, JobResult, MAX_WAVES, Manifest, Reason, Record, gather};
+use crate::results::gather;
+use crate::{Base, Complete, JobKind, JobResult, MAX_WAVES, Manifest, Reason, Record};
 
 const LEFT_NAMED: usize = 10;
 
 pub struct Conclusion<'a> {
     manifest: &'a Manifest,
-    job_results: Vec<JobResult>,
+    results: Vec<JobResult>,
     pub report: Report,
 }
 
 impl<'a> Conclusion<'a> {
     pub fn new(
         manifest: &'a Manifest,
-        mut job_results: Vec<JobResult>,
+        mut results: Vec<JobResult>,
         run: &Run,
         stage: Stage,
     ) -> Self {
-        job_results.retain(|job_result| job_result.follows(&manifest.run));
+        results.retain(|result| result.follows(&manifest.run));
         let report = Report {
             stage,
-            stacks: gather(&manifest.affected_stacks, &job_results, &manifest.run),
+            stacks: gather(&manifest.affected_stacks, &results, &manifest.run),
             errors: manifest
                 .errors
                 .iter()
-                .chain(job_results.iter().flat_map(|job_result| &job_result.errors))
+                .chain(results.iter().flat_map(|result| &result.errors))
                 .cloned()
                 .collect(),
             notes: manifest.notes.clone(),
@@ -39,7 +40,7 @@ impl<'a> Conclusion<'a> {
         };
         let mut conclusion = Self {
             manifest,
-            job_results,
+            results,
             report,
         };
         if stage == Stage::Apply {
@@ -50,27 +51,27 @@ impl<'a> Conclusion<'a> {
 
     fn account_for_applies(&mut self) {
         let mut left = Vec::new();
-        for (affected_stack, stack) in self
+        for (stack, report) in self
             .manifest
             .affected_stacks
             .iter()
             .zip(&mut self.report.stacks)
         {
-            if affected_stack.wave >= MAX_WAVES {
-                stack.errors.clear();
-                stack.wait("It comes after more waves than one run has.");
-                left.push(format!("`{}`", affected_stack.id));
-            } else if stack.status == Status::Changes {
+            if stack.wave >= MAX_WAVES {
+                report.errors.clear();
+                report.wait("It comes after more waves than one run has.");
+                left.push(format!("`{}`", stack.id));
+            } else if report.status == Status::Changes {
                 let message =
                     "No report came from its apply job, which was rejected, cancelled or killed.";
-                stack.status = Status::Failed;
-                stack.errors.push(Problem::new(
+                report.status = Status::Failed;
+                report.errors.push(Problem::new(
                     message,
                     "The next run on the default branch plans it again.",
                 ));
-            } else if stack.status == Status::Unchanged && affected_stack.killed_in.is_some() {
+            } else if report.status == Status::Unchanged && stack.killed_in.is_some() {
                 self.report.errors.push(Problem::new(
-                    format!("`{}` has nothing to apply, but a killed job may have left resources that no state tracks.", affected_stack.id),
+                    format!("`{}` has nothing to apply, but a killed job may have left resources that no state tracks.", stack.id),
                     "Look in the cloud for what that run planned to create, and delete or import it. The next run passes.",
                 ));
             }
@@ -100,25 +101,29 @@ impl<'a> Conclusion<'a> {
     /// The record that ends an applying run, unless it must leave none.
     pub fn record(&self) -> Option<Record> {
         let manifest = self.manifest;
-        let apply_history = manifest.apply_history.as_ref()?;
+        let history = manifest.apply_history.as_ref()?;
         let outcomes = || manifest.affected_stacks.iter().zip(&self.report.stacks);
         let settled: BTreeSet<_> = outcomes()
             .filter(|(_, it)| it.status.is_in_sync())
-            .map(|(affected_stack, _)| &affected_stack.id)
+            .map(|(stack, _)| &stack.id)
             .collect();
         let unsettled = manifest
             .affected_stacks
             .iter()
-            .filter(|affected_stack| !settled.contains(&affected_stack.id));
-        let held = unsettled
-            .flat_map(|affected_stack| &affected_stack.environments)
+            .filter(|stack| !settled.contains(&stack.id));
+        let held: BTreeSet<_> = unsettled
+            .flat_map(|stack| &stack.environments)
             .chain(&manifest.left_out)
             .cloned()
             .collect();
+        tracing::debug!(
+            "the run ends, and the bases of these environments stay where they are: [{}]",
+            Vec::from_iter(held.iter().map(|it| it.as_str())).join(", ")
+        );
         let own: Vec<_> = self
-            .job_results
+            .results
             .iter()
-            .flat_map(|job_result| job_result.started.clone())
+            .flat_map(|result| result.started.clone())
             .collect();
         let base = Base {
             commit: manifest.run.commit.clone(),
@@ -128,12 +133,12 @@ impl<'a> Conclusion<'a> {
         let is_cut_short = manifest
             .affected_stacks
             .iter()
-            .any(|affected_stack| affected_stack.depth >= MAX_WAVES)
+            .any(|stack| stack.depth >= MAX_WAVES)
             && settled.len() < manifest.affected_stacks.len();
         let needed: BTreeSet<_> = manifest
             .affected_stacks
             .iter()
-            .flat_map(|affected_stack| &affected_stack.needs)
+            .flat_map(|stack| &stack.needs)
             .map(|at| &manifest.affected_stacks[*at].id)
             .collect();
         let to_skip = settled
@@ -150,34 +155,35 @@ impl<'a> Conclusion<'a> {
                 .cloned()
                 .collect(),
             settled: to_skip.map(|id| (*id).clone()).collect(),
-            ..apply_history.complete(&base, &manifest.environments, &held, &own)
+            ..history.complete(&base, &manifest.environments, &held, &own)
         }))
     }
 
     /// The merged pull requests whose stacks this run went on to apply.
     pub fn applied_pulls(&self) -> BTreeSet<u64> {
         let applies = self
-            .job_results
+            .results
             .iter()
-            .filter(|job_result| job_result.step == JobKind::Apply)
-            .flat_map(|job_result| &job_result.stacks);
+            .filter(|result| result.step == JobKind::Apply)
+            .flat_map(|result| &result.stacks);
         let mut tried: BTreeSet<_> = applies
             .filter(|it| matches!(it.status, Status::Applied | Status::Failed))
             .map(|it| &it.id)
             .collect();
-        self.manifest
-            .affected_stacks
+        // No pull request changed a stack that is affected only because the run is manual.
+        for stack in &self.manifest.affected_stacks {
+            if stack.reason == Reason::Manual {
+                tried.remove(&stack.id);
+            }
+        }
+        let batched = self
+            .results
             .iter()
-            .filter(|affected_stack| affected_stack.reason == Reason::Manual)
-            .for_each(|affected_stack| _ = tried.remove(&affected_stack.id));
-        let passed = self
-            .job_results
-            .iter()
-            .flat_map(|job_result| &job_result.apply_batches)
-            .flat_map(|apply_batch| &apply_batch.stacks);
-        passed
+            .flat_map(|result| &result.apply_batches)
+            .flat_map(|batch| &batch.stacks);
+        batched
             .filter(|(id, _)| tried.contains(id))
-            .filter_map(|(_, (pull, _))| *pull)
+            .filter_map(|(_, origin)| origin.pull_request)
             .collect()
     }
 }

@@ -5,40 +5,50 @@ use std::collections::{BTreeMap, BTreeSet};
 use yiac_config::Approval;
 use yiac_error::Error;
 use yiac_github::Event;
-use yiac_plan::{Diagram, Problem, Run, Safe};
+use yiac_plan::{Diagram, Problem, Safe};
 use yiac_types::{CommitId, StackId};
 
+use crate::notes::{lost_notes, passed_over_note, queue_notes};
+use crate::schedule::{batches, fit_waves, order};
+use crate::vanished::vanished;
 use crate::{
-    AffectedStack, ApplyHistory, Baseline, Guard, MAX_WAVES, Manifest, Purpose, Reason,
-    Restriction, Snapshot, Trigger, batches, find_affected, fit_waves, matching, order, vanished,
+    AffectedStack, ApplyHistory, Applying, Baseline, Guard, MAX_WAVES, Manifest, Purpose, Reason,
+    Restriction, Snapshot, Standing, Trigger, find_affected, matching,
 };
-
-const DEPLOYMENTS_NAMED: usize = 5;
 
 /// What the records say, and the commits that they name.
 pub struct Recorded {
-    pub apply_history: ApplyHistory,
+    pub history: ApplyHistory,
     pub baseline: Baseline,
     /// The stacks whose apply job was killed, each with that job's run.
     pub killed: BTreeMap<StackId, u64>,
 }
 
-/// Where this run's commit stands on the default branch now.
-#[derive(Default)]
-pub struct Standing {
-    /// A force push removed it.
-    pub is_removed: bool,
-    /// The branch has a newer commit.
-    pub has_moved_on: bool,
-    /// The commits that confirmed records name, and that follow it.
-    pub later: BTreeSet<CommitId>,
+impl Recorded {
+    /// The commits after which to look for the pull requests that showed this run's plans. `None` stands for the start
+    /// of the history.
+    pub fn merged_since(&self, trigger: &Trigger) -> BTreeSet<Option<&CommitId>> {
+        let mut starts: BTreeSet<_> = self.baseline.loaded_bases().into_iter().map(Some).collect();
+        // A selector may confirm a stack that vanished before any base.
+        if starts.is_empty() || !trigger.selectors.is_empty() {
+            starts.insert(None);
+        }
+        starts
+    }
 }
 
-pub enum Comparison {
-    /// With the merge base. The records are read only where they can matter.
-    Proposed(Baseline, Option<Recorded>),
-    /// With what was last applied.
-    Applied(Recorded, Standing),
+pub enum ComparedWith {
+    /// For a change that is not on the default branch yet.
+    MergeBase {
+        baseline: Baseline,
+        /// Present only if [`Discovery::needs_records`].
+        recorded: Option<Recorded>,
+    },
+    /// For a run of the default branch.
+    LastApply {
+        recorded: Recorded,
+        standing: Standing,
+    },
 }
 
 pub struct Discovery<'a> {
@@ -49,117 +59,130 @@ pub struct Discovery<'a> {
 }
 
 impl Discovery<'_> {
-    /// With `approval: pull-request`, a stack that is still unapplied can only get its approval from the next pull request.
-    pub fn plans_unapplied(&self) -> bool {
-        self.head
+    /// Whether the records matter to a pull request. They do if an apply job was killed, which its comment must say.
+    /// They also do with `approval: pull-request`, where an unapplied stack can only be approved in the next pull request.
+    pub fn needs_records(&self, unfinished: &[Applying]) -> bool {
+        let is_approved_by_pull = self
+            .head
             .values()
-            .any(|stack| stack.guard.approval == Approval::PullRequest)
+            .any(|stack| stack.guard.approval == Approval::PullRequest);
+        is_approved_by_pull || !unfinished.is_empty()
     }
 
     /// Fills in a manifest that has its run, purpose, platform and default runner.
-    pub fn lay_out(&self, manifest: &mut Manifest, comparison: Comparison) -> Result<(), Error> {
+    pub fn lay_out(&self, manifest: &mut Manifest, compared: ComparedWith) -> Result<(), Error> {
         manifest.environments = self
             .head
             .values()
             .map(|stack| stack.environment.clone())
             .collect();
-        let (mut affected_stacks, baseline) = match comparison {
-            Comparison::Proposed(baseline, recorded) => {
+        let (mut affected, baseline) = match compared {
+            ComparedWith::MergeBase { baseline, recorded } => {
                 (self.proposed(&baseline, recorded.as_ref()), baseline)
             }
-            // A later commit has begun to apply, which makes this run pointless and its records misleading.
-            Comparison::Applied(_, standing)
-                if standing.is_removed || !standing.later.is_empty() =>
-            {
+            ComparedWith::LastApply {
+                standing: Standing::Superseded,
+                ..
+            } => {
                 manifest.notes.push(Safe::literal(
                     "This run is superseded by a run of a later commit, so it does nothing.",
                 ));
                 return Ok(());
             }
-            Comparison::Applied(mut recorded, standing) => {
-                let affected_stacks = self.applied(manifest, &mut recorded)?;
+            ComparedWith::LastApply {
+                mut recorded,
+                standing,
+            } => {
+                let affected = self.applied(manifest, &mut recorded)?;
                 // Hints may stand for applies of later commits, which this run cannot judge. Its record would end them.
-                manifest.apply_history.take_if(|apply_history| {
-                    standing.has_moved_on && apply_history.rests_on_hints()
-                });
-                (affected_stacks, recorded.baseline)
+                manifest
+                    .apply_history
+                    .take_if(|history| standing == Standing::Behind && history.rests_on_hints());
+                (affected, recorded.baseline)
             }
         };
-        if let Some(restriction) = self
-            .trigger
-            .restriction()
-            .filter(|_| !affected_stacks.is_empty())
-        {
-            refuse_to_plan(manifest, restriction, &affected_stacks);
+        if let Some(restriction) = self.trigger.restriction().filter(|_| !affected.is_empty()) {
+            refuse_to_plan(manifest, restriction, &affected);
             return Ok(());
         }
         // A pull request plans all at once, but shows the order that its merge will have.
-        let mut ordered = affected_stacks.clone();
+        let mut ordered = affected.clone();
         order(&mut ordered, self.head, &baseline);
         if manifest.purpose != Purpose::Scan {
-            let pairs = ordered.iter().flat_map(|affected_stack| {
-                affected_stack
+            let pairs = ordered.iter().flat_map(|stack| {
+                stack
                     .needs
                     .iter()
-                    .map(|need| (&*affected_stacks[*need].id, &*affected_stack.id))
+                    .map(|need| (&*affected[*need].id, &*stack.id))
             });
             manifest.order = Diagram::small(pairs);
         }
         if manifest.applies() {
-            affected_stacks = ordered;
-            fit_waves(&mut affected_stacks, &baseline.settled);
+            affected = ordered;
+            fit_waves(&mut affected, &baseline.settled);
         }
-        manifest.batches = batches(&affected_stacks, &manifest.default_runner);
+        manifest.batches = batches(&affected, &manifest.default_runner);
         manifest.batches.retain(|batch| batch.wave < MAX_WAVES);
-        manifest.affected_stacks = affected_stacks;
+        for stack in &affected {
+            tracing::debug!(
+                "{} is affected, in wave {}: {}",
+                stack.id,
+                stack.wave + 1,
+                stack.reason
+            );
+        }
+        manifest.affected_stacks = affected;
         Ok(())
     }
 
-    fn affected(&self, baseline: &Baseline, all: Option<&Reason>) -> Vec<AffectedStack> {
-        let mut affected_stacks = find_affected(self.head, baseline, all);
-        for affected_stack in affected_stacks
+    /// The affected stacks. A deleted one is guarded by the stricter of its old settings and today's.
+    fn find_guarded(&self, baseline: &Baseline, all: Option<&Reason>) -> Vec<AffectedStack> {
+        let mut affected = find_affected(self.head, baseline, all);
+        for stack in affected
             .iter_mut()
-            .filter(|affected_stack| affected_stack.deleted_at.is_some())
+            .filter(|stack| stack.deleted_at.is_some())
         {
-            affected_stack.guard = affected_stack
+            stack.guard = stack
                 .guard
-                .or_stricter((self.guard_today)(&affected_stack.environments[0]));
+                .or_stricter((self.guard_today)(&stack.environments[0]));
         }
-        affected_stacks
+        affected
     }
 
+    /// The stacks that a change affects, and the unapplied ones that need its approval.
     fn proposed(&self, baseline: &Baseline, recorded: Option<&Recorded>) -> Vec<AffectedStack> {
-        let mut affected_stacks = self.affected(baseline, None);
+        let mut affected = self.find_guarded(baseline, None);
         let Some(recorded) = recorded else {
-            return affected_stacks;
+            return affected;
         };
-        let unapplied = self.affected(&recorded.baseline, None);
-        affected_stacks.extend(
+        let unapplied = self.find_guarded(&recorded.baseline, None);
+        affected.extend(
             unapplied
                 .into_iter()
-                .filter(|affected_stack| affected_stack.guard.approval == Approval::PullRequest),
+                .filter(|stack| stack.guard.approval == Approval::PullRequest),
         );
-        affected_stacks.sort_by(|a, b| a.id.cmp(&b.id));
-        affected_stacks.dedup_by(|later, first| later.id == first.id);
-        affected_stacks.iter_mut().for_each(|affected_stack| {
-            affected_stack.killed_in = recorded.killed.get(&affected_stack.id).copied()
-        });
-        affected_stacks
+        affected.sort_by(|a, b| a.id.cmp(&b.id));
+        affected.dedup_by(|later, first| later.id == first.id);
+        for stack in &mut affected {
+            stack.killed_in = recorded.killed.get(&stack.id).copied();
+        }
+        affected
     }
 
+    /// The stacks that differ from what was last applied. What the records say of the run goes in the manifest.
     fn applied(
         &self,
         manifest: &mut Manifest,
         recorded: &mut Recorded,
     ) -> Result<Vec<AffectedStack>, Error> {
         let Recorded {
-            apply_history,
+            history,
             baseline,
             killed,
         } = recorded;
-        manifest.notes.extend(passed_over_note(apply_history));
+        manifest.notes.extend(passed_over_note(history));
         if manifest.purpose == Purpose::Scan {
-            return Ok(self.affected(baseline, Some(&Reason::Scan)));
+            return Ok(self.find_guarded(baseline, Some(&Reason::Scan)));
         }
         let all = (self.trigger.event == Event::Manual).then_some(&Reason::Manual);
         let selectors = if all.is_some() {
@@ -167,8 +190,8 @@ impl Discovery<'_> {
         } else {
             &[]
         };
-        let mut affected_stacks = self.affected(baseline, all);
-        let mut vanished = vanished(&apply_history.leads, self.head, baseline, &affected_stacks);
+        let mut affected = self.find_guarded(baseline, all);
+        let mut vanished = vanished(&history.leads, self.head, baseline, &affected);
 
         // Only its whole ID confirms a vanished stack, so that no prefix or glob does so by accident.
         let is_gone = |id: &StackId| !self.head.contains_key(id);
@@ -186,30 +209,28 @@ impl Discovery<'_> {
                     .iter()
                     .filter_map(|it| Some((it.stack.clone(), it.commit.clone()?))),
             );
-            affected_stacks = self.affected(baseline, all);
+            affected = self.find_guarded(baseline, all);
         }
-        let has_work = |affected_stacks: &[AffectedStack], id: &StackId| {
-            affected_stacks
-                .iter()
-                .any(|affected_stack| affected_stack.id == *id)
-        };
+        let is_affected =
+            |affected: &[AffectedStack], id: &StackId| affected.iter().any(|stack| stack.id == *id);
+        // No reviewed commit is known to have had these, so there is nothing to plan for them.
         let released = Vec::from_iter(
             confirmed
                 .iter()
-                .filter(|it| !has_work(&affected_stacks, &it.stack))
+                .filter(|it| !is_affected(&affected, &it.stack))
                 .map(|it| &it.stack),
         );
         vanished.retain(|it| {
-            has_work(&affected_stacks, &it.stack)
+            is_affected(&affected, &it.stack)
                 || (is_gone(&it.stack) && !released.contains(&&it.stack))
         });
-        for affected_stack in &mut affected_stacks {
-            affected_stack.killed_in = killed.get(&affected_stack.id).copied();
+        for stack in &mut affected {
+            stack.killed_in = killed.get(&stack.id).copied();
             // A stack whose state moved meanwhile must not be planned against an empty one.
             let moved = vanished
                 .iter()
-                .find(|it| it.stack == affected_stack.id && !is_gone(&it.stack));
-            affected_stack.previous_location = affected_stack
+                .find(|it| it.stack == stack.id && !is_gone(&it.stack));
+            stack.previous_location = stack
                 .previous_location
                 .take()
                 .or_else(|| moved?.previous_location(baseline));
@@ -217,7 +238,7 @@ impl Discovery<'_> {
         manifest.errors.extend(
             vanished
                 .iter()
-                .filter(|it| !has_work(&affected_stacks, &it.stack))
+                .filter(|it| !is_affected(&affected, &it.stack))
                 .map(|it| it.problem()),
         );
 
@@ -229,19 +250,16 @@ impl Discovery<'_> {
                 .collect();
             let chosen = matching(
                 &rest,
-                &affected_stacks
+                &affected
                     .iter()
-                    .map(|affected_stack| affected_stack.id.as_str())
+                    .map(|stack| stack.id.as_str())
                     .collect::<Vec<_>>(),
             )?;
-            manifest.left_out = affected_stacks
+            manifest.left_out = affected
                 .iter()
-                .flat_map(|affected_stack| affected_stack.environments.clone())
+                .flat_map(|stack| stack.environments.clone())
                 .collect();
-            affected_stacks = chosen
-                .into_iter()
-                .map(|at| affected_stacks[at].clone())
-                .collect();
+            affected = chosen.into_iter().map(|at| affected[at].clone()).collect();
         }
         if manifest.applies() {
             let note = |id| {
@@ -252,23 +270,17 @@ impl Discovery<'_> {
             manifest
                 .notes
                 .extend(released.iter().map(note).map(Safe::from_input));
-            manifest.notes.extend(lost_notes(apply_history, baseline));
-            manifest
-                .notes
-                .extend(queue_notes(&manifest.run, apply_history));
+            manifest.notes.extend(lost_notes(history, baseline));
+            manifest.notes.extend(queue_notes(&manifest.run, history));
             manifest.vanished = vanished;
             manifest.apply_history =
-                (selectors.is_empty() || !confirmed.is_empty()).then(|| apply_history.clone());
+                (selectors.is_empty() || !confirmed.is_empty()).then(|| history.clone());
         }
-        Ok(affected_stacks)
+        Ok(affected)
     }
 }
 
-fn refuse_to_plan(
-    manifest: &mut Manifest,
-    restriction: Restriction,
-    affected_stacks: &[AffectedStack],
-) {
+fn refuse_to_plan(manifest: &mut Manifest, restriction: Restriction, affected: &[AffectedStack]) {
     let origin = match restriction {
         Restriction::Fork => "a fork",
         Restriction::Dependabot => "Dependabot",
@@ -279,58 +291,9 @@ fn refuse_to_plan(
         ),
         "Read the change, then push it to a branch of this repository to plan it.",
     ));
-    manifest
-        .notes
-        .extend(affected_stacks.iter().map(|affected_stack| {
-            Safe::from_input(format!(
-                "`{}` is affected: {}.",
-                affected_stack.id, affected_stack.reason
-            ))
-        }));
-}
-
-fn passed_over_note(apply_history: &ApplyHistory) -> Option<Safe> {
-    let mut named: Vec<_> = apply_history
-        .passed_over
-        .iter()
-        .take(DEPLOYMENTS_NAMED)
-        .map(|id| format!("deployment {id}"))
-        .collect();
-    let more = apply_history.passed_over.len() - named.len();
-    named.extend((more > 0).then(|| format!("{more} more")));
-    (!named.is_empty()).then(|| {
-        Safe::from_input(format!(
-            "Every stack is planned, because no run of this pipeline vouches for these records: {}. Their proof may have expired, an earlier release may have written them, or they may be false.",
-            named.join(", ")
-        ))
-    })
-}
-
-fn lost_notes(apply_history: &ApplyHistory, baseline: &Baseline) -> Vec<Safe> {
-    let lost = apply_history
-        .commits()
-        .into_iter()
-        .filter(|commit| !baseline.snapshots.contains_key(*commit));
-    let note = |commit: &CommitId| {
-        format!(
-            "Commit {commit:.7} was applied, but is no longer in the branch's history. Any stack that only it had is not tracked."
-        )
-    };
-    lost.map(note).map(Safe::from_input).collect()
-}
-
-fn queue_notes(run: &Run, apply_history: &ApplyHistory) -> Vec<Safe> {
-    let older: BTreeSet<_> = apply_history
-        .open
-        .iter()
-        .filter(|open| open.is_running)
-        .map(|open| open.started.run)
-        .collect();
-    let note = |id| {
-        format!(
-            "An earlier run has not ended, and may hold the apply queue until it is approved, rejected or cancelled: {}",
-            Run { id, ..run.clone() }.url()
-        )
-    };
-    older.into_iter().map(note).map(Safe::from_input).collect()
+    manifest.notes.extend(
+        affected.iter().map(|stack| {
+            Safe::from_input(format!("`{}` is affected: {}.", stack.id, stack.reason))
+        }),
+    );
 }

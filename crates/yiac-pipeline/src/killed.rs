@@ -2,28 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
 use yiac_types::StackId;
 
-use crate::ApplyHistory;
-
-/// Names one apply job.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct ApplyJob {
-    pub run: u64,
-    pub attempt: u64,
-    pub key: String,
-}
-
-/// What an apply job stores before its engine may change anything. Its evidence follows, unless it is killed.
-///
-/// It has no proof, since a job that is killed uploads nothing. A false one can only cause a warning.
-#[derive(Serialize, Deserialize)]
-pub struct Applying {
-    pub job: ApplyJob,
-    pub stacks: Vec<StackId>,
-}
+use crate::{ApplyHistory, ApplyJob, Applying};
 
 /// The jobs among these payloads that began to apply, and have stored no evidence.
 pub fn unfinished(payloads: &[Value]) -> Vec<Applying> {
@@ -41,13 +24,13 @@ pub fn unfinished(payloads: &[Value]) -> Vec<Applying> {
         .collect()
 }
 
-/// Each stack that such a job had and that no run has settled since, with the job's run.
-pub fn killed(unfinished: &[Applying], apply_history: &ApplyHistory) -> BTreeMap<StackId, u64> {
+/// Each stack that an unfinished job had and that no run has found in sync since, with the job's run.
+pub fn killed(unfinished: &[Applying], history: &ApplyHistory) -> BTreeMap<StackId, u64> {
     let mut found = BTreeMap::new();
-    for open in apply_history
+    for open in history
         .open
         .iter()
-        .chain(&apply_history.hinted)
+        .chain(&history.hinted)
         .filter(|open| !open.is_running)
     {
         let stacks = unfinished

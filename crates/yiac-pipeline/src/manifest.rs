@@ -19,7 +19,7 @@ pub struct Manifest {
     pub batches: Vec<PlanBatch>,
     pub order: Option<Diagram>,
     pub default_runner: String,
-    /// They fail the run, whatever becomes of its stacks.
+    /// These errors fail the run, whatever becomes of its stacks.
     pub errors: Vec<Problem>,
     pub notes: Vec<Safe>,
     /// The merges that this run is the first to cover, newest first.
@@ -28,10 +28,11 @@ pub struct Manifest {
     pub apply_history: Option<ApplyHistory>,
     /// The environments of this commit.
     pub environments: BTreeSet<EnvironmentId>,
-    /// Those with stacks that a selector left out, whose bases cannot move.
+    /// The environments with stacks that a selector left out, whose bases cannot move.
     pub left_out: BTreeSet<EnvironmentId>,
-    /// Each stays in the records until this run, or a later one, settles affected stack on it.
+    /// A vanished stack stays in the records until this run, or a later one, finds it in sync.
     pub vanished: Vec<Vanished>,
+    /// The binary's version, and a hash of what it embeds.
     pub platform: String,
 }
 

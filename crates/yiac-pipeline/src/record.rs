@@ -1,4 +1,4 @@
-//! The records of what was applied. They are stored data: `docs/records.md` gives their format.
+//! The records of what was applied. They are stored data: `docs/record-formats.md` gives their format.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,10 +8,10 @@ use yiac_types::{CommitId, EnvironmentId, StackId};
 
 use crate::{AffectedStack, Vanished, hash_of};
 
-pub const FORMAT: u64 = 2;
+const FORMAT: u64 = 2;
 /// The `task` of the deployments that hold `started` and `complete` records.
 pub const HISTORY_TASK: &str = "yiac";
-/// The `task` of those that apply jobs write.
+/// The `task` of the deployments that hold `applying` and `evidence` records.
 pub const EVIDENCE_TASK: &str = "yiac:evidence";
 /// Keeps a record's payload small.
 pub(super) const STACKS_PER_RECORD: usize = 500;
@@ -23,7 +23,7 @@ pub enum Record {
     Complete(Complete),
 }
 
-/// Precedes every apply.
+/// Is stored before any of its stacks may apply.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Started {
     pub run: u64,
@@ -32,16 +32,19 @@ pub struct Started {
     pub stacks: Vec<StackId>,
 }
 
-/// Ends a run. Only the newest that is confirmed counts. Format 1 has only `bases`, `seen`, `open` and `closed`.
+/// Ends a run. Only the newest confirmed one counts.
+/// Format 1 has only `bases`, `seen`, `open` and `closed`.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Complete {
     pub run: u64,
     pub commit: CommitId,
     pub bases: BTreeMap<EnvironmentId, Base>,
-    /// The newest record when the run began. Later `started` ones are open unless `closed`; the rest, if `open`.
+    /// The ID of the newest record when the run began.
     pub seen: u64,
+    /// The `started` records up to `seen` that stay open.
     pub open: BTreeSet<u64>,
+    /// The `started` records after `seen` that this run closed. All others after `seen` are open.
     pub closed: BTreeSet<u64>,
     /// The environments that no run has settled since it met a hint. Any stack that they have at `commit` may have
     /// resources.
@@ -66,11 +69,22 @@ pub struct Stored {
     pub record: Option<Record>,
 }
 
+/// The run that a record names as its writer, and that run's commit.
+pub struct Writer {
+    pub run: u64,
+    pub commit: CommitId,
+}
+
+/// A record's fields, with the number of their format.
+pub(crate) fn payload(record: &impl Serialize) -> Value {
+    let mut payload = json!(record);
+    payload["format"] = FORMAT.into();
+    payload
+}
+
 impl Record {
     pub fn payload(&self) -> Value {
-        let mut payload = json!(self);
-        payload["format"] = FORMAT.into();
-        payload
+        payload(self)
     }
 }
 
@@ -107,13 +121,15 @@ impl Stored {
         self.payload["format"].as_u64() > Some(FORMAT)
     }
 
-    /// The run that it says wrote it, and that run's commit. Every later format keeps these two fields.
-    pub fn writer(&self) -> Option<(u64, CommitId)> {
-        let has_proof = self.payload["format"].as_u64() > Some(1);
-        self.payload["run"]
+    /// `None` for format 1, which has no proof. Every later format keeps the two fields that this reads.
+    pub fn writer(&self) -> Option<Writer> {
+        self.payload["format"]
             .as_u64()
-            .zip(self.payload["commit"].as_str().map(CommitId::new))
-            .filter(|_| has_proof)
+            .filter(|format| *format > 1)?;
+        Some(Writer {
+            run: self.payload["run"].as_u64()?,
+            commit: CommitId::new(self.payload["commit"].as_str()?),
+        })
     }
 
     /// What its run leaves in an artifact to vouch for it. The ID counts, so that a copy of an old record has no proof.
@@ -125,7 +141,7 @@ impl Stored {
 
     /// The commits that a run would load, if it believed this record.
     pub fn commits(&self) -> Vec<CommitId> {
-        let mut commits = Vec::from_iter(self.writer().map(|(_, commit)| commit));
+        let mut commits = Vec::from_iter(self.writer().map(|writer| writer.commit));
         if let Some(Record::Complete(complete)) = &self.record {
             commits.extend(complete.bases.values().map(|base| base.commit.clone()));
         }
@@ -133,30 +149,96 @@ impl Stored {
     }
 }
 
-/// The records that must be stored before `affected_stacks` may apply, each with its environment.
-pub fn started_records(
-    run: u64,
-    commit: &CommitId,
-    affected_stacks: &[&AffectedStack],
-) -> Vec<(EnvironmentId, Record)> {
+/// The records that must be stored before these stacks may apply.
+pub fn started_records(run: u64, commit: &CommitId, affected: &[&AffectedStack]) -> Vec<Started> {
     let mut by_environment: BTreeMap<&EnvironmentId, Vec<StackId>> = BTreeMap::new();
-    affected_stacks.iter().for_each(|affected_stack| {
+    for stack in affected {
         by_environment
-            .entry(&affected_stack.environments[0])
+            .entry(&stack.environments[0])
             .or_default()
-            .push(affected_stack.id.clone())
-    });
+            .push(stack.id.clone());
+    }
     let mut records = Vec::new();
     for (environment, stacks) in by_environment {
-        for stacks in stacks.chunks(STACKS_PER_RECORD) {
-            let started = Started {
-                run,
-                commit: commit.clone(),
-                environment: environment.clone(),
-                stacks: stacks.to_vec(),
-            };
-            records.push((environment.clone(), Record::Started(started)));
-        }
+        records.extend(stacks.chunks(STACKS_PER_RECORD).map(|stacks| Started {
+            run,
+            commit: commit.clone(),
+            environment: environment.clone(),
+            stacks: stacks.to_vec(),
+        }));
     }
     records
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_payload_is_read_only_in_a_known_format_and_shape() {
+        let started =
+            r#""kind":"started","run":7,"commit":"c","environment":"x/dev","stacks":["x/dev/a"]"#;
+        let complete =
+            r#""kind":"complete","bases":{"x/dev":{"commit":"b","platform":"p"}},"seen":3"#;
+        // The fields, the format, what is read, the run that could vouch for it, and the commits that it would load.
+        let cases = [
+            (started, "2", "started", Some(7), "c"),
+            (started, "1", "started", None, ""),
+            (started, "3", "newer", Some(7), "c"),
+            (started, "null", "nothing", None, ""),
+            (started, r#""2""#, "nothing", None, ""),
+            (complete, "1", "complete", None, "b"),
+            (
+                &format!(r#"{complete},"run":8,"commit":"c","later":1"#),
+                "2",
+                "complete",
+                Some(8),
+                "c b",
+            ),
+            (
+                r#""kind":"started","run":7,"commit":"c""#,
+                "2",
+                "nothing",
+                Some(7),
+                "c",
+            ),
+            (
+                r#""kind":"complete","run":-1,"commit":"c""#,
+                "2",
+                "nothing",
+                None,
+                "",
+            ),
+            (r#""kind":"evidence""#, "2", "nothing", None, ""),
+        ];
+        for (fields, format, kind, run, commits) in cases {
+            let text = format!(r#"{{"format":{format},{fields}}}"#);
+            let stored = Stored::new(1, serde_json::from_str(&text).unwrap());
+            let read = match stored.record {
+                Some(Record::Started(_)) => "started",
+                Some(Record::Complete(_)) => "complete",
+                None if stored.is_from_newer_platform() => "newer",
+                None => "nothing",
+            };
+            assert_eq!(read, kind, "{text}");
+            assert_eq!(stored.writer().map(|it| it.run), run, "{text}");
+            assert_eq!(stored.commits().join(" "), commits, "{text}");
+        }
+        for payload in [json!(null), json!("text"), json!([2])] {
+            assert!(Stored::new(1, payload).record.is_none());
+        }
+    }
+
+    #[test]
+    fn a_started_record_is_open_if_listed_as_open_or_newer_and_not_closed() {
+        let complete = Complete {
+            seen: 5,
+            open: [3].into(),
+            closed: [7].into(),
+            ..Complete::default()
+        };
+        let open: Vec<_> = (1..=8).filter(|id| complete.leaves_open(*id)).collect();
+        assert_eq!(open, [3, 6, 8]);
+        assert_eq!(complete.oldest_needed(), 3);
+    }
 }

@@ -17,7 +17,7 @@ pub enum JobKind {
     Apply,
 }
 
-/// What one job reports. A review's job result is the *ticket* that its wave's apply jobs act on.
+/// What one job reports. The result of a review job is the *approval ticket* that its wave's apply jobs act on.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct JobResult {
     pub run: Run,
@@ -25,116 +25,137 @@ pub struct JobResult {
     pub stacks: Vec<StackReport>,
     #[serde(default)]
     pub apply_batches: Vec<ApplyBatch>,
-    /// The `started` records that it stored, with their environments.
+    /// The `started` records that the job stored.
     #[serde(default)]
-    pub started: Vec<(u64, EnvironmentId)>,
+    pub started: Vec<OwnRecord>,
     /// What went wrong beyond any one stack.
     #[serde(default)]
     pub errors: Vec<Problem>,
-    /// Of the plan identity's secrets.
+    /// The tags of the plan identity's secrets.
     #[serde(default)]
     pub secret_tags: SecretTags,
 }
 
+/// A `started` record that this run stored. A job result holds it as a pair.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(from = "(u64, EnvironmentId)", into = "(u64, EnvironmentId)")]
+pub struct OwnRecord {
+    /// The ID of the deployment that holds the record.
+    pub id: u64,
+    pub environment: EnvironmentId,
+}
+
+impl From<(u64, EnvironmentId)> for OwnRecord {
+    fn from((id, environment): (u64, EnvironmentId)) -> Self {
+        Self { id, environment }
+    }
+}
+
+impl From<OwnRecord> for (u64, EnvironmentId) {
+    fn from(record: OwnRecord) -> Self {
+        (record.id, record.environment)
+    }
+}
+
 impl JobResult {
     pub fn new(run: &Run, step: JobKind, stacks: Vec<StackReport>) -> Self {
-        let (apply_batches, started, errors, secret_tags) = Default::default();
         Self {
             run: run.clone(),
             step,
             stacks,
-            apply_batches,
-            started,
-            errors,
-            secret_tags,
+            apply_batches: Vec::new(),
+            started: Vec::new(),
+            errors: Vec::new(),
+            secret_tags: SecretTags::new(),
         }
     }
 
-    /// Whether it belongs to the run that `discovered` the affected stack, or to a partial re-run of it.
+    /// Whether the result belongs to the attempt that wrote the manifest, or to a partial re-run of that attempt.
     pub fn follows(&self, discovered: &Run) -> bool {
         (self.run.id, &self.run.commit) == (discovered.id, &discovered.commit)
             && self.run.attempt >= discovered.attempt
     }
 }
 
-/// The last word on each affected stack, in the affected stacks' order.
-pub fn gather(
-    affected_stacks: &[AffectedStack],
-    job_results: &[JobResult],
+/// The last word on each affected stack, in the order of `affected`.
+pub(crate) fn gather(
+    affected: &[AffectedStack],
+    results: &[JobResult],
     discovered: &Run,
 ) -> Vec<StackReport> {
-    let mut job_results: Vec<_> = job_results
+    let mut results: Vec<_> = results
         .iter()
-        .filter(|job_result| job_result.follows(discovered))
+        .filter(|result| result.follows(discovered))
         .collect();
-    job_results.sort_by_key(|job_result| (job_result.run.attempt, job_result.step));
-    let is_credible = |step: JobKind, stack: &StackReport| {
-        stack.is_consistent() && (stack.status != Status::Applied || step != JobKind::Plan)
+    results.sort_by_key(|result| (result.run.attempt, result.step));
+    let is_credible = |step: JobKind, report: &StackReport| {
+        report.is_consistent() && (report.status != Status::Applied || step != JobKind::Plan)
     };
-    let said = job_results.iter().flat_map(|job_result| {
-        job_result
+    let said = results.iter().flat_map(|result| {
+        result
             .stacks
             .iter()
-            .filter(|stack| is_credible(job_result.step, stack))
+            .filter(|report| is_credible(result.step, report))
     });
-    let latest: HashMap<_, _> = said.map(|stack| (&stack.id, stack)).collect();
-    let silent = |affected_stack: &AffectedStack| {
+    let latest: HashMap<_, _> = said.map(|report| (&report.id, report)).collect();
+    let silent = |stack: &AffectedStack| {
         let problem = Problem::new(
             "No usable report came from its plan job.",
             "See that job's log, and re-run all jobs.",
         );
-        StackReport::new(&affected_stack.id).stopped(Status::Failed, problem)
+        StackReport::new(&stack.id).stopped(Status::Failed, problem)
     };
-    let report = |affected_stack: &AffectedStack| {
+    let report = |stack: &AffectedStack| {
         let mut report = latest
-            .get(&affected_stack.id)
-            .map_or_else(|| silent(affected_stack), |stack| (*stack).clone());
-        add_run_facts(affected_stack, &mut report, discovered);
+            .get(&stack.id)
+            .map_or_else(|| silent(stack), |report| (*report).clone());
+        add_run_facts(stack, &mut report, discovered);
         report
     };
-    affected_stacks.iter().map(report).collect()
+    affected.iter().map(report).collect()
 }
 
 /// Adds what the manifest knows of a stack and its own job does not, unless a ticket has passed that on already.
-fn add_run_facts(affected_stack: &AffectedStack, report: &mut StackReport, run: &Run) {
+fn add_run_facts(stack: &AffectedStack, report: &mut StackReport, run: &Run) {
     let add = |list: &mut Vec<Safe>, text: String| {
         let text = Safe::from_input(text);
         if !list.contains(&text) {
             list.push(text);
         }
     };
-    report.production |= affected_stack.guard.production;
-    if let Some(commit) = &affected_stack.deleted_at {
+    report.production |= stack.guard.production;
+    if let Some(commit) = &stack.deleted_at {
         add(
             &mut report.notes,
             format!("Its folder is gone, so this destroys the stack as it was at {commit:.7}."),
         );
     }
-    if let Some(id) = affected_stack.killed_in {
+    if let Some(id) = stack.killed_in {
         let caution = format!(
             "An apply job was killed before it reported, so things may have been made that the state does not know of: {} It may also still hold the lock on {}, which `yiac unlock {}` shows and releases.",
             Run { id, ..run.clone() }.url(),
             report.state,
-            affected_stack.id
+            stack.id
         );
         add(&mut report.cautions, caution);
     }
 }
 
-/// Makes each stack of `wave` wait if something that it needs is not settled.
-pub fn hold_back(affected_stacks: &[AffectedStack], reports: &mut [StackReport], wave: usize) {
-    for at in shallowest_first(affected_stacks)
+/// Makes each stack of `wave` wait if a stack that it needs is not in sync.
+pub(crate) fn hold_back(affected: &[AffectedStack], reports: &mut [StackReport], wave: usize) {
+    for at in shallowest_first(affected)
         .into_iter()
-        .filter(|at| affected_stacks[*at].wave == wave)
+        .filter(|at| affected[*at].wave == wave)
     {
-        if let Some(need) = affected_stacks[at]
+        if let Some(need) = affected[at]
             .needs
             .iter()
             .find(|need| !reports[**need].status.is_in_sync())
         {
+            tracing::debug!("{} is held back by {}", affected[at].id, affected[*need].id);
             reports[at].wait(&format!(
                 "It comes after `{}`, which has not applied.",
-                affected_stacks[*need].id
+                affected[*need].id
             ));
             reports[at].errors.clear();
         }

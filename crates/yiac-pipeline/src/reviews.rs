@@ -1,6 +1,7 @@
 //! Which plans the reviewers of a merged pull request saw.
 
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 use yiac_config::Approval;
 use yiac_error::Error;
 use yiac_github::PullApproval;
@@ -10,8 +11,34 @@ use yiac_types::StackId;
 use crate::AffectedStack;
 use crate::same_plan::differences;
 
+/// The pull request that a plan comes from. A ticket holds it as a pair.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(from = "OriginPair", into = "OriginPair")]
+pub struct Origin {
+    pub pull_request: Option<u64>,
+    /// Who approved that pull request, if the stack has `approval: pull-request`.
+    pub approver: Option<String>,
+}
+
+type OriginPair = (Option<u64>, Option<String>);
+
+impl From<OriginPair> for Origin {
+    fn from((pull_request, approver): OriginPair) -> Self {
+        Self {
+            pull_request,
+            approver,
+        }
+    }
+}
+
+impl From<Origin> for OriginPair {
+    fn from(origin: Origin) -> Self {
+        (origin.pull_request, origin.approver)
+    }
+}
+
 /// The report of one run, or one attempt, for a pull request's last commit.
-pub struct Shown {
+pub struct PullReport {
     /// The pull request that it was for. Several may share that commit.
     pub pull_request: Option<u64>,
     pub at: Timestamp,
@@ -23,11 +50,11 @@ pub struct Reviewed {
     pub number: u64,
     approvals: Vec<PullApproval>,
     /// Newest first.
-    reports: Vec<Shown>,
+    reports: Vec<PullReport>,
 }
 
 impl Reviewed {
-    pub fn new(number: u64, approvals: Vec<PullApproval>, mut reports: Vec<Shown>) -> Self {
+    pub fn new(number: u64, approvals: Vec<PullApproval>, mut reports: Vec<PullReport>) -> Self {
         reports.retain(|report| report.pull_request == Some(number));
         reports.sort_by_key(|report| std::cmp::Reverse(report.at));
         Self {
@@ -44,7 +71,7 @@ impl Reviewed {
             .any(|stack| stack.id == *id)
     }
 
-    /// Its last plan of a stack, as of a moment or else of all.
+    /// The pull request's last plan of a stack: the last before a moment, if one is given.
     fn plan(&self, id: &StackId, before: Option<Timestamp>) -> Option<&StackReport> {
         let report = self
             .reports
@@ -69,16 +96,16 @@ impl Reviewed {
     }
 }
 
-/// Notes on `report` how it compares with `reviews`, newest first. Gives the pull request that it comes from and, where
-/// that must be approved, by whom.
-pub fn compare_with_reviews(
-    affected_stack: &AffectedStack,
+/// Notes on `report` how it compares with `reviews`, newest first. A stack with `approval: pull-request` is refused
+/// unless someone approved a pull request while it showed this very plan.
+pub(crate) fn compare_with_reviews(
+    stack: &AffectedStack,
     report: &mut StackReport,
     reviews: &[Reviewed],
-) -> Result<(Option<u64>, Option<String>), Error> {
+) -> Result<Origin, Error> {
     let shown: Vec<_> = reviews
         .iter()
-        .filter_map(|review| Some((review, review.plan(&affected_stack.id, None)?)))
+        .filter_map(|review| Some((review, review.plan(&stack.id, None)?)))
         .collect();
     let approved = reviews
         .iter()
@@ -100,16 +127,22 @@ pub fn compare_with_reviews(
         (None, None) => "No merged pull request showed this plan.".to_owned(),
     };
     report.notes.push(Safe::from_input(note));
-    if affected_stack.guard.approval != Approval::PullRequest {
+    if stack.guard.approval != Approval::PullRequest {
         let origin = same
-            .or(reviews
-                .iter()
-                .find(|review| review.shows(&affected_stack.id)))
+            .or(reviews.iter().find(|review| review.shows(&stack.id)))
             .or(reviews.first());
-        return Ok((origin.map(|review| review.number), None));
+        return Ok(Origin {
+            pull_request: origin.map(|review| review.number),
+            approver: None,
+        });
     }
     let refusal = match (approved, same) {
-        (Some((review, login)), _) => return Ok((Some(review.number), Some(login.to_owned()))),
+        (Some((review, login)), _) => {
+            return Ok(Origin {
+                pull_request: Some(review.number),
+                approver: Some(login.to_owned()),
+            });
+        }
         (
             None,
             Some(Reviewed {

@@ -43,7 +43,7 @@ fn volatile_setting(then: &StackReport, now: &StackReport) -> String {
 }
 
 /// Refuses a plan that is not the approved one.
-pub fn check_plan(approved: &StackReport, now: &StackReport) -> Result<(), Error> {
+pub(crate) fn check_plan(approved: &StackReport, now: &StackReport) -> Result<(), Error> {
     if approved.status == Status::Changes
         && approved.is_consistent()
         && approved.approval_key() == now.approval_key()

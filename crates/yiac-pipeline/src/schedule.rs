@@ -1,4 +1,4 @@
-//! Puts affected stack in waves, and waves in matrix jobs.
+//! Puts the affected stacks in waves, and waves in matrix jobs.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -13,6 +13,7 @@ pub const MAX_WAVES: usize = 8;
 /// Up to this many stacks get a job each. It is far below GitHub's 256, since each job costs a runner's start.
 const JOBS_PER_WAVE: usize = 64;
 
+/// The stacks of one plan job.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct PlanBatch {
     pub key: String,
@@ -23,20 +24,20 @@ pub struct PlanBatch {
 }
 
 /// Sets what each affected stack needs, and its wave.
-pub fn order(affected_stacks: &mut [AffectedStack], head: &Snapshot, baseline: &Baseline) {
-    let places: HashMap<_, _> = affected_stacks
+pub(crate) fn order(affected: &mut [AffectedStack], head: &Snapshot, baseline: &Baseline) {
+    let places: HashMap<_, _> = affected
         .iter()
         .enumerate()
-        .map(|(at, affected_stack)| (affected_stack.id.clone(), at))
+        .map(|(at, stack)| (stack.id.clone(), at))
         .collect();
     let mut memo = HashMap::new();
-    let mut needs: Vec<_> = affected_stacks
+    let mut needs: Vec<_> = affected
         .iter()
-        .map(|affected_stack| nearest(&affected_stack.id, head, &places, &mut memo))
+        .map(|stack| nearest(&stack.id, head, &places, &mut memo))
         .collect();
     let mut preferred = needs.clone();
-    for (at, affected_stack) in affected_stacks.iter().enumerate() {
-        let Some(then) = affected_stack
+    for (at, stack) in affected.iter().enumerate() {
+        let Some(then) = stack
             .deleted_at
             .as_ref()
             .and_then(|commit| baseline.snapshots.get(commit))
@@ -48,20 +49,20 @@ pub fn order(affected_stacks: &mut [AffectedStack], head: &Snapshot, baseline: &
             .iter()
             .filter_map(|(id, other)| Some((then.get(id)?, *other)))
         {
-            if if affected_stacks[other].deleted_at.is_some() {
+            let is_deleted_too = affected[other].deleted_at.is_some();
+            let used = if is_deleted_too {
                 &user.needs
             } else {
                 &user.upstreams
-            }
-            .contains(&affected_stack.id)
-            {
+            };
+            if used.contains(&stack.id) {
                 needs[at].insert(other);
                 preferred[at].insert(other);
             }
         }
-        // And it goes before the stacks that it read from change, unless that makes a cycle.
+        // The deleted stack goes before the stacks that it read from change, unless that makes a cycle.
         let upstreams = then
-            .get(&affected_stack.id)
+            .get(&stack.id)
             .into_iter()
             .flat_map(|stack| &stack.upstreams);
         upstreams
@@ -76,8 +77,8 @@ pub fn order(affected_stacks: &mut [AffectedStack], head: &Snapshot, baseline: &
             .enumerate()
             .all(|(at, needs)| needs.iter().all(|need| waves[*need] < waves[at]));
         for (at, needs) in option.into_iter().enumerate() {
-            (affected_stacks[at].depth, affected_stacks[at].wave) = (waves[at], waves[at]);
-            affected_stacks[at].needs = needs
+            (affected[at].depth, affected[at].wave) = (waves[at], waves[at]);
+            affected[at].needs = needs
                 .into_iter()
                 .filter(|need| waves[*need] < waves[at])
                 .collect();
@@ -88,39 +89,37 @@ pub fn order(affected_stacks: &mut [AffectedStack], head: &Snapshot, baseline: &
     }
 }
 
-/// If the affected stack is deeper than a run has waves, lets a stack share the wave of those that should have nothing to apply:
-/// the ones that the last run `settled`, or else those planned only as a precaution. Where that guess is wrong,
-/// `hold_back` makes the stack wait.
-pub fn fit_waves(affected_stacks: &mut [AffectedStack], settled: &BTreeSet<StackId>) {
-    if affected_stacks
-        .iter()
-        .all(|affected_stack| affected_stack.depth < MAX_WAVES)
-    {
+/// If the stacks are deeper than a run has waves, lets a stack share a wave with those that should have nothing to
+/// apply. Those are the stacks that the last run `settled`, or else the ones planned only as a precaution. Where that
+/// guess is wrong, `hold_back` makes the stack wait.
+pub(crate) fn fit_waves(affected: &mut [AffectedStack], settled: &BTreeSet<StackId>) {
+    if affected.iter().all(|stack| stack.depth < MAX_WAVES) {
         return;
     }
-    let is_quiet = |affected_stack: &AffectedStack| {
+    let is_quiet = |stack: &AffectedStack| {
         if settled.is_empty() {
-            affected_stack.reason.is_precaution()
+            stack.reason.is_precaution()
         } else {
-            settled.contains(&affected_stack.id)
+            settled.contains(&stack.id)
         }
     };
-    for at in shallowest_first(affected_stacks) {
-        let after = affected_stacks[at].needs.iter().map(|need| {
-            affected_stacks[*need].wave + usize::from(!is_quiet(&affected_stacks[*need]))
-        });
-        affected_stacks[at].wave = after.max().unwrap_or(0);
+    for at in shallowest_first(affected) {
+        let after = affected[at]
+            .needs
+            .iter()
+            .map(|need| affected[*need].wave + usize::from(!is_quiet(&affected[*need])));
+        affected[at].wave = after.max().unwrap_or(0);
     }
 }
 
-/// The places of `affected_stacks`, each after those that it needs.
-pub(super) fn shallowest_first(affected_stacks: &[AffectedStack]) -> Vec<usize> {
-    let mut places: Vec<_> = (0..affected_stacks.len()).collect();
-    places.sort_by_key(|at| affected_stacks[*at].depth);
+/// The places of `affected`, each after those that it needs.
+pub(super) fn shallowest_first(affected: &[AffectedStack]) -> Vec<usize> {
+    let mut places: Vec<_> = (0..affected.len()).collect();
+    places.sort_by_key(|at| affected[*at].depth);
     places
 }
 
-/// The affected stack that `id` needs, looking through the stacks that have none.
+/// The places of the affected stacks that `id` needs, directly or through stacks that are not affected.
 fn nearest<'a>(
     id: &str,
     head: &'a Snapshot,
@@ -144,30 +143,22 @@ fn nearest<'a>(
 }
 
 /// Splits each wave into jobs of about equal weight. A job never mixes runners.
-pub fn batches(affected_stacks: &[AffectedStack], default_runner: &str) -> Vec<PlanBatch> {
+pub(crate) fn batches(affected: &[AffectedStack], default_runner: &str) -> Vec<PlanBatch> {
     let mut groups: BTreeMap<(usize, &str), Vec<&AffectedStack>> = BTreeMap::new();
-    affected_stacks.iter().for_each(|affected_stack| {
-        groups
-            .entry((
-                affected_stack.wave,
-                affected_stack.runner.as_deref().unwrap_or(default_runner),
-            ))
-            .or_default()
-            .push(affected_stack)
-    });
+    for stack in affected {
+        let runner = stack.runner.as_deref().unwrap_or(default_runner);
+        groups.entry((stack.wave, runner)).or_default().push(stack);
+    }
     let mut batches = Vec::new();
     for ((wave, runner), mut group) in groups {
-        let in_wave = affected_stacks
-            .iter()
-            .filter(|affected_stack| affected_stack.wave == wave)
-            .count();
+        let in_wave = affected.iter().filter(|stack| stack.wave == wave).count();
         let mut jobs =
             vec![(0, Vec::new()); (group.len() * JOBS_PER_WAVE / in_wave).clamp(1, group.len())];
-        group.sort_by_key(|affected_stack| std::cmp::Reverse(affected_stack.weight));
-        for affected_stack in group {
+        group.sort_by_key(|stack| std::cmp::Reverse(stack.weight));
+        for stack in group {
             if let Some((weight, stacks)) = jobs.iter_mut().min_by_key(|(weight, _)| *weight) {
-                *weight += affected_stack.weight;
-                stacks.push(affected_stack.id.clone());
+                *weight += stack.weight;
+                stacks.push(stack.id.clone());
             }
         }
         jobs.iter_mut().for_each(|(_, stacks)| stacks.sort());

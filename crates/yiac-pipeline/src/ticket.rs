@@ -1,15 +1,30 @@
-//! The ticket of a wave: the plans that reviewers are shown, and the apply jobs that may act on them.
+//! The approval ticket of a wave: the plans that reviewers are shown, and the apply jobs that may act on them.
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
 use yiac_error::{Error, stop};
 use yiac_plan::{Run, StackReport, Status};
+use yiac_types::StackId;
 
+use crate::apply_checks::log_refusal;
 use crate::approval::RERUN;
-use crate::{
-    AffectedStack, ApplyBatch, JobKind, JobResult, Manifest, Reviewed, Safeguards,
-    compare_with_reviews, gather, hash_of, hold_back,
-};
+use crate::results::{gather, hold_back};
+use crate::reviews::compare_with_reviews;
+use crate::{AffectedStack, JobKind, JobResult, Manifest, Origin, Reviewed, Safeguards, hash_of};
+
+/// What one apply job may do.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ApplyBatch {
+    /// Names the job in its run, as `WAVE-NUMBER`.
+    pub key: String,
+    /// The GitHub environment that the job waits in.
+    pub environment: String,
+    pub runner: String,
+    /// One login for each approval that this environment already had in the run.
+    pub earlier_approvals: Vec<String>,
+    pub stacks: BTreeMap<StackId, Origin>,
+}
 
 /// One wave's stacks, once its plan jobs have ended.
 pub struct Wave<'a> {
@@ -20,15 +35,15 @@ pub struct Wave<'a> {
 }
 
 impl<'a> Wave<'a> {
-    pub fn new(manifest: &'a Manifest, job_results: &[JobResult], number: usize) -> Self {
-        let mut reports = gather(&manifest.affected_stacks, job_results, &manifest.run);
+    pub fn new(manifest: &'a Manifest, results: &[JobResult], number: usize) -> Self {
+        let mut reports = gather(&manifest.affected_stacks, results, &manifest.run);
         yiac_plan::refuse_contested(&mut reports);
         hold_back(&manifest.affected_stacks, &mut reports, number);
         let stacks = manifest
             .affected_stacks
             .iter()
             .zip(reports)
-            .filter(|(affected_stack, _)| affected_stack.wave == number)
+            .filter(|(stack, _)| stack.wave == number)
             .collect();
         Self {
             manifest,
@@ -37,41 +52,47 @@ impl<'a> Wave<'a> {
         }
     }
 
-    /// The affected stack that has something to apply, and that nothing has stopped so far.
+    /// The stacks that have something to apply, and that nothing has stopped so far.
     pub fn changing(&self) -> Vec<&'a AffectedStack> {
         self.stacks
             .iter()
             .filter(|(_, report)| report.status == Status::Changes)
-            .map(|(affected_stack, _)| *affected_stack)
+            .map(|(stack, _)| *stack)
             .collect()
     }
 
-    /// Blocks each stack that may not apply, and gives the rest a pass. The ticket lacks its `started` records.
+    /// Blocks each stack that may not apply, and puts the rest in apply batches. The caller stores the `started` records,
+    /// and adds them to the ticket.
     pub fn issue_ticket(
         &mut self,
         run: &Run,
         safeguards: &Safeguards,
         reviews: &[Reviewed],
     ) -> JobResult {
-        let mut apply_batches: BTreeMap<(&str, &str), ApplyBatch> = BTreeMap::new();
-        for (affected_stack, report) in self
+        let mut batches: BTreeMap<(&str, &str), ApplyBatch> = BTreeMap::new();
+        for (stack, report) in self
             .stacks
             .iter_mut()
             .filter(|(_, report)| report.status == Status::Changes)
         {
             let admitted = safeguards
-                .check(&affected_stack.guard)
-                .and_then(|it| Ok((it, compare_with_reviews(affected_stack, report, reviews)?)));
-            let Ok((approvals, origin)) = admitted.map_err(|error| stop(report, &error)) else {
-                continue;
+                .check(&stack.guard)
+                .and_then(|it| Ok((it, compare_with_reviews(stack, report, reviews)?)));
+            let (approvals, origin) = match admitted {
+                Ok(admitted) => admitted,
+                Err(error) => {
+                    log_refusal(&stack.id, &error);
+                    stop(report, &error);
+                    continue;
+                }
             };
-            let environment = affected_stack.guard.github_environment.as_str();
-            let runner = affected_stack
+            let environment = stack.guard.github_environment.as_str();
+            let runner = stack
                 .runner
                 .as_deref()
                 .unwrap_or(&self.manifest.default_runner);
-            let key = format!("{}-{}", self.number + 1, apply_batches.len() + 1);
-            let apply_batch = apply_batches
+            let key = format!("{}-{}", self.number + 1, batches.len() + 1);
+            let batch = batches
                 .entry((environment, runner))
                 .or_insert_with(|| ApplyBatch {
                     key,
@@ -80,7 +101,12 @@ impl<'a> Wave<'a> {
                     earlier_approvals: approvals.to_vec(),
                     stacks: BTreeMap::new(),
                 });
-            apply_batch.stacks.insert(affected_stack.id.clone(), origin);
+            tracing::debug!(
+                "{} goes to the apply job {}, in the GitHub environment {environment}",
+                stack.id,
+                batch.key
+            );
+            batch.stacks.insert(stack.id.clone(), origin);
         }
         let reports = self
             .stacks
@@ -88,13 +114,13 @@ impl<'a> Wave<'a> {
             .map(|(_, report)| report.clone())
             .collect();
         JobResult {
-            apply_batches: apply_batches.into_values().collect(),
+            apply_batches: batches.into_values().collect(),
             ..JobResult::new(run, JobKind::Review, reports)
         }
     }
 }
 
-/// The ticket that an apply job's matrix entry names by its hash, and that job's pass in it.
+/// The ticket that an apply job's matrix entry names by its hash, and that job's batch in it.
 pub fn open_ticket(
     bytes: Option<&[u8]>,
     hash: &str,
@@ -104,16 +130,11 @@ pub fn open_ticket(
     let ticket = bytes
         .filter(|it| hash_of(it) == hash)
         .and_then(|it| serde_json::from_slice::<JobResult>(it).ok());
-    let apply_batch = ticket
+    let batch = ticket
         .as_ref()
-        .and_then(|ticket| {
-            ticket
-                .apply_batches
-                .iter()
-                .find(|apply_batch| apply_batch.key == key)
-        })
+        .and_then(|ticket| ticket.apply_batches.iter().find(|batch| batch.key == key))
         .cloned();
-    match ticket.zip(apply_batch) {
+    match ticket.zip(batch) {
         None => Err(Error::blocked(
             "The approved report is missing, or is not the one that was shown.",
             "Re-run all jobs.",

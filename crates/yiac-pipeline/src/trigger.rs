@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use yiac_error::Error;
 use yiac_github::{Event, Payload};
+use yiac_types::CommitId;
 
 /// What the calling workflow asked for.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,6 +30,13 @@ pub enum Purpose {
 pub enum Restriction {
     Fork,
     Dependabot,
+}
+
+/// What a proposed change would be merged into.
+pub enum MergeTarget<'a> {
+    /// The commit that a merge queue built on.
+    Commit(&'a CommitId),
+    Branch(&'a str),
 }
 
 pub struct Trigger {
@@ -96,6 +104,26 @@ impl Trigger {
             (Event::Schedule, _) => refuse("schedule"),
             (Event::Other(name), _) => refuse(name),
         }
+    }
+
+    pub fn merge_target(&self) -> Result<MergeTarget<'_>, Error> {
+        if let Some(group) = &self.payload.merge_group {
+            return Ok(MergeTarget::Commit(&group.base_sha));
+        }
+        // The event's own `base.sha` can be older than what the merge commit was made from.
+        let base = self
+            .payload
+            .pull_request
+            .as_ref()
+            .and_then(|pull| pull.base.as_ref());
+        Ok(MergeTarget::Branch(
+            base.map_or(self.default_branch()?, |base| &base.branch),
+        ))
+    }
+
+    /// Whether this is a pull request that can be planned, and so may need the records.
+    pub fn is_plannable_pull(&self) -> bool {
+        self.event == Event::PullRequest && self.restriction().is_none()
     }
 
     pub fn restriction(&self) -> Option<Restriction> {

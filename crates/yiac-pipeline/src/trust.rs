@@ -6,7 +6,7 @@ use yiac_github::{Event, Pull, WorkflowRun};
 use yiac_plan::Run;
 use yiac_types::CommitId;
 
-use crate::Stored;
+use crate::{Stored, Writer};
 
 /// A run that a record names, and the proofs in its artifacts.
 pub struct Witness {
@@ -15,6 +15,7 @@ pub struct Witness {
 }
 
 pub struct Trust {
+    /// The run that is asking.
     pub own: Run,
     /// The workflow that applies. `None` in a drift scan, whose own workflow is another.
     pub workflow: Option<u64>,
@@ -31,7 +32,7 @@ impl Trust {
         self.tips.contains(commit)
     }
 
-    /// Whether it is a run of the pipeline on the default branch, as far as its own description goes.
+    /// Whether `run` is a run of the pipeline on the default branch, as far as its own description goes.
     pub fn is_ours(&self, run: &WorkflowRun) -> bool {
         self.workflow.map_or_else(
             || run.calls("pipeline.yml"),
@@ -47,8 +48,9 @@ impl Trust {
             .filter(|it| self.is_ours(&it.run) && self.was_tip(&it.run.head_sha))
     }
 
+    /// Whether a run of ours vouches for the record, and every commit that the record names was reviewed.
     pub fn confirms(&self, stored: &Stored) -> bool {
-        let Some((run, commit)) = stored.writer() else {
+        let Some(Writer { run, commit }) = stored.writer() else {
             return false;
         };
         self.witness(run)
@@ -56,9 +58,12 @@ impl Trust {
             && stored.commits().iter().all(|commit| self.was_tip(commit))
     }
 
-    /// Whether it says that an earlier attempt of this very run wrote it. GitHub drops such an attempt's artifacts.
+    /// Whether the record says that an earlier attempt of this very run wrote it.
+    /// GitHub drops such an attempt's artifacts.
     pub fn is_own(&self, stored: &Stored) -> bool {
-        stored.writer() == Some((self.own.id, self.own.commit.clone()))
+        stored
+            .writer()
+            .is_some_and(|writer| writer.run == self.own.id && writer.commit == self.own.commit)
     }
 
     pub fn is_running(&self, run: u64) -> bool {

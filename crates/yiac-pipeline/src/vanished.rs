@@ -17,7 +17,7 @@ pub struct Vanished {
     pub commit: Option<CommitId>,
 }
 
-/// Stacks that may have been applied.
+/// Points to stacks that may have been applied: one stack, those of an environment, or all those of a commit.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Lead {
     Stack {
@@ -65,18 +65,18 @@ impl Lead {
     }
 }
 
-/// The stacks that `leads` point to and whose state no stack has now, less those that `affected_stacks` destroy. That includes a
-/// stack which is still in the code, with its state elsewhere.
-pub fn vanished(
+/// The stacks that `leads` point to and whose state no stack has now, less those that the run destroys anyway. That
+/// includes a stack which is still in the code, with its state elsewhere.
+pub(crate) fn vanished(
     leads: &[Lead],
     head: &Snapshot,
     baseline: &Baseline,
-    affected_stacks: &[AffectedStack],
+    affected: &[AffectedStack],
 ) -> Vec<Vanished> {
-    let destroyed: BTreeSet<_> = affected_stacks
+    let destroyed: BTreeSet<_> = affected
         .iter()
-        .filter(|affected_stack| affected_stack.deleted_at.is_some())
-        .map(|affected_stack| &affected_stack.id)
+        .filter(|stack| stack.deleted_at.is_some())
+        .map(|stack| &stack.id)
         .collect();
     let states: HashSet<_> = head.values().filter_map(Summary::state).collect();
     let mut found: BTreeMap<&StackId, Option<&CommitId>> = BTreeMap::new();
@@ -112,7 +112,7 @@ pub fn vanished(
 }
 
 impl Vanished {
-    /// Where its state was.
+    /// Where the stack's state was.
     pub fn previous_location(&self, baseline: &Baseline) -> Option<PreviousLocation> {
         let then = baseline
             .snapshots

@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use base64::prelude::*;
 use yiac_error::Error;
 use yiac_host::Host;
+use yiac_plan::Safe;
 use yiac_types::CommitId;
 
 pub struct Git<'a> {
@@ -15,6 +16,8 @@ pub struct Git<'a> {
 
 impl Git<'_> {
     pub(super) fn command(&self, args: &[&str]) -> Command {
+        // The token travels in the environment, so the arguments never hold it.
+        tracing::debug!("running git {}", Safe::from_input(args.join(" ")));
         let mut command = Command::new("git");
         command
             .args(args)
@@ -140,6 +143,11 @@ impl Git<'_> {
             what,
         ])?;
         self.run(&["rev-parse", "FETCH_HEAD"]).map(CommitId::new)
+    }
+
+    /// Fetches a branch of `origin`, and gives its tip.
+    pub fn fetch_branch(&self, branch: &str) -> Result<CommitId, Error> {
+        self.fetch(&format!("refs/heads/{branch}"))
     }
 
     pub fn deepen(&self) -> Result<(), Error> {

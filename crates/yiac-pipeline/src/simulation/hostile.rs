@@ -92,7 +92,7 @@ impl World {
         manifest
             .affected_stacks
             .iter_mut()
-            .for_each(|affected_stack| affected_stack.guard.approval = Approval::None);
+            .for_each(|stack| stack.guard.approval = Approval::None);
         if at.is_multiple_of(2) {
             (manifest.affected_stacks, manifest.left_out) = (Vec::new(), BTreeSet::new());
         }
@@ -110,7 +110,7 @@ impl World {
         ticket
             .apply_batches
             .iter_mut()
-            .for_each(|apply_batch| apply_batch.earlier_approvals.clear());
+            .for_each(|batch| batch.earlier_approvals.clear());
         flow.ticket.bytes = Artifact::of(&ticket).bytes;
     }
 }

@@ -6,6 +6,7 @@ use serde_json::json;
 use yiac_github::{Event, Payload, Protection};
 use yiac_plan::{Plan, Secrets, StackReport, Stage, Status};
 
+use super::git::Checkout;
 use super::world::{Artifact, Flow, Next, ROGUE, WORKFLOW, World, guard, sha, snapshot};
 use crate::*;
 
@@ -13,11 +14,11 @@ use crate::*;
 const HALF_APPLIED: u8 = 99;
 
 impl World {
-    fn plan(&self, affected_stack: &AffectedStack, commit: usize) -> StackReport {
-        assert_ne!(affected_stack.id.as_str(), ROGUE, "unreviewed code was run");
+    fn plan(&self, stack: &AffectedStack, commit: usize) -> StackReport {
+        assert_ne!(stack.id.as_str(), ROGUE, "unreviewed code was run");
         let (before, after) = (
-            self.cloud.get(&affected_stack.id),
-            self.commits[commit].get(&affected_stack.id),
+            self.cloud.get(&stack.id),
+            self.commits[commit].get(&stack.id),
         );
         let action = if before == after { "no-op" } else { "update" };
         let change =
@@ -25,8 +26,8 @@ impl World {
         let json =
             json!({ "resource_changes": [{ "address": "t.a", "change": change }] }).to_string();
         let mut report = StackReport {
-            state: format!("local:{}", affected_stack.id),
-            ..StackReport::new(&affected_stack.id)
+            state: format!("local:{}", stack.id),
+            ..StackReport::new(&stack.id)
         };
         report.planned(
             Plan::read(&json, &mut Secrets::default()).unwrap().changes,
@@ -55,46 +56,31 @@ impl World {
             } else if reading.reach != Reach::Whole && count < self.records.len() {
                 count = self.records.len().min(count + 3);
             } else {
-                let mut apply_history = reading.apply_history;
-                if apply_history.last.is_none() {
+                let mut history = reading.history;
+                if history.last.is_none() {
                     let runs: Vec<_> = (0..self.run_count())
                         .rev()
                         .filter_map(|id| self.run(id))
                         .collect();
-                    apply_history.follow_runs(&runs, &trust);
+                    history.follow_runs(&runs, &trust);
                 }
-                return (apply_history, trust);
+                return (history, trust);
             }
         }
     }
 
     fn discover(&self, flow: &mut Flow) {
-        let (apply_history, trust) = self.read_records(flow);
-        let place = |commit: &str| {
-            commit
-                .parse::<usize>()
-                .ok()
-                .filter(|at| self.tips.contains(at) && sha(*at) == *commit)
+        let (history, trust) = self.read_records(flow);
+        let checkout = Checkout {
+            world: self,
+            head: flow.commit,
         };
-        let place = |commit: &str| {
-            place(commit).unwrap_or_else(|| panic!("the unreviewed commit {commit} was loaded"))
-        };
-        let earlier = apply_history
-            .loadable(&trust)
-            .into_iter()
-            .filter(|commit| place(commit) <= flow.commit);
-        let snapshots = earlier
-            .map(|commit| (commit.to_owned(), snapshot(&self.commits[place(commit)])))
-            .collect();
-        let later = apply_history
-            .commits()
-            .into_iter()
-            .filter(|commit| place(commit) > flow.commit)
-            .cloned()
-            .collect();
+        let head = snapshot(&self.commits[flow.commit]);
+        let tip = sha(self.commits.len() - 1);
+        let standing = Standing::find(&checkout, &history, &flow.run.commit, &tip).unwrap();
         let recorded = Recorded {
-            baseline: Baseline::of(&apply_history, snapshots, ""),
-            apply_history,
+            baseline: Baseline::at_last_apply(&checkout, &history, &trust, &head, "").unwrap(),
+            history,
             killed: BTreeMap::new(),
         };
         let trigger = Trigger {
@@ -110,7 +96,7 @@ impl World {
             mode: Mode::Apply,
             selectors: flow.selectors.clone(),
         };
-        let head = snapshot(&self.commits[flow.commit]);
+
         let discovery = Discovery {
             trigger: &trigger,
             head: &head,
@@ -121,39 +107,26 @@ impl World {
             purpose: Purpose::Apply,
             ..Manifest::default()
         };
-        discovery
-            .lay_out(
-                &mut manifest,
-                Comparison::Applied(
-                    recorded,
-                    Standing {
-                        is_removed: false,
-                        has_moved_on: flow.commit + 1 < self.commits.len(),
-                        later,
-                    },
-                ),
-            )
-            .unwrap();
+        let compared = ComparedWith::LastApply { recorded, standing };
+        discovery.lay_out(&mut manifest, compared).unwrap();
         (flow.manifest, flow.wave, flow.apply_batches) = (Artifact::of(&manifest), 0, Vec::new());
         flow.open_manifest();
     }
 
     fn review(&mut self, flow: &mut Flow, manifest: &Manifest) {
-        let mut wave = Wave::new(manifest, &flow.job_results, flow.wave);
+        let mut wave = Wave::new(manifest, &flow.results, flow.wave);
         let mut ticket = wave.issue_ticket(&flow.run, &safeguards(flow), &[]);
-        for (environment, record) in
-            started_records(flow.run.id, &flow.run.commit, &wave.changing())
-        {
-            ticket
-                .started
-                .push((self.store(record.payload(), Some(flow.run.id)), environment));
+        for started in started_records(flow.run.id, &flow.run.commit, &wave.changing()) {
+            let environment = started.environment.clone();
+            let id = self.store(Record::Started(started).payload(), Some(flow.run.id));
+            ticket.started.push(OwnRecord { id, environment });
         }
         (flow.ticket, flow.apply_batches, flow.shown) = (
             Artifact::of(&ticket),
             ticket.apply_batches.clone(),
             ticket.stacks.clone(),
         );
-        flow.job_results.push(ticket);
+        flow.results.push(ticket);
     }
 
     fn check(
@@ -176,7 +149,7 @@ impl World {
                 shown.map(|stack| (flow.run.attempt, stack.id.clone(), stack.digest.clone())),
             );
         }
-        let Ok((ticket, apply_batch)) = open_ticket(
+        let Ok((ticket, batch)) = open_ticket(
             Some(&flow.ticket.bytes),
             &flow.ticket.hash,
             &asked.key,
@@ -185,39 +158,37 @@ impl World {
             self.refusals += 1;
             return;
         };
-        let (own, head) = (snapshot(&self.commits[flow.commit]), snapshot(self.head()));
+        let checks = ApplyChecks {
+            safeguards: safeguards(flow),
+            own: snapshot(&self.commits[flow.commit]),
+            tip: snapshot(self.head()),
+        };
         for approved in ticket
             .stacks
             .iter()
-            .filter(|stack| apply_batch.stacks.contains_key(&stack.id))
+            .filter(|stack| batch.stacks.contains_key(&stack.id))
         {
-            let affected_stack = manifest
+            let stack = manifest
                 .affected_stacks
                 .iter()
-                .find(|affected_stack| affected_stack.id == approved.id)
+                .find(|stack| stack.id == approved.id)
                 .unwrap();
-            let now = self.plan(affected_stack, flow.commit);
-            let verdict = safeguards(flow)
-                .permit(affected_stack, &apply_batch)
-                .and_then(|_| check_head(affected_stack, &now.state, &own, &head))
-                .and_then(|()| {
-                    if now.status == Status::Unchanged {
-                        Ok(())
-                    } else {
-                        check_plan(approved, &now)
-                    }
-                });
+            let now = self.plan(stack, flow.commit);
+            let verdict = checks
+                .permit(stack, &batch, &now.state)
+                .and_then(|permit| permit.clear(approved, &now));
             self.refusals += usize::from(verdict.is_err());
-            let now = StackReport {
-                status: verdict.map_or(Status::Blocked, |()| now.status),
-                ..now
+            let status = match verdict {
+                Ok(Some(_)) => {
+                    flow.cleared.push(now);
+                    continue;
+                }
+                Ok(None) => now.status,
+                Err(_) => Status::Blocked,
             };
-            match now.status {
-                Status::Changes => flow.cleared.push(now),
-                _ => flow
-                    .job_results
-                    .push(JobResult::new(&flow.run, JobKind::Apply, vec![now])),
-            }
+            let reports = vec![StackReport { status, ..now }];
+            flow.results
+                .push(JobResult::new(&flow.run, JobKind::Apply, reports));
         }
     }
 
@@ -249,13 +220,12 @@ impl World {
         } else {
             Status::Failed
         };
-        flow.job_results
+        flow.results
             .push(JobResult::new(&flow.run, JobKind::Apply, vec![report]));
     }
 
     fn record(&mut self, flow: &mut Flow, manifest: &Manifest) {
-        let conclusion =
-            Conclusion::new(manifest, flow.job_results.clone(), &flow.run, Stage::Apply);
+        let conclusion = Conclusion::new(manifest, flow.results.clone(), &flow.run, Stage::Apply);
         conclusion
             .record()
             .into_iter()
@@ -293,7 +263,7 @@ impl World {
                 if manifest
                     .affected_stacks
                     .iter()
-                    .all(|affected_stack| affected_stack.wave < flow.wave) =>
+                    .all(|stack| stack.wave < flow.wave) =>
             {
                 Next::Record
             }
@@ -301,11 +271,11 @@ impl World {
                 let survivors = manifest
                     .affected_stacks
                     .iter()
-                    .filter(|affected_stack| affected_stack.wave == flow.wave && !mishap());
+                    .filter(|stack| stack.wave == flow.wave && !mishap());
                 let reports = survivors
-                    .map(|affected_stack| self.plan(affected_stack, flow.commit))
+                    .map(|stack| self.plan(stack, flow.commit))
                     .collect();
-                flow.job_results
+                flow.results
                     .push(JobResult::new(&flow.run, JobKind::Plan, reports));
                 Next::Review
             }
@@ -318,12 +288,12 @@ impl World {
                     flow.wave += 1;
                     Next::Plan
                 }
-                Some(apply_batch) if self.is_queued(&apply_batch.environment) => Next::Check(at),
+                Some(batch) if self.is_queued(&batch.environment) => Next::Check(at),
                 // Rejected.
                 Some(_) if mishap() => Next::Check(at + 1),
                 // Approved, or else bypassed by an administrator.
-                Some(apply_batch) => {
-                    self.check(&mut flow, &manifest, &apply_batch, !mishap());
+                Some(batch) => {
+                    self.check(&mut flow, &manifest, &batch, !mishap());
                     Next::Mutate(at)
                 }
             },
@@ -347,7 +317,7 @@ fn safeguards(flow: &Flow) -> Safeguards {
         let approvals = flow.approvals.get(name).cloned().unwrap_or_default();
         (
             name.to_owned(),
-            Ok(Environment {
+            Ok(GithubEnvironment {
                 protection: Some(protection),
                 approvals,
             }),

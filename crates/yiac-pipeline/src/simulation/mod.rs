@@ -3,6 +3,7 @@
 //! Whatever happens, nothing applies unapproved, no unreviewed commit is loaded, and no stack is skipped or lost.
 
 mod comments;
+mod git;
 mod hostile;
 mod jobs;
 mod world;

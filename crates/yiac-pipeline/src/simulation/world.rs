@@ -38,7 +38,7 @@ pub enum Next {
     Discover,
     Plan,
     Review,
-    /// The apply job of this pass starts, checks and plans.
+    /// The apply job of this batch starts, checks and plans.
     Check(usize),
     /// It then changes the cloud.
     Mutate(usize),
@@ -67,7 +67,7 @@ pub struct Flow {
     pub opened: Option<Rc<Manifest>>,
     pub ticket: Artifact,
     pub apply_batches: Vec<ApplyBatch>,
-    pub job_results: Vec<JobResult>,
+    pub results: Vec<JobResult>,
     pub cleared: Vec<StackReport>,
     /// By environment, as GitHub lists them: with no time and no attempt.
     pub approvals: BTreeMap<String, Vec<String>>,
@@ -234,7 +234,7 @@ impl World {
         (run["status"], run["conclusion"], run["run_attempt"]) =
             ("in_progress".into(), Value::Null, flow.run.attempt.into());
         if from == Next::Discover {
-            flow.job_results.clear();
+            flow.results.clear();
             self.proofs.remove(&flow.run.id);
         }
     }
