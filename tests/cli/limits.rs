@@ -112,10 +112,9 @@ fn a_large_secret_and_locals_that_multiply_are_answered() {
     let mut rng = fastrand::Rng::with_seed(7);
     let secret: String = (0..400_000).map(|_| rng.alphanumeric()).collect();
     let after = json!({ "password": secret, "copy": format!("a {secret}"), "script": "password: ".repeat(2000) });
-    repo.write(
-        "plan.json",
-        plan_of([change("thing.a", &["create"], json!(null), after)]).to_string(),
-    );
+    let mut created = change("thing.a", &["create"], json!(null), after);
+    created["change"]["after_sensitive"] = json!({ "password": true });
+    repo.write("plan.json", plan_of([created]).to_string());
     capped(&repo, "check plan.json")
         .exits(0)
         .never_says(&secret[..20]);

@@ -59,7 +59,8 @@ fn the_verdicts_are_conftests() {
         }
         repo.write(
             &format!("{version}/data.yaml"),
-            "base: &base {flag: yes, most: 10.5}\nmerged: {<<: *base}",
+            "base: &base {flag: yes, most: 10.5}\nmerged: {<<: *base, scalars: [10_000, .5, +3, 0x1F, 0o17, 017, 089, 0, \
+             0b11, 1., 1e3, -.5, 1_0.5, '1', 1:30, _1, 1.2.3, -0x10, 1E+2, nan, -inf, ++1, 2020-01-01, YeS, Off, ~]}",
         );
         let stack = check(&repo, &plan(), &format!("--policy {version} --format json"))
             .exits(3)

@@ -26,8 +26,8 @@ pub(super) fn decimal(text: &str) -> Option<Number> {
         .bytes()
         .filter(u8::is_ascii_digit)
         .count();
-    text.parse()
-        .ok()
+    let value = text.parse::<Number>().ok()?.as_f64()?;
+    Number::from_f64(value)
         .filter(|_| text.contains(['.', 'e', 'E']) && digits <= f64::DIGITS as usize)
 }
 

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Number, Value};
 use yiac_config::{Kind, Node, Tree, load_yaml};
 
 pub(super) struct DataFile {
@@ -168,16 +168,9 @@ fn read_yaml(tree: &dyn Tree, path: &str) -> Result<Value, String> {
     }
 }
 
-/// OPA reads YAML 1.1, where `yes` is true.
 fn json_of(node: &Node) -> Value {
     match &node.kind {
-        Kind::Scalar { text, plain: true } => match text.to_lowercase().as_str() {
-            "true" | "yes" | "y" | "on" => true.into(),
-            "false" | "no" | "n" | "off" => false.into(),
-            number => {
-                serde_json::from_str(number).map_or_else(|_| text.as_str().into(), Value::Number)
-            }
-        },
+        Kind::Scalar { text, plain: true } => plain_scalar(text),
         Kind::Scalar { text, .. } => text.as_str().into(),
         Kind::List(items) => items.iter().map(json_of).collect(),
         Kind::Map(pairs) => pairs
@@ -185,5 +178,39 @@ fn json_of(node: &Node) -> Value {
             .map(|(key, value)| (key.key(), json_of(value)))
             .collect(),
         Kind::Null | Kind::Tagged(..) => Value::Null,
+    }
+}
+
+/// OPA reads YAML 1.1, where `yes` is true.
+fn plain_scalar(text: &str) -> Value {
+    match text {
+        "true" | "True" | "TRUE" | "yes" | "Yes" | "YES" | "y" | "Y" | "on" | "On" | "ON" => {
+            true.into()
+        }
+        "false" | "False" | "FALSE" | "no" | "No" | "NO" | "n" | "N" | "off" | "Off" | "OFF" => {
+            false.into()
+        }
+        _ => number(text).map_or_else(|| text.into(), Value::Number),
+    }
+}
+
+/// A number of YAML 1.1, such as `10_000`, `.5`, `0x1F` or the octal `017`.
+fn number(text: &str) -> Option<Number> {
+    if !text.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first)) {
+        return None;
+    }
+    let text = text.replace('_', "").to_lowercase();
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(&text);
+    let (digits, radix) = [("0x", 16), ("0o", 8), ("0b", 2), ("0", 8)]
+        .into_iter()
+        .find_map(|(prefix, radix)| Some((unsigned.strip_prefix(prefix)?, radix)))
+        .unwrap_or((unsigned, 10));
+    match u64::from_str_radix(digits, radix) {
+        Ok(whole) if !digits.starts_with('+') => {
+            let sign = if text.starts_with('-') { -1 } else { 1 };
+            Number::from_i128(sign * i128::from(whole))
+        }
+        // A float prints without a point when it is whole, as OPA prints it. JSON has no `inf`.
+        _ => text.parse::<f64>().ok()?.to_string().parse().ok(),
     }
 }
