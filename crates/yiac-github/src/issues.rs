@@ -1,6 +1,7 @@
 //! The one issue that tracks a repository's drift.
 
 use http::Method;
+use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -8,7 +9,7 @@ use crate::retry::{self, NotCreated};
 use crate::{Client, Error};
 
 /// Only someone who can triage may set a label, so nobody else's issue is taken for ours.
-pub(crate) const LABEL: &str = "yiac-drift";
+const LABEL: &str = "yiac-drift";
 
 #[derive(Deserialize)]
 pub struct Issue {
@@ -69,5 +70,21 @@ impl Client {
             .await?;
         }
         Ok(())
+    }
+
+    /// The address of each open drift issue, and when it last changed.
+    pub async fn open_drift(&self) -> Result<Vec<(String, Timestamp)>, Error> {
+        #[derive(Deserialize)]
+        struct Issue {
+            html_url: String,
+            updated_at: Timestamp,
+        }
+        let issues: Vec<Issue> = self
+            .list(&format!("/issues?state=open&labels={LABEL}"), None)
+            .await?;
+        Ok(issues
+            .into_iter()
+            .map(|issue| (issue.html_url, issue.updated_at))
+            .collect())
     }
 }

@@ -3,6 +3,7 @@
 pub mod actions;
 mod apps;
 mod branches;
+mod called_runs;
 mod client;
 mod comment;
 mod deployments;
@@ -12,6 +13,7 @@ mod event;
 mod issues;
 mod labels;
 mod pages;
+mod proposals;
 mod pulls;
 mod releases;
 mod repository;
@@ -20,6 +22,7 @@ mod runs;
 
 pub use apps::{organisation_token, repository_token};
 pub use branches::{Cursor, Push};
+pub use called_runs::CalledRun;
 pub use client::Client;
 pub use comment::{PLAN_TOPIC, Posted};
 pub use deployments::Deployment;
@@ -27,8 +30,9 @@ pub use environments::Protection;
 pub use error::Error;
 pub use event::{Event, Payload};
 pub use issues::Issue;
+pub use proposals::Proposal;
 pub use pulls::{Pull, PullApproval};
-pub use releases::{CalledRun, Proposal, Release};
+pub use releases::Release;
 pub use repository::{Owner, Repository};
 pub use runs::{Artifact, WorkflowRun};
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use yiac_config::{Field, Rules, Shape};
 
 use crate::Catalog;
-use crate::entry::block::lifecycle_shape;
+use crate::entry::lifecycle::lifecycle_shape;
 
 const RULES: Rules = Rules {
     has_tags: true,

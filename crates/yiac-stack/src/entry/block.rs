@@ -1,15 +1,14 @@
 //! Turns one entry into the body of its block.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
-use yiac_config::{Data, Field, Kind, Node, Resolved, Shape, Span, conform, suggest};
+use yiac_config::{Data, Kind, Node, Resolved, Shape, Span, conform};
 
 use crate::entry::Entry;
 use crate::entry::address::{Class, Key};
-use crate::entry::lower::{Edge, Lower, Uses};
+use crate::entry::lower::{Lower, Uses};
 use crate::entry::moves::Move;
-use crate::entry::reference::{Reference, steps, traversal};
 use crate::provider::implied;
 
 /// The engine's own arguments, which would run commands or add instances that no entry shows.
@@ -22,12 +21,13 @@ const META_ARGUMENTS: [&str; 6] = [
     "lifecycle",
 ];
 
+/// One entry, lowered: a `module`, `resource` or `data` block of the root module.
 pub struct Block {
     pub span: Span,
     /// Where its type is written.
     pub kind_span: Span,
     pub account: Option<Node>,
-    /// Whose type it is, unless it is a module.
+    /// The provider of the entry's type. A module's is not used.
     pub provider: String,
     /// A provider's own arguments, for its schema to check.
     pub written: Option<Node>,
@@ -95,7 +95,7 @@ impl Lower<'_> {
                 .then(|| body.take("lifecycle"))
                 .flatten();
             meta.extend(lifecycle.map(|written| ("lifecycle", self.lifecycle(written))));
-            self.reject_meta_arguments(&body, true);
+            self.reject_meta_arguments(&body);
             (
                 into_map(conform(&body, &Shape::Any, &key.kind, self)),
                 Some(body),
@@ -118,193 +118,42 @@ impl Lower<'_> {
         }
     }
 
-    fn reject_meta_arguments(&mut self, body: &Node, is_top: bool) {
+    /// Refuses the engine's own arguments at the top of an entry, and `dynamic` blocks at any depth.
+    fn reject_meta_arguments(&mut self, body: &Node) {
         for (name, value) in body.pairs() {
-            if is_top && META_ARGUMENTS.contains(&name.key()) {
+            if META_ARGUMENTS.contains(&name.key()) {
+                let message = format!(
+                    "`{}` is the engine's argument, not the provider's",
+                    name.key()
+                );
                 let help =
                     "write an entry for each instance, or put the logic in a module of your own";
-                self.fail::<()>(
-                    &name.span,
-                    format!(
-                        "`{}` is the engine's argument, not the provider's",
-                        name.key()
-                    ),
-                    help,
-                );
-            } else if name.key() == "dynamic"
-                && value
-                    .pairs()
-                    .iter()
-                    .any(|(_, it)| it.get("for_each").is_some())
-            {
-                self.fail::<()>(
-                    &name.span,
-                    "`dynamic` blocks cannot be written in YAML",
-                    "write a list of blocks",
-                );
+                self.fail::<()>(&name.span, message, help);
             } else {
-                value
-                    .items()
-                    .iter()
-                    .for_each(|item| self.reject_meta_arguments(item, false));
+                self.reject_dynamic_blocks(name, value);
             }
         }
     }
 
-    fn module_arguments(
-        &mut self,
-        key: &Key,
-        entry: &Entry,
-        mut body: Node,
-        common_tags: &BTreeMap<String, String>,
-    ) -> BTreeMap<String, Data> {
-        let catalog = self.scope.catalog;
-        let loaded = match catalog.modules.get(&key.kind) {
-            Some(Ok(loaded)) => loaded,
-            Some(Err(errors)) => {
-                self.errors.extend_from_slice(errors);
-                return BTreeMap::new();
-            }
-            None => {
-                let near = suggest(&key.kind, catalog.names.iter().map(String::as_str));
-                let help = format!(
-                    "{near} (for a provider's own type, write `resource.{}`)",
-                    key.kind
-                );
-                self.fail::<()>(
-                    &entry.kind_span,
-                    format!("there is no module `{}`", key.kind),
-                    help,
-                );
-                return BTreeMap::new();
-            }
+    fn reject_dynamic_blocks(&mut self, name: &Node, value: &Node) {
+        let has_loop = || {
+            value
+                .pairs()
+                .iter()
+                .any(|(_, it)| it.get("for_each").is_some())
         };
-        let inputs = &loaded.module.inputs;
-        let text = |text: &str| Node {
-            kind: Kind::Scalar {
-                text: text.into(),
-                plain: false,
-            },
-            span: entry.span.clone(),
-        };
-        let mut given = Vec::new();
-        match body.take("name") {
-            Some(name) if inputs.contains_key("name") || name.key() != key.name => {
-                given.push((text("name"), name))
-            }
-            None if inputs.contains_key("name") => given.push((text("name"), text(&key.name))),
-            _ => {}
-        }
-        let takes_tags = |name: &&str| {
-            inputs
-                .get(*name)
-                .is_some_and(|it| matches!(it.shape, Shape::Map(_) | Shape::Any))
-        };
-        let tag_inputs: Vec<_> = ["tags", "labels"]
-            .into_iter()
-            .filter(takes_tags)
-            .filter(|_| !common_tags.is_empty())
-            .collect();
-        for name in &tag_inputs {
-            let own = body.take(name).unwrap_or(Node {
-                kind: Kind::Map(Vec::new()),
-                span: entry.span.clone(),
-            });
-            given.push((text(name), own));
-        }
-        if let Kind::Map(pairs) = &mut body.kind {
-            pairs.append(&mut given);
-        }
-        let mut arguments = into_map(conform(&body, &loaded.shape, &key.to_string(), self));
-        for (_, own) in arguments
-            .iter_mut()
-            .filter(|(name, _)| tag_inputs.contains(&name.as_str()))
-        {
-            *own = tagged(std::mem::replace(own, Data::Null), common_tags);
-        }
-        arguments
-    }
-
-    /// Records an ordering edge to each entry, and gives the addresses of those in this stack.
-    fn entry_list(&mut self, list: &Node) -> BTreeSet<String> {
-        let mut address = |item: &Node| {
-            let Some(reference) =
-                Reference::parse(item.key()).filter(|reference| reference.path.is_empty())
-            else {
-                return self.fail(
-                    &item.span,
-                    "this is not an entry",
-                    "write `[STACK:]TYPE.NAME`",
-                );
-            };
-            let stack = self.locate(&reference, &item.span)?;
-            let address = (stack == self.stack).then(|| reference.key.address());
-            self.uses.edges.push(Edge {
-                stack,
-                key: reference.key,
-                attribute: None,
-                by_name: false,
-                span: item.span.clone(),
-            });
-            address
-        };
-        list.items().iter().filter_map(&mut address).collect()
-    }
-
-    fn lifecycle(&mut self, mut written: Node) -> Value {
-        let (ignored, triggers) = (
-            written.take("ignore_changes"),
-            written.take("replace_triggered_by"),
-        );
-        let mut lifecycle = into_map(conform(&written, &lifecycle_shape(), "lifecycle", self));
-        let list =
-            |items: BTreeSet<String>| Data::List(items.into_iter().map(Data::Text).collect());
-        if let Some(ignored) = ignored {
-            let mut path = |item: &Node| match steps(item.key()) {
-                Some(steps) => Some(traversal(&steps).trim_start_matches('.').to_owned()),
-                None => self.fail(
-                    &item.span,
-                    "this is not an attribute",
-                    "write a path such as `tags[\"Owner\"]`",
-                ),
-            };
-            let paths = list(ignored.items().iter().filter_map(&mut path).collect());
-            lifecycle.insert(
-                "ignore_changes".into(),
-                if ignored.key() == "all" {
-                    Data::Text("all".into())
-                } else {
-                    paths
-                },
+        if name.key() == "dynamic" && has_loop() {
+            self.fail::<()>(
+                &name.span,
+                "`dynamic` blocks cannot be written in YAML",
+                "write a list of blocks",
             );
+            return;
         }
-        if let Some(triggers) = triggers {
-            let addresses = self.entry_list(&triggers);
-            if addresses.len() < triggers.items().len()
-                || addresses.iter().any(|it| it.starts_with("module."))
-            {
-                self.fail::<()>(
-                    &triggers.span,
-                    "only this stack's resources can trigger a replacement",
-                    "list `resource.TYPE.LABEL`",
-                );
-            }
-            lifecycle.insert("replace_triggered_by".into(), list(addresses));
+        for (name, value) in value.items().iter().flat_map(Node::pairs) {
+            self.reject_dynamic_blocks(name, value);
         }
-        Data::Map(lifecycle).to_json()
     }
-}
-
-pub fn lifecycle_shape() -> Shape {
-    let switches = ["create_before_destroy", "prevent_destroy"].map(|name| (name, Shape::Bool));
-    let lists = ["ignore_changes", "replace_triggered_by"].map(|name| (name, Shape::Any));
-    Shape::Object(
-        switches
-            .into_iter()
-            .chain(lists)
-            .map(|(name, it)| (name.into(), Field::new(it, false)))
-            .collect(),
-    )
 }
 
 /// An entry's own tags, over the stack's.

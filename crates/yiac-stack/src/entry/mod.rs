@@ -2,7 +2,9 @@
 
 pub(crate) mod address;
 pub(crate) mod block;
+pub(crate) mod lifecycle;
 pub(crate) mod lower;
+mod module_call;
 pub(crate) mod moves;
 pub(crate) mod reference;
 
