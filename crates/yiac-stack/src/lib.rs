@@ -1,5 +1,6 @@
 //! Turns a consumer's YAML into root modules. Starts no process and opens no connection.
 
+mod address;
 mod catalog;
 mod checks;
 mod entry;
@@ -10,13 +11,13 @@ mod hcl;
 mod provider;
 mod root;
 
-pub use catalog::guard::module_type;
+pub use address::module_type;
+pub use address::reference::is_within;
+pub use address::{entry_name, output_name};
 pub use catalog::manual::{Input, Manual, Name};
 pub use catalog::{Catalog, Fetch, Loaded};
-pub use entry::address::{entry_name, output_name};
 pub use entry::lower::output_variable;
 pub use entry::moves::Move;
-pub use entry::reference::is_within;
 pub use existing::ExistingStack;
 pub use file::File;
 pub use graph::imports::{DeclaredImport, Unimported};

@@ -43,6 +43,14 @@ pub struct Field {
 }
 
 impl Field {
+    pub fn required(shape: Shape) -> Self {
+        Self::new(shape, true)
+    }
+
+    pub fn optional(shape: Shape) -> Self {
+        Self::new(shape, false)
+    }
+
     pub fn new(shape: Shape, required: bool) -> Self {
         Self {
             shape,

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Catalog, StackGraph};
+use super::Catalog;
+use crate::address::module_type;
 
 /// These hold nothing, in a module that does not say which of its resources do.
 const EMPTY: [&str; 4] = [
@@ -35,25 +36,12 @@ impl Guard {
     }
 }
 
-/// The type of the entry that an address lies in, if that is a module.
-pub fn module_type(address: &str) -> Option<&str> {
-    Some(address.strip_prefix("module.")?.split_once("__")?.0)
-}
-
-impl StackGraph {
-    /// Whether an address of a stack lies in an entry of one of the platform's modules.
-    pub fn is_in_catalog_entry(&self, at: usize, address: &str) -> bool {
-        let loaded = module_type(address).and_then(|kind| self.catalog.get(kind));
-        self.stacks[at].code.is_none() && loaded.is_some_and(|it| it.module.is_from_platform())
-    }
-}
-
 impl Catalog {
     pub fn is_stateful(&self, address: &str) -> bool {
         let Some(loaded) = module_type(address).and_then(|kind| self.get(kind)) else {
             return false;
         };
-        let steps = crate::entry::reference::without_keys(address);
+        let steps = crate::address::reference::without_keys(address);
         let inside = steps.splitn(3, '.').nth(2).unwrap_or_default();
         loaded.guards.iter().any(|(start, guard)| {
             inside

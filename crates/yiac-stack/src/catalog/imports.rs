@@ -7,8 +7,8 @@ use hcl_edit::template::{Element, Template};
 use serde_json::Value;
 use yiac_config::{Diagnostic, Node, suggest};
 
+use crate::address::reference::{PathStep, steps};
 use crate::catalog::module::Module;
-use crate::entry::reference::{PathStep, steps};
 
 /// In place of an ID, says that a resource is to be created.
 pub(crate) const CREATE: &str = "create";

@@ -4,7 +4,7 @@ use hcl_edit::Decorate;
 use hcl_edit::expr::Expression;
 use serde::Serialize;
 
-use crate::Loaded;
+use super::Loaded;
 use crate::hcl::{attribute, description};
 
 #[derive(Serialize)]

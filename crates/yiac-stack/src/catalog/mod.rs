@@ -1,6 +1,5 @@
 //! Finds modules, the consumer's before the platform's.
 
-mod editor;
 pub(crate) mod guard;
 pub(crate) mod imports;
 mod load;

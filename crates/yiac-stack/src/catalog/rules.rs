@@ -5,7 +5,7 @@ use hcl_edit::expr::Expression;
 use hcl_edit::structure::Block;
 use yiac_config::{Diagnostic, Heredocs, Span, without_comments};
 
-use crate::Loaded;
+use super::Loaded;
 use crate::hcl::attribute;
 
 /// The two halves of each expression that differs between the plan job and the apply job.
@@ -38,7 +38,7 @@ impl Loaded {
                 let rest = &source.text[at..];
                 if rest.starts_with(text)
                     || rest
-                        .trim_start_matches(crate::entry::address::is_word_char)
+                        .trim_start_matches(crate::address::is_word_char)
                         .trim_start_matches("[0]")
                         .starts_with(text)
                 {

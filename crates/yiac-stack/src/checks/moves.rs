@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use yiac_config::{Diagnostic, suggest};
 
-use crate::catalog::guard::module_type;
+use crate::address::implied;
+use crate::address::module_type;
+use crate::address::reference::{resource_type, without_keys};
 use crate::entry::moves::{Move, Spelling};
-use crate::entry::reference::{resource_type, without_keys};
-use crate::provider::implied;
 use crate::{Catalog, Stack};
 
 /// By provider, then by type: the other types whose state that type takes over.

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use yiac_config::{Data, Diagnostic};
 
-use crate::entry::address::{Class, Key};
+use crate::address::{Class, Key};
 use crate::entry::block::Block;
 use crate::{Stack, StackGraph};
 

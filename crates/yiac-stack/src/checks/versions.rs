@@ -3,8 +3,8 @@
 use semver::Version;
 use yiac_config::{Diagnostic, exact_version};
 
+use crate::address::Class;
 use crate::catalog::module::Constraint;
-use crate::entry::address::Class;
 use crate::provider::is_provider;
 use crate::{Catalog, Stack};
 

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 use yiac_config::{Data, Kind, Node, Resolved, Shape, Span, conform};
 
+use crate::address::implied;
+use crate::address::{Class, Key};
 use crate::entry::Entry;
-use crate::entry::address::{Class, Key};
 use crate::entry::lower::{Lower, Uses};
 use crate::entry::moves::Move;
-use crate::provider::implied;
 
 /// The engine's own arguments, which would run commands or add instances that no entry shows.
 const META_ARGUMENTS: [&str; 6] = [

@@ -7,7 +7,7 @@ use yiac_config::{Data, Field, Node, Shape, conform};
 
 use super::block::into_map;
 use super::lower::{Edge, Lower};
-use super::reference::{Reference, steps, traversal};
+use crate::address::reference::{Reference, steps, traversal};
 
 impl Lower<'_> {
     /// Records an ordering edge to each entry, and gives the addresses of those in this stack.
@@ -87,7 +87,7 @@ pub fn lifecycle_shape() -> Shape {
         switches
             .into_iter()
             .chain(lists)
-            .map(|(name, it)| (name.into(), Field::new(it, false)))
+            .map(|(name, it)| (name.into(), Field::optional(it)))
             .collect(),
     )
 }

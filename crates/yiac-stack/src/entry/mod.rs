@@ -1,20 +1,21 @@
 //! Gathers a stack's entries from its files.
 
-pub(crate) mod address;
 pub(crate) mod block;
-pub(crate) mod lifecycle;
+mod editor;
+mod lifecycle;
 pub(crate) mod lower;
 mod module_call;
 pub(crate) mod moves;
-pub(crate) mod reference;
+
+pub(crate) use crate::address::{self, reference};
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry as Slot;
 
 use yiac_config::{Diagnostic, Kind, Node, Span};
 
-use crate::catalog::guard::module_type;
-use crate::entry::address::{Class, Key, is_type_name};
+use crate::address::module_type;
+use crate::address::{Class, Key, is_type_name};
 
 pub struct Entry {
     pub span: Span,

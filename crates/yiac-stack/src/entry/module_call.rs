@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use yiac_config::{Data, Kind, Node, Shape, conform, suggest};
 
 use super::Entry;
-use super::address::Key;
 use super::block::{into_map, tagged};
 use super::lower::Lower;
+use crate::address::Key;
 
 impl Lower<'_> {
     /// Adds the entry's name and the stack's common tags, where the module takes them.

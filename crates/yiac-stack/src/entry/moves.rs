@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 use yiac_config::{Kind, Node, Shape, Span, conform, suggest};
 
+use crate::address::reference::{PathStep, Reference, steps, traversal, without_keys};
+use crate::address::{Class, Key};
 use crate::catalog::imports::CREATE;
-use crate::entry::address::{Class, Key};
 use crate::entry::lower::Lower;
-use crate::entry::reference::{PathStep, Reference, steps, traversal, without_keys};
 
 /// One `moved` block.
 pub struct Move {

@@ -6,7 +6,7 @@ use hcl_edit::expr::Expression;
 use hcl_edit::structure::Block;
 use yiac_config::{Diagnostic, Span, UNIT_FILE};
 
-use crate::entry::address::is_word_char;
+use crate::address::is_word_char;
 use crate::hcl::paths::Place;
 use crate::hcl::{attribute, key_name};
 

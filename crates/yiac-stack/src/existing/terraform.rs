@@ -113,7 +113,7 @@ impl Reader<'_> {
         let code = &mut self.code;
         if matches!(block.ident.as_str(), "resource" | "data" | "provider") {
             code.providers
-                .insert(crate::provider::implied(label(0)).to_owned());
+                .insert(crate::address::implied(label(0)).to_owned());
         }
         match block.ident.as_str() {
             _ if !is_root => {}

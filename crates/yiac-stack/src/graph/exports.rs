@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use crate::StackGraph;
-use crate::entry::address::{Class, Key};
+use crate::address::{Class, Key};
 
 impl StackGraph {
     /// Whether a value is known not to be sensitive.

@@ -2,12 +2,12 @@
 
 use serde_json::Value;
 
-use crate::catalog::guard::module_type;
+use crate::address::module_type;
+use crate::address::reference::{is_within, resource_type, without_keys};
+use crate::address::{Class, Key};
 use crate::catalog::imports::Lookup;
-use crate::entry::address::{Class, Key};
 use crate::entry::block::Block;
 use crate::entry::moves::Move;
-use crate::entry::reference::{is_within, resource_type, without_keys};
 use crate::{Location, Stack, StackGraph};
 
 /// A resource that a plan creates, inside an entry that takes over something that exists.

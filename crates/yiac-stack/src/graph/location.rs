@@ -3,8 +3,8 @@
 use yiac_config::{Cloud, Data};
 
 use crate::Stack;
+use crate::address::implied;
 use crate::entry::block::Block;
-use crate::provider::implied;
 
 #[derive(Default)]
 pub struct Location {

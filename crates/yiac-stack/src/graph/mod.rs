@@ -1,6 +1,7 @@
 //! Every stack of a consumer, checked and linked to the others.
 
 mod exports;
+mod guards;
 pub(crate) mod imports;
 pub(crate) mod location;
 pub(crate) mod order;
@@ -18,12 +19,12 @@ use yiac_config::{
 };
 use yiac_types::{EnvironmentId, StackId};
 
-use crate::catalog::module::File;
+use crate::address::Key;
 use crate::catalog::{Catalog, Fetch};
 use crate::entry::Entries;
-use crate::entry::address::Key;
 use crate::entry::lower::{Scope, environment};
 use crate::existing::ExistingStack;
+use crate::file::File;
 use crate::graph::order::cycles;
 use crate::hcl::Files;
 use crate::provider::{is_provider, lock};
@@ -189,24 +190,6 @@ impl StackGraph {
             .chain(own)
             .find(|(known, pin)| is_provider(known, pin, name, source))
             .map(|(_, pin)| pin)
-    }
-
-    /// The stateful modules in use here that `head` does not guard alike, each with whether `head` still uses it.
-    pub fn unguarded<'a>(&'a self, head: &'a Self) -> impl Iterator<Item = (&'a String, bool)> {
-        let guarded = self
-            .catalog
-            .modules
-            .iter()
-            .filter_map(|(name, it)| Some((name, &it.as_ref().ok()?.guards)));
-        let differing = guarded.filter(|(name, guards)| {
-            guards.iter().any(|(start, guard)| {
-                head.catalog
-                    .get(name)
-                    .and_then(|it| it.guards.get(start))
-                    .is_none_or(|it| it.main != guard.main)
-            })
-        });
-        differing.map(|(name, _)| (name, head.catalog.get(name).is_some()))
     }
 
     /// The errors that stop these stacks: the shared ones, their own, and those of the stacks that they read.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use yiac_config::{Conform, Data, Diagnostic, Node, Pin, Shape, Span, Tag, conform, suggest};
 
 use super::StackGraph;
-use crate::entry::address::{Class, Key};
+use crate::address::{Class, Key};
 use crate::provider::schema::{Schemas, Type};
 
 /// Gathers errors and passes over tags, which were checked when the entry was read.

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde_json::json;
 use yiac_config::{Account, Accounts, Cloud, Diagnostic};
 
-use super::{Providers, implied, is_provider, unpinned};
-use crate::entry::address::{Class, Key, identifier};
+use super::{Providers, is_provider, unpinned};
+use crate::address::implied;
+use crate::address::{Class, Key, identifier};
 use crate::entry::block::Block;
 use crate::entry::lower::Scope;
 

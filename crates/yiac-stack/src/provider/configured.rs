@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use yiac_config::{Account, Accounts, Cloud, Data, Diagnostic, Pin, Span};
 
-use crate::entry::address::identifier;
+use crate::address::identifier;
 use crate::entry::lower::Uses;
 
 /// A provider that a stack could use. Its errors count only if the stack does.

@@ -12,16 +12,12 @@ use yiac_config::{
     Account, Accounts, Diagnostic, Pin, Pins, Resolved, Shape, Span, conform, suggest,
 };
 
+pub(crate) use crate::address::implied;
 use crate::entry::block::into_map;
 use crate::entry::lower::{Lower, Scope};
 
 #[derive(Default)]
 pub struct Providers(pub BTreeMap<String, Configured>);
-
-/// The provider that a resource type belongs to.
-pub fn implied(kind: &str) -> &str {
-    kind.split('_').next().unwrap_or(kind)
-}
 
 /// `namespace/name`, since each engine has its own default registry.
 pub fn short_source(source: &str) -> &str {

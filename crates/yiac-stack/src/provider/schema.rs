@@ -7,9 +7,9 @@ use std::sync::OnceLock;
 use serde_json::Value;
 use yiac_config::{Data, Field, Pin, Shape, boolean};
 
-use crate::entry::address::{Class, Key};
+use crate::address::implied;
+use crate::address::{Class, Key};
 use crate::entry::block::tagged;
-use crate::provider::implied;
 
 /// The types whose `labels` are configuration, so that common tags must not go there. The `required_tags` policy
 /// exempts the same types, and a test holds the two lists equal.

@@ -5,8 +5,8 @@ use hcl_edit::structure::Block;
 use yiac_config::{Diagnostic, Field, Shape, Span};
 
 use super::{Constraint, Module};
+use crate::address::implied;
 use crate::hcl::{attribute, description, key_name, shape_of};
-use crate::provider::implied;
 
 /// Which folder of a module a block is in.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,7 +40,7 @@ pub(super) fn declare(
             let input = module
                 .inputs
                 .entry(label(0))
-                .or_insert(Field::new(Shape::Any, true));
+                .or_insert(Field::required(Shape::Any));
             if let Some(written) = attribute(block, "type") {
                 input.shape = shape_of(written).ok_or_else(|| {
                     let help =

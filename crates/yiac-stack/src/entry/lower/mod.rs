@@ -12,7 +12,7 @@ pub use scope::{Scope, environment};
 pub use variables::{local_name, output_variable, secret_variable};
 use yiac_config::{Conform, Data, Diagnostic, Link, Node, Shape, Span, Tag, conform};
 
-use crate::entry::address::Key;
+use crate::address::Key;
 
 /// Each suggestion searches every entry, so only a stack's first errors get one.
 const MAX_SUGGESTIONS: usize = 50;

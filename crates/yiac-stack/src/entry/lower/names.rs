@@ -3,7 +3,7 @@
 use yiac_config::{Data, Link, Node, suggest};
 
 use super::{Edge, Lower, MAX_SUGGESTIONS, environment};
-use crate::entry::address::{Class, Key};
+use crate::address::{Class, Key};
 
 impl Lower<'_> {
     /// Looks in this stack, then in the rest of its environment, and last reads the name as `STACK:NAME`.

@@ -3,8 +3,8 @@
 use yiac_config::{Data, Node, Span, suggest};
 
 use super::{Edge, Lower, MAX_SUGGESTIONS, environment, local_name, output_variable};
-use crate::entry::address::{Class, Key};
-use crate::entry::reference::{PathStep, Reference, traversal};
+use crate::address::reference::{PathStep, Reference, traversal};
+use crate::address::{Class, Key};
 
 impl Lower<'_> {
     pub(super) fn reference(&mut self, written: &Node) -> Option<Data> {

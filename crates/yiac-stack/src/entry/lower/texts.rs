@@ -10,7 +10,7 @@ const MAX_FILE_BYTES: usize = 64 << 20;
 impl Lower<'_> {
     pub(super) fn secret(&mut self, written: &Node) -> Option<Data> {
         let name = written.key();
-        if !crate::entry::address::is_identifier(name) || name.contains('-') {
+        if !crate::address::is_identifier(name) || name.contains('-') {
             let help = "write the name of an environment variable, such as `!secret APP_TOKEN`, never the value";
             return self.fail(&written.span, "this is not the name of a secret", help);
         }

@@ -1,6 +1,6 @@
 //! What a root module calls the values that it takes from other stacks and from secrets.
 
-use crate::entry::address::{Key, escape};
+use crate::address::{Key, escape};
 
 /// The local that holds another stack's value.
 pub fn local_name(stack: &str, key: &Key, attribute: &str) -> String {

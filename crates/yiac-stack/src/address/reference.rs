@@ -2,7 +2,7 @@
 
 use yiac_config::Data;
 
-use crate::entry::address::{Class, Key, is_identifier, is_type_name, is_word_char};
+use crate::address::{Class, Key, is_identifier, is_type_name, is_word_char};
 
 #[derive(Debug, PartialEq)]
 pub struct Reference {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 use yiac_config::{Field, Rules, Shape};
 
-use crate::Catalog;
+use crate::catalog::Catalog;
 use crate::entry::lifecycle::lifecycle_shape;
 
 const RULES: Rules = Rules {
@@ -50,7 +50,7 @@ const RESERVED: [(&str, &[&str], &str); 6] = [
 fn entry(class: &str, mut fields: BTreeMap<String, Field>) -> Value {
     let name = Field {
         description: "The entry's name.".into(),
-        ..Field::new(Shape::Text, false)
+        ..Field::optional(Shape::Text)
     };
     fields.entry("name".into()).or_insert(name);
     // The entry's key and `common_tags` may give these.
@@ -73,7 +73,7 @@ fn entry(class: &str, mut fields: BTreeMap<String, Field>) -> Value {
             key.into(),
             Field {
                 description: description.into(),
-                ..Field::new(shape, false)
+                ..Field::optional(shape)
             },
         );
     }

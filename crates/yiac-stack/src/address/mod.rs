@@ -1,5 +1,7 @@
 //! What an entry is called in YAML and in the engine. Addresses and output names are stored data: they never change.
 
+pub(crate) mod reference;
+
 use std::fmt::{self, Write};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -156,6 +158,16 @@ pub fn entry_name(address: &str) -> Option<(String, &str)> {
         .to_string(),
         "",
     ))
+}
+
+/// The type of the entry that an address lies in, if that is a module.
+pub fn module_type(address: &str) -> Option<&str> {
+    Some(address.strip_prefix("module.")?.split_once("__")?.0)
+}
+
+/// The provider that a resource type belongs to.
+pub fn implied(kind: &str) -> &str {
+    kind.split('_').next().unwrap_or(kind)
 }
 
 #[cfg(test)]
