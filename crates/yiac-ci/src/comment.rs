@@ -30,12 +30,15 @@ pub(super) async fn post(
         }
     };
     // A change that touches no stack gets no comment, but one that stops touching them must not keep a stale plan.
-    let only_edit = report.stacks.is_empty() && report.errors.is_empty();
+    let if_missing = match report.stacks.is_empty() && report.errors.is_empty() {
+        true => yiac_github::IfMissing::Skip,
+        false => yiac_github::IfMissing::Create,
+    };
     writer
         .upsert_comment(
             number,
             &markdown(&job.scope.locate(report), COMMENT_LIMIT),
-            only_edit,
+            if_missing,
             is_genuine,
         )
         .await

@@ -18,6 +18,13 @@ struct Comment {
     user: Option<Account>,
 }
 
+/// What to do when the pull request has no comment of ours on the topic.
+#[derive(Clone, Copy, PartialEq)]
+pub enum IfMissing {
+    Create,
+    Skip,
+}
+
 #[derive(PartialEq)]
 pub enum Posted {
     /// The comment now says this.
@@ -29,14 +36,14 @@ pub enum Posted {
 }
 
 impl Client {
-    /// Creates our comment or edits it, unless a newer run wrote it. With `only_edit`, none is created.
+    /// Creates our comment or edits it, unless a newer run wrote it.
     ///
     /// Anyone with write access can edit the comment, so `is_genuine` judges the newer run and attempt that it names.
     pub async fn upsert_comment(
         &self,
         pull: u64,
         body: &str,
-        only_edit: bool,
+        if_missing: IfMissing,
         is_genuine: impl AsyncFn(u64, u64) -> Result<bool, Error>,
     ) -> Result<Posted, Error> {
         let (path, content) = (format!("/issues/{pull}/comments"), json!({ "body": body }));
@@ -74,7 +81,7 @@ impl Client {
                     self.send(Method::PATCH, &route, Some(&content)).await?;
                     Ok(Posted::Current)
                 }
-                None if only_edit => Ok(Posted::Skipped),
+                None if if_missing == IfMissing::Skip => Ok(Posted::Skipped),
                 None => {
                     let route = format!("{}{path}", self.repo);
                     let sent = self.send_once(Method::POST, &route, Some(&content)).await;

@@ -24,7 +24,7 @@ pub use apps::{organisation_token, repository_token};
 pub use branches::{Cursor, Push};
 pub use called_runs::CalledRun;
 pub use client::Client;
-pub use comment::{PLAN_TOPIC, Posted};
+pub use comment::{IfMissing, PLAN_TOPIC, Posted};
 pub use deployments::Deployment;
 pub use environments::Protection;
 pub use error::Error;
