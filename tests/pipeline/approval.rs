@@ -326,3 +326,17 @@ fn an_apply_job_that_got_the_plan_identitys_secret_says_so_when_it_fails() {
         .ends(1, "dev/a failed")
         .never_says("did not replace");
 }
+
+#[test]
+fn the_approver_is_told_that_a_stack_only_waited_in_its_pull_request() {
+    let repo = Repo::new();
+    repo.holds("dev/a", "one")
+        .reads("dev/b", "a")
+        .pull(1)
+        .play()
+        .ends(0, "dev/a changes, dev/b waiting");
+    repo.merge(1)
+        .play()
+        .ends(0, "dev/a applied, dev/b applied")
+        .says("Pull request 1 showed this stack as waiting, so this plan is new.");
+}

@@ -59,3 +59,22 @@ fn labels_follow_the_newest_plan_and_leave_others_alone() {
         .ends(0, "dev/a changes, dev/b waiting");
     has(&["bug", "yiac:changes", "yiac:destroys"]);
 }
+
+#[test]
+fn a_fixed_pull_request_is_not_blocked_while_a_stack_waits() {
+    let repo = Repo::new();
+    let has = |labels: &[&str]| assert_eq!(repo.github.all("pulls")[0]["labels"], json!(labels));
+    repo.write("policies/no.rego", "package no\ndeny contains \"no\"\n");
+    repo.holds("dev/a", "one")
+        .pull(1)
+        .play()
+        .ends(3, "dev/a blocked");
+    has(&["yiac:blocked", "yiac:changes"]);
+
+    std::fs::remove_dir_all(repo.root.join("policies")).unwrap();
+    repo.reads("dev/b", "a")
+        .pull(1)
+        .play()
+        .ends(0, "dev/a changes, dev/b waiting");
+    has(&["yiac:changes"]);
+}

@@ -22,4 +22,5 @@ mod repo;
 mod run;
 mod secrets;
 mod tracking;
+mod verbose;
 mod waves;

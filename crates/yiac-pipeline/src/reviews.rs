@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use yiac_config::Approval;
 use yiac_error::Error;
 use yiac_github::PullApproval;
-use yiac_plan::{Safe, StackReport};
+use yiac_plan::{Safe, StackReport, Status};
 use yiac_types::StackId;
 
 use crate::AffectedStack;
@@ -71,6 +71,16 @@ impl Reviewed {
             .any(|stack| stack.id == *id)
     }
 
+    /// Whether the pull request's last report had the stack waiting for another stack's values.
+    fn showed_waiting(&self, id: &StackId) -> bool {
+        let mut stacks = self
+            .reports
+            .iter()
+            .take(1)
+            .flat_map(|report| &report.stacks);
+        stacks.any(|stack| stack.id == *id && stack.status == Status::Waiting)
+    }
+
     /// The pull request's last plan of a stack: the last before a moment, if one is given.
     fn plan(&self, id: &StackId, before: Option<Timestamp>) -> Option<&StackReport> {
         let report = self
@@ -124,7 +134,16 @@ pub(crate) fn compare_with_reviews(
                 differences(then, report).join("; ")
             )
         }
-        (None, None) => "No merged pull request showed this plan.".to_owned(),
+        (None, None) => match reviews
+            .iter()
+            .find(|review| review.showed_waiting(&stack.id))
+        {
+            Some(review) => format!(
+                "Pull request {} showed this stack as waiting, so this plan is new.",
+                review.number
+            ),
+            None => "No merged pull request showed this plan.".to_owned(),
+        },
     };
     report.notes.push(Safe::from_input(note));
     if stack.guard.approval != Approval::PullRequest {

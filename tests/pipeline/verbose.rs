@@ -1,0 +1,36 @@
+//! What `--verbose` says of a run. Every job of these tests has that flag.
+
+use serde_json::json;
+
+use crate::repo::{Repo, assert_has};
+
+#[test]
+fn the_log_has_each_git_command_and_decision_but_no_token() {
+    let repo = Repo::new();
+    let mut first = repo.holds("dev/a", "one").reads("dev/b", "a").push();
+    first.play().ends(0, "dev/a applied, dev/b applied");
+    for line in [
+        "running git fetch --no-tags",
+        "running git cat-file --batch",
+        "no `complete` record is confirmed",
+        "lab/dev/b is affected, in wave 2: its environment has no complete apply yet",
+        "the apply of lab/dev/a is permitted: reviewer approved this very plan",
+    ] {
+        assert_has(&first.log, line);
+    }
+    // The second is how the token's Base64 starts, in git's header.
+    for token in ["ghs_job_", "eC1hY2Nlc3MtdG9rZW4"] {
+        assert!(!first.log.contains(token), "{}", first.log);
+    }
+
+    let forged = repo.forge(json!({ "format": 2, "kind": "complete" }));
+    let mut second = repo.holds("dev/a", "two").push().until_approval();
+    second.apply();
+    for line in [
+        &format!("the `complete` record of run {} is believed", first.id),
+        &format!("deployment {forged} is not believed"),
+        "the apply of lab/dev/a is refused: No reviewer approved",
+    ] {
+        assert_has(&second.log, line);
+    }
+}
