@@ -34,3 +34,20 @@ fn the_log_has_each_git_command_and_decision_but_no_token() {
         assert_has(&second.log, line);
     }
 }
+
+#[test]
+fn a_debug_run_logs_too_and_a_users_text_is_no_workflow_command() {
+    let repo = Repo::new();
+    repo.holds("dev/a", "one").commit();
+    let mut command = repo.command(yiac_test::binary());
+    command.env("RUNNER_DEBUG", "1").args([
+        "list",
+        "--changed-since",
+        "x\n::error::one ##[error]two",
+    ]);
+    yiac_test::Outcome::of(&mut command)
+        .exits(2)
+        .says("running git rev-parse --verify --quiet --end-of-options x\\n::error::one ##\\[error]two")
+        .never_says("\n::")
+        .never_says("##[");
+}

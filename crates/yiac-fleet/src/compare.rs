@@ -20,7 +20,7 @@ pub enum Effect {
 }
 
 #[derive(Default, Serialize)]
-pub struct Comparison {
+pub struct ComparedStack {
     pub id: String,
     pub verdict: Effect,
     /// The parts that differ.
@@ -44,7 +44,7 @@ impl Effect {
     }
 }
 
-impl Comparison {
+impl ComparedStack {
     /// As far as can be told with no plan.
     pub(super) fn of(id: &str, old: Option<&Inspected>, new: Option<&Inspected>) -> Self {
         let mut found = Self {

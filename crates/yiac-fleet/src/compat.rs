@@ -13,7 +13,7 @@ use crate::credentials::Credentials;
 use crate::github_access::Checkout;
 use crate::inspect::Inspected;
 use crate::inventory::Member;
-use crate::{Comparison, Effect, Fleet, credentials, inventory, unless_interrupted};
+use crate::{ComparedStack, Effect, Fleet, credentials, inventory, unless_interrupted};
 
 #[derive(Serialize)]
 pub struct Compatibility {
@@ -29,7 +29,7 @@ pub struct Compatibility {
 pub struct Judged {
     pub name: String,
     pub verdict: Effect,
-    pub stacks: Vec<Comparison>,
+    pub stacks: Vec<ComparedStack>,
     /// Why none of its stacks was compared.
     pub errors: Vec<Problem>,
 }
@@ -122,7 +122,7 @@ impl Fleet<'_> {
         [baseline, candidate]: &[PlatformBuild; 2],
         credentials: Option<&Credentials>,
         plans_all: bool,
-    ) -> Result<Vec<Comparison>, Error> {
+    ) -> Result<Vec<ComparedStack>, Error> {
         let checkout = self.fetch(member, json!({ "contents": "read" })).await?;
         let host = credentials.map_or(checkout.host.clone(), |it| {
             it.grant(checkout.host.clone(), self.host)
@@ -137,7 +137,7 @@ impl Fleet<'_> {
             .collect::<BTreeSet<_>>()
         {
             let [was, is] = [&old, &new].map(|all| all.iter().find(|stack| stack.id == *id));
-            let mut stack = Comparison::of(id, was, is);
+            let mut stack = ComparedStack::of(id, was, is);
             let is_due =
                 stack.verdict == Effect::Changed || (plans_all && stack.verdict == Effect::Same);
             if is_due && credentials.is_some() {

@@ -25,7 +25,7 @@ use yiac_plan::Safe;
 
 use inventory::Member;
 
-pub use compare::{Comparison, Effect};
+pub use compare::{ComparedStack, Effect};
 pub use compat::{Compatibility, Judged};
 pub use inspect::inspect;
 pub use inventory::Role;

@@ -1,21 +1,22 @@
-//! Arguments become a request, `yiac-run` answers it with data, and a view prints that.
+//! The `yiac` program. Arguments become a request, another crate answers it with data, and a view prints that.
 
+mod app;
 mod args;
 mod commands;
 mod exit;
 mod fleet;
-mod manual;
+mod logging;
 mod platform;
 mod progress;
-mod setup;
 mod view;
 
 use std::process::ExitCode;
 
 use clap::Parser;
-use tracing::Level;
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
+
+use app::App;
+use commands::Cli;
+use view::output::{LOST, say};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -28,34 +29,22 @@ async fn main() -> ExitCode {
             .location()
             .map(ToString::to_string)
             .unwrap_or_default();
-        view::say(&format!(
+        say(&format!(
             "error: yiac panicked at {place}. This is a bug; please report it."
         ));
     }));
-    let cli = args::Cli::parse();
-    // Only our own crates log, since a library's debug lines could hold a token.
-    let level = if cli.verbose {
-        Level::DEBUG
-    } else {
-        Level::WARN
-    };
-    let lines = tracing_subscriber::fmt::layer()
-        .with_writer(std::io::stderr)
-        .without_time()
-        .with_target(false);
-    tracing_subscriber::registry()
-        .with(lines)
-        .with(Targets::new().with_target("yiac", level))
-        .init();
-
-    let code = commands::run(&cli).await.unwrap_or_else(|error| {
-        view::error(&error, cli.format);
+    let Cli { options, command } = Cli::parse();
+    logging::start(&options);
+    let format = options.format;
+    let run = async { command.run(&App::new(options)?).await };
+    let code = run.await.unwrap_or_else(|error| {
+        view::report::error(&error, format);
         exit::of_error(&error)
     });
-    let Some(error) = view::LOST.get() else {
+    let Some(error) = LOST.get() else {
         return ExitCode::from(code);
     };
-    view::say(&format!(
+    say(&format!(
         "error: the command ran, but its output could not be written: {error}"
     ));
     ExitCode::from(code.max(exit::FAILED))

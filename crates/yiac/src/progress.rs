@@ -10,7 +10,7 @@ use yiac_exec::Progress;
 use yiac_host::Host;
 use yiac_plan::{Safe, printable};
 
-use crate::view::say;
+use crate::view::output::say;
 
 pub struct Terminal {
     spinners: Option<MultiProgress>,

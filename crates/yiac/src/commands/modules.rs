@@ -1,18 +1,68 @@
-//! Prints modules. The Markdown is what the catalog keeps as its docs.
+//! `yiac modules`. The Markdown that it prints is what the catalog keeps as its docs.
 
+use clap::{Args, Subcommand};
 use serde_json::json;
+use yiac_error::Error;
 use yiac_plan::{plural, printable};
-use yiac_setup::modules::Checked;
+use yiac_repo::Consumer;
+use yiac_setup::modules::{Checked, Library};
 use yiac_stack::Manual;
 
+use crate::app::{App, catch_interrupts};
 use crate::args::Format;
-use crate::view::{print, print_json, problem};
+use crate::exit;
+use crate::view::output::{print, print_json};
+use crate::view::report::problem;
+
+#[derive(Args)]
+pub struct Modules {
+    #[command(subcommand)]
+    action: Option<ModulesAction>,
+}
+
+#[derive(Subcommand)]
+enum ModulesAction {
+    /// List this repository's modules and the catalog's (the default)
+    List,
+    /// Print a module's example, inputs and outputs
+    Show { name: String },
+    /// Check modules' rules, format and lint, and run their tests
+    Check {
+        /// [default: this repository's own modules; outside a repository, the catalog]
+        names: Vec<String>,
+    },
+}
+
+impl Modules {
+    pub async fn run(&self, app: &App) -> Result<u8, Error> {
+        let (consumer, format) = (app.any_consumer()?, app.format());
+        let open = |names| Library::open(consumer, &app.host, names);
+        match self.action.as_ref().unwrap_or(&ModulesAction::List) {
+            ModulesAction::List => show_list(&open(&[])?.manuals(), format),
+            ModulesAction::Show { name } => {
+                for manual in open(std::slice::from_ref(name))?.manuals() {
+                    show_manual(&manual, format);
+                }
+            }
+            ModulesAction::Check { names } => {
+                catch_interrupts()?;
+                let only_own = names.is_empty() && Consumer::find_root(&app.cwd).is_some();
+                let checked = open(names)?.check(only_own, &app.host, &app.progress).await;
+                show_checked(&checked, format);
+                if checked.iter().any(|module| !module.errors.is_empty()) {
+                    return Ok(exit::BAD_INPUT);
+                }
+            }
+        }
+        Ok(exit::DONE)
+    }
+}
 
 fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-pub fn list(manuals: &[Manual], format: Format) {
+fn show_list(manuals: &[Manual], format: Format) {
     let width = manuals
         .iter()
         .map(|manual| manual.name.len())
@@ -55,7 +105,7 @@ pub fn list(manuals: &[Manual], format: Format) {
 }
 
 /// As Markdown, which reads well enough on a terminal too.
-pub fn show(manual: &Manual, format: Format) {
+fn show_manual(manual: &Manual, format: Format) {
     if format == Format::Json {
         return print_json(&json!({ "modules": [manual] }));
     }
@@ -135,7 +185,7 @@ pub fn show(manual: &Manual, format: Format) {
     print(&printable(&text));
 }
 
-pub fn checked(all: &[Checked], format: Format) {
+fn show_checked(all: &[Checked], format: Format) {
     if format == Format::Json {
         return print_json(&json!({ "modules": all }));
     }

@@ -1,10 +1,9 @@
 //! A report, written for the terminal and as Markdown at once. Whatever it is given stays text.
 
-use anstyle::Style;
 use yiac_plan::escape::{fenced, html_code, one_line, prose};
 use yiac_plan::printable;
 
-const BOLD: Style = Style::new().bold();
+use super::output::BOLD;
 
 pub struct Page {
     pub text: String,

@@ -1,0 +1,76 @@
+//! `yiac ci`, the hidden command that the workflows' jobs and the action run.
+
+use clap::{Args, ValueEnum};
+use yiac_error::Error;
+use yiac_plan::Status;
+
+use super::check::judge;
+use crate::app::{App, catch_interrupts};
+use crate::args::Format;
+use crate::view::report::{self, Detail};
+use crate::{exit, view};
+
+#[derive(Args)]
+pub struct Ci {
+    step: Step,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Step {
+    Discover,
+    Plan,
+    Review,
+    Apply,
+    Report,
+    Record,
+    Notify,
+    Check,
+}
+
+impl Ci {
+    pub async fn run(&self, app: &App) -> Result<u8, Error> {
+        let job = yiac_ci::Job::new(&app.host)?;
+        if matches!(self.step, Step::Plan | Step::Apply) {
+            catch_interrupts()?;
+        }
+        let report = match self.step {
+            Step::Discover => {
+                let affected = yiac_ci::discover(&job, app.consumer()).await?;
+                view::stacks(&affected, Format::Text);
+                return Ok(exit::DONE);
+            }
+            Step::Plan => yiac_ci::plan(&job, app.consumer()?, &app.progress).await?,
+            Step::Review => yiac_ci::review(&job).await?,
+            Step::Apply => yiac_ci::apply(&job, app.consumer()?, &app.progress).await?,
+            Step::Report => yiac_ci::report(&job).await?,
+            Step::Record => yiac_ci::record(&job).await?,
+            Step::Notify => yiac_ci::notify(&job).await?,
+            Step::Check => {
+                let inputs = yiac_ci::CheckInputs::read(&app.host, &app.cwd)?;
+                let checked = judge(
+                    app,
+                    &inputs.plan,
+                    Some(&inputs.name),
+                    &inputs.stack,
+                    &inputs.policy_dirs,
+                )
+                .await;
+                yiac_ci::publish_check(&job, &inputs, &checked).await?;
+                checked?
+            }
+        };
+        let detail = match self.step {
+            Step::Plan | Step::Check => Detail::Changes,
+            _ => Detail::Summary,
+        };
+        report::show(&report, app.format(), detail);
+        // A blocked stack fails the run's last job. Failing earlier would stop the stacks that may go on.
+        let goes_on = self.step == Step::Review
+            || (self.step == Step::Plan && report.worst() != Status::Failed);
+        Ok(if goes_on {
+            exit::DONE
+        } else {
+            exit::of_report(&report)
+        })
+    }
+}

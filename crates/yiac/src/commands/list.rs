@@ -1,0 +1,32 @@
+//! `yiac list`.
+
+use clap::Args;
+use yiac_error::Error;
+use yiac_run::changed_since;
+
+use crate::app::App;
+use crate::args::Selection;
+use crate::{exit, view};
+
+#[derive(Args)]
+pub struct List {
+    #[command(flatten)]
+    selection: Selection,
+    /// Only stacks that differ from the merge base of REF and HEAD, each with its reason
+    #[arg(long, value_name = "REF")]
+    changed_since: Option<String>,
+}
+
+impl List {
+    pub fn run(&self, app: &App) -> Result<u8, Error> {
+        let selectors = &self.selection.selectors;
+        let stacks = match &self.changed_since {
+            None => app.request(selectors)?.ids(),
+            Some(reference) => {
+                changed_since(app.consumer()?, &app.host, reference, selectors, &app.cwd)?
+            }
+        };
+        view::stacks(&stacks, app.format());
+        Ok(exit::DONE)
+    }
+}

@@ -1,0 +1,46 @@
+//! `yiac validate`.
+
+use clap::Args;
+use yiac_error::Error;
+use yiac_plan::{plural, printable};
+use yiac_run::Request;
+
+use crate::app::{App, catch_interrupts};
+use crate::args::{Format, Selection};
+use crate::view::output::{print, say};
+use crate::{exit, view};
+
+#[derive(Args)]
+pub struct Validate {
+    #[command(flatten)]
+    selection: Selection,
+}
+
+impl Validate {
+    pub async fn run(&self, app: &App) -> Result<u8, Error> {
+        let request = app.select(app.strict_consumer()?, &self.selection.selectors)?;
+        catch_interrupts()?;
+        check_stacks(&request).await?;
+        if let Some(warning) = request.validate_policies().await? {
+            say(&printable(&format!("warning: {warning}")));
+        }
+        let stacks = request.ids();
+        match app.format() {
+            Format::Text => print(&format!("{}, no errors\n", plural(stacks.len(), "stack"))),
+            format => view::stacks(&stacks, format),
+        }
+        Ok(exit::DONE)
+    }
+}
+
+/// Fails at a mistake in the request's stacks, and warns of what could not be checked.
+pub async fn check_stacks(request: &Request<'_>) -> Result<(), Error> {
+    for problem in request.validate().await? {
+        let gap = "`resource.*` and `data.*` entries were not checked or tagged, for lack of a provider's schema";
+        say(&printable(&format!(
+            "warning: {gap}: {}. {}",
+            problem.message, problem.help
+        )));
+    }
+    Ok(())
+}

@@ -1,0 +1,8 @@
+//! The printing that several commands share. A view that one command uses is in that command's file.
+
+mod brief;
+pub mod output;
+pub mod page;
+pub mod report;
+
+pub use brief::{message, stacks, written_files};
