@@ -55,6 +55,7 @@ mod secrets;
 mod self_test;
 mod settings;
 mod state_only;
+mod subfolder;
 mod terragrunt;
 mod unique_names;
 mod warnings;

@@ -63,9 +63,12 @@ impl Scope {
             return report;
         }
         let relocate = |place: &mut Option<Place>| {
-            place
-                .iter_mut()
-                .for_each(|place| place.file = format!("{}/{}", self.0, place.file));
+            // A workflow file lies above the consumer, so its path starts with `../`.
+            if let Some(place) = place
+                && let Some(file) = yiac_config::join_path(&self.0, &place.file)
+            {
+                place.file = file;
+            }
         };
         report
             .errors

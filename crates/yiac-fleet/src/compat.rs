@@ -4,9 +4,12 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 use serde_json::json;
-use yiac_error::Error;
+use yiac_error::{Error, place};
+use yiac_exec::missing_secrets;
 use yiac_host::Host;
-use yiac_plan::{Problem, Safe, StackReport, Status};
+use yiac_plan::{Place, Problem, Safe, StackReport, Status};
+use yiac_repo::{Consumer, Minimums};
+use yiac_types::StackId;
 
 use crate::build::{PREVIOUS, PlatformBuild, THIS_BINARY};
 use crate::credentials::Credentials;
@@ -143,9 +146,9 @@ impl Fleet<'_> {
             if is_due && credentials.is_some() {
                 self.progress
                     .step(member.name(), &Safe::from_input(format!("planning {id}")));
-                match plan(baseline, &checkout, &host, id).await {
+                match self.plan(baseline, &checkout, &host, id).await {
                     Err((_, problems)) => stack.stop(Effect::NotChecked, "the baseline", problems),
-                    Ok(old) => match plan(candidate, &checkout, &host, id).await {
+                    Ok(old) => match self.plan(candidate, &checkout, &host, id).await {
                         Err((verdict, problems)) => stack.stop(verdict, "the candidate", problems),
                         Ok(new) => stack.weigh(&old, &new),
                     },
@@ -169,49 +172,70 @@ impl Fleet<'_> {
             Ok(stacks)
         }
     }
-}
 
-/// A stack is planned alone, so that it reads what its upstreams have applied and does not wait for their plans.
-async fn plan(
-    build: &PlatformBuild,
-    checkout: &Checkout,
-    host: &Host,
-    id: &str,
-) -> Result<StackReport, (Effect, Vec<Problem>)> {
-    let answer = build
-        .ask::<StackReport>(checkout, host, &["plan", "--", &globset::escape(id)])
-        .await;
-    // The usual help for a missing secret is meant for the stack's owner.
-    let advise = |it: Problem| match it.message.starts_with("the secret") {
-        true => Problem {
-            help: Safe::literal("add it to this consumer's `env` in REPO_SUBSCRIPTION_MAPPING"),
-            ..it
-        },
-        false => it,
-    };
-    match answer
-        .map_err(|error| {
-            (
-                Effect::Broken,
-                error.problems().into_iter().map(advise).collect(),
+    /// A stack is planned alone, so that it reads what its upstreams have applied and does not wait for their plans.
+    async fn plan(
+        &self,
+        build: &PlatformBuild,
+        checkout: &Checkout,
+        host: &Host,
+        id: &StackId,
+    ) -> Result<StackReport, (Effect, Vec<Problem>)> {
+        let args = ["plan", "--", &globset::escape(id)];
+        let stacks = build
+            .ask::<StackReport>(checkout, host, &args)
+            .await
+            .map_err(|error| {
+                let (mut problems, secrets) =
+                    (error.problems(), self.missing_secrets(checkout, host, id));
+                for problem in &mut problems {
+                    // The usual help for a missing secret is meant for the stack's owner.
+                    if problem
+                        .place
+                        .as_ref()
+                        .is_some_and(|at| secrets.contains(at))
+                    {
+                        problem.help = Safe::literal(
+                            "add it to this consumer's `env` in REPO_SUBSCRIPTION_MAPPING",
+                        );
+                    }
+                }
+                (Effect::Broken, problems)
+            })?;
+        match stacks.into_iter().find(|stack| stack.id == *id) {
+            Some(stack) if stack.digest.is_some() => Ok(stack),
+            Some(stack) if stack.status == Status::Waiting => {
+                let reasons = stack.notes.iter().map(|why| Problem::new(&**why, ""));
+                Err((Effect::NotChecked, reasons.collect()))
+            }
+            Some(stack) => Err((Effect::Broken, stack.errors)),
+            None => Err((
+                Effect::NotChecked,
+                vec![Problem::new("the plan left this stack out", "")],
+            )),
+        }
+    }
+
+    /// Where a stack names each secret that `host` lacks. The build that planned may be any release, and its report does
+    /// not say what kind each error is, so this binary reads the stack itself.
+    fn missing_secrets(&self, checkout: &Checkout, host: &Host, id: &StackId) -> Vec<Place> {
+        let find = || {
+            let consumer = Consumer::open(
+                &checkout.root,
+                self.platform.clone(),
+                &checkout.host,
+                Minimums::RequiredInCi,
             )
-        })?
-        .into_iter()
-        .find(|stack| stack.id == *id)
-    {
-        Some(stack) if stack.digest.is_some() => Ok(stack),
-        Some(stack) if stack.status == Status::Waiting => Err((
-            Effect::NotChecked,
-            stack
-                .notes
-                .iter()
-                .map(|why| Problem::new(&**why, ""))
-                .collect(),
-        )),
-        Some(stack) => Err((Effect::Broken, stack.errors)),
-        None => Err((
-            Effect::NotChecked,
-            vec![Problem::new("the plan left this stack out", "")],
-        )),
+            .ok()?;
+            let root = consumer
+                .root_of(consumer.graph.find(id)?, host, &[], &Default::default())
+                .ok()?;
+            Some(missing_secrets(&root, host))
+        };
+        find()
+            .iter()
+            .flatten()
+            .map(|missing| place(&missing.span))
+            .collect()
     }
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::json;
 use yiac_error::Error;
 use yiac_github::Client;
-use yiac_repo::Consumer;
+use yiac_repo::{Consumer, Minimums};
 
 use crate::github_access::{Checkout, refused};
 use crate::inventory::Member;
@@ -103,8 +103,12 @@ impl Fleet<'_> {
         }
         let checkout = self.fetch(member, permissions).await?;
         let github = checkout.github(member.name())?;
-        let consumer =
-            Consumer::open(&checkout.root, self.platform.clone(), &checkout.host, false)?;
+        let consumer = Consumer::open(
+            &checkout.root,
+            self.platform.clone(),
+            &checkout.host,
+            Minimums::RequiredInCi,
+        )?;
         let (usage, base) = (
             Usage::of(&consumer),
             checkout.git().run(&["symbolic-ref", "--short", "HEAD"])?,

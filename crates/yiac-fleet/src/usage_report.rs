@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::json;
 use yiac_error::Error;
 use yiac_plan::Problem;
-use yiac_repo::Consumer;
+use yiac_repo::{Consumer, Minimums};
 
 use crate::inventory::Member;
 use crate::version::Version;
@@ -29,13 +29,13 @@ pub struct Usage {
 
 impl Usage {
     pub(super) fn of(consumer: &Consumer) -> Self {
-        let units = &consumer.graph.stacks;
+        let stacks = &consumer.graph.stacks;
         let mut modules = BTreeMap::new();
-        units
+        stacks
             .iter()
             .flat_map(|stack| stack.modules())
             .for_each(|kind| *modules.entry(kind.to_owned()).or_default() += 1);
-        let production = units
+        let production = stacks
             .iter()
             .any(|stack| stack.resolved.as_ref().is_some_and(|it| it.production));
         let r#ref = yiac_repo::platform_ref::pinned(consumer);
@@ -45,12 +45,12 @@ impl Usage {
                 .and_then(Version::of)
                 .is_some_and(|it| it.is_final);
         let errors = consumer
-            .check(&Vec::from_iter(0..units.len()))
+            .check(&Vec::from_iter(0..stacks.len()))
             .err()
             .map(|error| error.problems());
         Self {
             r#ref,
-            stacks: units.len(),
+            stacks: stacks.len(),
             production,
             flagged,
             modules,
@@ -70,7 +70,7 @@ impl Fleet<'_> {
                         &it.root,
                         self.platform.clone(),
                         &it.host,
-                        false,
+                        Minimums::RequiredInCi,
                     )?))
                 })
                 .unwrap_or_else(|error| Usage {

@@ -35,3 +35,50 @@ pub fn parse(text: &str) -> Result<BTreeMap<String, String>, usize> {
     }
     Ok(pairs)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::parse;
+
+    #[test]
+    fn a_value_is_read_as_written() {
+        let cases = [
+            ("A=one", "one"),
+            ("  export A = one two  \n", "one two"),
+            ("A=", ""),
+            ("A= # comment", ""),
+            ("A=one # comment", "one"),
+            ("A=one#two", "one#two"),
+            ("A=#one", "#one"),
+            ("A=pa$word${B}", "pa$word${B}"),
+            ("A=one=two", "one=two"),
+            ("A=it's", "it's"),
+            (r"A='one\n # two' # comment", r"one\n # two"),
+            (r#"A="one\n\"two\"""#, "one\n\"two\""),
+            (r#"A="C:\dir""#, r"C:\dir"),
+            ("A='one\ntwo'", "one\ntwo"),
+            ("A=\"one\ntwo\"", "one\ntwo"),
+            ("# A=one\n\nA=two\nA=three", "three"),
+        ];
+        for (text, value) in cases {
+            let expected = [("A".to_owned(), value.to_owned())].into();
+            assert_eq!(parse(text), Ok(expected), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_mistake_is_named_by_its_line() {
+        let cases = [
+            ("A", 1),
+            ("=one", 1),
+            ("A B=one", 1),
+            ("A=one\nB='two", 2),
+            ("A='one' two", 1),
+            ("A='one\ntwo'\nB", 3),
+            ("A=one\0", 1),
+        ];
+        for (text, line) in cases {
+            assert_eq!(parse(text), Err(line), "{text}");
+        }
+    }
+}

@@ -19,6 +19,13 @@ use yiac_types::CommitId;
 use crate::Git;
 use unpacked::Unpacked;
 
+/// Whether it is an error for production to lack its minimums, such as a released platform.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Minimums {
+    Required,
+    RequiredInCi,
+}
+
 pub struct Consumer {
     pub root: PathBuf,
     /// Where its work folders go.
@@ -74,18 +81,22 @@ impl Consumer {
         doubtful
     }
 
-    /// `is_strict` makes it an error for production to lack its minimums, as it always is in CI.
+    /// Loads a checkout, and checks what only a checkout can tell: its workflows, its submodules and its neighbours.
     pub fn open(
         root: &Path,
         platform: Arc<dyn Tree>,
         host: &Host,
-        is_strict: bool,
+        minimums: Minimums,
     ) -> Result<Self, Error> {
         let tree = Disk::open(root).map_err(|error| Error::file(root, error))?;
-        let (mut consumer, is_strict) = (
-            Self::load(root, Box::new(tree), platform, host),
-            is_strict || host.in_ci(),
-        );
+        let mut consumer = Self::load(root, Box::new(tree), platform, host);
+        let minimums = if host.in_ci() {
+            Minimums::Required
+        } else {
+            minimums
+        };
+        let wrong_refs = crate::platform_ref::check_pin(&consumer, minimums);
+        consumer.refuse_shared_states(host);
         let Self {
             graph,
             tree,
@@ -93,13 +104,15 @@ impl Consumer {
             ..
         } = &mut consumer;
         graph.check_present(&**platform);
-        graph
-            .errors
-            .extend(crate::platform_ref::check_pin(&**tree, graph, is_strict));
+        graph.errors.extend(wrong_refs);
         graph
             .errors
             .extend(host.in_ci().then(|| submodule(&**tree)).flatten());
-        for stack in graph.stacks.iter_mut().filter(|_| is_strict) {
+        for stack in graph
+            .stacks
+            .iter_mut()
+            .filter(|_| minimums == Minimums::Required)
+        {
             let found = stack.resolved.as_ref().map(|resolved| {
                 yiac_stack::shortfalls(
                     stack.environment(),

@@ -1,15 +1,18 @@
 //! A consumer's repository: its checkout, its commits and its stacks.
 
 pub mod baseline;
+mod callers;
 mod commit;
 mod consumer;
 mod git;
+mod neighbours;
 pub mod platform_ref;
 mod policies;
 mod select;
 pub mod store;
 pub mod tools;
 
+pub use callers::{Caller, WORKFLOWS};
 pub use commit::unpack;
-pub use consumer::Consumer;
+pub use consumer::{Consumer, Minimums};
 pub use git::Git;

@@ -1,59 +1,24 @@
 //! Which ref of the platform a consumer's settings and workflows name.
 
-use std::ops::Range;
+use yiac_config::{CONFIG_FILE, Diagnostic, Source};
 
-use yiac_config::{CONFIG_FILE, Diagnostic, Source, Tree, Workflow, walk};
+use crate::{Caller, Consumer, Minimums};
 
-use crate::Consumer;
-
-pub const WORKFLOWS: &str = ".github/workflows";
-
-/// Each workflow file that calls the platform, with where its refs are.
-pub fn calls(tree: &dyn Tree, workflow: &Workflow) -> Vec<(String, String, Vec<Range<usize>>)> {
-    let platform = workflow
-        .iac_github_org
-        .as_ref()
-        .zip(workflow.iac_shared_repo.as_ref());
-    let prefix = platform.map_or(format!("/{WORKFLOWS}/pipeline.yml"), |(org, repo)| {
-        format!("{org}/{repo}/{WORKFLOWS}/").to_ascii_lowercase()
-    });
-    let read = |path: String| {
-        let text = tree.text(&path).ok()?;
-        let reference = |(at, _): (usize, _)| {
-            let call = text[at..]
-                .split(|c: char| c.is_whitespace() || c == '"' || c == '\'')
-                .next()?;
-            let is_comment = text[..at].rsplit('\n').next()?.contains('#');
-            Some(at + call.find('@')? + 1..at + call.len()).filter(|_| !is_comment)
-        };
-        let references: Vec<_> = text
-            .to_ascii_lowercase()
-            .match_indices(&prefix)
-            .filter_map(reference)
-            .collect();
-        (!references.is_empty()).then_some((path, text, references))
-    };
-    walk(tree, WORKFLOWS, &|entry| entry.is_dir)
-        .unwrap_or_default()
-        .into_iter()
-        .filter_map(read)
-        .collect()
-}
-
-pub fn check_pin(
-    tree: &dyn Tree,
-    graph: &yiac_stack::StackGraph,
-    is_strict: bool,
-) -> Vec<Diagnostic> {
-    let has_production = is_strict
+/// An error for each call whose ref is not the pinned one or, where production needs that, not a release.
+pub fn check_pin(consumer: &Consumer, minimums: Minimums) -> Vec<Diagnostic> {
+    let graph = &consumer.graph;
+    let has_production = minimums == Minimums::Required
         && graph
             .stacks
             .iter()
             .any(|stack| stack.resolved.as_ref().is_some_and(|it| it.production));
     let mut errors = Vec::new();
-    for (path, text, references) in calls(tree, &graph.workflow) {
+    for Caller {
+        path, text, refs, ..
+    } in consumer.callers()
+    {
         let source = Source::new(path, text);
-        for at in references {
+        for at in refs {
             let used = &source.text[at.clone()];
             let (why, help) = match &graph.workflow.iac_shared_module_ref {
                 Some(pinned) if pinned != used => (
@@ -78,11 +43,11 @@ pub fn check_pin(
 
 /// The ref that `config.yaml` pins, or else the one that a workflow calls.
 pub fn pinned(consumer: &Consumer) -> Option<String> {
-    let workflow = &consumer.graph.workflow;
-    let called = || {
-        calls(&*consumer.tree, workflow)
-            .first()
-            .map(|(_, text, places)| text[places[0].clone()].to_owned())
-    };
-    workflow.iac_shared_module_ref.clone().or_else(called)
+    let called = || Some(consumer.callers().first()?.first_ref().to_owned());
+    consumer
+        .graph
+        .workflow
+        .iac_shared_module_ref
+        .clone()
+        .or_else(called)
 }

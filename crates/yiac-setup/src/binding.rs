@@ -3,7 +3,7 @@
 //! The claim is `OWNER/NAME/.github/workflows/FILE@REF`. A binding admits every file at every release tag, so that
 //! no upgrade locks the pipeline out.
 
-use yiac_repo::platform_ref::WORKFLOWS;
+use yiac_repo::WORKFLOWS;
 
 const RELEASE_TAGS: &str = "refs/tags/v";
 /// The claim's ref, in Google's condition language. A branch may have `@` in its name, and a workflow's file has none.

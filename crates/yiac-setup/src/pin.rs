@@ -6,7 +6,7 @@ use yiac_engine::Tool;
 use yiac_error::Error;
 use yiac_host::Host;
 use yiac_repo::Consumer;
-use yiac_repo::platform_ref::calls;
+
 use yiac_repo::tools::{OWN_RECORD, PLATFORM_RECORD, read_record};
 
 const RECORD_HEADING: &str = "# The SHA-256 that each tool's download must have. `yiac pin` adds lines, and never changes one.\n";
@@ -57,7 +57,8 @@ pub fn pin(consumer: &Consumer, reference: &str) -> Result<Vec<String>, Error> {
             "Add it.",
         )
     })?;
-    let mut edits = calls(tree, &consumer.graph.workflow);
+    let callers = consumer.callers().into_iter();
+    let mut edits: Vec<_> = callers.map(|it| (it.path, it.text, it.refs)).collect();
     edits.push((
         config.to_owned(),
         tree.text(config).unwrap_or_default(),

@@ -7,7 +7,7 @@ use yiac_config::Tree;
 use yiac_error::Error;
 use yiac_host::Host;
 use yiac_plan::printable;
-use yiac_repo::Consumer;
+use yiac_repo::{Consumer, Minimums};
 use yiac_run::Request;
 
 use crate::args::{Format, GlobalOptions, Planning};
@@ -57,23 +57,23 @@ impl App {
     }
 
     pub fn consumer(&self) -> Result<&'static Consumer, Error> {
-        self.open_consumer(false)
+        self.open_consumer(Minimums::RequiredInCi)
     }
 
     /// The consumer as CI sees it, where production that lacks its minimums is an error.
     pub fn strict_consumer(&self) -> Result<&'static Consumer, Error> {
-        self.open_consumer(true)
+        self.open_consumer(Minimums::Required)
     }
 
     /// The consumer lives as long as the process, which spares freeing a large stack graph piece by piece.
-    fn open_consumer(&self, is_strict: bool) -> Result<&'static Consumer, Error> {
+    fn open_consumer(&self, minimums: Minimums) -> Result<&'static Consumer, Error> {
         let root = Consumer::find_root(&self.cwd).ok_or_else(|| {
             Error::usage(
                 "found no config.yaml and environments/ here or above",
                 "Go to an infrastructure repository, or start one with `yiac init`.",
             )
         })?;
-        let mut consumer = Consumer::open(root, self.platform()?, &self.host, is_strict)?;
+        let mut consumer = Consumer::open(root, self.platform()?, &self.host, minimums)?;
         let sibling = consumer
             .graph
             .workflow
@@ -88,7 +88,7 @@ impl App {
                 "Using the platform checkout at {}, not the one in this binary.",
                 sibling.display()
             )));
-            consumer = Consumer::open(root, platform::checkout(&sibling)?, &self.host, is_strict)?;
+            consumer = Consumer::open(root, platform::checkout(&sibling)?, &self.host, minimums)?;
         }
         consumer.work = self
             .options

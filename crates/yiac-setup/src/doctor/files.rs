@@ -1,11 +1,10 @@
 //! The YAML, its placeholders and the workflow.
 
-use yiac_config::load_yaml;
 use yiac_error::Error;
 use yiac_exec::Session;
 use yiac_plan::plural;
-use yiac_repo::Consumer;
-use yiac_repo::platform_ref::{WORKFLOWS, calls, check_pin};
+use yiac_repo::platform_ref::check_pin;
+use yiac_repo::{Consumer, Minimums, WORKFLOWS};
 
 use super::{Check, stacks};
 use crate::scaffold::{TEMPLATE_PLATFORM, placeholders};
@@ -70,7 +69,7 @@ async fn yaml(session: &Session<'_>) -> Check {
 
 fn workflow(session: &Session) -> Check {
     const NAME: &str = "workflow";
-    let Consumer { tree, graph, .. } = session.consumer;
+    let consumer @ Consumer { graph, .. } = session.consumer;
     let named = graph
         .workflow
         .iac_github_org
@@ -79,18 +78,18 @@ fn workflow(session: &Session) -> Check {
     let platform = named.map_or("the platform".into(), |(owner, name)| {
         format!("{owner}/{name}")
     });
-    let Some((path, text, references)) = calls(&**tree, &graph.workflow).into_iter().next() else {
-        let fix = "Copy the platform's workflows/iac.yml there, and name your platform and ref in its `uses`.";
+    let Some(caller) = consumer.callers().into_iter().next() else {
+        let fix = "Copy the platform's workflows/iac.yml there, and name your platform and ref in its `uses`. For a consumer in a subfolder, also pass `working-directory`.";
         return Check::failure(
             NAME,
             &format!("no file in {WORKFLOWS} calls {platform}"),
             fix,
         );
     };
-    if let Some(error) = check_pin(&**tree, graph, true).first() {
+    if let Some(error) = check_pin(consumer, Minimums::Required).first() {
         return Check::failure(NAME, &error.message, &error.help);
     }
-    let reference = &text[references[0].clone()];
+    let (path, reference) = (&caller.path, caller.first_ref());
     let message = format!("{path} calls {platform} at {reference}");
     let repository = session
         .consumer
@@ -116,20 +115,9 @@ fn workflow(session: &Session) -> Check {
 }
 
 fn schedule(consumer: &Consumer) -> Check {
-    let tree = &*consumer.tree;
-    let is_scheduled = |path: &String| {
-        let documents = load_yaml(tree, path, &mut Vec::new()).unwrap_or_default();
-        documents
-            .first()
-            .and_then(|workflow| workflow.get("on")?.get("schedule"))
-            .is_some()
-    };
     let fix = "Copy workflows/drift.yml from the platform into .github/workflows.";
-    match calls(tree, &consumer.graph.workflow)
-        .into_iter()
-        .map(|(path, ..)| path)
-        .find(is_scheduled)
-    {
+    let scheduled = consumer.callers().into_iter().find(|it| it.is_scheduled);
+    match scheduled.map(|caller| caller.path) {
         Some(path) => Check::ok(
             "drift schedule",
             &format!("{path} calls the platform on a schedule"),

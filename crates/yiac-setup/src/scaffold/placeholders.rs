@@ -1,7 +1,7 @@
 //! What `init` writes for a value that it does not know. Nobody can own a name with `<` in it, or an ID of zeros.
 
 use yiac_config::{CONFIG_FILE, Tree, walk};
-use yiac_repo::platform_ref::WORKFLOWS;
+use yiac_repo::WORKFLOWS;
 
 pub(super) const NO_NUMBER: &str = "000000000000";
 pub(super) const NO_GUID: &str = "00000000-0000-0000-0000-000000000000";
