@@ -73,15 +73,15 @@ pub async fn apply(
         let checks = checks.as_ref().map_err(Error::clone)?;
         let permit = checks.permit(stack, &batch, &target.resolved()?.backend.location())?;
         let mut planned = session.plan(target).await;
-        if planned.report.status == Status::Failed {
-            planned.report.errors.extend(unreplaced_secrets(
+        if planned.report().status == Status::Failed {
+            planned.add_errors(unreplaced_secrets(
                 &ticket.secret_tags,
                 &job.secret_tags(),
                 &batch.environment,
             ));
         }
-        let Some(clearance) = permit.clear(approved, &planned.report)? else {
-            return Ok((planned.report, None));
+        let Some(clearance) = permit.clear(approved, planned.report())? else {
+            return Ok((planned.into_report(), None));
         };
         announced
             .get_or_try_init(|| records::store_applying(job, &github, &applying))

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use yiac_engine::Machine;
 use yiac_error::Error;
-use yiac_exec::{Phase, Progress, Session, Target};
+use yiac_exec::{LastApplied, Phase, PlanMode, Progress, Session, Target};
 use yiac_host::Host;
 use yiac_pipeline::{AffectedStack, JobKind, JobResult, Purpose, Reason};
 use yiac_plan::Report;
@@ -46,7 +46,10 @@ impl<'a> Sources<'a> {
             Error::failed(format!("this checkout has no stack `{}`", stack.id), "")
         })?;
         Ok(Target {
-            destroy: stack.deleted_at.is_some(),
+            mode: match stack.deleted_at {
+                Some(_) => PlanMode::Destroy,
+                None => PlanMode::Normal,
+            },
             previous_location: stack.previous_location.clone(),
             base: stack.base.as_ref().map(|commit| &self.older[commit]),
             ..Target::new(consumer, at)
@@ -83,8 +86,11 @@ pub async fn plan(
         Machine::measure(targets.len(), None),
     );
     let plan = async |(target, stack): (Target, &&AffectedStack)| match manifest.purpose {
-        Purpose::Scan => session.scan(target, stack.reason == Reason::Scan).await,
-        _ => session.plan(target).await.report,
+        Purpose::Scan if stack.reason == Reason::Scan => {
+            session.scan(target, LastApplied::ThisCode).await
+        }
+        Purpose::Scan => session.scan(target, LastApplied::Unknown).await,
+        _ => session.plan(target).await.into_report(),
     };
     let stacks = session.each(targets.into_iter().zip(&affected), plan).await;
     let result = JobResult {

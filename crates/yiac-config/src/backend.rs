@@ -16,9 +16,50 @@ const TYPES: [(&str, &[&str]); 4] = [
     ("gcs", &["bucket"]),
 ];
 
+/// What keeps a state. Records and state locations hold it as the text of `as_str`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub enum BackendKind {
+    /// One of the engine's backends, such as `s3`.
+    Named(String),
+    /// A Terragrunt unit's backend is known only once Terragrunt runs.
+    ChosenByTerragrunt,
+}
+
+impl BackendKind {
+    pub fn as_str(&self) -> &str {
+        match self {
+            Self::Named(name) => name,
+            Self::ChosenByTerragrunt => "terragrunt",
+        }
+    }
+}
+
+impl Default for BackendKind {
+    fn default() -> Self {
+        Self::Named(String::new())
+    }
+}
+
+impl From<String> for BackendKind {
+    fn from(stored: String) -> Self {
+        if stored == Self::ChosenByTerragrunt.as_str() {
+            Self::ChosenByTerragrunt
+        } else {
+            Self::Named(stored)
+        }
+    }
+}
+
+impl From<BackendKind> for String {
+    fn from(kind: BackendKind) -> Self {
+        kind.as_str().to_owned()
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Backend {
-    pub kind: String,
+    pub kind: BackendKind,
     /// `<key>/<stack id>/terraform.tfstate`
     pub path: String,
     options: BTreeMap<String, Value>,
@@ -136,7 +177,7 @@ impl Backend {
             "terraform.tfstate"
         };
         Ok(Self {
-            kind: kind.key().to_owned(),
+            kind: BackendKind::Named(kind.key().to_owned()),
             path: written
                 .get("state")
                 .map_or(format!("{}/{state_id}/{file}", key.key()), |state| {
@@ -148,15 +189,15 @@ impl Backend {
         })
     }
 
-    /// Where a stack with its own code keeps its state, to tell it from others. `options` are its backend's own.
+    /// Where an existing stack keeps its state, to tell it from others. `options` are its backend's own.
     pub fn declared(
-        kind: &str,
+        kind: BackendKind,
         mut options: BTreeMap<String, Value>,
         folder: &str,
         id: &str,
     ) -> Self {
         let text = |name: &str| options.get(name).and_then(Value::as_str);
-        let path = match kind {
+        let path = match kind.as_str() {
             "local" => text("path").unwrap_or("terraform.tfstate").to_owned(),
             "gcs" => format!(
                 "{}/default.tfstate",
@@ -165,16 +206,16 @@ impl Backend {
             _ => text("key").unwrap_or(id).to_owned(),
         };
         let path = crate::join_path(folder, &path)
-            .filter(|_| kind == "local")
+            .filter(|_| kind.as_str() == "local")
             .map_or(path, |inside| format!("./{inside}"));
         // The rest may be credentials.
         options.retain(|name, _| {
             TYPES
                 .iter()
-                .any(|(known, address)| *known == kind && address.contains(&name.as_str()))
+                .any(|(known, address)| *known == kind.as_str() && address.contains(&name.as_str()))
         });
         Self {
-            kind: kind.into(),
+            kind,
             path,
             options,
             ..Self::default()
@@ -182,14 +223,19 @@ impl Backend {
     }
 
     pub fn is_local(&self) -> bool {
-        self.kind == "local"
+        self.kind.as_str() == "local"
+    }
+
+    /// Whether only an existing stack's own code knows the way to it: through Terragrunt, or from its own folder.
+    pub fn needs_own_code(&self) -> bool {
+        self.kind == BackendKind::ChosenByTerragrunt || self.path.starts_with("./")
     }
 
     /// Names the state, and holds no credential.
     pub fn location(&self) -> String {
         let names = TYPES
             .iter()
-            .filter(|(kind, _)| *kind == self.kind)
+            .filter(|(kind, _)| *kind == self.kind.as_str())
             .flat_map(|(_, address)| *address);
         let place: String = names
             .filter_map(|name| self.options.get(*name))
@@ -197,7 +243,7 @@ impl Backend {
             .collect();
         format!(
             "{}:{}{place}{}",
-            self.kind,
+            self.kind.as_str(),
             if self.is_local() { "" } else { "//" },
             self.path
         )
@@ -209,7 +255,11 @@ impl Backend {
             return json!({ "path": local_base.join(&self.path).to_string_lossy() });
         }
         let mut arguments = json!(self.options);
-        match self.path.rsplit_once('/').filter(|_| self.kind == "gcs") {
+        match self
+            .path
+            .rsplit_once('/')
+            .filter(|_| self.kind.as_str() == "gcs")
+        {
             Some((folder, _)) => arguments["prefix"] = folder.into(),
             None => arguments["key"] = self.path.as_str().into(),
         }

@@ -18,7 +18,7 @@ mod version;
 mod yaml;
 
 pub use accounts::{Access, Account, Accounts, Aws, Azure, Cloud, Declarations, Gcp, Github};
-pub use backend::Backend;
+pub use backend::{Backend, BackendKind};
 pub use data::Data;
 pub use diagnostic::{Diagnostic, Source, Span, suggest};
 pub use editor::{Rules, common_vars_schema, config_schema, custom_tags};

@@ -6,14 +6,14 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
 use crate::borrowed::Borrowed;
 use crate::shared::Shared;
-use crate::{At, Error, Workspace};
+use crate::{At, Error};
 
 const USUAL_PLACE: &str = ".terraform/modules";
 
@@ -74,39 +74,42 @@ fn copy_tree(from: &Path, to: &Path) -> std::io::Result<()> {
     Ok(())
 }
 
-impl Workspace {
-    /// Moves the modules that the engine has just fetched to their usual place, until this is dropped.
-    pub(crate) fn place_fetched_modules(&self) -> Result<(), Error> {
-        let fetched = self.data().join("modules");
-        let path = fetched.join("modules.json");
-        let Ok(bytes) = fs::read(&path) else {
-            return Ok(());
+/// Moves the modules that the engine has just fetched into `data` to their usual place in `folder`. They stay there
+/// for as long as `held` lives.
+pub(crate) fn place(
+    data: &Path,
+    folder: &Path,
+    held: &OnceLock<Arc<FetchedModules>>,
+) -> Result<(), Error> {
+    let fetched = data.join("modules");
+    let path = fetched.join("modules.json");
+    let Ok(bytes) = fs::read(&path) else {
+        return Ok(());
+    };
+    let mut manifest: Value = serde_json::from_slice(&bytes)
+        .map_err(std::io::Error::other)
+        .at(&path)?;
+    let real = fetched.canonicalize().at(&fetched)?;
+    let records = manifest["Modules"].as_array().cloned().unwrap_or_default();
+    for record in manifest["Modules"].as_array_mut().into_iter().flatten() {
+        let dir = PathBuf::from(record["Dir"].as_str().unwrap_or_default());
+        let Ok(below) = dir
+            .strip_prefix(&fetched)
+            .or_else(|_| dir.strip_prefix(&real))
+        else {
+            continue;
         };
-        let mut manifest: Value = serde_json::from_slice(&bytes)
-            .map_err(std::io::Error::other)
-            .at(&path)?;
-        let real = fetched.canonicalize().at(&fetched)?;
-        let records = manifest["Modules"].as_array().cloned().unwrap_or_default();
-        for record in manifest["Modules"].as_array_mut().into_iter().flatten() {
-            let dir = PathBuf::from(record["Dir"].as_str().unwrap_or_default());
-            let Ok(below) = dir
-                .strip_prefix(&fetched)
-                .or_else(|_| dir.strip_prefix(&real))
-            else {
-                continue;
-            };
-            // A package has the name of the call that fetched it, and may hold other modules too.
-            let name = below.iter().next().unwrap_or_default().to_string_lossy();
-            let call = records
-                .iter()
-                .find(|it| it["Key"] == *name)
-                .unwrap_or(record);
-            let home = FetchedModules::of(self.folder())?;
-            if home.add(&fetched, &name, json!([call["Source"], call["Version"]]))? {
-                record["Dir"] = Path::new(USUAL_PLACE).join(below).to_string_lossy().into();
-            }
-            self.fetched.get_or_init(|| home);
+        // A package has the name of the call that fetched it, and may hold other modules too.
+        let name = below.iter().next().unwrap_or_default().to_string_lossy();
+        let call = records
+            .iter()
+            .find(|it| it["Key"] == *name)
+            .unwrap_or(record);
+        let home = FetchedModules::of(folder)?;
+        if home.add(&fetched, &name, json!([call["Source"], call["Version"]]))? {
+            record["Dir"] = Path::new(USUAL_PLACE).join(below).to_string_lossy().into();
         }
-        fs::write(&path, manifest.to_string()).at(&path)
+        held.get_or_init(|| home);
     }
+    fs::write(&path, manifest.to_string()).at(&path)
 }

@@ -15,26 +15,6 @@ use crate::{Checksums, Environment, Error, Tool, write_whole};
 const RETRIES: ExponentialBuilder =
     ExponentialBuilder::new().with_min_delay(Duration::from_millis(500));
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Flavor {
-    OpenTofu,
-    Terraform,
-}
-
-impl Flavor {
-    pub(crate) fn registry(self) -> &'static str {
-        match self {
-            Self::OpenTofu => "registry.opentofu.org",
-            Self::Terraform => "registry.terraform.io",
-        }
-    }
-}
-
-/// This machine, as Go names it.
-pub(crate) fn platform() -> String {
-    Platform::CURRENT.to_string()
-}
-
 /// Every file of this name on PATH.
 pub fn on_path(program: &str, env: &Environment) -> Vec<PathBuf> {
     let path = env

@@ -13,7 +13,7 @@ use hcl_edit::structure::{Block, Body};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use crate::install::platform;
+use crate::release::platform;
 use crate::shared::Shared;
 use crate::{At, Error, Flavor, write_whole};
 

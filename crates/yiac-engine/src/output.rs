@@ -4,22 +4,11 @@ use std::process::ExitStatus;
 
 use serde_json::Value;
 
-use crate::{EngineText, Error};
+use crate::message::text;
+use crate::{EngineText, Error, Message};
 
 /// How many of the last lines that hooks printed go into an error.
 const HOOK_LINES: usize = 20;
-
-/// One of the engine's errors or warnings.
-#[derive(Debug, Clone, Default)]
-pub struct Message {
-    pub summary: EngineText,
-    pub detail: EngineText,
-    pub address: Option<EngineText>,
-    /// The name of the `check` block that it comes from.
-    pub check: Option<String>,
-    /// File and line.
-    pub range: Option<(String, usize)>,
-}
 
 /// A resource began or finished an operation, or is still at it.
 #[derive(Clone)]
@@ -52,39 +41,6 @@ pub(crate) struct Output {
     pub dumped_state: Option<String>,
 }
 
-impl Message {
-    /// Whether its summary or its detail holds `phrase`.
-    pub fn mentions(&self, phrase: &str) -> bool {
-        self.summary.mentions(phrase) || self.detail.mentions(phrase)
-    }
-
-    fn read(diagnostic: &Value) -> Self {
-        let detail = text(&diagnostic["detail"]);
-        let line = diagnostic["range"]["start"]["line"].as_u64();
-        let block = text(&diagnostic["snippet"]["context"]);
-        Self {
-            summary: text(&diagnostic["summary"]).into(),
-            // The rule's place is in a module, while the mistake is in the value that it was given.
-            detail: detail
-                .split("\n\nThis was checked by the validation rule")
-                .next()
-                .unwrap_or(detail)
-                .trim()
-                .into(),
-            address: diagnostic["address"].as_str().map(Into::into),
-            check: block
-                .strip_prefix("check ")
-                .map(|name| name.trim_matches('"').to_owned()),
-            range: line.map(|line| {
-                (
-                    text(&diagnostic["range"]["filename"]).to_owned(),
-                    line as usize,
-                )
-            }),
-        }
-    }
-}
-
 impl Operation {
     pub fn word(self) -> &'static str {
         match self {
@@ -100,10 +56,6 @@ impl Operation {
             .into_iter()
             .find(|it| it.word() == word)
     }
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
 }
 
 impl Output {
@@ -187,4 +139,15 @@ impl Output {
             ..Message::default()
         });
     }
+}
+
+/// Engines print warnings about their own configuration before the JSON.
+pub(crate) fn from_first_brace(mut stdout: String) -> String {
+    let start = if stdout.starts_with('{') {
+        0
+    } else {
+        stdout.find("\n{").unwrap_or(stdout.len())
+    };
+    stdout.drain(..start);
+    stdout
 }

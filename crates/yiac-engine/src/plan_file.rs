@@ -7,29 +7,27 @@ use hcl_edit::structure::{Block, Body};
 use serde_json::Value;
 use zip::ZipArchive;
 
-use crate::{State, Workspace};
+use crate::State;
+use crate::blocking::blocking;
 
 const CREATE_FIRST: &str = "create_before_destroy";
 
 pub struct PlanFile(ZipArchive<File>);
 
-impl Workspace {
-    pub fn open_plan(&self) -> Option<PlanFile> {
-        ZipArchive::new(File::open(self.plan_file()).ok()?)
-            .ok()
-            .map(PlanFile)
-    }
-}
-
 impl PlanFile {
+    pub(crate) fn open(path: &str) -> Option<Self> {
+        ZipArchive::new(File::open(path).ok()?).ok().map(Self)
+    }
+
     fn text(&mut self, name: &str) -> Option<String> {
         std::io::read_to_string(self.0.by_name(name).ok()?).ok()
     }
 
     /// The state as it is stored, and as an apply of this plan would start from it.
-    pub fn states(&mut self) -> Option<(State, State)> {
-        let mut read = |name: &str| serde_json::from_str(&self.text(name)?).ok().map(State);
-        read("tfstate-prev").zip(read("tfstate"))
+    pub async fn states(&mut self) -> Option<(State, State)> {
+        let (stored, planned) = (self.text("tfstate-prev")?, self.text("tfstate")?);
+        let parse = |json: String| State::from_json(json.as_bytes()).ok();
+        blocking(move || parse(stored).zip(parse(planned))).await
     }
 
     /// The resources whose own code sets `create_before_destroy`, by address with no instance keys.

@@ -15,13 +15,20 @@ use crate::{At, Error, Event, Flavor, Version, interrupted, is_interrupted};
 
 pub type Environment = BTreeMap<OsString, OsString>;
 
+/// What starts the engine.
+#[derive(Clone)]
+pub enum Launcher {
+    Direct,
+    /// Terragrunt, whose binary is here, starts it in its own copy of a unit.
+    Terragrunt(PathBuf),
+}
+
 #[derive(Clone)]
 pub struct Engine {
     pub flavor: Flavor,
     pub version: Version,
     pub binary: PathBuf,
-    /// Runs the engine, for a Terragrunt unit.
-    pub terragrunt: Option<PathBuf>,
+    pub launcher: Launcher,
     /// Holds engines and providers.
     pub store: PathBuf,
     /// What `path.cwd` is, if not the root's own folder.
@@ -31,6 +38,15 @@ pub struct Engine {
 }
 
 impl Engine {
+    pub(crate) fn is_under_terragrunt(&self) -> bool {
+        matches!(self.launcher, Launcher::Terragrunt(_))
+    }
+
+    /// The arguments of `init` for this release, and then `flags`.
+    pub(crate) fn init_args<'a>(&self, flags: &[&'a str]) -> Vec<&'a str> {
+        self.version.init_args(self.flavor, flags)
+    }
+
     fn command(&self, dir: &Path, data: &Path, args: &[&str]) -> Command {
         tracing::debug!(
             "running {} {} in {}",
@@ -38,7 +54,7 @@ impl Engine {
             args.first().unwrap_or(&""),
             dir.display()
         );
-        if let Some(terragrunt) = &self.terragrunt {
+        if let Launcher::Terragrunt(terragrunt) = &self.launcher {
             let mut command = Command::new(terragrunt);
             command.args([
                 "run",
@@ -145,7 +161,7 @@ impl Engine {
         // Terragrunt passes a signal on only after 15 seconds, which is longer than a cancelled job has.
         let engines = child
             .id()
-            .filter(|_| self.terragrunt.is_some())
+            .filter(|_| self.is_under_terragrunt())
             .map(crate::machine::children)
             .filter(|all| !all.is_empty());
         for pid in engines

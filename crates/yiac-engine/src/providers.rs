@@ -9,10 +9,13 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
-use crate::install::platform;
+use crate::blocking::blocking;
 use crate::lock_file::{LOCK_FILE, Locked};
-use crate::workspace::from_first_brace;
-use crate::{At, Engine, Error, ROOT_FILE, Workspace, private_dir, remove};
+use crate::release::platform;
+use crate::{At, Engine, Error, ROOT_FILE, private_dir, remove};
+
+/// The folder, in a provider's entry in the store, that holds its recorded answers.
+pub(crate) const RECORDING: &str = "answers";
 
 /// A committed lock file's hashes of one provider, by its address in each registry.
 pub type Hashes = BTreeMap<String, Vec<String>>;
@@ -46,7 +49,7 @@ impl Provider {
     }
 
     /// A root that needs it alone.
-    fn root(&self) -> String {
+    pub(crate) fn root(&self) -> String {
         let required = json!({ "only": { "source": self.address, "version": self.version } });
         json!({ "terraform": { "required_providers": required } }).to_string()
     }
@@ -125,28 +128,12 @@ impl Engine {
                 self.install(&provider, hashes).await?;
             }
             // Nothing can verify a recording.
-            ["data", crate::replay::RECORDING]
+            ["data", RECORDING]
                 .iter()
                 .try_for_each(|name| remove(&provider.entry.join(name)))?;
             fs::write(&stamp, provider.stamp()).at(&stamp)?;
         }
         Ok(provider)
-    }
-
-    /// The provider's schema, as JSON.
-    pub async fn schema(&self, provider: &Provider) -> Result<String, Error> {
-        let dir = crate::private_temp()?;
-        let workspace = Workspace::open(self.clone(), dir.path().to_owned())?;
-        workspace
-            .load(&provider.root(), &[], std::slice::from_ref(provider))
-            .await?;
-        Ok(from_first_brace(
-            workspace
-                .run(&["providers", "schema", "-json"])
-                .await?
-                .ok()?
-                .stdout,
-        ))
     }
 
     /// Has the engine fetch the provider, as the user's CLI configuration says, and check it against the lock file.
@@ -201,10 +188,4 @@ fn copy_read_only(from: &Path, to: &Path) -> std::io::Result<()> {
         }
     }
     Ok(())
-}
-
-async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> std::io::Result<T> + Send + 'static,
-) -> std::io::Result<T> {
-    tokio::task::spawn_blocking(work).await?
 }

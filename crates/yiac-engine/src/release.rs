@@ -68,6 +68,11 @@ impl Platform {
     };
 }
 
+/// This machine, as Go names it.
+pub(crate) fn platform() -> String {
+    Platform::CURRENT.to_string()
+}
+
 impl fmt::Display for Platform {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}_{}", self.os, self.arch)

@@ -1,34 +1,130 @@
-//! Reaching a stack's state: reading it, writing it, and its lock.
+//! A state file, and the questions that may be asked of it.
 
 use std::collections::BTreeSet;
-use std::fs;
 
-use jiff::Timestamp;
-use serde_json::{Value, json};
+use serde_json::Value;
+use yiac_plan::{RemoteState, Secrets};
 
-use crate::workspace::{LOCK_TIMEOUT, from_first_brace};
-use crate::{At, EngineText, Error, Message, Workspace, private_dir, remove};
+use crate::blocking::blocking;
+use crate::{At, EngineText, Error};
 
-/// A state file, secrets and all. Null where there is none yet.
+/// A state file, secrets and all. The default stands for a backend that has none yet.
 #[derive(Default)]
-pub struct State(pub Value);
+pub struct State(Value);
 
+/// One instance of a managed resource.
 pub struct Instance<'a> {
     pub address: EngineText,
     /// Its resource type.
     pub kind: &'a str,
-    /// Its `attributes`, its `dependencies` and so on.
-    pub fields: &'a Value,
+    fields: &'a Value,
 }
 
-#[derive(Debug)]
-pub struct Lock {
-    pub id: EngineText,
-    pub holder: EngineText,
-    pub created: Option<Timestamp>,
+/// One of a state's outputs.
+pub struct StateOutput<'a> {
+    pub value: &'a Value,
+    pub is_sensitive: bool,
+}
+
+impl<'a> Instance<'a> {
+    pub fn attributes(&self) -> &'a Value {
+        &self.fields["attributes"]
+    }
+
+    /// The resources that must outlive it, however far away. They have no instance keys.
+    pub fn dependencies(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let all = self.fields["dependencies"].as_array().into_iter().flatten();
+        all.filter_map(Value::as_str)
+    }
+
+    pub fn creates_before_destroy(&self) -> bool {
+        self.fields["create_before_destroy"] == true
+    }
+
+    /// Whether it is an old object that a replacement left behind.
+    pub fn is_deposed(&self) -> bool {
+        self.fields.get("deposed").is_some()
+    }
 }
 
 impl State {
+    /// Blank text is what the engine prints when there is no state.
+    pub async fn parse(json: Vec<u8>) -> Result<Self, Error> {
+        if json.trim_ascii().is_empty() {
+            return Ok(Self::default());
+        }
+        let parsed = blocking(move || Self::from_json(&json)).await;
+        parsed
+            .map_err(std::io::Error::other)
+            .at("the state".as_ref())
+    }
+
+    pub(crate) fn from_json(json: &[u8]) -> serde_json::Result<Self> {
+        serde_json::from_slice(json).map(Self)
+    }
+
+    pub(crate) fn to_json(&self) -> String {
+        self.0.to_string()
+    }
+
+    /// Whether the backend has a state at all, even an empty one.
+    pub fn exists(&self) -> bool {
+        !self.0.is_null()
+    }
+
+    /// Whether an apply ever wrote it. A state that a destroy emptied was written.
+    pub fn was_written(&self) -> bool {
+        self.serial().is_some_and(|serial| serial > 0)
+    }
+
+    fn serial(&self) -> Option<u64> {
+        self.0["serial"].as_u64()
+    }
+
+    /// Whether it is a copy of `old`, or has gone on from one.
+    pub fn continues(&self, old: &Self) -> bool {
+        self.0["lineage"] == old.0["lineage"] && self.serial() >= old.serial()
+    }
+
+    pub fn add_secrets_to(&self, secrets: &mut Secrets) {
+        secrets.learn_state(&self.0);
+    }
+
+    /// The other states that its `terraform_remote_state` data sources read.
+    pub fn remote_states(&self) -> Vec<RemoteState> {
+        RemoteState::in_state(&self.0)
+    }
+
+    /// Its outputs by name, with its own secrets and these hidden.
+    pub fn redacted_outputs(&self, secrets: Secrets) -> Value {
+        yiac_plan::outputs(&self.0, secrets)
+    }
+
+    pub fn output_names(&self) -> impl Iterator<Item = &String> {
+        self.0["outputs"]
+            .as_object()
+            .into_iter()
+            .flat_map(|all| all.keys())
+    }
+
+    pub fn output(&self, name: &str) -> Option<StateOutput<'_>> {
+        let output = &self.0["outputs"][name];
+        Some(StateOutput {
+            value: output.get("value")?,
+            is_sensitive: output["sensitive"] == true,
+        })
+    }
+
+    /// `path` is an output's name, or a JSON pointer that starts with one, such as `tags/value/team`.
+    pub fn has_output_at(&self, path: &str) -> bool {
+        self.0["outputs"].pointer(&format!("/{path}")).is_some()
+    }
+
+    /// One attribute of the resource or data source at `address`.
+    pub fn attribute(&self, address: &str, name: &str) -> Option<Value> {
+        yiac_plan::state_attribute(&self.0, address, name)
+    }
+
     /// Each instance of a managed resource.
     pub fn instances(&self) -> impl Iterator<Item = Instance<'_>> {
         self.managed().flat_map(|resource| {
@@ -90,121 +186,5 @@ impl State {
             .collect::<BTreeSet<_>>()
             .into_iter()
             .collect()
-    }
-}
-
-impl Lock {
-    /// The lock that an error describes.
-    pub fn in_message(message: &Message) -> Option<Self> {
-        let info = message.detail.0.split_once("Lock Info:")?.1;
-        let field = |name: &str| {
-            info.lines()
-                .find_map(|line| line.trim().strip_prefix(name))
-                .unwrap_or_default()
-                .trim()
-                .to_owned()
-        };
-        let created = field("Created:")
-            .split(' ')
-            .take(3)
-            .collect::<Vec<_>>()
-            .join(" ")
-            .replace(" +", "+")
-            .replace(" -", "-");
-        Some(Self {
-            id: EngineText(field("ID:")),
-            holder: EngineText(field("Who:")),
-            created: created.parse().ok(),
-        })
-        .filter(|lock| !lock.id.0.is_empty())
-    }
-}
-
-impl Workspace {
-    /// Initialises the backend alone, and reads its state.
-    pub async fn connect(&self, kind: &str, arguments: &Value) -> Result<State, Error> {
-        remove(&self.data())?;
-        self.reset(&json!({ "terraform": { "backend": { kind: arguments } } }).to_string())?;
-        // `init` goes on to install, and hash, the providers that state names. An empty folder of them cuts that short.
-        let nothing = self.private.path().join("no-providers");
-        private_dir(&nothing)?;
-        let plugins = format!("-plugin-dir={}", nothing.display());
-        let init = self
-            .run(&self.engine.init_args(&["-lock=false", &plugins]))
-            .await?;
-        if !self.data().join("terraform.tfstate").exists() {
-            init.ok()?;
-        }
-        remove(&self.data().join("plugin_path"))?;
-        self.pull().await
-    }
-
-    pub async fn pull(&self) -> Result<State, Error> {
-        let pulled = from_first_brace(
-            self.run(&["state", "pull", "-no-color"])
-                .await?
-                .ok()?
-                .stdout,
-        );
-        let parsed = if pulled.trim().is_empty() {
-            Ok(Value::Null)
-        } else {
-            serde_json::from_str(&pulled)
-        };
-        parsed
-            .map(State)
-            .map_err(std::io::Error::other)
-            .at("the state".as_ref())
-    }
-
-    /// The engine refuses a state of another lineage, or one older than the backend's.
-    pub async fn push_state(&self, path: &std::path::Path) -> Result<(), Error> {
-        self.run(&[
-            "state",
-            "push",
-            "-no-color",
-            LOCK_TIMEOUT,
-            &path.to_string_lossy(),
-        ])
-        .await?
-        .ok()
-        .map(drop)
-    }
-
-    /// Writes `state` to this backend, which must be empty.
-    pub async fn adopt(&self, state: &State) -> Result<(), Error> {
-        let path = self.private.path().join("adopted.tfstate");
-        fs::write(&path, state.0.to_string()).at(&path)?;
-        self.push_state(&path).await
-    }
-
-    /// Finds who holds the lock by asking for it, in a command that then has nothing to do.
-    pub async fn lock(&self) -> Result<Option<Lock>, Error> {
-        let probe = self
-            .run(&[
-                "untaint",
-                "-no-color",
-                "-allow-missing",
-                "-lock-timeout=0s",
-                "yiac_probe.absent",
-            ])
-            .await?;
-        match probe
-            .errors
-            .iter()
-            .find(|error| error.summary.mentions("lock"))
-        {
-            Some(error) => Lock::in_message(error)
-                .map(Some)
-                .ok_or_else(|| Error::Engine(vec![error.clone()])),
-            None => Ok(None),
-        }
-    }
-
-    pub async fn unlock(&self, lock: &Lock) -> Result<(), Error> {
-        self.run(&["force-unlock", "-no-color", "-force", "--", &lock.id.0])
-            .await?
-            .ok()
-            .map(drop)
     }
 }

@@ -1,30 +1,22 @@
 //! What differs between the engines' releases.
 
-use crate::{Engine, Flavor};
+use crate::Flavor;
 
-/// A release's major and minor numbers.
+/// A release's major and minor numbers. A pre-release has the features of its release.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Version(u32, u32);
+pub struct Version(u64, u64);
 
 impl Version {
-    /// From an exact version, such as `1.5.7`.
+    /// From an exact version, such as `1.5.7`. Any other text counts as the oldest release.
     pub fn of(exact: &str) -> Self {
-        let mut numbers = exact
-            .split('.')
-            .map(|number| number.parse().unwrap_or_default());
-        Self(
-            numbers.next().unwrap_or_default(),
-            numbers.next().unwrap_or_default(),
-        )
+        semver::Version::parse(exact).map_or(Self(0, 0), |it| Self(it.major, it.minor))
     }
-}
 
-impl Engine {
     /// `init`, with the most exact form of errors that this release has.
-    pub(crate) fn init_args<'a>(&self, flags: &[&'a str]) -> Vec<&'a str> {
-        let has_json = match self.flavor {
-            Flavor::OpenTofu => self.version >= Version(1, 7),
-            Flavor::Terraform => self.version >= Version(1, 9),
+    pub(crate) fn init_args<'a>(self, flavor: Flavor, flags: &[&'a str]) -> Vec<&'a str> {
+        let has_json = match flavor {
+            Flavor::OpenTofu => self >= Version(1, 7),
+            Flavor::Terraform => self >= Version(1, 9),
         };
         [
             &[
@@ -40,8 +32,8 @@ impl Engine {
     /// How many of `args` name the command, if that command takes `-var-file`. `apply` is taken to have a saved plan.
     ///
     /// Newer releases need variables outside `plan`: for backends, module sources and ephemeral values.
-    pub(crate) fn place_for_variables(&self, args: &[&str]) -> Option<usize> {
-        let (words, since) = match (self.flavor, args) {
+    pub(crate) fn place_for_variables(self, flavor: Flavor, args: &[&str]) -> Option<usize> {
+        let (words, since) = match (flavor, args) {
             (
                 _,
                 [
@@ -63,6 +55,6 @@ impl Engine {
             (Flavor::Terraform, ["state", "pull" | "push", ..]) => (2, Version(1, 15)),
             _ => return None,
         };
-        (self.version >= since).then_some(words)
+        (self >= since).then_some(words)
     }
 }

@@ -227,10 +227,10 @@ impl Fleet<'_> {
                 Minimums::RequiredInCi,
             )
             .ok()?;
-            let root = consumer
-                .root_of(consumer.graph.find(id)?, host, &[], &Default::default())
+            let code = consumer
+                .code_of(consumer.graph.find(id)?, host, &Default::default())
                 .ok()?;
-            Some(missing_secrets(&root, host))
+            Some(missing_secrets(&code, host))
         };
         find()
             .iter()

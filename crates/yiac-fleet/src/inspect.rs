@@ -64,6 +64,7 @@ pub async fn inspect(request: Request<'_>) -> Vec<Inspected> {
         if let Entry::Vacant(slot) = gaps.entry(graph.schemas_for(at)) {
             slot.insert(
                 session
+                    .toolchain()
                     .fetch_schemas(consumer, &[at])
                     .await
                     .err()

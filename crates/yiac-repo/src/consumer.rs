@@ -13,7 +13,7 @@ use yiac_engine::Checksums;
 use yiac_error::Error;
 use yiac_host::Host;
 use yiac_pipeline::{Guard, Snapshot, Summary};
-use yiac_stack::{Catalog, Facts, Root, Schemas, StackGraph};
+use yiac_stack::{Catalog, Code, Facts, Root, Schemas, StackGraph};
 use yiac_types::CommitId;
 
 use crate::Git;
@@ -116,7 +116,7 @@ impl Consumer {
             let found = stack.resolved.as_ref().map(|resolved| {
                 yiac_stack::shortfalls(
                     stack.environment(),
-                    stack.code.as_ref().map(|it| &it.span),
+                    stack.source.existing().map(|it| &it.span),
                     resolved,
                 )
             });
@@ -224,6 +224,18 @@ impl Consumer {
             .ok_or_else(|| Error::Input(self.graph.errors_for(&[at])))
     }
 
+    /// A stack's code, whatever its kind, as far as it is known without its state.
+    pub fn code_of(&self, at: usize, host: &Host, schemas: &Schemas) -> Result<Code<'_>, Error> {
+        let facts = Facts {
+            local_base: &host.local_state(),
+            in_state: &[],
+            schemas,
+        };
+        let code = self.graph.code(at, facts);
+        code.ok_or_else(|| Error::Input(self.graph.errors_for(&[at])))
+    }
+
+    /// A YAML stack's root. `in_state` are the providers that its state still needs.
     pub fn root_of(
         &self,
         at: usize,
@@ -251,10 +263,13 @@ impl Consumer {
             let summary = Summary {
                 environment: stack.environment().to_owned(),
                 fingerprint: self.graph.fingerprint(at),
-                folder: stack.code.as_ref().map(|code| code.declared.path.clone()),
+                folder: stack
+                    .source
+                    .existing()
+                    .map(|code| code.declared.path.clone()),
                 unknown_path: stack
-                    .code
-                    .as_ref()
+                    .source
+                    .existing()
                     .and_then(|code| Some(code.unknown_path.as_ref()?.to_string())),
                 backend: resolved.map(|it| it.backend.clone()),
                 needs: stack

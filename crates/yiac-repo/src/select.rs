@@ -51,7 +51,7 @@ impl Consumer {
             let code = self
                 .graph
                 .find(ids[at])
-                .and_then(|at| self.graph.stacks[at].code.as_ref());
+                .and_then(|at| self.graph.stacks[at].source.existing());
             let folder = code.map_or(format!("environments/{}", ids[at]), |code| {
                 code.declared.path.clone()
             });

@@ -5,7 +5,7 @@ use std::io::{Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use yiac_config::{Disk, EngineName, Pin, Tree};
-use yiac_engine::{Checksums, Engine, Flavor, Version};
+use yiac_engine::{Checksums, Engine, Flavor, Launcher, Version};
 use yiac_host::Host;
 use yiac_plan::Redactor;
 use yiac_stack::{Schema, Schemas};
@@ -35,7 +35,7 @@ pub async fn engine(
         version,
         binary,
         store,
-        terragrunt: None,
+        launcher: Launcher::Direct,
         cwd: Some(cwd.to_owned()),
         env,
     })

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::ErrorKind;
 
-use yiac_config::{Diagnostic, Runner, Source, Span, Tree};
+use yiac_config::{Diagnostic, Source, Span, Tree};
 use yiac_engine::{Checksums, Tool};
 
 use crate::Consumer;
@@ -76,12 +76,7 @@ impl Consumer {
             .chain([&graph.gating])
             .flat_map(|gating| gating.scanners())
             .collect();
-        let mut codes = graph.stacks.iter().filter_map(|stack| stack.code.as_ref());
-        names.extend(
-            codes
-                .any(|code| code.declared.kind == Runner::Terragrunt)
-                .then_some("terragrunt"),
-        );
+        names.extend(graph.stacks.iter().filter_map(|stack| stack.source.tool()));
         names.extend(self.runs_own_policies().then_some(yiac_gates::OPA));
         let engine = graph
             .engine

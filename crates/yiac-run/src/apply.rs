@@ -1,11 +1,11 @@
 //! `apply` and `destroy`.
 
-use yiac_error::{Error, stop};
-use yiac_exec::{ApplyOptions, Foundation, Phase, Planned, Session, Target, Tenants};
+use yiac_error::Error;
+use yiac_exec::{ApplyOptions, Foundation, Phase, Planned, Session, Target, refuse_contested};
 use yiac_plan::{Problem, Report, Safe, StackReport, Stage, Status};
 use yiac_stack::waves;
 
-use crate::Request;
+use crate::{PlanMode, Request};
 
 /// One command's way through its stacks.
 struct Rollout<'a> {
@@ -24,11 +24,11 @@ impl<'a> Request<'a> {
     /// Plans and applies wave by wave; a destroy goes in reverse. `confirm` sees each wave's plan, if it changes anything.
     pub async fn apply(
         &self,
-        destroy: bool,
+        mode: PlanMode,
         confirm: impl AsyncFn(&Report) -> bool,
     ) -> Result<Report, Error> {
         self.guard_production()?;
-        let (mut targets, session) = (self.targets(destroy).await?, self.session(Phase::Apply)?);
+        let (mut targets, session) = (self.targets(mode).await?, self.session(Phase::Apply)?);
         let units = &self.consumer.graph.stacks;
         let mut needs = vec![Vec::new(); units.len()];
         for (at, need) in units
@@ -36,7 +36,7 @@ impl<'a> Request<'a> {
             .enumerate()
             .flat_map(|(at, stack)| stack.needs.keys().map(move |need| (at, *need)))
         {
-            if destroy {
+            if mode == PlanMode::Destroy {
                 needs[need].push(at)
             } else {
                 needs[at].push(need)
@@ -57,7 +57,7 @@ impl<'a> Request<'a> {
         // A destroy puts off the stacks that others run on, so it may take three turns.
         let turns = [Foundation::Nothing, Foundation::Identity]
             .into_iter()
-            .filter(|_| destroy);
+            .filter(|_| mode == PlanMode::Destroy);
         for turn in turns.chain([Foundation::Storage]) {
             targets = rollout.take_turn(targets, turn, &confirm).await;
         }
@@ -112,13 +112,13 @@ impl<'a> Rollout<'a> {
                 .each(ready, async |target| self.session.plan(target).await)
                 .await
             {
-                let at = planned.target.at;
-                self.foundations[at] = self
-                    .tenants(&planned)
+                let at = planned.target().at;
+                self.foundations[at] = planned
+                    .tenants(self.session.consumer)
                     .map_or(Foundation::Nothing, |it| it.greatest_need());
                 if self.foundations[at] > turn {
                     holds[at] = Some(at);
-                    later.push(planned.target);
+                    later.push(planned.target().clone());
                 } else {
                     due.push(planned);
                 }
@@ -135,9 +135,7 @@ impl<'a> Rollout<'a> {
                 .iter()
                 .filter(|target| waves[target.at] > wave)
                 .cloned();
-            self.session
-                .refuse_contested(&mut due, &self.outcomes, coming)
-                .await;
+            refuse_contested(&self.session, &mut due, &self.outcomes, coming).await;
             for (at, outcome) in self.apply_wave(due, confirm).await {
                 self.is_unsettled[at] = !outcome.status.is_in_sync();
                 holds[at] = self.is_unsettled[at].then_some(at);
@@ -160,31 +158,20 @@ impl<'a> Rollout<'a> {
         self.outcomes.push(waiting);
     }
 
-    /// The stacks that run on what a destroy would remove.
-    fn tenants(&self, planned: &Planned<'a>) -> Option<Tenants<'a>> {
-        let stack = planned.stack.as_ref().filter(|_| planned.target.destroy)?;
-        Some(Tenants::of(
-            &planned.target,
-            &stack.state,
-            self.session.consumer,
-        ))
-    }
-
     async fn protect_tenants(
         &self,
         planned: &mut Planned<'a>,
         is_excused: impl Fn(&Target) -> bool,
     ) {
-        let Some(tenants) = self.tenants(planned) else {
+        let Some(tenants) = planned.tenants(self.session.consumer) else {
             return;
         };
-        let left = self
-            .session
-            .with_resources(tenants.without(is_excused), &planned.target)
+        let tenants = tenants.without(is_excused);
+        let left = tenants
+            .with_resources(&self.session, planned.target())
             .await;
-        if let Err(error) = left.refuse(&planned.target) {
-            stop(&mut planned.report, &error);
-            planned.stack = None;
+        if let Err(error) = left.refuse(planned.target()) {
+            planned.refuse(&error);
         }
     }
 
@@ -194,18 +181,18 @@ impl<'a> Rollout<'a> {
         confirm: &impl AsyncFn(&Report) -> bool,
     ) -> Vec<(usize, StackReport)> {
         let shown = Report {
-            stacks: planned.iter().map(|it| it.report.clone()).collect(),
+            stacks: planned.iter().map(|it| it.report().clone()).collect(),
             ..Report::default()
         };
         self.is_declined |= shown.count(Status::Changes) > 0 && !confirm(&shown).await;
         let apply = async |planned: Planned<'a>| {
-            let at = planned.target.at;
-            if self.is_declined && planned.report.status == Status::Changes {
+            let at = planned.target().at;
+            if self.is_declined && planned.report().status == Status::Changes {
                 let problem = Problem::new(
                     "Not confirmed, so nothing was applied.",
                     "Answer `yes`, or pass `--yes`.",
                 );
-                return (at, planned.report.stopped(Status::Blocked, problem));
+                return (at, planned.into_report().stopped(Status::Blocked, problem));
             }
             (
                 at,

@@ -1,6 +1,7 @@
 //! The commands that people run themselves.
 
 mod apply;
+mod check;
 mod compare;
 mod picture;
 mod plan;
@@ -22,6 +23,7 @@ use yiac_stack::Schemas;
 use yiac_types::{CommitId, StackId};
 
 pub use compare::{changed_since, differences};
+pub use yiac_exec::PlanMode;
 
 /// What every local command works with.
 pub struct Request<'a> {
@@ -47,21 +49,16 @@ fn asked_for(dirs: &[PathBuf]) -> Result<Vec<Policies>, Error> {
 
 impl<'a> Request<'a> {
     fn session(&self, phase: Phase) -> Result<Session<'a>, Error> {
-        let mut session = Session::new(
-            self.consumer,
-            self.host,
-            self.progress,
-            phase,
-            Machine::measure(self.stacks.len(), self.jobs),
-        );
-        session.asked_for = asked_for(self.policy_dirs)?;
-        Ok(session)
+        let machine = Machine::measure(self.stacks.len(), self.jobs);
+        let session = Session::new(self.consumer, self.host, self.progress, phase, machine);
+        Ok(session.with_policies(asked_for(self.policy_dirs)?))
     }
 
     /// Checks the stacks against their providers' schemas. Gives why that was not possible, if it was not.
     pub async fn validate(&self) -> Result<Vec<Problem>, Error> {
         let fetched = self
             .session(Phase::Plan)?
+            .toolchain()
             .fetch_schemas(self.consumer, &self.stacks)
             .await;
         let stored = yiac_repo::store::stored_schemas(self.consumer, &self.stacks, self.host);
@@ -72,26 +69,21 @@ impl<'a> Request<'a> {
             .unwrap_or_default())
     }
 
-    /// The root, as far as the stored schemas complete it.
+    /// A YAML stack's root, as far as the stored schemas complete it, or what decides an existing stack's plan.
     pub fn render(&self) -> Result<Value, Error> {
         let schemas = yiac_repo::store::stored_schemas(self.consumer, &self.stacks, self.host);
-        Ok(self
-            .consumer
-            .root_of(self.only()?, self.host, &[], &schemas)?
-            .json)
+        let code = self.consumer.code_of(self.only()?, self.host, &schemas)?;
+        Ok(code.to_json())
     }
 
     /// The chosen stacks, once each has its secrets and agrees with its providers' schemas.
-    async fn targets(&self, destroy: bool) -> Result<Vec<Target<'a>>, Error> {
-        let roots = self.stacks.iter().map(|&at| {
-            Ok(missing_secrets(
-                &self
-                    .consumer
-                    .root_of(at, self.host, &[], &Schemas::default())?,
-                self.host,
-            ))
-        });
-        Error::unless_empty(roots.collect::<Result<Vec<_>, Error>>()?.concat())?;
+    async fn targets(&self, mode: PlanMode) -> Result<Vec<Target<'a>>, Error> {
+        let mut missing = Vec::new();
+        for &at in &self.stacks {
+            let code = self.consumer.code_of(at, self.host, &Schemas::default())?;
+            missing.extend(missing_secrets(&code, self.host));
+        }
+        Error::unless_empty(missing)?;
         // A schema that cannot be fetched fails each stack that needs it, in its own report.
         self.validate().await?;
         let location_cache = LocationCache::load(self.consumer);
@@ -100,7 +92,7 @@ impl<'a> Request<'a> {
             .stacks
             .iter()
             .map(|&at| Target {
-                destroy,
+                mode,
                 previous_location: previous_location(at),
                 ..Target::new(self.consumer, at)
             })

@@ -16,7 +16,12 @@ impl Request<'_> {
         else {
             return Ok(None);
         };
-        match self.session(Phase::Plan)?.check_policies(policies).await {
+        match self
+            .session(Phase::Plan)?
+            .gates()
+            .check_policies(policies)
+            .await
+        {
             Ok(warning) => Ok(warning),
             Err(Unusable::Mistakes(mistakes)) => Err(Error::Input(mistakes)),
             Err(Unusable::NoAnswer(why)) => Ok(Some(format!("policies/ was not checked: {why}"))),

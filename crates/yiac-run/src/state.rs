@@ -3,9 +3,8 @@
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 use yiac_error::Error;
-use yiac_exec::{LocationCache, Phase, Target};
+use yiac_exec::{LocationCache, Phase, Target, migrate};
 use yiac_plan::Safe;
-use yiac_repo::store::stored_schemas;
 use yiac_stack::output_name;
 use yiac_types::StackId;
 
@@ -31,20 +30,8 @@ impl<'a> Request<'a> {
         let session = self.session(Phase::Plan)?;
         let read = async |&at: &usize| {
             let target = Target::new(self.consumer, at);
-            let mut stack = session.connect(&target).await?;
-            // Terragrunt drops the mark from a sensitive output that it passes on.
-            if target.stack().code.is_some() {
-                session.gather_outputs(&target, &mut stack).await?;
-            }
-            stack
-                .learn_remote_states(yiac_plan::RemoteState::in_state(&stack.state.0))
-                .await;
+            let outputs = session.open(&target).await?.outputs(&session).await?;
             self.progress.finish(target.id(), &Safe::default());
-            let schemas = stored_schemas(self.consumer, &[at], self.host);
-            stack
-                .secrets
-                .add_ordinary_exports(self.consumer.graph.ordinary_exports(at, &schemas));
-            let outputs = yiac_plan::outputs(&stack.state.0, stack.secrets);
             let named = outputs
                 .as_object()
                 .into_iter()
@@ -68,15 +55,10 @@ impl<'a> Request<'a> {
             Target::new(self.consumer, self.only()?),
             self.session(Phase::Plan)?,
         );
-        let mut stack = session.connect(&target).await?;
-        session.load(&target, &mut stack).await?;
+        let stack = session.open(&target).await?.prepare(&session).await?;
         self.progress.finish(target.id(), &Safe::default());
         let args: Vec<_> = args.iter().map(String::as_str).collect();
-        stack
-            .workspace
-            .attach(&args)
-            .await
-            .map_err(|error| session.explain(&target, &stack, &error))
+        Ok(stack.attach(&session, &args).await?)
     }
 
     /// Releases the state's lock if it is at least `minimum` old, and says what was done.
@@ -90,13 +72,9 @@ impl<'a> Request<'a> {
                 "Local state is unlocked when the process that locked it ends, so there is nothing to release.",
             ));
         }
-        let stack = session.connect(&target).await?;
-        let explain = |error| session.explain(&target, &stack, &error);
-        let lock = stack
-            .workspace
-            .lock()
-            .await
-            .map_err(|error| Error::Blocked(explain(error).problems().remove(0).into()))?;
+        let stack = session.open(&target).await?;
+        let lock = stack.lock(&session).await;
+        let lock = lock.map_err(|failure| Error::Blocked(failure.problems().remove(0).into()))?;
         self.progress.finish(target.id(), &Safe::default());
         let Some(lock) = lock else {
             return Ok(Safe::from_input(format!("{} is not locked.", target.id())));
@@ -119,7 +97,7 @@ impl<'a> Request<'a> {
                 "If you know that run is dead, pass a shorter `--older-than`.",
             ));
         }
-        stack.workspace.unlock(&lock).await.map_err(explain)?;
+        stack.unlock(&session, &lock).await?;
         Ok(Safe::from_input(format!("Released {held}.")))
     }
 
@@ -147,9 +125,7 @@ impl<'a> Request<'a> {
                 "Name a commit from before the change.",
             ));
         }
-        self.session(Phase::Apply)?
-            .migrate(&target, &previous_location)
-            .await?;
+        migrate(&self.session(Phase::Apply)?, &target, &previous_location).await?;
         self.progress.finish(target.id(), &Safe::default());
         Ok(Safe::from_input(format!(
             "Copied the state from {from} to {to}. The old copy is still there; delete it once the change has applied."

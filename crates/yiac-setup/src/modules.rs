@@ -106,7 +106,7 @@ impl<'a> Library<'a> {
             if let Err(error) = self.run_tools(&session, loaded, &mut checked).await {
                 checked
                     .errors
-                    .extend(session.explain_alone(&error).problems());
+                    .extend(session.explainer().explain_alone(&error).problems());
             }
             progress.finish(
                 name,
@@ -130,7 +130,7 @@ impl<'a> Library<'a> {
     ) -> Result<(), yiac_engine::Error> {
         let (module, engine, graph) = (
             &loaded.module,
-            session.engine().await?,
+            session.toolchain().engine().await?,
             &self.consumer.graph,
         );
         let copy = yiac_engine::private_temp()?;
@@ -176,7 +176,7 @@ impl<'a> Library<'a> {
         }
         workspace.link(&providers)?;
 
-        let tflint = session.tool("tflint").await;
+        let tflint = session.toolchain().tool("tflint").await;
         let tflint = tflint.map_err(|why| yiac_engine::Error::Install {
             what: "the linter".into(),
             why,

@@ -18,11 +18,10 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::net::UnixListener;
 use tokio::task::JoinSet;
 
+use crate::providers::RECORDING;
 use crate::{Engine, Provider};
 
 pub(crate) const VARIABLE: &str = "TF_REATTACH_PROVIDERS";
-/// The folder of a provider's entry in the store.
-pub(crate) const RECORDING: &str = "answers";
 /// The same for every provider, and no secret.
 const MAGIC_COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
 const PATIENCE: Duration = Duration::from_secs(60);

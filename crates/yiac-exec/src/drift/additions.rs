@@ -2,39 +2,32 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use yiac_engine::State;
 use yiac_error::place;
 use yiac_gates::names;
 use yiac_plan::{Addition, Attachments, Found, Plan, Safe, StackReport};
 
 use super::attachments::{Attachment, declared, listed};
 use super::ruling;
-use crate::describe::label;
+use crate::explain::{enclosing_entry, entry_label};
 use crate::ownership::{accounts, resources, text};
-use crate::{Connected, Session, Target};
+use crate::{Prepared, Session, Target};
 
 /// The keys of all that the stack's state declares.
-fn declared_in_state(stack: &Connected) -> BTreeSet<String> {
-    let all = stack.state.0["resources"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter(|it| it["mode"] == "managed");
-    let of = |resource: &Value| -> Vec<_> {
-        let instances = resource["instances"].as_array().into_iter().flatten();
-        instances
-            .flat_map(|it| declared(text(resource, "type"), &it["attributes"]))
-            .collect()
-    };
-    all.flat_map(of).map(|it| it.key()).collect()
+fn declared_in_state(state: &State) -> BTreeSet<String> {
+    let all = state
+        .instances()
+        .flat_map(|it| declared(it.kind, it.attributes()));
+    all.map(|it| it.key()).collect()
 }
 
 /// The stack's part of a scan. It rests on what is declared, so an apply that refreshes the state does not hide anything.
-pub fn attachments(target: &Target, stack: &Connected, plan: &Plan) -> Attachments {
+pub fn attachments(stack: &Prepared, plan: &Plan) -> Attachments {
+    let target = stack.target();
     let ignored = target
         .resolved()
         .map_or(&[][..], |it| &it.settings.drift.ignore);
-    let mut keys = declared_in_state(stack);
+    let mut keys = declared_in_state(stack.state());
     // A declared rule that was edited by hand is an update in the plan, and not also an addition.
     let refreshed =
         resources(plan).flat_map(|it| declared(text(it, "type"), &it["change"]["before"]));
@@ -59,11 +52,14 @@ pub fn attachments(target: &Target, stack: &Connected, plan: &Plan) -> Attachmen
             ) = (attachment.key(), attachment);
             let addition = Addition {
                 address: plan.redactor.address(address),
-                label: plan.redactor.address(&label(address)),
-                place: stack.root.origin(address).map(|origin| place(&origin.span)),
+                label: plan.redactor.address(&entry_label(address)),
+                place: stack
+                    .code()
+                    .origin(address)
+                    .map(|origin| place(&origin.span)),
                 what: plan.redactor.text(format!("{attribute} {item}").trim_end()),
             };
-            let entry = crate::describe::enclosing_entry(&addition.address);
+            let entry = enclosing_entry(&addition.address);
             let rules = ignored.iter().filter(|rule| {
                 names(
                     &rule.resource,
@@ -86,37 +82,37 @@ pub fn attachments(target: &Target, stack: &Connected, plan: &Plan) -> Attachmen
     }
     found.retain(|it| !keys.contains(&it.key));
     Attachments {
-        accounts: accounts(target, stack),
+        accounts: accounts(target, stack.code().root()),
         declared: keys,
         found,
     }
 }
 
-impl Session<'_> {
-    /// What a stack that has no plan declares. `None` if its state cannot be read.
-    pub(super) async fn attachments_in_state(&self, target: &Target<'_>) -> Option<Attachments> {
-        let stack = self.connect(target).await.ok();
-        self.progress.finish(target.id(), &Safe::default());
-        stack.map(|it| Attachments {
-            accounts: accounts(target, &it),
-            declared: declared_in_state(&it),
-            found: vec![],
-        })
-    }
+/// What a stack that has no plan declares. `None` if its state cannot be read.
+pub(super) async fn attachments_in_state(
+    session: &Session<'_>,
+    target: &Target<'_>,
+) -> Option<Attachments> {
+    let stack = session.open(target).await.ok();
+    session.progress.finish(target.id(), &Safe::default());
+    stack.map(|it| Attachments {
+        accounts: accounts(target, None),
+        declared: declared_in_state(it.state()),
+        found: vec![],
+    })
+}
 
-    /// The stacks that a scan left out, if it found something that one of them may have attached.
-    pub async fn unscanned(&self, scanned: &[StackReport]) -> Vec<StackReport> {
-        let is_needed = scanned
-            .iter()
-            .flat_map(|it| &it.attachments)
-            .any(|it| !it.found.is_empty());
-        let all = (0..self.consumer.graph.stacks.len()).map(|at| Target::new(self.consumer, at));
-        let others =
-            all.filter(|target| is_needed && !scanned.iter().any(|it| it.id == *target.id()));
-        let read = async |target: Target| StackReport {
-            attachments: self.attachments_in_state(&target).await,
-            ..StackReport::new(target.id())
-        };
-        self.each(others, read).await
-    }
+/// The stacks that a scan left out, if it found something that one of them may have attached.
+pub async fn unscanned(session: &Session<'_>, scanned: &[StackReport]) -> Vec<StackReport> {
+    let is_needed = scanned
+        .iter()
+        .flat_map(|it| &it.attachments)
+        .any(|it| !it.found.is_empty());
+    let all = (0..session.consumer.graph.stacks.len()).map(|at| Target::new(session.consumer, at));
+    let others = all.filter(|target| is_needed && !scanned.iter().any(|it| it.id == *target.id()));
+    let read = async |target: Target| StackReport {
+        attachments: attachments_in_state(session, &target).await,
+        ..StackReport::new(target.id())
+    };
+    session.each(others, read).await
 }

@@ -8,32 +8,38 @@ use yiac_gates::names;
 use yiac_plan::{Change, Safe, StackReport, Status};
 use yiac_stack::is_within;
 
-use crate::{Session, Target};
+use crate::{Goal, Session, Target};
 
-pub use additions::attachments;
+pub(crate) use additions::attachments;
+pub use additions::unscanned;
 
-impl Session<'_> {
-    /// `is_applied` says that the records show this very code applied, so that every difference is drift.
-    pub async fn scan(&self, target: Target<'_>, is_applied: bool) -> StackReport {
-        let ignored = target
-            .resolved()
-            .map_or(&[][..], |it| &it.settings.drift.ignore);
-        let mut report = self
-            .plan(Target {
-                is_judged: false,
-                ..target.clone()
-            })
-            .await
-            .report;
-        if report.status == Status::Changes {
-            sift(&mut report, is_applied, ignored);
-        }
-        if report.attachments.is_none() {
-            report.attachments = self.attachments_in_state(&target).await;
-            self.finish(&report);
-        }
-        report
+/// What is known of the code that a stack last applied.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum LastApplied {
+    /// The records show this very code applied, so every difference is drift.
+    ThisCode,
+    /// A difference may also be a change that has not been applied yet.
+    Unknown,
+}
+
+pub(crate) async fn scan(
+    session: &Session<'_>,
+    mut target: Target<'_>,
+    last_applied: LastApplied,
+) -> StackReport {
+    target.goal = Goal::DriftScan;
+    let ignored = target
+        .resolved()
+        .map_or(&[][..], |it| &it.settings.drift.ignore);
+    let mut report = session.plan(target.clone()).await.into_report();
+    if report.status == Status::Changes {
+        sift(&mut report, last_applied, ignored);
     }
+    if report.attachments.is_none() {
+        report.attachments = additions::attachments_in_state(session, &target).await;
+        session.finish(&report);
+    }
+    report
 }
 
 /// Whether the drift that these rules cover is still ignored, and the note that says so. `None` if there is no rule.
@@ -54,7 +60,8 @@ fn ruling<'a>(rules: impl Iterator<Item = &'a Ignore>, label: &str) -> Option<(b
     ))
 }
 
-fn sift(report: &mut StackReport, is_applied: bool, ignored: &[Ignore]) {
+/// Keeps only the changes that are worth telling of.
+fn sift(report: &mut StackReport, last_applied: LastApplied, ignored: &[Ignore]) {
     let mut changes = std::mem::take(&mut report.changes);
     let has_resources = |changes: &[Change]| changes.iter().any(|change| !change.is_output);
     // An output's value only follows its resources.
@@ -63,7 +70,7 @@ fn sift(report: &mut StackReport, is_applied: bool, ignored: &[Ignore]) {
     }
     changes
         .iter_mut()
-        .for_each(|change| change.is_outside |= is_applied);
+        .for_each(|change| change.is_outside |= last_applied == LastApplied::ThisCode);
     let covers = |rule: &Ignore, change: &Change| {
         let mut set = change
             .attributes

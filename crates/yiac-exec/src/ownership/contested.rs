@@ -3,23 +3,20 @@
 use std::collections::BTreeSet;
 
 use serde_json::Value;
+use yiac_engine::PlanMode;
 use yiac_error::place;
 use yiac_plan::{Finding, Object, Objects, Plan, StackReport, Status};
+use yiac_repo::Consumer;
+use yiac_stack::Root;
 use yiac_types::StackId;
 
 use super::{does, resources, text};
-use crate::describe::label;
-use crate::{Connected, Planned, Session, Target};
+use crate::{Planned, Prepared, Session, Target};
 
 /// The IDs of the accounts that a stack's entries go to, and of those that only its state still needs.
-pub fn accounts(target: &Target, stack: &Connected) -> BTreeSet<String> {
-    let configured = stack
-        .root
-        .logins
-        .iter()
-        .filter(|(pointer, _)| pointer.starts_with("/provider/"));
+pub fn accounts(target: &Target, root: Option<&Root>) -> BTreeSet<String> {
+    let configured = root.into_iter().flat_map(Root::provider_accounts);
     configured
-        .map(|(_, account)| account)
         .chain(target.stack().accounts())
         .map(|it| it.id.clone())
         .collect()
@@ -41,7 +38,7 @@ fn full_id(values: &Value) -> Option<String> {
 fn object(
     resource: &Value,
     plan: &Plan,
-    stack: &Connected,
+    stack: &Prepared,
     accounts: &BTreeSet<String>,
 ) -> Option<Object> {
     let (address, values) = (text(resource, "address"), &resource["change"]["before"]);
@@ -53,11 +50,6 @@ fn object(
             text(values, "region")
         ))
     })?;
-    let name = if stack.root.folder.is_some() {
-        address.to_owned()
-    } else {
-        label(address)
-    };
     Some(Object {
         identity: plan
             .redactor
@@ -68,8 +60,11 @@ fn object(
             accounts.clone()
         },
         address: plan.redactor.address(address),
-        label: plan.redactor.address(&name),
-        place: stack.root.origin(address).map(|origin| place(&origin.span)),
+        label: plan.redactor.address(&stack.label(address)),
+        place: stack
+            .code()
+            .origin(address)
+            .map(|origin| place(&origin.span)),
     })
 }
 
@@ -93,100 +88,96 @@ impl Refusals {
     }
 }
 
-impl Session<'_> {
-    /// Records the plan's objects in `report`, for a comparison with other stacks' plans.
-    pub fn check_ownership(
-        &self,
-        target: &Target,
-        stack: &Connected,
-        plan: &Plan,
-        report: &mut StackReport,
-    ) -> Refusals {
-        let (accounts, mut objects, mut deletes) =
-            (accounts(target, stack), Objects::default(), Vec::new());
-        for resource in resources(plan) {
-            let object = || object(resource, plan, stack, &accounts);
-            objects.imported.extend(
-                (!resource["change"]["importing"].is_null())
-                    .then(object)
-                    .flatten(),
-            );
-            if let Some(object) = does(resource, "delete").then(object).flatten() {
-                let importer = self.declared_importer(target, resource, &accounts);
-                deletes.extend(importer.map(|(stack, entry)| (object.clone(), stack, entry)));
-                objects.deleted.push(object);
-            }
-        }
-        report.objects = objects;
-        Refusals {
-            findings: super::moves::check(target, stack, plan, report),
-            deletes,
+/// Records the plan's objects in `report`, for a comparison with other stacks' plans.
+pub fn check(head: &Consumer, stack: &Prepared, plan: &Plan, report: &mut StackReport) -> Refusals {
+    let target = stack.target();
+    let (accounts, mut objects, mut deletes) = (
+        accounts(target, stack.code().root()),
+        Objects::default(),
+        Vec::new(),
+    );
+    for resource in resources(plan) {
+        let object = || object(resource, plan, stack, &accounts);
+        objects.imported.extend(
+            (!resource["change"]["importing"].is_null())
+                .then(object)
+                .flatten(),
+        );
+        if let Some(object) = does(resource, "delete").then(object).flatten() {
+            let importer = declared_importer(head, target, resource, &accounts);
+            deletes.extend(importer.map(|(stack, entry)| (object.clone(), stack, entry)));
+            objects.deleted.push(object);
         }
     }
+    report.objects = objects;
+    Refusals {
+        findings: super::moves::check(stack, plan, report),
+        deletes,
+    }
+}
 
-    /// Another stack whose YAML imports this object, and its entry. That stack need not be part of the run.
-    fn declared_importer(
-        &self,
-        target: &Target,
-        resource: &Value,
-        accounts: &BTreeSet<String>,
-    ) -> Option<(StackId, String)> {
-        let values = &resource["change"]["before"];
-        let mut others = self
-            .consumer
-            .graph
-            .stacks
-            .iter()
-            .filter(|stack| stack.id != *target.id());
-        others.find_map(|stack| {
-            let import = stack
-                .declared_imports()
-                .filter(|it| resource["type"] == it.kind)
-                .find(|it| {
-                    let is_same_account = match &it.location.account {
-                        Some(account) => accounts.contains(account),
-                        None => stack.environment() == target.stack().environment(),
-                    };
-                    let regions = it.location.region.as_deref().zip(values["region"].as_str());
-                    let is_same_place =
-                        is_same_account && regions.is_none_or(|(theirs, own)| theirs == own);
-                    full_id(values).is_some_and(|id| id.eq_ignore_ascii_case(it.id))
-                        || (is_same_place && values["id"] == it.id)
-                });
-            Some((stack.id.clone(), import?.entry))
+/// Another stack whose YAML imports this object, and its entry. That stack need not be part of the run.
+fn declared_importer(
+    head: &Consumer,
+    target: &Target,
+    resource: &Value,
+    accounts: &BTreeSet<String>,
+) -> Option<(StackId, String)> {
+    let values = &resource["change"]["before"];
+    let mut others = head
+        .graph
+        .stacks
+        .iter()
+        .filter(|stack| stack.id != *target.id());
+    others.find_map(|stack| {
+        let import = stack
+            .declared_imports()
+            .filter(|it| resource["type"] == it.kind)
+            .find(|it| {
+                let is_same_account = match &it.location.account {
+                    Some(account) => accounts.contains(account),
+                    None => stack.environment() == target.stack().environment(),
+                };
+                let regions = it.location.region.as_deref().zip(values["region"].as_str());
+                let is_same_place =
+                    is_same_account && regions.is_none_or(|(theirs, own)| theirs == own);
+                full_id(values).is_some_and(|id| id.eq_ignore_ascii_case(it.id))
+                    || (is_same_place && values["id"] == it.id)
+            });
+        Some((stack.id.clone(), import?.entry))
+    })
+}
+
+/// Compares one wave's plans with each other, with the `earlier` waves', and with those of the `later` stacks.
+pub async fn refuse_contested<'t>(
+    session: &Session<'_>,
+    wave: &mut [Planned<'t>],
+    earlier: &[StackReport],
+    later: impl Iterator<Item = Target<'t>>,
+) {
+    // A later stack's import would come too late to save the object, so it is planned ahead of its turn.
+    let deletes = wave
+        .iter()
+        .any(|it| it.report().status == Status::Changes && !it.report().objects.deleted.is_empty());
+    let importers =
+        later.filter(|it| deletes && it.mode == PlanMode::Normal && it.stack().may_import());
+    let ahead = session
+        .each(importers, async |target| {
+            session.plan(target).await.into_report()
         })
-    }
-
-    /// Compares one wave's plans with each other, with the `earlier` waves', and with those of the `later` stacks.
-    pub async fn refuse_contested<'t>(
-        &self,
-        wave: &mut [Planned<'t>],
-        earlier: &[StackReport],
-        later: impl Iterator<Item = Target<'t>>,
-    ) {
-        // A later stack's import would come too late to save the object, so it is planned ahead of its turn.
-        let deletes = wave
-            .iter()
-            .any(|it| it.report.status == Status::Changes && !it.report.objects.deleted.is_empty());
-        let importers = later.filter(|it| deletes && !it.destroy && it.stack().may_import());
-        let ahead = self
-            .each(importers, async |target| self.plan(target).await.report)
-            .await;
-        let reports = wave
-            .iter()
-            .map(|it| &it.report)
-            .chain(earlier)
-            .chain(&ahead);
-        let all: Vec<_> = reports
-            .filter(|it| !it.objects.is_empty())
-            .map(|it| (it.id.clone(), it.objects.clone()))
-            .collect();
-        for planned in wave {
-            all.iter()
-                .for_each(|(stack, objects)| planned.report.refuse_contested(stack, objects));
-            if planned.report.status == Status::Blocked {
-                planned.stack = None;
-            }
+        .await;
+    let reports = wave
+        .iter()
+        .map(Planned::report)
+        .chain(earlier)
+        .chain(&ahead);
+    let all: Vec<_> = reports
+        .filter(|it| !it.objects.is_empty())
+        .map(|it| (it.id.clone(), it.objects.clone()))
+        .collect();
+    for planned in wave {
+        for (stack, objects) in &all {
+            planned.refuse_contested(stack, objects);
         }
     }
 }

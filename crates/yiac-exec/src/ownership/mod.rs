@@ -7,7 +7,9 @@ mod moves;
 use serde_json::Value;
 use yiac_plan::Plan;
 
-pub use contested::accounts;
+pub use contested::refuse_contested;
+pub(crate) use contested::{accounts, check};
+pub(crate) use imports::import_the_rest;
 
 /// The plan's `resource_changes`, less the data sources'.
 pub fn resources(plan: &Plan) -> impl Iterator<Item = &Value> {

@@ -6,23 +6,19 @@ use yiac_plan::{Finding, Plan, Safe, StackReport};
 use yiac_stack::is_within;
 
 use super::{does, resources, text};
-use crate::describe::label;
-use crate::{Connected, Target};
+use crate::Prepared;
+use crate::explain::entry_label;
 
 /// Notes each such move. If the plan also deletes a resource of that type, the move probably meant that one, and
 /// the findings that this gives block the plan.
-pub(super) fn check(
-    target: &Target,
-    stack: &Connected,
-    plan: &Plan,
-    report: &mut StackReport,
-) -> Vec<Finding> {
+pub(super) fn check(stack: &Prepared, plan: &Plan, report: &mut StackReport) -> Vec<Finding> {
     let mut findings = Vec::new();
     // A new environment gets the same YAML as an old one, and has nothing to move.
-    for moved in target
+    for moved in stack
+        .target()
         .stack()
         .moves()
-        .filter(|_| stack.state.has_resources())
+        .filter(|_| stack.state().has_resources())
     {
         let is_inside = |resource: &&Value| is_within(text(resource, "address"), &moved.to);
         let inside: Vec<_> = resources(plan).filter(is_inside).collect();
@@ -38,7 +34,7 @@ pub(super) fn check(
         {
             continue;
         }
-        let (old, new) = (label(&moved.from), label(&moved.to));
+        let (old, new) = (entry_label(&moved.from), entry_label(&moved.to));
         let nothing = format!(
             "`moved_from` names `{old}`, which is not in this stack's state, so `{new}` is created"
         );
@@ -53,7 +49,8 @@ pub(super) fn check(
         };
         let message = format!(
             "{nothing}, while `{}` is deleted. Correct `moved_from`, or remove it if this is no rename.",
-            plan.redactor.address(&label(text(deleted, "address")))
+            plan.redactor
+                .address(&entry_label(text(deleted, "address")))
         );
         findings.push(Finding {
             address: plan.redactor.address(&moved.to),

@@ -1,6 +1,9 @@
 //! Asks Azure whether a plan fits its quotas. Nothing here blocks a plan.
 
 mod demand;
+mod region;
+#[cfg(test)]
+mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
@@ -8,100 +11,102 @@ use std::time::Duration;
 
 use futures::future::{join_all, try_join, try_join_all};
 use serde_json::Value;
+use yiac_host::Host;
 use yiac_identity::{Arm, Error};
 use yiac_plan::{Finding, Plan, Safe};
 
-use self::demand::{Demand, Item, Placement, Region, Remark, unchecked};
-use crate::{Connected, Session};
+use self::demand::{Demand, Item, Placement, Remark, unchecked};
+use self::region::Region;
+use crate::Prepared;
 
 /// For all of a subscription's lookups.
 const PATIENCE: Duration = Duration::from_secs(15);
 
-impl Session<'_> {
-    pub async fn quota(&self, plan: &Plan, stack: &Connected) -> Vec<Finding> {
-        let (demands, mut remarks) = demand::demands(plan);
-        let mut by_subscription: BTreeMap<String, Vec<&Demand>> = BTreeMap::new();
-        for demand in &demands {
-            let declared = || setting(stack, provider_of(stack, demand.address), "subscription_id");
-            let id = demand
-                .subscription
-                .map(str::to_owned)
-                .or_else(declared)
-                .unwrap_or_default();
-            by_subscription
-                .entry(id.to_lowercase())
-                .or_default()
-                .push(demand);
-        }
-        let check = async |(id, demands): (&String, &Vec<_>)| {
-            self.check_subscription(stack, id, demands).await
-        };
-        remarks.extend(
-            join_all(by_subscription.iter().map(check))
-                .await
-                .into_iter()
-                .flatten(),
-        );
-        let finding = |(address, message): Remark| {
-            let change = plan
-                .changes
-                .iter()
-                .find(|change| *change.address == *address)?;
-            Some(Finding {
-                policy: Safe::literal("quota"),
-                address: change.address.clone(),
-                message: plan.redactor.text(&message),
-                blocking: false,
-                label: change.label.clone(),
-                place: change.place.clone(),
-                waiver: None,
-            })
-        };
-        remarks.into_iter().filter_map(finding).collect()
+/// A finding for each resource that may not fit, or whose quota could not be checked.
+pub(crate) async fn check(host: &Host, plan: &Plan, stack: &Prepared<'_>) -> Vec<Finding> {
+    let (demands, mut remarks) = demand::demands(plan);
+    let mut by_subscription: BTreeMap<String, Vec<&Demand>> = BTreeMap::new();
+    for demand in &demands {
+        let declared = || setting(stack, provider_of(stack, demand.address), "subscription_id");
+        let id = demand
+            .subscription
+            .map(str::to_owned)
+            .or_else(declared)
+            .unwrap_or_default();
+        by_subscription
+            .entry(id.to_lowercase())
+            .or_default()
+            .push(demand);
     }
+    let check = async |(id, demands): (&String, &Vec<_>)| {
+        check_subscription(host, stack, id, demands).await
+    };
+    remarks.extend(
+        join_all(by_subscription.iter().map(check))
+            .await
+            .into_iter()
+            .flatten(),
+    );
+    let finding = |(address, message): Remark| {
+        let change = plan
+            .changes
+            .iter()
+            .find(|change| *change.address == *address)?;
+        Some(Finding {
+            policy: Safe::literal("quota"),
+            address: change.address.clone(),
+            message: plan.redactor.text(&message),
+            blocking: false,
+            label: change.label.clone(),
+            place: change.place.clone(),
+            waiver: None,
+        })
+    };
+    remarks.into_iter().filter_map(finding).collect()
+}
 
-    async fn check_subscription<'d>(
-        &self,
-        stack: &Connected,
-        id: &str,
-        demands: &[&Demand<'d>],
-    ) -> Vec<Remark<'d>> {
-        let Some(first) = demands.iter().find(|demand| demand.count > 0) else {
-            return Vec::new();
+async fn check_subscription<'d>(
+    host: &Host,
+    stack: &Prepared<'_>,
+    id: &str,
+    demands: &[&Demand<'d>],
+) -> Vec<Remark<'d>> {
+    let Some(first) = demands.iter().find(|demand| demand.count > 0) else {
+        return Vec::new();
+    };
+    let account = stack
+        .code()
+        .root()
+        .into_iter()
+        .flat_map(|root| root.accounts())
+        .chain(stack.target().stack().accounts())
+        .find(|account| account.id.eq_ignore_ascii_case(id));
+    let subscription = format!(
+        "subscription `{}`",
+        account.map_or(id, |account| &account.name)
+    );
+    let check = async {
+        if id.is_empty() {
+            return Err(Error::Azure("it is not under `subscriptions`".into()));
+        }
+        let provider = provider_of(stack, first.address);
+        let setting = |name: &str| setting(stack, provider, name);
+        let arm = Arm::sign_in(&setting, &stack.workspace().engine.env, host.issuer()).await?;
+        let judge = async |(name, demands): (String, Vec<_>)| {
+            let region = look_up(&arm, id, &name, &demands).await?;
+            Ok(region.shortfalls(&format!("{name} of {subscription}"), &demands))
         };
-        let account = stack
-            .root
-            .logins
-            .values()
-            .find(|account| account.id.eq_ignore_ascii_case(id));
-        let subscription = format!(
-            "subscription `{}`",
-            account.map_or(id, |account| &account.name)
-        );
-        let check = async {
-            if id.is_empty() {
-                return Err(Error::Azure("it is not under `subscriptions`".into()));
-            }
-            let provider = provider_of(stack, first.address);
-            let setting = |name: &str| setting(stack, provider, name);
-            let arm =
-                Arm::sign_in(&setting, &stack.workspace.engine.env, self.host.issuer()).await?;
-            let judge = async |(name, demands): (String, Vec<_>)| {
-                let region = look_up(&arm, id, &name, &demands).await?;
-                Ok(region.shortfalls(&format!("{name} of {subscription}"), &demands))
-            };
-            try_join_all(by_region(&arm, demands).await?.into_iter().map(judge)).await
-        };
-        let why = match tokio::time::timeout(PATIENCE, check).await {
-            Ok(Ok(remarks)) => return remarks.concat(),
-            Ok(Err(error)) => error.to_string(),
-            Err(_) => format!("Azure did not answer in {} seconds", PATIENCE.as_secs()),
-        };
-        vec![(
-            first.address,
-            unchecked(format!("in {subscription}, {why}")),
-        )]
-    }
+        try_join_all(by_region(&arm, demands).await?.into_iter().map(judge)).await
+    };
+    let why = match tokio::time::timeout(PATIENCE, check).await {
+        Ok(Ok(remarks)) => return remarks.concat(),
+        Ok(Err(error)) => error.to_string(),
+        Err(_) => format!("Azure did not answer in {} seconds", PATIENCE.as_secs()),
+    };
+    vec![(
+        first.address,
+        unchecked(format!("in {subscription}, {why}")),
+    )]
 }
 
 async fn by_region<'a, 'd>(
@@ -164,24 +169,15 @@ async fn look_up(
 }
 
 /// The arguments of the azurerm provider that makes the resource at `address`.
-fn provider_of<'a>(stack: &'a Connected, address: &str) -> &'a Value {
-    let root = &stack.root.json;
-    let route = match address.split(['.', '[']).collect::<Vec<_>>()[..] {
-        ["module", label, ..] => &root["module"][label]["providers"]["azurerm"],
-        [kind, label, ..] => &root["resource"][kind][label]["provider"],
-        _ => &Value::Null,
-    };
-    let alias = route
-        .as_str()
-        .and_then(|route| route.strip_prefix("azurerm."));
-    let all = &root["provider"]["azurerm"];
-    all.as_array()
-        .and_then(|all| all.iter().find(|it| it["alias"].as_str() == alias))
-        .unwrap_or(all)
+fn provider_of<'a>(stack: &'a Prepared, address: &str) -> &'a Value {
+    match stack.code().root() {
+        Some(root) => root.provider_arguments("azurerm", address),
+        None => &Value::Null,
+    }
 }
 
 /// One of a provider's arguments, or else the variable that it would read instead.
-fn setting(stack: &Connected, provider: &Value, name: &str) -> Option<String> {
+fn setting(stack: &Prepared, provider: &Value, name: &str) -> Option<String> {
     let variable = match (&provider[name], name) {
         (Value::Null, "metadata_host") => "ARM_METADATA_HOSTNAME".into(),
         (Value::Null, _) => format!("ARM_{}", name.to_uppercase()),
@@ -192,7 +188,7 @@ fn setting(stack: &Connected, provider: &Value, name: &str) -> Option<String> {
         (other, _) => return Some(other.to_string()),
     };
     let value = stack
-        .workspace
+        .workspace()
         .engine
         .env
         .get(OsStr::new(&variable))?

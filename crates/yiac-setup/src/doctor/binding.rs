@@ -111,7 +111,7 @@ fn entries(consumer: &Consumer, host: &Host, account: &Account, module: &str) ->
             let Ok(root) = consumer.root_of(at, host, &[], &Default::default()) else {
                 continue;
             };
-            let blocks = root.json["module"].as_object().into_iter().flatten();
+            let blocks = root.module_calls();
             found.extend(
                 blocks
                     .filter(|(name, _)| name.starts_with(&format!("{module}__")))

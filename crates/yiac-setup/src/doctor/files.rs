@@ -47,7 +47,7 @@ async fn yaml(session: &Session<'_>) -> Check {
     let all: Vec<_> = (0..consumer.graph.stacks.len()).collect();
     let checked = async {
         consumer.check(&all)?;
-        session.schemas(consumer, &all).await
+        Ok::<_, Error>(session.toolchain().schemas(consumer, &all).await?)
     };
     match checked.await {
         Ok(_) => Check::ok(

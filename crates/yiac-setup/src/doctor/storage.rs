@@ -2,9 +2,8 @@
 
 use serde_json::{Value, json};
 use yiac_config::Backend;
-use yiac_engine::{PlanOptions, Workspace};
 use yiac_error::Error;
-use yiac_exec::{Connected, Session, Target, prepare};
+use yiac_exec::{Opened, Session, Target};
 use yiac_plan::Safe;
 use yiac_stack::Root;
 
@@ -79,13 +78,14 @@ async fn reach(session: &Session<'_>, target: Target<'_>, backend: &Backend) -> 
     let [state, versioning] =
         ["state", "versioning"].map(|what| format!("{what} {}", storage(backend)));
     let unreached = || Check::unchecked(&versioning, "the storage was not reached", "");
-    if session.consumer.check(&[target.at]).is_err() || session.engine().await.is_err() {
+    if session.consumer.check(&[target.at]).is_err() || session.toolchain().engine().await.is_err()
+    {
         return [
             Check::unchecked(&state, "this needs valid YAML and the engine", ""),
             unreached(),
         ];
     }
-    let checks = match session.connect(&target).await {
+    let checks = match session.open(&target).await {
         Err(error) => {
             let fix = "Sign in to its cloud, and check that the storage exists.";
             [
@@ -93,7 +93,7 @@ async fn reach(session: &Session<'_>, target: Target<'_>, backend: &Backend) -> 
                 unreached(),
             ]
         }
-        Ok(_) if target.stack().code.is_some() => [
+        Ok(_) if target.stack().source.existing().is_some() => [
             Check::ok(
                 &state,
                 &format!("these credentials read the state of {}", target.id()),
@@ -133,43 +133,17 @@ async fn reach(session: &Session<'_>, target: Target<'_>, backend: &Backend) -> 
 async fn is_versioned(
     session: &Session<'_>,
     target: &Target<'_>,
-    connected: Connected,
+    stack: Opened<'_>,
     backend: &Backend,
 ) -> Result<bool, Error> {
     session.say(target.id(), "reading the storage's versioning");
-    let (provider, mut json) = probe(backend);
+    let (provider, json) = probe(backend);
     let pin = session.consumer.graph.pins.providers.get(provider);
     let pin = pin
         .ok_or_else(|| Error::failed(format!("the platform pins no `{provider}` provider"), ""))?;
-    json["terraform"]["required_providers"][provider] = json!(pin);
-    let mut root = Root::default();
-    (root.json, root.providers) = (json, vec![(pin.clone(), None)]);
-    root.logins.extend(
-        backend
-            .account
-            .clone()
-            .map(|account| (format!("/provider/{provider}"), account)),
-    );
-
-    let scratch = yiac_engine::private_temp().map_err(|error| session.explain_alone(&error))?;
-    let workspace = Workspace::open(connected.workspace.engine.clone(), scratch.path().into());
-    let mut stack = Connected {
-        workspace: workspace.map_err(|error| session.explain_alone(&error))?,
-        root,
-        ..connected
-    };
-    session.sign_in_root(target.consumer, &mut stack).await?;
-    let planned = async {
-        let providers = prepare(&stack.workspace, &stack.root, &|_| {}).await?;
-        stack.workspace.plan(PlanOptions::default()).await?;
-        stack.workspace.show(&providers).await
-    };
-    let plan = planned
-        .await
-        .map_err(|error| session.explain(target, &stack, &error))?;
-    let plan: Value = serde_json::from_str(&plan).unwrap_or_default();
-    plan["output_changes"]["versioned"]["after"]
-        .as_bool()
+    let root = Root::with_one_provider(json, provider, pin, backend.account.as_ref());
+    let plan = stack.probe(session, root).await?;
+    plan.boolean_output("versioned")
         .ok_or_else(|| Error::failed("the provider did not say", ""))
 }
 

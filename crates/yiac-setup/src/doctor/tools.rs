@@ -15,7 +15,7 @@ pub(super) async fn check(session: &Session<'_>) -> Vec<Check> {
         graph.engine.name.as_str(),
         graph.engine.version.as_deref().unwrap_or_default()
     );
-    checks.push(match session.engine().await {
+    checks.push(match session.toolchain().engine().await {
         Ok(engine) => Check::ok(
             "engine",
             &format!("{wanted} is at {}", engine.binary.display()),
@@ -23,7 +23,7 @@ pub(super) async fn check(session: &Session<'_>) -> Vec<Check> {
         Err(error) => Check::from_error(
             Check::failure,
             "engine",
-            &session.explain_alone(&error),
+            &session.explainer().explain_alone(&error).into(),
             "Put it on PATH.",
         ),
     });
@@ -31,13 +31,13 @@ pub(super) async fn check(session: &Session<'_>) -> Vec<Check> {
         .flat_map(|(.., it)| it.settings.gating.scanners())
         .collect();
     for name in enabled {
-        checks.push(match session.tool(name).await {
+        checks.push(match session.toolchain().tool(name).await {
             Ok(path) => Check::ok(name, &format!("it is at {}", path.display())),
             Err(why) => Check::failure(name, &why, &format!("Or turn `{name}_enabled` off.")),
         });
     }
     if session.consumer.runs_own_policies() {
-        checks.push(match session.tool(yiac_gates::OPA).await {
+        checks.push(match session.toolchain().tool(yiac_gates::OPA).await {
             Ok(path) => Check::ok(yiac_gates::OPA, &format!("it is at {}", path.display())),
             Err(why) => Check::failure(yiac_gates::OPA, &why, "The Rego in policies/ needs it."),
         });

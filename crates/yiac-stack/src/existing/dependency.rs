@@ -144,7 +144,7 @@ impl Dependency {
         Ok(())
     }
 
-    pub(super) fn has_read_mocks(&self) -> bool {
+    pub(crate) fn has_read_mocks(&self) -> bool {
         !self.mocks.is_empty() && !self.reads.is_empty()
     }
 }

@@ -7,7 +7,8 @@ impl StackGraph {
     /// Whether an address of a stack lies in an entry of one of the platform's modules.
     pub fn is_in_catalog_entry(&self, at: usize, address: &str) -> bool {
         let loaded = module_type(address).and_then(|kind| self.catalog.get(kind));
-        self.stacks[at].code.is_none() && loaded.is_some_and(|it| it.module.is_from_platform())
+        self.stacks[at].source.existing().is_none()
+            && loaded.is_some_and(|it| it.module.is_from_platform())
     }
 
     /// The stateful modules in use here that `head` does not guard alike, each with whether `head` still uses it.

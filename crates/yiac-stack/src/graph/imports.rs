@@ -28,7 +28,8 @@ pub struct DeclaredImport<'a> {
 impl Stack {
     /// Whether a plan of it could import anything. Its own code may hold `import` blocks.
     pub fn may_import(&self) -> bool {
-        self.code.is_some() || self.blocks.values().any(|block| !block.imports.is_empty())
+        self.source.existing().is_some()
+            || self.blocks.values().any(|block| !block.imports.is_empty())
     }
 
     pub fn moves(&self) -> impl Iterator<Item = &Move> {

@@ -31,7 +31,7 @@ use crate::provider::{is_provider, lock};
 
 pub use parity::{Difference, Parity};
 pub use production::{is_release, shortfalls};
-pub use stack::Stack;
+pub use stack::{Stack, StackSource};
 
 pub struct StackGraph {
     pub workflow: Workflow,
@@ -141,7 +141,7 @@ impl StackGraph {
         units
             .iter_mut()
             .zip(codes)
-            .for_each(|(unit, code)| unit.code = code);
+            .for_each(|(unit, code)| unit.source = StackSource::new(code));
         errors.extend(shared_states(&units));
         let policies = walk(consumer, "policies", &|entry| {
             entry.name.starts_with('.') || entry.name.ends_with(".md")
@@ -234,7 +234,7 @@ fn shared_states(stacks: &[Stack]) -> Vec<Diagnostic> {
             owners.insert(location.clone(), stack.id.clone())?,
             stack.id
         );
-        Some(match &stack.code {
+        Some(match stack.source.existing() {
             Some(code) => Diagnostic::new(
                 &code.span,
                 message,

@@ -67,6 +67,40 @@ impl Crossing {
 }
 
 impl Root {
+    pub fn crossings(&self) -> &[Crossing] {
+        &self.crossings
+    }
+
+    /// The backend and the settings of the data source that has this label.
+    pub fn remote_state(&self, label: &str) -> (&str, &Value) {
+        let source = &self.json["data"]["terraform_remote_state"][label];
+        (
+            source["backend"].as_str().unwrap_or_default(),
+            &source["config"],
+        )
+    }
+
+    /// Removes the data sources that have these labels.
+    pub fn remove_remote_states(&mut self, labels: &[String]) {
+        if let Some(sources) = self.json["data"]["terraform_remote_state"].as_object_mut() {
+            sources.retain(|label, _| !labels.contains(label));
+        }
+        // The engine refuses a section with no block in it.
+        if let Some(data) = self.json["data"].as_object_mut() {
+            data.retain(|_, blocks| blocks.as_object().is_some_and(|blocks| !blocks.is_empty()));
+        }
+        if let Some(sections) = self.json.as_object_mut() {
+            sections.retain(|_, section| section.as_object().is_none_or(|it| !it.is_empty()));
+        }
+    }
+
+    /// Says how secret an existing stack's output is, and gives the variable in which this root takes it, as JSON.
+    pub fn read_output(&mut self, stack: &str, output: &str, secrecy: &Secrecy) -> String {
+        let variable = output_variable(stack, output);
+        self.json["variable"][&variable]["sensitive"] = (!matches!(secrecy, Secrecy::None)).into();
+        variable
+    }
+
     /// Reads the value from the other stack's outputs. Remote state drops every mark, so this puts them back.
     pub fn read_exported(&mut self, crossing: &Crossing, secrecy: &Secrecy) {
         let field = crossing

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use yiac_config::Resolved;
+use yiac_config::{Account, Resolved};
 use yiac_types::Fingerprint;
 
 use crate::entry::address::Class;
 use crate::provider::implied;
-use crate::{Facts, Schemas, Stack, StackGraph};
+use crate::{Code, Facts, Schemas, Stack, StackGraph};
 
 impl Stack {
     /// The module of each of its entries that has one, even if the entry has errors.
@@ -22,6 +22,23 @@ impl Stack {
     }
 }
 
+/// The accounts that a stack signs in to. The keys go into hashes that records hold, so they never change.
+fn logins<'a>(code: &'a Code, resolved: &'a Resolved) -> BTreeMap<String, &'a Account> {
+    match code {
+        Code::Rendered(root) => root
+            .logins
+            .iter()
+            .map(|(pointer, account)| (pointer.clone(), account))
+            .collect(),
+        Code::Existing(existing) => {
+            let accounts = existing.accounts_by_cloud(&resolved.accounts).into_iter();
+            accounts
+                .map(|(cloud, account)| (format!("/provider/{cloud}"), account))
+                .collect()
+        }
+    }
+}
+
 impl StackGraph {
     /// A hash of all that decides what a stack's plan is and how it is judged. `None` if the stack has errors.
     pub fn fingerprint(&self, at: usize) -> Option<Fingerprint> {
@@ -29,7 +46,7 @@ impl StackGraph {
             .resolved
             .as_ref()
             .filter(|_| self.stacks[at].errors.is_empty())?;
-        let root = self.root(
+        let code = self.code(
             at,
             Facts {
                 local_base: Path::new(""),
@@ -43,14 +60,14 @@ impl StackGraph {
             .keys()
             .any(|key| key.class == Class::Resource && implied(&key.kind) != "terraform")
             .then_some(&resolved.settings.common_tags);
-        let files: BTreeMap<_, _> = root
-            .files
-            .iter()
+        let files: BTreeMap<_, _> = code
+            .module_files()
             .map(|(path, file)| (path, &file.hash))
             .collect();
-        let locks: Vec<_> = root
-            .providers
-            .iter()
+        let locks: Vec<_> = code
+            .root()
+            .into_iter()
+            .flat_map(|root| root.providers())
             .map(|(_, locked)| locked.as_ref().map(|it| &it.hashes))
             .collect();
         let kinds: BTreeSet<_> = self.stacks[at].modules().collect();
@@ -74,11 +91,11 @@ impl StackGraph {
         let run = (
             &self.engine,
             &self.workflow.iac_shared_module_ref,
-            &root.logins,
+            logins(&code, resolved),
             &resolved.github_environment,
         );
         let all = (
-            &root.json,
+            code.to_json(),
             files,
             locks,
             tags,
@@ -106,7 +123,8 @@ impl StackGraph {
                 schemas,
             },
         );
-        let (resolved, mut root) = (stack.resolved.as_ref()?, self.root(at, facts)?);
+        let (resolved, code) = (stack.resolved.as_ref()?, self.code(at, facts)?);
+        let mut json = code.to_json();
         let gating = &resolved.settings.gating;
         let opa = (gating.opa_enabled && !self.policies.is_empty()).then_some("opa");
         let scanners: Vec<_> = gating
@@ -115,12 +133,15 @@ impl StackGraph {
             .map(|name| self.pins.tools.get(name))
             .collect();
         let providers = [
-            root.json["terraform"]["required_providers"].take(),
-            root.json["provider"].take(),
+            json["terraform"]["required_providers"].take(),
+            json["provider"].take(),
         ];
         let mut parts = vec![
-            ("root".to_owned(), root.json),
-            ("providers".to_owned(), json!([providers, root.logins])),
+            ("root".to_owned(), json),
+            (
+                "providers".to_owned(),
+                json!([providers, logins(&code, resolved)]),
+            ),
             ("engine".to_owned(), json!(self.engine)),
             (
                 "gates".to_owned(),

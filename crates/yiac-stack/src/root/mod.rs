@@ -1,48 +1,55 @@
-//! Renders a stack as a root module.
+//! The root module that a YAML stack is rendered as.
 
+mod code;
 mod crossing;
 mod fingerprint;
+mod login;
+mod render;
 mod trace;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-pub use crossing::{Crossing, Holder, Secrecy};
 use serde_json::{Value, json};
-pub use trace::{LineOwner, Origin};
-use yiac_config::{Account, Cloud, Data, Pin, Resolved, Span};
+use yiac_config::{Account, Pin, Span};
 
 use crate::catalog::module::File;
-use crate::entry::address::{Class, Key, escape, identifier};
-use crate::entry::block::into_map;
-use crate::entry::lower::{Uses, local_name, output_variable, secret_variable};
-use crate::entry::moves::Move;
-use crate::entry::reference::{PathStep, is_within, traversal};
-use crate::graph::{Stack, StackGraph};
+use crate::entry::reference::is_within;
 use crate::provider::lock::Locked;
 use crate::provider::schema::Schemas;
 use crate::provider::short_source;
 
-/// Everything that the engine is given for one stack.
-#[derive(Default)]
+pub use code::Code;
+pub use crossing::{Crossing, Holder, Secrecy};
+pub use login::Login;
+pub use trace::{LineOwner, Origin};
+
+/// Everything that the engine is given for one YAML stack.
+#[derive(Clone, Default)]
 pub struct Root {
     /// The content of `main.tf.json`.
-    pub json: Value,
-    /// For a stack with its own code, where that is.
-    pub folder: Option<String>,
-    /// Module files, by path beside it.
-    pub files: BTreeMap<String, Arc<File>>,
-    pub providers: Vec<(Pin, Option<Locked>)>,
-    /// Each secret's name, with the engine's environment variable and where it is first used.
-    pub secrets: BTreeMap<String, (String, Span)>,
-    pub crossings: Vec<Crossing>,
+    json: Value,
+    files: BTreeMap<String, Arc<File>>,
+    providers: Vec<(Pin, Option<Locked>)>,
+    /// By each secret's name.
+    secrets: BTreeMap<String, SecretUse>,
+    crossings: Vec<Crossing>,
     /// The account behind each provider and backend, by the JSON pointer of its arguments.
-    pub logins: BTreeMap<String, Account>,
+    logins: BTreeMap<String, Account>,
     /// Each provider's short source, and its alias.
     configured: BTreeSet<(String, Option<String>)>,
     /// By the address of a block.
-    pub origins: BTreeMap<String, Origin>,
+    origins: BTreeMap<String, Origin>,
+}
+
+/// How a stack takes one secret.
+#[derive(Clone)]
+pub struct SecretUse {
+    /// The environment variable in which the engine gets it.
+    pub variable: String,
+    /// Where it is first named.
+    pub span: Span,
 }
 
 /// What a root depends on besides the repository.
@@ -57,263 +64,74 @@ pub struct Facts<'a> {
 
 const UPSTREAM_PREFIX: &str = "yiac_";
 
-impl StackGraph {
-    /// `None` if the stack's settings, or an upstream's, have errors.
-    pub fn root(&self, at: usize, facts: Facts) -> Option<Root> {
-        let unit = &self.stacks[at];
-        let resolved @ Resolved {
-            backend, accounts, ..
-        } = unit.resolved.as_ref()?;
-        if let Some(code) = &unit.code {
-            return Some(code.root(resolved));
-        }
-        let mut root = Root::default();
-        root.json["terraform"]["backend"][&backend.kind] = backend.arguments(facts.local_base);
-        root.logins.extend(
-            backend
-                .account
-                .clone()
-                .map(|account| (format!("/terraform/backend/{}", backend.kind), account)),
-        );
-        let mut all_uses: Vec<&Uses> = unit.blocks.values().map(|block| &block.uses).collect();
-        for (name, provider) in &unit.providers.0 {
-            let source = short_source(&provider.pin.source);
-            let held = facts
-                .in_state
-                .iter()
-                .filter(|(held, _)| short_source(held) == source)
-                .map(|(_, alias)| alias);
-            let held = held.filter(|alias| {
-                alias.is_none() || provider.account(accounts, alias.as_deref()).is_some()
-            });
-            let aliases: BTreeSet<_> = provider.aliases.iter().chain(held).collect();
-            let mut blocks = Vec::new();
-            for (place, alias) in aliases.iter().enumerate() {
-                let account = provider.account(accounts, alias.as_deref());
-                let mut arguments = provider.arguments(account);
-                arguments.extend(
-                    alias
-                        .iter()
-                        .map(|alias| ("alias".to_owned(), Data::Text(alias.clone()))),
-                );
-                blocks.push(body(&arguments));
-                let pointer = if aliases.len() == 1 {
-                    format!("/provider/{name}")
-                } else {
-                    format!("/provider/{name}/{place}")
-                };
-                root.logins
-                    .extend(account.map(|account| (pointer, account.clone())));
-                root.configured
-                    .insert((source.to_owned(), (*alias).clone()));
-            }
-            root.json["provider"][name] = match blocks.len() {
-                0 => continue,
-                1 => blocks.remove(0),
-                _ => blocks.into(),
-            };
-            root.json["terraform"]["required_providers"][name] = json!(provider.pin);
-            root.providers
-                .push((provider.pin.clone(), unit.lock_of(&provider.pin).cloned()));
-            let origin = |span: &Span| Origin {
-                entry: format!("providers.{name}"),
-                span: span.clone(),
-                fields: Vec::new(),
-            };
-            root.origins.extend(
-                provider
-                    .span
-                    .as_ref()
-                    .map(|span| (format!("provider.{name}"), origin(span))),
-            );
-            all_uses.push(&provider.uses);
-        }
-        self.add_blocks(at, unit, facts.schemas, &mut root);
-        for (key, attribute) in &unit.exports {
-            if let (output, None) = self.export(at, key, attribute) {
-                let value = format!(
-                    "${{{}{}}}",
-                    key.address(),
-                    traversal(&[PathStep::Name(attribute.clone())])
-                );
-                root.json["output"][output] =
-                    json!({ "value": value, "sensitive": !self.is_safe(at, key, attribute) });
-            }
-        }
-        for uses in all_uses {
-            for (name, span) in &uses.secrets {
-                root.json["variable"][secret_variable(name)] =
-                    json!({ "type": "string", "sensitive": true });
-                root.secrets
-                    .entry(name.clone())
-                    .or_insert_with(|| (format!("TF_VAR_{}", secret_variable(name)), span.clone()));
-            }
-            for (stack, name, _) in &uses.outputs {
-                root.json["variable"][output_variable(&self.stacks[*stack].id, name)] =
-                    json!({ "type": "string" });
-            }
-            for edge in uses.edges.iter().filter(|edge| edge.stack != at) {
-                if let Some(attribute) = &edge.attribute {
-                    self.add_read(
-                        at,
-                        edge.stack,
-                        &edge.key,
-                        attribute,
-                        facts.local_base,
-                        &mut root,
-                    )?;
-                }
-            }
-        }
-        Some(root)
-    }
-
-    fn add_blocks(&self, at: usize, stack: &Stack, schemas: &Schemas, root: &mut Root) {
-        let mut mounted = BTreeSet::new();
-        for (key, block) in &stack.blocks {
-            let typed = self.type_of(at, key, schemas).zip(stack.resolved.as_ref());
-            let typed = typed.map(|(known, it)| {
-                into_map(known.arguments(key, &block.arguments, &it.settings.common_tags))
-            });
-            let mut body = body(typed.as_ref().unwrap_or(&block.arguments));
-            block
-                .meta
-                .iter()
-                .for_each(|(name, value)| body[name] = value.clone());
-            let origin = Origin {
-                entry: key.to_string(),
-                span: block.span.clone(),
-                fields: block.field_spans.clone(),
-            };
-            root.origins.insert(key.address(), origin);
-            let Some(module) = self
-                .catalog
-                .get(&key.kind)
-                .map(|it| &it.module)
-                .filter(|_| key.class == Class::Module)
-            else {
-                root.json[key.class.section()][&key.kind][key.block()] = body;
-                continue;
-            };
-            body["source"] = format!("./{}", module.dir).into();
-            root.json["module"][key.block()] = body;
-            if mounted.insert(&key.kind) {
-                root.files.extend(module.files.clone());
-            }
-            let is_tainted = self.tainted.contains(&(at, key.clone()));
-            for (name, _) in module
-                .outputs
-                .iter()
-                .filter(|(_, is_sensitive)| !**is_sensitive)
-            {
-                let value = format!("{}.{name}", key.address());
-                // An output may derive from a secret input without saying so; only the engine can tell.
-                let value = if is_tainted {
-                    format!("nonsensitive(issensitive(jsonencode({value})) ? null : {value})")
-                } else {
-                    value
-                };
-                root.json["output"][key.block()]["value"][name] = format!("${{{value}}}").into();
-            }
-        }
-        let blocks = || stack.blocks.values();
-        let lists: [(_, Vec<_>); 3] = [
-            (
-                "moved",
-                blocks()
-                    .flat_map(|block| &block.moves)
-                    .map(Move::block)
-                    .collect(),
-            ),
-            (
-                "import",
-                blocks().flat_map(|block| block.imports.clone()).collect(),
-            ),
-            ("removed", stack.removed.clone()),
-        ];
-        lists
-            .into_iter()
-            .filter(|(_, list)| !list.is_empty())
-            .for_each(|(name, list)| root.json[name] = json!(list));
-    }
-
-    /// The output, and the field of it, through which other stacks read a value.
-    fn export(&self, stack: usize, key: &Key, attribute: &str) -> (String, Option<String>) {
-        let value = format!("{key}.{attribute}");
-        match self.is_safe(stack, key, attribute) {
-            true if key.class == Class::Module => (key.block(), Some(attribute.to_owned())),
-            true => (format!("_value__{}", escape(&value)), None),
-            false => (crossing::secret_export(&value), None),
-        }
-    }
-
-    fn add_read(
-        &self,
-        reader: usize,
-        stack: usize,
-        key: &Key,
-        attribute: &str,
-        local_base: &Path,
-        root: &mut Root,
-    ) -> Option<()> {
-        let upstream = &self.stacks[stack];
-        let backend = &upstream.resolved.as_ref()?.backend;
-        let local = local_name(&upstream.id, key, attribute);
-        if root.json["locals"].get(&local).is_some() {
-            return Some(());
-        }
-        let label = identifier(&format!("{UPSTREAM_PREFIX}{}", upstream.id));
-        root.json["data"]["terraform_remote_state"][&label] =
-            json!({ "backend": backend.kind, "config": backend.arguments(local_base) });
-        // Another environment's apply identity does not trust this one's job.
-        let own = Cloud::of(&backend.kind)
-            .zip(self.stacks[reader].resolved.as_ref())
-            .and_then(|(cloud, it)| it.accounts.default_for(cloud));
-        let account = own
-            .filter(|_| !backend.has_own_account)
-            .or(backend.account.as_ref());
-        let account = account.map(|it| Account {
-            is_default: Some(it) == own,
-            ..it.clone()
-        });
-        root.logins.extend(account.map(|account| {
-            (
-                format!("/data/terraform_remote_state/{label}/config"),
-                account,
-            )
-        }));
-        let (output, field) = self.export(stack, key, attribute);
-        let (key, attribute) = (key.clone(), attribute.to_owned());
-        // Only the other stack's state can tell more, and a plan looks there first.
-        let secrecy = if self.is_safe(stack, &key, &attribute) {
-            Secrecy::None
-        } else {
-            Secrecy::Whole
-        };
-        let crossing = Crossing {
-            upstream: stack,
-            source: label,
-            output,
-            field,
-            key,
-            attribute,
-            local,
-        };
-        root.read_exported(&crossing, &secrecy);
-        root.crossings.push(crossing);
-        Some(())
-    }
-}
-
-/// A block's own keys are names, not templates.
-fn body(arguments: &BTreeMap<String, Data>) -> Value {
-    arguments
-        .iter()
-        .map(|(name, value)| (name.clone(), value.to_expression()))
-        .collect()
-}
-
 impl Root {
+    /// A root that belongs to no stack, and has one provider, which `account` signs in.
+    pub fn with_one_provider(
+        mut json: Value,
+        name: &str,
+        pin: &Pin,
+        account: Option<&Account>,
+    ) -> Self {
+        json["terraform"]["required_providers"][name] = json!(pin);
+        let login = account.map(|account| (format!("/provider/{name}"), account.clone()));
+        Self {
+            json,
+            providers: vec![(pin.clone(), None)],
+            logins: login.into_iter().collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Its modules' files, by path beside it.
+    pub fn files(&self) -> &BTreeMap<String, Arc<File>> {
+        &self.files
+    }
+
+    /// Each provider, with what a committed lock file says of it.
+    pub fn providers(&self) -> &[(Pin, Option<Locked>)] {
+        &self.providers
+    }
+
+    /// The label and arguments of each module call.
+    pub fn module_calls(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.json["module"].as_object().into_iter().flatten()
+    }
+
+    /// The sections that hold its entries: resources, data sources and module calls.
+    pub fn entry_sections(&self) -> [&Value; 3] {
+        ["resource", "data", "module"].map(|section| &self.json[section])
+    }
+
+    /// The sections that configure its providers and choose their versions.
+    pub fn provider_sections(&self) -> [&Value; 2] {
+        [
+            &self.json["provider"],
+            &self.json["terraform"]["required_providers"],
+        ]
+    }
+
+    /// The arguments of the configuration of `provider` that makes the resource at `address`.
+    pub fn provider_arguments(&self, provider: &str, address: &str) -> &Value {
+        let route = match address.split(['.', '[']).collect::<Vec<_>>()[..] {
+            ["module", label, ..] => &self.json["module"][label]["providers"][provider],
+            [kind, label, ..] => &self.json["resource"][kind][label]["provider"],
+            _ => &Value::Null,
+        };
+        let alias = route
+            .as_str()
+            .and_then(|route| route.strip_prefix(provider)?.strip_prefix('.'));
+        let all = &self.json["provider"][provider];
+        all.as_array()
+            .and_then(|all| all.iter().find(|it| it["alias"].as_str() == alias))
+            .unwrap_or(all)
+    }
+
+    /// Gives it an empty state in the work folder, for a plan that is never applied.
+    pub fn use_scratch_backend(&mut self) {
+        self.json["terraform"]["backend"] = json!({ "local": {} });
+    }
+
+    /// The content of `main.tf.json`.
     pub fn text(&self) -> String {
         format!("{:#}\n", self.json)
     }

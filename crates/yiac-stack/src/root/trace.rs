@@ -89,12 +89,12 @@ impl Root {
 
     /// The entry behind an engine address.
     pub fn origin(&self, address: &str) -> Option<&Origin> {
-        let ends = address
-            .match_indices(['.', '['])
-            .map(|(at, _)| at)
-            .take(3)
-            .chain([address.len()]);
-        ends.into_iter()
-            .find_map(|end| self.origins.get(&address[..end]))
+        blocks_around(address).find_map(|block| self.origins.get(block))
     }
+}
+
+/// The starts of an address that could be a block's own, shortest first.
+pub(super) fn blocks_around(address: &str) -> impl Iterator<Item = &str> {
+    let ends = address.match_indices(['.', '[']).map(|(at, _)| at).take(3);
+    ends.chain([address.len()]).map(|end| &address[..end])
 }

@@ -5,7 +5,7 @@ use std::io::Write;
 use clap::Args;
 use yiac_error::Error;
 use yiac_plan::{Report, Status, plural};
-use yiac_run::Request;
+use yiac_run::{PlanMode, Request};
 
 use crate::app::App;
 use crate::args::{Emergency, Planning};
@@ -24,20 +24,14 @@ pub struct Apply {
     emergency: Emergency,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Goal {
-    Apply,
-    Destroy,
-}
-
 impl Apply {
-    pub async fn run(&self, app: &App, goal: Goal) -> Result<u8, Error> {
+    pub async fn run(&self, app: &App, mode: PlanMode) -> Result<u8, Error> {
         let request = Request {
             break_glass: self.emergency.break_glass.as_deref(),
             ..app.plan_request(&self.planning)?
         };
         let is_confirmed = async |plan: &Report| self.yes || confirm(plan).await;
-        let report = request.apply(goal == Goal::Destroy, is_confirmed).await?;
+        let report = request.apply(mode, is_confirmed).await?;
         // The question showed the changes.
         let detail = if self.yes {
             Detail::Changes

@@ -22,7 +22,12 @@ pub struct Graph {
 impl Graph {
     pub fn run(&self, app: &App) -> Result<u8, Error> {
         let request = app.request(&self.selection.selectors)?;
-        show(&request.graph(self.stacks), app.format());
+        let diagram = if self.stacks {
+            request.stack_graph()
+        } else {
+            request.graph()
+        };
+        show(&diagram, app.format());
         Ok(exit::DONE)
     }
 }

@@ -28,10 +28,10 @@ mod validate;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use yiac_error::Error;
+use yiac_run::PlanMode;
 
 use crate::app::App;
 use crate::args::{Format, GlobalOptions};
-use apply::Goal;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -136,8 +136,8 @@ impl Command {
             Self::Render(command) => command.run(app).await,
             Self::Graph(command) => command.run(app),
             Self::Plan(command) => command.run(app).await,
-            Self::Apply(command) => command.run(app, Goal::Apply).await,
-            Self::Destroy(command) => command.run(app, Goal::Destroy).await,
+            Self::Apply(command) => command.run(app, PlanMode::Normal).await,
+            Self::Destroy(command) => command.run(app, PlanMode::Destroy).await,
             Self::Drift(command) => command.run(app).await,
             Self::Output(command) => command.run(app).await,
             Self::Check(command) => command.run(app).await,

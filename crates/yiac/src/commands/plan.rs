@@ -2,6 +2,7 @@
 
 use clap::Args;
 use yiac_error::Error;
+use yiac_run::PlanMode;
 
 use crate::app::App;
 use crate::args::Planning;
@@ -23,7 +24,12 @@ pub struct Plan {
 impl Plan {
     pub async fn run(&self, app: &App) -> Result<u8, Error> {
         let request = app.plan_request(&self.planning)?;
-        let report = request.plan(self.destroy, self.base.as_deref()).await?;
+        let mode = if self.destroy {
+            PlanMode::Destroy
+        } else {
+            PlanMode::Normal
+        };
+        let report = request.plan(mode, self.base.as_deref()).await?;
         report::show(&report, app.format(), Detail::Changes);
         Ok(exit::of_report(&report))
     }

@@ -1,0 +1,74 @@
+//! The engine's errors and warnings. They have no codes, so this is where their phrases are recognised.
+
+use serde_json::Value;
+
+use crate::EngineText;
+
+/// One of the engine's errors or warnings.
+#[derive(Debug, Clone, Default)]
+pub struct Message {
+    pub summary: EngineText,
+    pub detail: EngineText,
+    pub address: Option<EngineText>,
+    /// The name of the `check` block that it comes from.
+    pub check: Option<String>,
+    /// File and line.
+    pub range: Option<(String, usize)>,
+}
+
+impl Message {
+    /// Whether its summary or its detail holds `phrase`.
+    pub fn mentions(&self, phrase: &str) -> bool {
+        self.summary.mentions(phrase) || self.detail.mentions(phrase)
+    }
+
+    /// Whether a backend was refused the lock under which it writes a first state. Reading takes no other lock.
+    pub fn is_refused_first_write(&self) -> bool {
+        (self.mentions("failed to lock azure state")
+            && self.mentions("AuthorizationPermissionMismatch"))
+            || self.mentions("default.tflock\" failed: googleapi: Error 403")
+    }
+
+    /// Whether it tells the user to push the state that the engine could not save.
+    pub fn is_recovery_advice(&self) -> bool {
+        self.mentions("state push errored.tfstate")
+    }
+
+    /// Whether it says that the ID to import at `address` names nothing.
+    pub fn is_absent_import_of(&self, address: &str) -> bool {
+        self.summary
+            .0
+            .starts_with("Cannot import non-existent remote object")
+            && self.detail.0.contains(&Value::from(address).to_string())
+    }
+
+    pub(crate) fn read(diagnostic: &Value) -> Self {
+        let detail = text(&diagnostic["detail"]);
+        let line = diagnostic["range"]["start"]["line"].as_u64();
+        let block = text(&diagnostic["snippet"]["context"]);
+        Self {
+            summary: text(&diagnostic["summary"]).into(),
+            // The rule's place is in a module, while the mistake is in the value that it was given.
+            detail: detail
+                .split("\n\nThis was checked by the validation rule")
+                .next()
+                .unwrap_or(detail)
+                .trim()
+                .into(),
+            address: diagnostic["address"].as_str().map(Into::into),
+            check: block
+                .strip_prefix("check ")
+                .map(|name| name.trim_matches('"').to_owned()),
+            range: line.map(|line| {
+                (
+                    text(&diagnostic["range"]["filename"]).to_owned(),
+                    line as usize,
+                )
+            }),
+        }
+    }
+}
+
+pub(crate) fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}

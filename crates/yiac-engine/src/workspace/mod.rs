@@ -1,0 +1,156 @@
+//! A stack's work folder, and running the engine in it. Each file beside this one adds the commands for one job.
+
+mod backend;
+mod load;
+mod own_folder;
+mod plan;
+mod schema;
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use tempfile::TempDir;
+
+use crate::fetched::FetchedModules;
+use crate::in_place::UnitCache;
+use crate::lock_file::LockFileGuard;
+use crate::output::Output;
+use crate::{At, Engine, EngineText, Error, Event, InPlace, Message, lock_folder, private_dir};
+
+pub use load::ModuleFile;
+pub use plan::{FailedApply, PlanMode, StateLocking};
+
+const LOCK_TIMEOUT: &str = "-lock-timeout=60s";
+
+pub struct Workspace {
+    pub engine: Engine,
+    pub dir: PathBuf,
+    /// Holds the plan file and the backend's settings, for the owner alone, until this is dropped.
+    private: TempDir,
+    /// Where the engine runs instead, for an existing stack.
+    place: Option<InPlace>,
+    lock_files: Vec<Arc<LockFileGuard>>,
+    fetched: OnceLock<Arc<FetchedModules>>,
+    unit_cache: Option<UnitCache>,
+    /// Those of the last plan or apply.
+    warnings: Mutex<Vec<Message>>,
+    _exclusive: File,
+}
+
+impl Workspace {
+    pub fn open(engine: Engine, dir: PathBuf) -> Result<Self, Error> {
+        private_dir(&dir)?;
+        let exclusive = lock_folder(&dir)?;
+        Ok(Self {
+            engine,
+            dir,
+            private: crate::private_temp()?,
+            place: None,
+            lock_files: Vec::new(),
+            fetched: OnceLock::new(),
+            unit_cache: None,
+            warnings: Mutex::default(),
+            _exclusive: exclusive,
+        })
+    }
+
+    fn data(&self) -> PathBuf {
+        self.unit_cache.as_ref().map_or_else(
+            || self.private.path().join("data"),
+            |cache| cache.link.clone(),
+        )
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.place.as_ref().map_or(&self.dir, |place| &place.folder)
+    }
+
+    fn plan_file(&self) -> String {
+        self.private
+            .path()
+            .join("plan")
+            .to_string_lossy()
+            .into_owned()
+    }
+
+    async fn run(&self, args: &[&str]) -> Result<Output, Error> {
+        self.run_on(&self.engine, args, &|_| {}).await
+    }
+
+    async fn run_on(
+        &self,
+        engine: &Engine,
+        args: &[&str],
+        on_event: &dyn Fn(Event),
+    ) -> Result<Output, Error> {
+        let args = self.with_variables(args, self.place_for_variables(args));
+        engine
+            .run(
+                self.folder(),
+                &self.data(),
+                &Vec::from_iter(args.iter().map(String::as_str)),
+                on_event,
+            )
+            .await
+    }
+
+    fn place_for_variables(&self, args: &[&str]) -> Option<usize> {
+        self.engine
+            .version
+            .place_for_variables(self.engine.flavor, args)
+    }
+
+    /// `args`, with the stack's variables files after the first `words`.
+    fn with_variables(&self, args: &[&str], words: Option<usize>) -> Vec<String> {
+        let mut args: Vec<_> = args.iter().map(|&it| it.to_owned()).collect();
+        if let Some((at, place)) = words.zip(self.place.as_ref()) {
+            args.splice(
+                at..at,
+                place
+                    .var_files
+                    .iter()
+                    .map(|file| format!("-var-file={file}")),
+            );
+        }
+        args
+    }
+
+    /// Runs the engine or a linter here, and gives all that it printed if it fails.
+    pub async fn complaint(
+        &self,
+        program: &Path,
+        args: &[&str],
+    ) -> Result<Option<EngineText>, Error> {
+        let mut command = tokio::process::Command::new(program);
+        command
+            .args(args)
+            .current_dir(&self.dir)
+            .env_clear()
+            .envs(&self.engine.env)
+            .env("TF_DATA_DIR", self.data());
+        let output = command.output().await.at(program)?;
+        Ok((!output.status.success()).then(|| {
+            String::from_utf8_lossy(&[output.stdout, output.stderr].concat())
+                .trim()
+                .into()
+        }))
+    }
+
+    pub async fn attach(&self, args: &[&str]) -> Result<i32, Error> {
+        // With no saved plan, every release's `apply` takes variables.
+        let applies_code =
+            args.first() == Some(&"apply") && args[1..].iter().all(|it| it.starts_with('-'));
+        let args = self.with_variables(
+            args,
+            applies_code.then_some(1).or(self.place_for_variables(args)),
+        );
+        self.engine
+            .attach(
+                self.folder(),
+                &self.data(),
+                &Vec::from_iter(args.iter().map(String::as_str)),
+            )
+            .await
+    }
+}

@@ -1,0 +1,190 @@
+//! The one plan function, which every command and every job calls.
+
+mod state_only;
+
+use backon::{ExponentialBuilder, Retryable};
+use yiac_engine::{PlanMode, StateLocking};
+use yiac_error::{Error, stop};
+use yiac_plan::{Plan, Safe, StackReport};
+
+use crate::state::check_relocation;
+use crate::{
+    Failure, Goal, Opened, Planned, Prepared, Session, Target, Tenants, drift, explain, ownership,
+    quota,
+};
+
+pub(crate) use state_only::StateOnly;
+
+/// Two more tries after a transient failure: after one second, and after two.
+const RETRIES: ExponentialBuilder = ExponentialBuilder::new().with_max_times(2);
+
+pub(crate) async fn plan<'t>(session: &Session<'_>, target: Target<'t>) -> Planned<'t> {
+    let mut blank = StackReport::new(target.id());
+    if let Ok(resolved) = target.resolved() {
+        (blank.production, blank.state) = (resolved.production, resolved.backend.location());
+    }
+    blank.fingerprint = target
+        .consumer
+        .graph
+        .fingerprint(target.at)
+        .unwrap_or_default();
+    blank.loosened = session.gates().loosened(&target);
+    let attempt = || async {
+        let mut report = blank.clone();
+        match try_plan(session, &target, &mut report).await {
+            Ok(saved) => Ok((report, saved)),
+            Err(failure) => Err((report, failure)),
+        }
+    };
+    let outcome = attempt
+        .retry(RETRIES)
+        .when(|(_, failure)| failure.is_transient)
+        .notify(|_, _| session.say(target.id(), "trying again after a passing failure"))
+        .await;
+    let (report, saved) = outcome.unwrap_or_else(|(mut report, failure)| {
+        stop(&mut report, &failure.error);
+        (report, None)
+    });
+    session.finish(&report);
+    Planned::new(target, report, saved)
+}
+
+/// Fills in `report`, and gives the stack if it holds a whole saved plan.
+async fn try_plan<'t>(
+    session: &Session<'_>,
+    target: &Target<'t>,
+    report: &mut StackReport,
+) -> Result<Option<Prepared<'t>>, Failure> {
+    let mut opened = Opened::open(session, target).await?;
+    refuse_stranded_state(&opened)?;
+    check_relocation(session, &mut opened).await?;
+    let (is_deleted, has_resources) = (
+        target.is_deleted(session.consumer),
+        opened.state().has_resources(),
+    );
+    if target.mode == PlanMode::Destroy && !has_resources {
+        if is_deleted && !opened.state().was_written() {
+            report.cautions.push(Safe::from_input(format!(
+                "There is no state at {}, so nothing is destroyed. If this stack was ever applied, its resources may still exist, and nothing tracks them.",
+                report.state
+            )));
+        }
+        report.planned(Vec::new(), Vec::new());
+        return Ok(None);
+    }
+    if is_deleted {
+        Tenants::of(target, opened.state(), session.consumer).refuse(target)?;
+    }
+    let mut stack = opened.prepare(session).await?;
+    stack
+        .stand_in_for_state()
+        .await
+        .map_err(|error| stack.explain(session, &error))?;
+
+    let awaited: Vec<_> = stack
+        .inputs()
+        .awaited()
+        .iter()
+        .map(|id| format!("`{id}`"))
+        .collect();
+    let wait = format!(
+        "It needs values that {} must apply first.",
+        awaited.join(" and ")
+    );
+    // A preview leaves the awaited values unknown, to show the stack's other changes.
+    let is_preview = !awaited.is_empty()
+        && has_resources
+        && target.mode == PlanMode::Normal
+        && stack.leave_missing_values_unknown()?;
+    let locking = if is_preview {
+        StateLocking::Unlocked
+    } else {
+        session.locking()
+    };
+    let saved = stack.save_plan(session, locking).await;
+    if !matches!(saved, Ok(None)) {
+        report.warnings = stack.warnings();
+    }
+    let plan = match saved {
+        Ok(Some(plan)) => plan,
+        // A preview may fail only because a module cannot plan with an unknown value, as in `for_each`.
+        Err(failure) if !is_preview => return Err(failure),
+        Ok(None) | Err(_) if has_resources => {
+            report.wait(&format!(
+                "{wait} Until then, its other changes cannot be shown."
+            ));
+            return Ok(None);
+        }
+        Ok(None) | Err(_) => {
+            report.wait(&wait);
+            return Ok(None);
+        }
+    };
+    let plan = ownership::import_the_rest(session, &mut stack, plan).await?;
+    refuse_destroying_forgotten(&stack, &plan)?;
+    review(session, &stack, plan, report).await;
+    if is_preview {
+        report.postpone(&format!("{wait} It is planned again once they exist."));
+        return Ok(None);
+    }
+    Ok(Some(stack))
+}
+
+/// Records the plan in `report`, with all that the gates and our own checks say of it.
+async fn review(session: &Session<'_>, stack: &Prepared<'_>, plan: Plan, report: &mut StackReport) {
+    let target = stack.target();
+    if stack.code().root().is_some() {
+        report.notes = explain::rename_hints(&plan.changes);
+    }
+    report.notes.extend_from_slice(stack.notes());
+    if target.mode == PlanMode::Normal {
+        report.reads = stack.inputs().reads().to_vec();
+    }
+    let shortfalls = quota::check(session.host, &plan, stack).await;
+    match target.goal {
+        Goal::Change => {
+            let refusals = ownership::check(session.consumer, stack, &plan, report);
+            session
+                .gates()
+                .judge_stack(target, stack.code(), plan, report)
+                .await;
+            refusals.add_to(report);
+        }
+        Goal::DriftScan => {
+            report.attachments = Some(drift::attachments(stack, &plan));
+            report.planned(plan.changes, Vec::new());
+        }
+    }
+    report.findings.extend(shortfalls);
+}
+
+fn refuse_stranded_state(stack: &Opened) -> Result<(), Error> {
+    let Some(path) = stack.area().workspace.stranded_state() else {
+        return Ok(());
+    };
+    let (id, path) = (stack.target().id(), path.display());
+    Err(Error::blocked(
+        format!("an earlier apply could not save its state, which is in {path}"),
+        format!("Save it with `yiac run {id} -- state push {path}`, then delete it."),
+    ))
+}
+
+fn refuse_destroying_forgotten(stack: &Prepared, plan: &Plan) -> Result<(), Error> {
+    let is_forgotten = |address: &str| {
+        stack
+            .code()
+            .root()
+            .is_some_and(|root| root.forgets(address))
+    };
+    match plan
+        .changes
+        .iter()
+        .find(|it| it.destroys() && is_forgotten(&it.address))
+    {
+        Some(kept) => Err(Error::blocked(
+            format!("`forget` names `{}`, but this would destroy it", kept.label),
+            "Apply the `forget` first, and destroy the rest afterwards.",
+        )),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,181 @@
+//! A stack that has all that a plan needs.
+
+use yiac_engine::{PlanJson, PlanMode, Provider, ROOT_FILE, State, StateLocking, Workspace};
+use yiac_error::Error;
+use yiac_plan::{Plan, Redactor, Safe, Secrets, Warning};
+use yiac_stack::Code;
+
+use crate::driver::Loaded;
+use crate::inputs::Inputs;
+use crate::plan::StateOnly;
+use crate::redaction::learn_remote_states;
+use crate::state::Stored;
+use crate::{Failure, Goal, Opened, Session, Target, explain};
+
+pub struct Prepared<'t> {
+    opened: Opened<'t>,
+    code: Code<'t>,
+    /// Those that came from the store.
+    providers: Vec<Provider>,
+    inputs: Inputs,
+    /// What its plans have had to say beyond their changes.
+    notes: Vec<Safe>,
+}
+
+impl<'t> Prepared<'t> {
+    pub(super) fn new(opened: Opened<'t>, loaded: Loaded<'t>) -> Self {
+        Self {
+            opened,
+            code: loaded.code,
+            providers: loaded.providers,
+            inputs: loaded.inputs,
+            notes: Vec::new(),
+        }
+    }
+
+    /// Runs the engine on the user's own terminal, and gives its exit code.
+    pub async fn attach(&self, session: &Session<'_>, args: &[&str]) -> Result<i32, Failure> {
+        let code = self.workspace().attach(args).await;
+        code.map_err(|error| self.explain(session, &error))
+    }
+
+    /// Gives a stack whose first state may not be written an empty local one, for a plan that is never applied.
+    pub(crate) async fn stand_in_for_state(&mut self) -> Result<(), yiac_engine::Error> {
+        if let Stored::FirstWriteRefused = self.opened.stored()
+            && let Some(root) = self.code.root_mut()
+        {
+            root.use_scratch_backend();
+            let area = self.opened.area();
+            area.workspace
+                .connect("local", &serde_json::json!({}))
+                .await?;
+            area.load(root, &|_| {}).await?;
+        }
+        Ok(())
+    }
+
+    /// Makes the values that do not exist yet unknown, so that a plan can show the stack's other changes.
+    /// Says whether that was all that the stack lacked. Such a plan must never be applied.
+    pub(crate) fn leave_missing_values_unknown(&mut self) -> Result<bool, Error> {
+        let Some(root) = self.code.root_mut() else {
+            return Ok(false);
+        };
+        if !self.inputs.leave_unknown(root) {
+            return Ok(false);
+        }
+        let path = self.opened.area().workspace.dir.join(ROOT_FILE);
+        std::fs::write(&path, root.text()).map_err(|error| Error::file(&path, error))?;
+        Ok(true)
+    }
+
+    /// Saves a plan, and reads it. `None` if a value from another stack does not exist yet.
+    pub(crate) async fn save_plan(
+        &mut self,
+        session: &Session<'_>,
+        locking: StateLocking,
+    ) -> Result<Option<Plan>, Failure> {
+        if !self.inputs.awaited().is_empty() {
+            return Ok(None);
+        }
+        let target = self.target().clone();
+        session.say(target.id(), "planning");
+        let has_changes = match self.workspace().plan(target.mode, locking).await {
+            Ok(has_changes) => has_changes,
+            Err(error) => {
+                // The error may quote what a data source gave, which the failed plan holds.
+                let json = self.show().await.unwrap_or_default();
+                json.add_secrets_to(self.secrets_mut()).await;
+                return Err(self.explain(session, &error));
+            }
+        };
+        let state_only = match (target.goal, target.mode) {
+            (Goal::Change, PlanMode::Normal) => StateOnly::of(self.workspace(), has_changes).await,
+            // A drift scan is about the cloud, which such changes do not touch, and a destroy leaves no state.
+            (Goal::DriftScan, _) | (_, PlanMode::Destroy) => None,
+        };
+        let is_read_even_if_unchanged = match target.goal {
+            Goal::Change => session.gates().read_unchanged_plans(),
+            // A scan looks for additions to catalog entries, which are no change.
+            Goal::DriftScan => target.stack().modules().next().is_some(),
+        };
+        if !has_changes && state_only.is_none() && !is_read_even_if_unchanged {
+            return Ok(Some(Plan::default()));
+        }
+        let json = self
+            .show()
+            .await
+            .map_err(|error| self.explain(session, &error))?;
+        let mut plan = json
+            .read(self.secrets_mut())
+            .await
+            .map_err(|error| Error::failed(error, ""))?;
+        if let Some(state_only) = state_only {
+            state_only.add_to(&mut plan, |address| self.label(address));
+        }
+        explain::annotate(&mut plan.changes, &self.code, &plan.redactor);
+        Ok(Some(plan))
+    }
+
+    /// The saved plan, once the secrets of the other states that it reads are learned.
+    async fn show(&mut self) -> Result<PlanJson, yiac_engine::Error> {
+        let json = self.workspace().show(&self.providers).await?;
+        let notes = learn_remote_states(self.opened.area_mut(), &json.remote_states().await).await;
+        self.notes.extend(notes);
+        Ok(json)
+    }
+
+    /// The warnings of the last plan or apply. Its secrets must have been learned by now.
+    pub(crate) fn warnings(&self) -> Vec<Warning> {
+        let messages = self.workspace().warnings();
+        if messages.is_empty() {
+            return Vec::new();
+        }
+        explain::warnings(&messages, &self.code, &self.redactor())
+    }
+
+    pub(crate) fn explain(&self, session: &Session, error: &yiac_engine::Error) -> Failure {
+        self.opened.explain_in(session, error, &self.code)
+    }
+
+    /// What the plan calls the resource at an address.
+    pub(crate) fn label(&self, address: &str) -> String {
+        explain::label(&self.code, address)
+    }
+
+    pub(crate) fn redactor(&self) -> Redactor {
+        self.opened.redactor()
+    }
+
+    pub(crate) fn target(&self) -> &Target<'t> {
+        self.opened.target()
+    }
+
+    /// The state as it was when the stack was opened.
+    pub(crate) fn state(&self) -> &State {
+        self.opened.state()
+    }
+
+    pub(crate) fn code(&self) -> &Code<'t> {
+        &self.code
+    }
+
+    pub(crate) fn inputs(&self) -> &Inputs {
+        &self.inputs
+    }
+
+    pub(crate) fn notes(&self) -> &[Safe] {
+        &self.notes
+    }
+
+    pub(crate) fn workspace(&self) -> &Workspace {
+        &self.opened.area().workspace
+    }
+
+    pub(crate) fn secrets(&self) -> &Secrets {
+        &self.opened.area().secrets
+    }
+
+    pub(crate) fn secrets_mut(&mut self) -> &mut Secrets {
+        &mut self.opened.area_mut().secrets
+    }
+}

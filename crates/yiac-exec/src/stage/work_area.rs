@@ -1,0 +1,102 @@
+//! A stack's work folder, together with the secrets that the engine was given there.
+
+use std::ffi::OsString;
+
+use yiac_config::Pin;
+use yiac_engine::{ModuleFile, Provider, State, Workspace};
+use yiac_error::Error;
+use yiac_plan::{Redactor, Secrets};
+use yiac_stack::{Code, Root};
+use yiac_types::StackId;
+
+use crate::{Failure, Session};
+
+pub(crate) struct WorkArea {
+    stack: StackId,
+    pub workspace: Workspace,
+    /// Whatever the engine says here is redacted with these.
+    pub secrets: Secrets,
+}
+
+impl WorkArea {
+    /// Takes the stack's folder in the checkout's work folder, which git ignores.
+    pub async fn open(session: &Session<'_>, stack: &StackId) -> Result<Self, Failure> {
+        let explain = |error| session.explainer().explain_alone(&error);
+        let engine = session.toolchain().engine().await.map_err(explain)?;
+        let top = &session.consumer.work;
+        std::fs::create_dir_all(top)
+            .and_then(|()| std::fs::write(top.join(".gitignore"), "*\n"))
+            .map_err(|error| Error::file(top, error))?;
+        let folder = top.join("stacks").join(stack.as_str());
+        let mut area = Self {
+            stack: stack.clone(),
+            workspace: Workspace::open(engine.clone(), folder).map_err(explain)?,
+            secrets: Secrets::default(),
+        };
+        area.learn_environment();
+        Ok(area)
+    }
+
+    pub fn set_env(&mut self, name: impl Into<OsString>, value: impl Into<OsString>) {
+        self.workspace.engine.env.insert(name.into(), value.into());
+    }
+
+    /// Gives one of the root's input variables its value.
+    pub fn set_variable(&mut self, name: &str, value: impl Into<OsString>) {
+        self.set_env(format!("TF_VAR_{name}"), value);
+    }
+
+    /// Learns the secrets among the engine's environment variables.
+    pub fn learn_environment(&mut self) {
+        for (name, value) in &self.workspace.engine.env {
+            if let Some((name, value)) = name.to_str().zip(value.to_str()) {
+                self.secrets.add_variable(name, value);
+            }
+        }
+    }
+
+    /// Writes a root into the work folder, and links its providers from the store.
+    pub async fn load(
+        &self,
+        root: &Root,
+        on_install: &dyn Fn(&Pin),
+    ) -> Result<Vec<Provider>, yiac_engine::Error> {
+        let (engine, mut providers) = (&self.workspace.engine, Vec::new());
+        for (pin, locked) in root.providers() {
+            let hashes = locked.as_ref().map(|locked| &locked.hashes);
+            providers.push(
+                engine
+                    .provider(&pin.source, &pin.version, hashes, &|| on_install(pin))
+                    .await?,
+            );
+        }
+        let files = root.files().iter().map(|(path, file)| ModuleFile {
+            path,
+            bytes: &file.bytes,
+            is_executable: file.executable,
+        });
+        self.workspace
+            .load(&root.text(), &Vec::from_iter(files), &providers)
+            .await?;
+        Ok(providers)
+    }
+
+    /// Knows the secrets of `state` too, which the engine's words may quote.
+    pub fn redactor(&self, state: &State) -> Redactor {
+        let mut secrets = self.secrets.clone();
+        state.add_secrets_to(&mut secrets);
+        secrets.redactor()
+    }
+
+    pub fn explain(
+        &self,
+        session: &Session,
+        error: &yiac_engine::Error,
+        code: Option<&Code>,
+        state: &State,
+    ) -> Failure {
+        session
+            .explainer()
+            .explain(&self.stack, error, code, &self.redactor(state))
+    }
+}

@@ -1,0 +1,61 @@
+//! One stack to work on, and what for.
+
+use yiac_config::Resolved;
+use yiac_engine::PlanMode;
+use yiac_error::Error;
+use yiac_pipeline::PreviousLocation;
+use yiac_repo::Consumer;
+use yiac_stack::Stack;
+use yiac_types::StackId;
+
+/// What a plan is made for.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Goal {
+    /// It may be applied, so the gates judge it.
+    Change,
+    /// It only shows drift, and is never applied.
+    DriftScan,
+}
+
+#[derive(Clone)]
+pub struct Target<'a> {
+    /// For a deleted stack, the last commit that had it.
+    pub consumer: &'a Consumer,
+    /// Its place in that commit's stack graph.
+    pub at: usize,
+    pub mode: PlanMode,
+    pub goal: Goal,
+    /// Where its state may have been until now.
+    pub previous_location: Option<PreviousLocation>,
+    /// The commit that a change starts from, whose gates judge it too.
+    pub base: Option<&'a Consumer>,
+}
+
+impl<'a> Target<'a> {
+    pub fn new(consumer: &'a Consumer, at: usize) -> Self {
+        Self {
+            consumer,
+            at,
+            mode: PlanMode::Normal,
+            goal: Goal::Change,
+            previous_location: None,
+            base: None,
+        }
+    }
+
+    pub fn id(&self) -> &'a StackId {
+        &self.stack().id
+    }
+
+    pub fn stack(&self) -> &'a Stack {
+        &self.consumer.graph.stacks[self.at]
+    }
+
+    pub fn resolved(&self) -> Result<&'a Resolved, Error> {
+        self.consumer.resolved(self.at)
+    }
+
+    pub(crate) fn is_deleted(&self, head: &Consumer) -> bool {
+        !std::ptr::eq(self.consumer, head)
+    }
+}

@@ -1,0 +1,247 @@
+//! Checks one stack's entries and settings, and finds the stacks that it needs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+use yiac_config::{Diagnostic, Node, Pins, Resolved, Span};
+
+use super::{Stack, StackSource};
+use crate::entry::address::Key;
+use crate::entry::block::Block;
+use crate::entry::lower::{Lower, Scope};
+use crate::existing::ExistingStack;
+use crate::graph::order::cycles;
+use crate::provider::lock::Locked;
+use crate::provider::{Providers, lock, short_source};
+
+pub(in crate::graph) fn compile(
+    scope: &Scope,
+    at: usize,
+    files: yiac_config::StackFiles,
+    pins: &Pins,
+    locks: &BTreeMap<String, Locked>,
+) -> Stack {
+    let yiac_config::StackFiles {
+        id,
+        environment: own_environment,
+        mut resolved,
+        mut errors,
+        ..
+    } = files;
+    let entries = &scope.entries[at];
+    let mut lower = Lower::new(scope, at);
+    let mut blocks: BTreeMap<_, _> = entries
+        .all
+        .iter()
+        .map(|(key, entry)| (key.clone(), lower.block(key, entry, resolved.as_ref())))
+        .collect();
+    let mut removed: Vec<_> = entries
+        .forget
+        .iter()
+        .flat_map(|item| lower.forgotten(item))
+        .collect();
+    removed.sort_by_key(Value::to_string);
+    removed.dedup();
+    errors.append(&mut lower.errors);
+    errors.extend(entry_cycles(at, &blocks));
+
+    let mut locks = locks.clone();
+    locks.extend(
+        lock::read(scope.tree, &format!("environments/{id}"))
+            .map_err(|error| errors.push(error))
+            .unwrap_or_default(),
+    );
+    let mut providers = Providers::default();
+    let mut needs = BTreeMap::new();
+    if let Some(resolved) = &mut resolved {
+        scope.codes[at]
+            .iter()
+            .for_each(|code| code.settle(&id, resolved));
+        providers = Providers::configure(scope, at, resolved, pins, &mut errors);
+        errors.extend(
+            blocks
+                .iter_mut()
+                .flat_map(|(key, block)| providers.bind(scope, &resolved.accounts, key, block)),
+        );
+        resolved.production |= providers
+            .accounts(&resolved.accounts)
+            .any(|account| account.production);
+        errors.extend(providers.used().filter_map(|provider| {
+            let locked = locks
+                .get(short_source(&provider.pin.source))
+                .filter(|it| it.version != provider.pin.version)?;
+            let message = format!(
+                "{} is locked at {}, but pinned at {}",
+                provider.pin.source, locked.version, provider.pin.version
+            );
+            Some(Diagnostic::new(
+                &locked.span,
+                message,
+                "lock the pinned version, or set `override_versions`",
+            ))
+        }));
+        needs = needs_by_after(scope, at, &id, resolved, &mut errors);
+    }
+    let mut stack = Stack {
+        id,
+        environment: own_environment,
+        source: StackSource::Yaml,
+        wanted: BTreeMap::new(),
+        resolved,
+        errors,
+        needs,
+        upstreams: BTreeSet::new(),
+        blocks,
+        written: BTreeMap::new(),
+        removed,
+        providers,
+        locks,
+        exports: BTreeSet::new(),
+    };
+    add_needs_by_reference(at, &mut stack);
+    if let Some(existing) = &scope.codes[at] {
+        add_needs_by_dependency(scope, existing, &mut stack);
+    }
+    stack
+}
+
+/// The stacks that the `after` setting names.
+fn needs_by_after(
+    scope: &Scope,
+    at: usize,
+    id: &str,
+    resolved: &Resolved,
+    errors: &mut Vec<Diagnostic>,
+) -> BTreeMap<usize, Span> {
+    let mut needs = BTreeMap::new();
+    for item in resolved
+        .written
+        .get("after")
+        .into_iter()
+        .flat_map(Node::items)
+    {
+        let name = item.key().trim_end_matches('/');
+        let cloud = id.split('/').next().unwrap_or_default();
+        let named = scope.find_stack(at, name).map(|stack| stack..stack + 1);
+        let ranges = [
+            named.unwrap_or_default(),
+            scope.below(name),
+            scope.below(&format!("{cloud}/{name}")),
+        ];
+        let declared = std::iter::once_with(|| {
+            (0..scope.ids.len())
+                .filter(|&it| scope.environments[it] == name)
+                .collect()
+        });
+        match ranges
+            .into_iter()
+            .map(Vec::from_iter)
+            .chain(declared)
+            .find(|stacks| !stacks.is_empty())
+        {
+            Some(stacks) => needs.extend(
+                stacks
+                    .into_iter()
+                    .filter(|&other| other != at)
+                    .map(|other| (other, item.span.clone())),
+            ),
+            None => {
+                let help = yiac_config::suggest(
+                    name,
+                    scope.ids.iter().chain(&scope.environments).copied(),
+                );
+                errors.push(Diagnostic::new(
+                    &item.span,
+                    format!("`{name}` is neither a stack nor an environment"),
+                    help,
+                ));
+            }
+        }
+    }
+    needs
+}
+
+/// Orders a stack after those that its entries and providers name.
+fn add_needs_by_reference(at: usize, stack: &mut Stack) {
+    let crossing: Vec<_> = stack
+        .edges()
+        .filter(|it| it.stack != at)
+        .map(|it| (it.stack, it.span.clone(), it.attribute.is_some()))
+        .collect();
+    for (other, span, is_read) in crossing {
+        stack.needs.entry(other).or_insert(span);
+        stack.upstreams.extend(is_read.then_some(other));
+    }
+    for (other, name, span) in stack
+        .uses()
+        .flat_map(|uses| uses.outputs.clone())
+        .collect::<Vec<_>>()
+    {
+        stack.needs.entry(other).or_insert(span);
+        stack.upstreams.insert(other);
+        let wanted = stack.wanted.entry(other).or_default();
+        wanted.read.insert(name.clone());
+        wanted.required.insert(name);
+    }
+}
+
+/// Orders `stack` after its Terragrunt dependencies.
+fn add_needs_by_dependency(scope: &Scope, existing: &ExistingStack, stack: &mut Stack) {
+    for dependency in &existing.dependencies {
+        let Some(&other) = scope.folders.get(dependency.folder.as_str()) else {
+            let message = format!(
+                "`{}` is not a stack, so nothing says whether its outputs are mocks",
+                dependency.folder
+            );
+            stack.errors.extend(
+                dependency
+                    .has_read_mocks()
+                    .then(|| Diagnostic::new(&dependency.span, message, "add it to `stacks`")),
+            );
+            continue;
+        };
+        stack.needs.entry(other).or_insert(dependency.span.clone());
+        let has_values = !dependency.is_skipped || dependency.has_read_mocks();
+        if has_values && !dependency.reads.is_empty() {
+            stack.upstreams.insert(other);
+            let wanted = stack.wanted.entry(other).or_default();
+            wanted.read.extend(dependency.reads.iter().cloned());
+            // No output has an empty name, so a unit that always gets mocks always waits.
+            wanted.required.extend(
+                dependency
+                    .mocked
+                    .iter()
+                    .cloned()
+                    .chain(dependency.is_skipped.then(String::new)),
+            );
+        }
+    }
+}
+
+/// Entries of one type may name each other, as security groups do: the engine orders their resources one by one.
+fn entry_cycles(stack: usize, blocks: &BTreeMap<Key, Block>) -> Vec<Diagnostic> {
+    let keys: Vec<_> = blocks.keys().collect();
+    let needs = blocks.iter().map(|(key, block)| {
+        let edges = block
+            .uses
+            .edges
+            .iter()
+            .filter(|edge| edge.stack == stack && !(edge.by_name && edge.key.kind == key.kind));
+        edges
+            .filter_map(|edge| keys.binary_search(&&edge.key).ok())
+            .collect()
+    });
+    let describe = |cycle: Vec<usize>| {
+        let names: Vec<_> = cycle.iter().map(|&at| keys[at].to_string()).collect();
+        let message = format!("entries form a cycle: {}", names.join(" needs "));
+        Diagnostic::new(
+            &blocks[keys[cycle[0]]].span,
+            message,
+            "remove one of these references",
+        )
+    };
+    cycles(&needs.collect::<Vec<_>>())
+        .into_iter()
+        .map(describe)
+        .collect()
+}

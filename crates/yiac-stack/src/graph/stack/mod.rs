@@ -1,0 +1,93 @@
+//! One stack: its blocks, its providers, and the stacks that it needs.
+
+mod compile;
+mod source;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+use yiac_config::{Diagnostic, Pin, Resolved, Span};
+use yiac_types::{EnvironmentId, StackId};
+
+use crate::entry::Entry;
+use crate::entry::address::{Class, Key};
+use crate::entry::block::Block;
+use crate::entry::lower::{Edge, Uses};
+use crate::existing::Wanted;
+use crate::provider::lock::Locked;
+use crate::provider::{Providers, short_source};
+
+pub(super) use compile::compile;
+pub use source::StackSource;
+
+/// One stack.
+pub struct Stack {
+    pub id: StackId,
+    environment: EnvironmentId,
+    pub source: StackSource,
+    /// What it needs from the outputs of existing stacks, by their place in the graph.
+    pub wanted: BTreeMap<usize, Wanted>,
+    /// `None` when its settings have errors.
+    pub resolved: Option<Resolved>,
+    pub errors: Vec<Diagnostic>,
+    /// The stacks that apply first, and where that is said.
+    pub needs: BTreeMap<usize, Span>,
+    /// Those among `needs` whose values it reads.
+    pub upstreams: BTreeSet<usize>,
+    pub(crate) blocks: BTreeMap<Key, Block>,
+    pub(crate) written: BTreeMap<Key, Entry>,
+    pub(crate) removed: Vec<Value>,
+    pub(crate) providers: Providers,
+    pub(crate) locks: BTreeMap<String, Locked>,
+    /// What other stacks read from it.
+    pub(crate) exports: BTreeSet<(Key, String)>,
+}
+
+impl Stack {
+    pub fn environment(&self) -> &EnvironmentId {
+        &self.environment
+    }
+
+    /// The names of its entries, data sources aside.
+    pub fn entries(&self) -> impl Iterator<Item = String> {
+        let own = self
+            .source
+            .existing()
+            .into_iter()
+            .flat_map(|it| it.blocks.keys().cloned());
+        self.blocks
+            .keys()
+            .filter(|key| key.class != Class::Data)
+            .map(Key::to_string)
+            .chain(own)
+    }
+
+    /// What a committed lock file says of a provider.
+    pub fn lock_of(&self, pin: &Pin) -> Option<&Locked> {
+        self.locks.get(short_source(&pin.source))
+    }
+
+    /// The accounts that its entries go to.
+    pub fn accounts(&self) -> impl Iterator<Item = &yiac_config::Account> {
+        let all = self.resolved.iter().map(|resolved| &resolved.accounts);
+        all.flat_map(|all| {
+            self.providers.accounts(all).chain(
+                self.source
+                    .existing()
+                    .into_iter()
+                    .flat_map(|it| it.accounts(all)),
+            )
+        })
+    }
+
+    fn uses(&self) -> impl Iterator<Item = &Uses> {
+        self.blocks
+            .values()
+            .map(|block| &block.uses)
+            .chain(self.providers.used().map(|it| &it.uses))
+    }
+
+    pub(crate) fn edges(&self) -> impl Iterator<Item = &Edge> {
+        self.uses().flat_map(|uses| &uses.edges)
+    }
+}

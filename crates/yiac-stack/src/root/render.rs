@@ -1,0 +1,282 @@
+//! Renders a YAML stack as a root module.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use serde_json::{Value, json};
+use yiac_config::{Account, Cloud, Data, Resolved, Span};
+
+use super::{Crossing, Facts, Origin, Root, Secrecy, SecretUse, UPSTREAM_PREFIX, crossing};
+use crate::entry::address::{Class, Key, escape, identifier};
+use crate::entry::block::into_map;
+use crate::entry::lower::{Uses, local_name, output_variable, secret_variable};
+use crate::entry::moves::Move;
+use crate::entry::reference::{PathStep, traversal};
+use crate::graph::{Stack, StackGraph};
+use crate::provider::schema::Schemas;
+use crate::provider::short_source;
+
+impl StackGraph {
+    /// `None` for an existing stack, and if the stack's settings, or an upstream's, have errors.
+    pub fn root(&self, at: usize, facts: Facts) -> Option<Root> {
+        let stack = &self.stacks[at];
+        let Resolved {
+            backend, accounts, ..
+        } = stack.resolved.as_ref()?;
+        if stack.source.existing().is_some() {
+            return None;
+        }
+        let mut root = Root::default();
+        root.json["terraform"]["backend"][backend.kind.as_str()] =
+            backend.arguments(facts.local_base);
+        root.logins.extend(backend.account.clone().map(|account| {
+            (
+                format!("/terraform/backend/{}", backend.kind.as_str()),
+                account,
+            )
+        }));
+        let mut all_uses: Vec<&Uses> = stack.blocks.values().map(|block| &block.uses).collect();
+        for (name, provider) in &stack.providers.0 {
+            let source = short_source(&provider.pin.source);
+            let held = facts
+                .in_state
+                .iter()
+                .filter(|(held, _)| short_source(held) == source)
+                .map(|(_, alias)| alias);
+            let held = held.filter(|alias| {
+                alias.is_none() || provider.account(accounts, alias.as_deref()).is_some()
+            });
+            let aliases: BTreeSet<_> = provider.aliases.iter().chain(held).collect();
+            let mut blocks = Vec::new();
+            for (place, alias) in aliases.iter().enumerate() {
+                let account = provider.account(accounts, alias.as_deref());
+                let mut arguments = provider.arguments(account);
+                arguments.extend(
+                    alias
+                        .iter()
+                        .map(|alias| ("alias".to_owned(), Data::Text(alias.clone()))),
+                );
+                blocks.push(body(&arguments));
+                let pointer = if aliases.len() == 1 {
+                    format!("/provider/{name}")
+                } else {
+                    format!("/provider/{name}/{place}")
+                };
+                root.logins
+                    .extend(account.map(|account| (pointer, account.clone())));
+                root.configured
+                    .insert((source.to_owned(), (*alias).clone()));
+            }
+            root.json["provider"][name] = match blocks.len() {
+                0 => continue,
+                1 => blocks.remove(0),
+                _ => blocks.into(),
+            };
+            root.json["terraform"]["required_providers"][name] = json!(provider.pin);
+            root.providers
+                .push((provider.pin.clone(), stack.lock_of(&provider.pin).cloned()));
+            let origin = |span: &Span| Origin {
+                entry: format!("providers.{name}"),
+                span: span.clone(),
+                fields: Vec::new(),
+            };
+            root.origins.extend(
+                provider
+                    .span
+                    .as_ref()
+                    .map(|span| (format!("provider.{name}"), origin(span))),
+            );
+            all_uses.push(&provider.uses);
+        }
+        self.add_blocks(at, stack, facts.schemas, &mut root);
+        for (key, attribute) in &stack.exports {
+            if let (output, None) = self.export(at, key, attribute) {
+                let value = format!(
+                    "${{{}{}}}",
+                    key.address(),
+                    traversal(&[PathStep::Name(attribute.clone())])
+                );
+                root.json["output"][output] =
+                    json!({ "value": value, "sensitive": !self.is_safe(at, key, attribute) });
+            }
+        }
+        for uses in all_uses {
+            for (name, span) in &uses.secrets {
+                root.json["variable"][secret_variable(name)] =
+                    json!({ "type": "string", "sensitive": true });
+                root.secrets
+                    .entry(name.clone())
+                    .or_insert_with(|| SecretUse {
+                        variable: format!("TF_VAR_{}", secret_variable(name)),
+                        span: span.clone(),
+                    });
+            }
+            for (stack, name, _) in &uses.outputs {
+                root.json["variable"][output_variable(&self.stacks[*stack].id, name)] =
+                    json!({ "type": "string" });
+            }
+            for edge in uses.edges.iter().filter(|edge| edge.stack != at) {
+                if let Some(attribute) = &edge.attribute {
+                    self.add_read(
+                        at,
+                        edge.stack,
+                        &edge.key,
+                        attribute,
+                        facts.local_base,
+                        &mut root,
+                    )?;
+                }
+            }
+        }
+        Some(root)
+    }
+
+    fn add_blocks(&self, at: usize, stack: &Stack, schemas: &Schemas, root: &mut Root) {
+        let mut mounted = BTreeSet::new();
+        for (key, block) in &stack.blocks {
+            let typed = self.type_of(at, key, schemas).zip(stack.resolved.as_ref());
+            let typed = typed.map(|(known, it)| {
+                into_map(known.arguments(key, &block.arguments, &it.settings.common_tags))
+            });
+            let mut body = body(typed.as_ref().unwrap_or(&block.arguments));
+            block
+                .meta
+                .iter()
+                .for_each(|(name, value)| body[name] = value.clone());
+            let origin = Origin {
+                entry: key.to_string(),
+                span: block.span.clone(),
+                fields: block.field_spans.clone(),
+            };
+            root.origins.insert(key.address(), origin);
+            let Some(module) = self
+                .catalog
+                .get(&key.kind)
+                .map(|it| &it.module)
+                .filter(|_| key.class == Class::Module)
+            else {
+                root.json[key.class.section()][&key.kind][key.block()] = body;
+                continue;
+            };
+            body["source"] = format!("./{}", module.dir).into();
+            root.json["module"][key.block()] = body;
+            if mounted.insert(&key.kind) {
+                root.files.extend(module.files.clone());
+            }
+            let is_tainted = self.tainted.contains(&(at, key.clone()));
+            for (name, _) in module
+                .outputs
+                .iter()
+                .filter(|(_, is_sensitive)| !**is_sensitive)
+            {
+                let value = format!("{}.{name}", key.address());
+                // An output may derive from a secret input without saying so; only the engine can tell.
+                let value = if is_tainted {
+                    format!("nonsensitive(issensitive(jsonencode({value})) ? null : {value})")
+                } else {
+                    value
+                };
+                root.json["output"][key.block()]["value"][name] = format!("${{{value}}}").into();
+            }
+        }
+        let blocks = || stack.blocks.values();
+        let lists: [(_, Vec<_>); 3] = [
+            (
+                "moved",
+                blocks()
+                    .flat_map(|block| &block.moves)
+                    .map(Move::block)
+                    .collect(),
+            ),
+            (
+                "import",
+                blocks().flat_map(|block| block.imports.clone()).collect(),
+            ),
+            ("removed", stack.removed.clone()),
+        ];
+        lists
+            .into_iter()
+            .filter(|(_, list)| !list.is_empty())
+            .for_each(|(name, list)| root.json[name] = json!(list));
+    }
+
+    /// The output, and the field of it, through which other stacks read a value.
+    pub(super) fn export(
+        &self,
+        stack: usize,
+        key: &Key,
+        attribute: &str,
+    ) -> (String, Option<String>) {
+        let value = format!("{key}.{attribute}");
+        match self.is_safe(stack, key, attribute) {
+            true if key.class == Class::Module => (key.block(), Some(attribute.to_owned())),
+            true => (format!("_value__{}", escape(&value)), None),
+            false => (crossing::secret_export(&value), None),
+        }
+    }
+
+    fn add_read(
+        &self,
+        reader: usize,
+        stack: usize,
+        key: &Key,
+        attribute: &str,
+        local_base: &Path,
+        root: &mut Root,
+    ) -> Option<()> {
+        let upstream = &self.stacks[stack];
+        let backend = &upstream.resolved.as_ref()?.backend;
+        let local = local_name(&upstream.id, key, attribute);
+        if root.json["locals"].get(&local).is_some() {
+            return Some(());
+        }
+        let label = identifier(&format!("{UPSTREAM_PREFIX}{}", upstream.id));
+        root.json["data"]["terraform_remote_state"][&label] =
+            json!({ "backend": backend.kind.as_str(), "config": backend.arguments(local_base) });
+        // Another environment's apply identity does not trust this one's job.
+        let own = Cloud::of(backend.kind.as_str())
+            .zip(self.stacks[reader].resolved.as_ref())
+            .and_then(|(cloud, it)| it.accounts.default_for(cloud));
+        let account = own
+            .filter(|_| !backend.has_own_account)
+            .or(backend.account.as_ref());
+        let account = account.map(|it| Account {
+            is_default: Some(it) == own,
+            ..it.clone()
+        });
+        root.logins.extend(account.map(|account| {
+            (
+                format!("/data/terraform_remote_state/{label}/config"),
+                account,
+            )
+        }));
+        let (output, field) = self.export(stack, key, attribute);
+        let (key, attribute) = (key.clone(), attribute.to_owned());
+        // Only the other stack's state can tell more, and a plan looks there first.
+        let secrecy = if self.is_safe(stack, &key, &attribute) {
+            Secrecy::None
+        } else {
+            Secrecy::Whole
+        };
+        let crossing = Crossing {
+            upstream: stack,
+            source: label,
+            output,
+            field,
+            key,
+            attribute,
+            local,
+        };
+        root.read_exported(&crossing, &secrecy);
+        root.crossings.push(crossing);
+        Some(())
+    }
+}
+
+/// A block's own keys are names, not templates.
+fn body(arguments: &BTreeMap<String, Data>) -> Value {
+    arguments
+        .iter()
+        .map(|(name, value)| (name.clone(), value.to_expression()))
+        .collect()
+}
