@@ -8,15 +8,14 @@ use yiac_error::{Error, stop};
 use yiac_exec::{ApplyOptions, Phase, Progress, Session};
 use yiac_github::Client;
 use yiac_pipeline::{
-    AffectedStack, ApplyChecks, ApplyJob, Applying, Evidence, GateEvidence, JobKind, JobResult,
-    Snapshot, check_checkout, open_ticket, unreplaced_secrets,
+    AffectedStack, ApplyChecks, ApplyJob, Applying, Evidence, JobKind, JobResult, Snapshot,
+    check_checkout, open_ticket, unreplaced_secrets,
 };
-use yiac_plan::{Counts, Problem, Report, StackReport, Stage, Status};
+use yiac_plan::{Problem, Report, StackReport, Stage, Status};
 use yiac_repo::Consumer;
 
 use crate::context::Job;
 use crate::plan::Sources;
-
 use crate::review::ticket_file;
 use crate::{records, safeguards};
 
@@ -127,27 +126,14 @@ pub async fn apply(
                 .errors
                 .extend(checks.overtaken(stack, &report.state, tip));
         }
-        evidence.push(Evidence {
-            stack: &stack.id,
-            status: report.status,
-            commit: &job.run.commit,
-            run: job.run.id,
-            attempt: job.run.attempt,
-            platform_ref: consumer.graph.workflow.iac_shared_module_ref.as_deref(),
-            pull_request: batch.stacks[&stack.id].pull_request,
-            digest: report.digest.as_ref(),
-            counts: report.counts,
-            made: Counts::of(report.made()),
-            left: Counts::of(report.left()),
-            gates: GateEvidence {
-                opa_enabled: gating.opa_enabled,
-                levels: &gating.gates,
-                findings: report.findings.len(),
-            },
-            waivers: report.waivers(),
-            approval: stack.guard.approval,
-            approver: clearance.approver(),
-        });
+        let platform_ref = consumer.graph.workflow.iac_shared_module_ref.as_deref();
+        evidence.push(Evidence::new(
+            &job.run,
+            report,
+            clearance,
+            gating,
+            platform_ref,
+        ));
     }
     if let Err(error) = records::store_evidence(job, &github, &applying.job, &evidence).await {
         let message = format!(

@@ -58,7 +58,7 @@ pub(super) async fn store_evidence(
     for some in applies.chunks(EVIDENCE_PER_RECORD) {
         let stacks: Vec<_> = some
             .iter()
-            .map(|evidence| evidence.stack.as_str())
+            .map(|evidence| evidence.stack().as_str())
             .collect();
         let payload = JobRecord::Evidence {
             job: name,

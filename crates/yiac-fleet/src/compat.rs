@@ -18,6 +18,13 @@ use crate::inspect::Inspected;
 use crate::inventory::Member;
 use crate::{ComparedStack, Effect, Fleet, credentials, inventory, unless_interrupted};
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum StacksToPlan {
+    /// Those whose root, modules or gates differ under the candidate.
+    Touched,
+    All,
+}
+
 #[derive(Serialize)]
 pub struct Compatibility {
     pub baseline: String,
@@ -53,12 +60,11 @@ impl Judged {
 }
 
 impl Fleet<'_> {
-    /// `plans_all` also plans the stacks whose parts are the same.
     pub async fn compat(
         &self,
         baseline: &str,
         candidate: Option<&str>,
-        plans_all: bool,
+        to_plan: StacksToPlan,
     ) -> Result<Compatibility, Error> {
         let members = inventory::load(self.inventory)?;
         let mapping = credentials::mapping(self.host, &members)?;
@@ -87,7 +93,7 @@ impl Fleet<'_> {
         ];
         let judge = async |member: &Member| {
             let compared = self
-                .compare(member, &builds, mapping.get(member.name()), plans_all)
+                .compare(member, &builds, mapping.get(member.name()), to_plan)
                 .await;
             let (stacks, errors) = compared.map_or_else(
                 |error| (Vec::new(), error.problems()),
@@ -124,7 +130,7 @@ impl Fleet<'_> {
         member: &Member,
         [baseline, candidate]: &[PlatformBuild; 2],
         credentials: Option<&Credentials>,
-        plans_all: bool,
+        to_plan: StacksToPlan,
     ) -> Result<Vec<ComparedStack>, Error> {
         let checkout = self.fetch(member, json!({ "contents": "read" })).await?;
         let host = credentials.map_or(checkout.host.clone(), |it| {
@@ -141,8 +147,8 @@ impl Fleet<'_> {
         {
             let [was, is] = [&old, &new].map(|all| all.iter().find(|stack| stack.id == *id));
             let mut stack = ComparedStack::of(id, was, is);
-            let is_due =
-                stack.verdict == Effect::Changed || (plans_all && stack.verdict == Effect::Same);
+            let is_due = stack.verdict == Effect::Changed
+                || (to_plan == StacksToPlan::All && stack.verdict == Effect::Same);
             if is_due && credentials.is_some() {
                 self.progress
                     .step(member.name(), &Safe::from_input(format!("planning {id}")));
@@ -216,8 +222,8 @@ impl Fleet<'_> {
         }
     }
 
-    /// Where a stack names each secret that `host` lacks. The build that planned may be any release, and its report does
-    /// not say what kind each error is, so this binary reads the stack itself.
+    /// Where a stack names each secret that `host` lacks. The build that planned may be any release, and its report
+    /// does not say what kind each error is, so this binary reads the stack itself.
     fn missing_secrets(&self, checkout: &Checkout, host: &Host, id: &StackId) -> Vec<Place> {
         let find = || {
             let consumer = Consumer::open(

@@ -26,7 +26,7 @@ use yiac_plan::Safe;
 use inventory::Member;
 
 pub use compare::{ComparedStack, Effect};
-pub use compat::{Compatibility, Judged};
+pub use compat::{Compatibility, Judged, StacksToPlan};
 pub use inspect::inspect;
 pub use inventory::Role;
 pub use notes::notes;

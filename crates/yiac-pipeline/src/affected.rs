@@ -46,6 +46,7 @@ pub fn find_affected(
             .snapshots
             .get(commit)
             .and_then(|snapshot| snapshot.get(id)?.state());
+        // The stack may have the same ID now, or the same state under another ID.
         let heirs = [
             head.get_key_value(id).map(|(id, _)| id),
             state.and_then(|state| owners.get(&state).copied()),
@@ -120,6 +121,7 @@ fn add_moved_and_deleted<'a>(
                 deleted_at: Some(commit.to_owned()),
                 ..affect(id, old, Reason::Deleted)
             };
+            // A new stack with much the same entries may be this one, renamed without its state.
             let name = |id: &StackId| id.rsplit('/').next().map(str::to_owned);
             let alike = newcomers
                 .iter()

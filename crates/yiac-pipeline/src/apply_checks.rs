@@ -24,13 +24,14 @@ pub struct ApplyChecks {
 
 /// Allows the job to sign in and plan one stack.
 pub struct Permit {
-    approver: Option<String>,
+    pub(crate) approval: Approval,
+    /// Who approved the plan, if anyone had to.
+    pub(crate) approver: Option<String>,
+    pub(crate) pull_request: Option<u64>,
 }
 
 /// Allows the job to apply one plan.
-pub struct Clearance {
-    approver: Option<String>,
-}
+pub struct Clearance(pub(crate) Permit);
 
 /// Refuses a job that has anything but the run's commit checked out, or whose run is not the default branch's.
 pub fn check_checkout(
@@ -75,13 +76,17 @@ impl ApplyChecks {
                     "The newer run applies it.",
                 ));
             }
-            Ok(Permit { approver })
+            Ok(Permit {
+                approval: stack.guard.approval,
+                approver,
+                pull_request: batch.stacks[&stack.id].pull_request,
+            })
         };
         check().inspect_err(|error| log_refusal(&stack.id, error))
     }
 
-    /// `tip` has the default branch's stacks after the apply. If they differ, a run that planned meanwhile may have found
-    /// nothing to do, as a revert's would.
+    /// `tip` has the default branch's stacks after the apply. If they differ, a run that planned meanwhile may have
+    /// found nothing to do, as a revert's would.
     pub fn overtaken(&self, stack: &AffectedStack, state: &str, tip: &Snapshot) -> Option<Problem> {
         (!self.is_current(stack, state, tip)).then(|| {
             Problem::new(
@@ -108,7 +113,8 @@ impl ApplyChecks {
 }
 
 impl Permit {
-    /// Compares the job's own plan with the approved one. Gives `None` if the job's plan has nothing to apply, or failed.
+    /// Compares the job's own plan with the approved one. Gives `None` if the job's plan has nothing to apply, or
+    /// failed.
     pub fn clear(
         self,
         approved: &StackReport,
@@ -131,22 +137,17 @@ impl Permit {
                 "the apply of {id} is permitted: it needs no approval, and has the ticket's plan"
             ),
         }
-        Ok(Some(Clearance {
-            approver: self.approver,
-        }))
+        Ok(Some(Clearance(self)))
     }
 }
 
 impl Clearance {
-    /// Who approved the plan, if anyone had to.
-    pub fn approver(&self) -> Option<&str> {
-        self.approver.as_deref()
-    }
-
     /// Starts the notes of the applied stack with its approver, and with the notes that the approver saw.
     pub fn annotate(&self, applied: &mut StackReport, approved: &StackReport) {
         let approval = self
-            .approver()
+            .0
+            .approver
+            .as_ref()
             .map(|login| Safe::from_input(format!("Approved by `{login}`.")));
         applied.notes.retain(|note| !approved.notes.contains(note));
         applied

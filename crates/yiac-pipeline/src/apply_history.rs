@@ -236,8 +236,8 @@ impl ApplyHistory {
 
     /// The record that ends a run.
     ///
-    /// `environments` are those of the run's commit. The `held` ones have an affected stack that is still not in sync, so
-    /// their bases stay where they are.
+    /// `environments` are those of the run's commit. The `held` ones have an affected stack that is still not in sync,
+    /// so their bases stay where they are.
     pub(crate) fn complete(
         &self,
         base: &Base,

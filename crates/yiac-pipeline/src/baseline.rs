@@ -12,7 +12,8 @@ use crate::{ApplyHistory, Base, Commits, Reason, Revision, Snapshot, Summary, Tr
 pub struct Baseline {
     /// The commit that each environment is compared with.
     pub(crate) bases: BTreeMap<EnvironmentId, Base>,
-    /// The stacks that an apply began on and that no run has found in sync since, with that apply's commit; newest first.
+    /// The stacks that an apply began on and that no run has found in sync since, with that apply's commit; newest
+    /// first.
     pub(crate) started: Vec<(StackId, CommitId)>,
     /// The stacks of each earlier commit. A commit that a force push removed has no snapshot.
     pub(crate) snapshots: BTreeMap<CommitId, Snapshot>,

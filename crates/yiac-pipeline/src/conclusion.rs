@@ -49,6 +49,7 @@ impl<'a> Conclusion<'a> {
         conclusion
     }
 
+    /// Fails the run for each stack that it should have applied and did not.
     fn account_for_applies(&mut self) {
         let mut left = Vec::new();
         for (stack, report) in self
@@ -103,15 +104,15 @@ impl<'a> Conclusion<'a> {
         let manifest = self.manifest;
         let history = manifest.apply_history.as_ref()?;
         let outcomes = || manifest.affected_stacks.iter().zip(&self.report.stacks);
-        let settled: BTreeSet<_> = outcomes()
+        let in_sync: BTreeSet<_> = outcomes()
             .filter(|(_, it)| it.status.is_in_sync())
             .map(|(stack, _)| &stack.id)
             .collect();
-        let unsettled = manifest
+        let out_of_sync = manifest
             .affected_stacks
             .iter()
-            .filter(|stack| !settled.contains(&stack.id));
-        let held: BTreeSet<_> = unsettled
+            .filter(|stack| !in_sync.contains(&stack.id));
+        let held: BTreeSet<_> = out_of_sync
             .flat_map(|stack| &stack.environments)
             .chain(&manifest.left_out)
             .cloned()
@@ -130,18 +131,19 @@ impl<'a> Conclusion<'a> {
             platform: manifest.platform.clone(),
         };
 
+        // The next run gives no wave to the stacks that this one finished, so that it gets further.
         let is_cut_short = manifest
             .affected_stacks
             .iter()
             .any(|stack| stack.depth >= MAX_WAVES)
-            && settled.len() < manifest.affected_stacks.len();
+            && in_sync.len() < manifest.affected_stacks.len();
         let needed: BTreeSet<_> = manifest
             .affected_stacks
             .iter()
             .flat_map(|stack| &stack.needs)
             .map(|at| &manifest.affected_stacks[*at].id)
             .collect();
-        let to_skip = settled
+        let to_skip = in_sync
             .intersection(&needed)
             .filter(|_| is_cut_short)
             .take(STACKS_PER_RECORD);
@@ -151,7 +153,7 @@ impl<'a> Conclusion<'a> {
             vanished: manifest
                 .vanished
                 .iter()
-                .filter(|it| !settled.contains(&it.stack))
+                .filter(|it| !in_sync.contains(&it.stack))
                 .cloned()
                 .collect(),
             settled: to_skip.map(|id| (*id).clone()).collect(),
@@ -199,33 +201,4 @@ pub fn cancelled(report: &Report) -> Report {
         run: report.run.clone(),
         ..Report::default()
     }
-}
-
-/// Whether each of our labels belongs on the pull request. A label is left out if the report cannot tell.
-pub fn labels(report: &Report) -> Vec<(&'static str, bool)> {
-    let changes = || report.stacks.iter().flat_map(|stack| &stack.changes);
-    let has_failed = report.worst() == Status::Failed;
-    // A stack that was not planned may still do what its last plan did. One that only waits blocks nothing, though.
-    let is_all_planned = !has_failed
-        && report
-            .stacks
-            .iter()
-            .all(|stack| stack.digest.is_some() && stack.status != Status::Waiting);
-    let label = |name, is_wanted: bool, is_known: bool| {
-        (is_wanted || is_known).then_some((name, is_wanted))
-    };
-    let labels = [
-        label("yiac:changes", changes().next().is_some(), is_all_planned),
-        label(
-            "yiac:destroys",
-            changes().any(yiac_plan::Change::destroys),
-            is_all_planned,
-        ),
-        label(
-            "yiac:blocked",
-            report.count(Status::Blocked) > 0,
-            !has_failed,
-        ),
-    ];
-    labels.into_iter().flatten().collect()
 }

@@ -60,7 +60,8 @@ pub struct Discovery<'a> {
 
 impl Discovery<'_> {
     /// Whether the records matter to a pull request. They do if an apply job was killed, which its comment must say.
-    /// They also do with `approval: pull-request`, where an unapplied stack can only be approved in the next pull request.
+    /// They also do with `approval: pull-request`, where an unapplied stack can only be approved in the next pull
+    /// request.
     pub fn needs_records(&self, unfinished: &[Applying]) -> bool {
         let is_approved_by_pull = self
             .head

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use yiac_config::{Approval, Level};
-use yiac_plan::{Counts, Status};
+use yiac_config::{Approval, Gating, Level};
+use yiac_plan::{Counts, Run, StackReport, Status};
 use yiac_types::{CommitId, PlanDigest, StackId};
+
+use crate::Clearance;
 
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
@@ -44,27 +46,64 @@ pub struct Applying {
 /// What one apply leaves behind.
 #[derive(Serialize)]
 pub struct Evidence<'a> {
-    pub stack: &'a StackId,
-    pub status: Status,
-    pub commit: &'a CommitId,
-    pub run: u64,
-    pub attempt: u64,
-    pub platform_ref: Option<&'a str>,
-    pub pull_request: Option<u64>,
-    pub digest: Option<&'a PlanDigest>,
-    pub counts: Counts,
-    pub made: Counts,
-    pub left: Counts,
-    pub gates: GateEvidence<'a>,
-    pub waivers: Vec<String>,
-    pub approval: Approval,
-    pub approver: Option<&'a str>,
+    stack: &'a StackId,
+    status: Status,
+    commit: &'a CommitId,
+    run: u64,
+    attempt: u64,
+    platform_ref: Option<&'a str>,
+    pull_request: Option<u64>,
+    digest: Option<&'a PlanDigest>,
+    counts: Counts,
+    made: Counts,
+    left: Counts,
+    gates: GateEvidence<'a>,
+    waivers: Vec<String>,
+    approval: Approval,
+    approver: Option<&'a str>,
 }
 
 /// The gate settings that judged a stack, and how many findings they had.
 #[derive(Serialize)]
-pub struct GateEvidence<'a> {
-    pub opa_enabled: bool,
-    pub levels: &'a BTreeMap<String, Level>,
-    pub findings: usize,
+struct GateEvidence<'a> {
+    opa_enabled: bool,
+    levels: &'a BTreeMap<String, Level>,
+    findings: usize,
+}
+
+impl<'a> Evidence<'a> {
+    /// `report` is the stack's after the apply. `gating` has the settings that judged it.
+    pub fn new(
+        run: &'a Run,
+        report: &'a StackReport,
+        clearance: &'a Clearance,
+        gating: &'a Gating,
+        platform_ref: Option<&'a str>,
+    ) -> Self {
+        Self {
+            stack: &report.id,
+            status: report.status,
+            commit: &run.commit,
+            run: run.id,
+            attempt: run.attempt,
+            platform_ref,
+            pull_request: clearance.0.pull_request,
+            digest: report.digest.as_ref(),
+            counts: report.counts,
+            made: Counts::of(report.made()),
+            left: Counts::of(report.left()),
+            gates: GateEvidence {
+                opa_enabled: gating.opa_enabled,
+                levels: &gating.gates,
+                findings: report.findings.len(),
+            },
+            waivers: report.waivers(),
+            approval: clearance.0.approval,
+            approver: clearance.0.approver.as_deref(),
+        }
+    }
+
+    pub fn stack(&self) -> &StackId {
+        self.stack
+    }
 }

@@ -7,8 +7,8 @@ use crate::{AffectedStack, ComparedWith, Purpose, Trigger};
 
 /// The commit that the change starts from, if the run is about a change.
 ///
-/// After a merge, that is the commit that the push moved the branch from. It is not the last applied commit, whose gates
-/// could block a stack for ever.
+/// After a merge, that is the commit that the push moved the branch from. It is not the last applied commit, whose
+/// gates could block a stack for ever.
 pub fn gate_base(trigger: &Trigger, purpose: Purpose, compared: &ComparedWith) -> Option<CommitId> {
     match compared {
         ComparedWith::MergeBase { baseline, .. } => baseline.snapshots.keys().next().cloned(),

@@ -1,4 +1,5 @@
-//! An existing stack that leaves `stacks:` while its code stays is let go: the pipeline forgets it, and destroys nothing.
+//! An existing stack that leaves `stacks:` while its code stays is let go: the pipeline forgets it, and destroys
+//! nothing.
 
 use yiac_error::Error;
 use yiac_types::{CommitId, StackId};
@@ -21,7 +22,8 @@ pub(crate) fn tracked_stacks(
         .filter(|(id, _)| !head.contains_key(*id))
         .filter_map(|(id, summary)| Some((id.clone(), summary.folder.clone()?)))
         .collect();
-    // The newest revision that still has a stack's code decides: the stack was let go if that revision does not list it.
+    // The newest revision that still has a stack's code decides: the stack was let go if that revision does not list
+    // it.
     let mut take_with_code = |gone: &mut Vec<(StackId, String)>, revision| {
         let has_code = commits.code_at(revision)?;
         let with_code: Vec<_> = gone

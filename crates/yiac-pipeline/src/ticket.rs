@@ -61,8 +61,8 @@ impl<'a> Wave<'a> {
             .collect()
     }
 
-    /// Blocks each stack that may not apply, and puts the rest in apply batches. The caller stores the `started` records,
-    /// and adds them to the ticket.
+    /// Blocks each stack that may not apply, and puts the rest in apply batches. The caller stores the `started`
+    /// records, and adds them to the ticket.
     pub fn issue_ticket(
         &mut self,
         run: &Run,

@@ -1,6 +1,7 @@
 //! The workflow files that call the platform, and which consumer each call is for.
 //!
-//! GitHub runs only the workflows at a repository's top. A call there is for the folder that its `working-directory` names.
+//! GitHub runs only the workflows at a repository's top. A call there is for the folder that its `working-directory`
+//! names.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -73,7 +74,8 @@ impl Consumer {
                 return found;
             }
         }
-        // A consumer in a subfolder that nothing calls may be an example, with the workflows of a repository of its own.
+        // A consumer in a subfolder that nothing calls may be an example, with the workflows of a repository of its
+        // own.
         let own = read_workflows(&*self.tree, &self.graph.workflow);
         select(own, "", |named| named.is_none_or(str::is_empty))
     }
@@ -146,8 +148,8 @@ fn read_workflows(tree: &dyn Tree, platform: &Workflow) -> Vec<WorkflowFile> {
     paths.into_iter().filter_map(read).collect()
 }
 
-/// Finds what follows the `@` in each word that has `prefix`. It searches the text, so that a file which our YAML reader
-/// refuses still has its refs checked.
+/// Finds what follows the `@` in each word that has `prefix`. It searches the text, so that a file which our YAML
+/// reader refuses still has its refs checked.
 fn find_refs(text: &str, prefix: &str) -> Vec<Range<usize>> {
     let reference = |(at, _): (usize, _)| {
         let call = text[at..]

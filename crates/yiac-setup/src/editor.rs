@@ -18,8 +18,16 @@ pub struct Written {
     pub notes: Vec<String>,
 }
 
-/// An editor's own settings are never replaced, and the schemas only with `refresh`.
-pub fn write(consumer: &Consumer, host: &Host, refresh: bool) -> Result<Written, Error> {
+/// What becomes of the schemas that an earlier command wrote.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OldSchemas {
+    Keep,
+    Replace,
+}
+
+/// An editor's own settings are never replaced.
+pub fn write(consumer: &Consumer, host: &Host, old: OldSchemas) -> Result<Written, Error> {
+    let refresh = old == OldSchemas::Replace;
     let (catalog, mut written) = (consumer.catalog(host, &|_| true), Written::default());
     for (name, loaded) in &catalog.modules {
         let error = loaded.as_ref().err().and_then(|errors| errors.first());

@@ -18,7 +18,8 @@ fn environment(path: &str) -> Option<&str> {
     path.rsplit('/').find(is_named)
 }
 
-/// The variables files that do not load by themselves, in `dir` and up to two folders down, by the environment that each names.
+/// The variables files that do not load by themselves, in `dir` and up to two folders down, by the environment that
+/// each names.
 fn var_files(tree: &dyn Tree, dir: &str) -> BTreeMap<Option<String>, Vec<String>> {
     let (mut found, mut pending) = (BTreeMap::<_, Vec<_>>::new(), vec![String::new()]);
     while let Some(below) = pending.pop() {

@@ -125,7 +125,8 @@ impl NewConsumer<'_> {
     }
 }
 
-/// An early hour from Monday to Thursday, so that repositories do not all scan at once, nor on the hour, when GitHub is busiest.
+/// An early hour from Monday to Thursday, so that repositories do not all scan at once, nor on the hour, when GitHub is
+/// busiest.
 fn weekly(repository: &str) -> String {
     let hash = <sha2::Sha256 as sha2::Digest>::digest(repository);
     format!(

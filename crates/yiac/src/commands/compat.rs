@@ -3,7 +3,7 @@
 use clap::Args;
 use serde_json::json;
 use yiac_error::Error;
-use yiac_fleet::{ComparedStack, Compatibility, Effect, Judged};
+use yiac_fleet::{ComparedStack, Compatibility, Effect, Judged, StacksToPlan};
 use yiac_plan::Change;
 
 use crate::app::App;
@@ -35,8 +35,13 @@ impl Compat {
             .as_ref()
             .map(|dir| dir.to_string_lossy());
         let candidate = self.candidate.as_deref().or(own.as_deref());
+        let to_plan = if self.all {
+            StacksToPlan::All
+        } else {
+            StacksToPlan::Touched
+        };
         let found = fleet::open(app, &self.inventory)?
-            .compat(&self.baseline, candidate, self.all)
+            .compat(&self.baseline, candidate, to_plan)
             .await?;
         let findings = Findings {
             data: json!(found),

@@ -4,7 +4,7 @@ use clap::Args;
 use serde_json::json;
 use yiac_error::Error;
 use yiac_plan::printable;
-use yiac_setup::editor;
+use yiac_setup::editor::{self, OldSchemas};
 use yiac_setup::scaffold::{self, Started};
 
 use crate::app::App;
@@ -65,7 +65,7 @@ impl Init {
             region: self.region.as_deref(),
         };
         let mut started = scaffold::init(&app.cwd, &*app.platform()?, &app.host, &new).await?;
-        let written = editor::write(app.consumer()?, &app.host, false)?;
+        let written = editor::write(app.consumer()?, &app.host, OldSchemas::Keep)?;
         started.files.extend(written.files);
         started
             .next
