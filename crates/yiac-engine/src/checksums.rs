@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use sha2::{Digest, Sha256};
+
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Checksums(BTreeMap<String, String>);
 
@@ -24,8 +26,22 @@ impl Checksums {
         Ok(all)
     }
 
+    /// The sum that a release's list of checksums gives the file `name`. `None` if it gives none, or two that differ.
+    pub fn published(list: &[u8], name: &str) -> Option<String> {
+        let list = String::from_utf8_lossy(list);
+        let entries = list.lines().filter_map(Self::entry);
+        let mut sums = entries.filter_map(|(listed, sum)| (listed == name).then_some(sum));
+        let first = sums.next()?;
+        sums.all(|other| other == first).then_some(first)
+    }
+
+    /// Whether a download has the checksum `sum`.
+    pub fn verify(download: &[u8], sum: &str) -> bool {
+        hex::encode(Sha256::digest(download)) == sum
+    }
+
     /// The name and sum on a line. `sha256sum` puts `*` before the name of a binary file.
-    pub(crate) fn entry(line: &str) -> Option<(&str, String)> {
+    fn entry(line: &str) -> Option<(&str, String)> {
         let [sum, name] = Vec::from_iter(line.split_whitespace())[..] else {
             return None;
         };

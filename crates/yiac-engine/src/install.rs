@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use backon::{ExponentialBuilder, Retryable};
 use reqwest::StatusCode;
-use sha2::{Digest, Sha256};
 
 use crate::release::{Asset, Platform};
 use crate::{Checksums, Environment, Error, Tool, write_whole};
@@ -141,7 +140,7 @@ impl Tool {
             ),
         };
         let archive = fetch(&release, &asset.name).await?;
-        match hex::encode(Sha256::digest(&archive)) == wanted {
+        match Checksums::verify(&archive, &wanted) {
             true => Ok(archive),
             false => Err(format!(
                 "{} does not match the checksum {source}",
@@ -174,13 +173,7 @@ impl Tool {
 }
 
 fn sum_of(asset: &Asset, sums: &[u8]) -> Result<String, String> {
-    let sums = String::from_utf8_lossy(sums);
-    let found = sums
-        .lines()
-        .filter_map(Checksums::entry)
-        .find(|(name, _)| *name == asset.name);
-    found
-        .map(|(_, sum)| sum)
+    Checksums::published(sums, &asset.name)
         .ok_or_else(|| format!("{} has no checksum for {}", asset.sums, asset.name))
 }
 

@@ -6,9 +6,9 @@ use std::process::{Command, Stdio};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 use yiac_config::Tree;
+use yiac_engine::Checksums;
 use yiac_error::Error;
 use yiac_host::Host;
 use yiac_plan::Problem;
@@ -176,10 +176,7 @@ impl Fleet<'_> {
             })
         };
         let (sums, archive) = (get("SHA256SUMS").await?, get(&name).await?);
-        let sum = format!("{}  {name}", hex::encode(Sha256::digest(&archive)));
-        if String::from_utf8_lossy(&sums)
-            .lines()
-            .all(|line| line != sum)
+        if !Checksums::published(&sums, &name).is_some_and(|sum| Checksums::verify(&archive, &sum))
         {
             return Err(Error::failed(
                 format!("{name} does not match SHA256SUMS in release {tag}"),
