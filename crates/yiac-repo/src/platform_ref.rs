@@ -25,7 +25,7 @@ pub fn check_pin(consumer: &Consumer, minimums: Minimums) -> Vec<Diagnostic> {
                     format!("{CONFIG_FILE} pins `{pinned}`"),
                     "`yiac pin REF` sets both",
                 ),
-                None if has_production && !yiac_stack::is_release(used) => (
+                None if has_production && !yiac_config::is_release(used) => (
                     "production needs a release".into(),
                     "use a tag such as v1.2.3, or a whole commit",
                 ),

@@ -1,4 +1,19 @@
 //! Turns a consumer's YAML into root modules. Starts no process and opens no connection.
+//!
+//! [`StackGraph::compile`] is the entry point. Each module may use only those that are listed before it:
+//!
+//! | Module | Its job |
+//! | --- | --- |
+//! | `address` | what an entry is called, in YAML and in the engine |
+//! | `file` | a file's content and hash |
+//! | `hcl` | parsing HCL, and finding the files that it reads |
+//! | `catalog` | the modules that entries call |
+//! | `existing` | what is known of a root module or a Terragrunt unit without running it |
+//! | `entry` | turning a stack's YAML entries into blocks |
+//! | `provider` | each provider's version, arguments, schema and account |
+//! | `graph` | every stack, checked and linked to the others |
+//! | `root` | what the engine is given for one stack, and its fingerprint |
+//! | `checks` | the checks that only today's commit must pass |
 
 mod address;
 mod catalog;
@@ -11,9 +26,8 @@ mod hcl;
 mod provider;
 mod root;
 
-pub use address::module_type;
 pub use address::reference::is_within;
-pub use address::{entry_name, output_name};
+pub use address::{entry_name, module_type, output_name};
 pub use catalog::manual::{Input, Manual, Name};
 pub use catalog::{Catalog, Fetch, Loaded};
 pub use entry::lower::output_variable;
@@ -23,7 +37,7 @@ pub use file::File;
 pub use graph::imports::{DeclaredImport, Unimported};
 pub use graph::location::Location;
 pub use graph::order::waves;
-pub use graph::{Difference, Parity, Stack, StackGraph, StackSource, is_release, shortfalls};
+pub use graph::{Difference, Parity, Stack, StackGraph, StackSource, shortfalls};
 pub use provider::lock::Locked;
 pub use provider::schema::{Schema, Schemas};
 pub use root::{Code, Crossing, Facts, Holder, LineOwner, Login, Origin, Root, Secrecy, SecretUse};

@@ -103,7 +103,7 @@ fn workflow(session: &Session) -> Check {
             &format!("{message}, the example that `yiac init` writes"),
             fix,
         )
-    } else if yiac_stack::is_release(reference) {
+    } else if yiac_config::is_release(reference) {
         Check::ok(NAME, &message)
     } else {
         Check::warning(

@@ -7,8 +7,6 @@ pub(crate) mod lower;
 mod module_call;
 pub(crate) mod moves;
 
-pub(crate) use crate::address::{self, reference};
-
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry as Slot;
 

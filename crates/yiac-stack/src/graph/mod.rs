@@ -30,7 +30,7 @@ use crate::hcl::Files;
 use crate::provider::{is_provider, lock};
 
 pub use parity::{Difference, Parity};
-pub use production::{is_release, shortfalls};
+pub use production::shortfalls;
 pub use stack::{Stack, StackSource};
 
 pub struct StackGraph {

@@ -1,7 +1,6 @@
 //! The least that a production stack must have. A laptop may still work on one that lacks it, to put that right.
 
-pub use yiac_config::is_release;
-use yiac_config::{Approval, Diagnostic, Resolved, Span};
+use yiac_config::{Approval, Diagnostic, Resolved, Span, is_release};
 
 /// `code` is the place of a stack's entry in `stacks`, if it has one.
 pub fn shortfalls(environment: &str, code: Option<&Span>, resolved: &Resolved) -> Vec<Diagnostic> {

@@ -12,7 +12,6 @@ use yiac_config::{
     Account, Accounts, Diagnostic, Pin, Pins, Resolved, Shape, Span, conform, suggest,
 };
 
-pub(crate) use crate::address::implied;
 use crate::entry::block::into_map;
 use crate::entry::lower::{Lower, Scope};
 

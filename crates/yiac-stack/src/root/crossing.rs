@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use yiac_config::Data;
 
 use super::Root;
-use crate::entry::address::{Class, Key, entry_name, escape};
+use crate::address::{Class, Key, entry_name, escape};
 use crate::entry::lower::{local_name, output_variable};
 use crate::{Schemas, StackGraph};
 

@@ -8,8 +8,8 @@ use sha2::{Digest, Sha256};
 use yiac_config::{Account, Resolved};
 use yiac_types::Fingerprint;
 
-use crate::entry::address::Class;
-use crate::provider::implied;
+use crate::address::Class;
+use crate::address::implied;
 use crate::{Code, Facts, Schemas, Stack, StackGraph};
 
 impl Stack {

@@ -14,8 +14,8 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 use yiac_config::{Account, Pin, Span};
 
-use crate::catalog::module::File;
-use crate::entry::reference::is_within;
+use crate::address::reference::is_within;
+use crate::file::File;
 use crate::provider::lock::Locked;
 use crate::provider::schema::Schemas;
 use crate::provider::short_source;

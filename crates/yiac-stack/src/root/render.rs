@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 use yiac_config::{Account, Cloud, Data, Resolved, Span};
 
 use super::{Crossing, Facts, Origin, Root, Secrecy, SecretUse, UPSTREAM_PREFIX, crossing};
-use crate::entry::address::{Class, Key, escape, identifier};
+use crate::address::reference::{PathStep, traversal};
+use crate::address::{Class, Key, escape, identifier};
 use crate::entry::block::into_map;
 use crate::entry::lower::{Uses, local_name, output_variable, secret_variable};
 use crate::entry::moves::Move;
-use crate::entry::reference::{PathStep, traversal};
 use crate::graph::{Stack, StackGraph};
 use crate::provider::schema::Schemas;
 use crate::provider::short_source;

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use hcl_edit::structure::Body;
 use yiac_config::{Field, MemoryTree, Source};
 
-pub use crate::file::File;
+use crate::file::File;
 use crate::hcl::parse_hcl;
 
 /// The versions of a provider that a module accepts.

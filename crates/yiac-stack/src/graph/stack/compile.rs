@@ -6,7 +6,7 @@ use serde_json::Value;
 use yiac_config::{Diagnostic, Node, Pins, Resolved, Span};
 
 use super::{Stack, StackSource};
-use crate::entry::address::Key;
+use crate::address::Key;
 use crate::entry::block::Block;
 use crate::entry::lower::{Lower, Scope};
 use crate::existing::ExistingStack;

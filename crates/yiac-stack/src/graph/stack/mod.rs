@@ -9,8 +9,8 @@ use serde_json::Value;
 use yiac_config::{Diagnostic, Pin, Resolved, Span};
 use yiac_types::{EnvironmentId, StackId};
 
+use crate::address::{Class, Key};
 use crate::entry::Entry;
-use crate::entry::address::{Class, Key};
 use crate::entry::block::Block;
 use crate::entry::lower::{Edge, Uses};
 use crate::existing::Wanted;

@@ -2,7 +2,7 @@
 
 use yiac_config::Runner;
 
-use crate::ExistingStack;
+use crate::existing::ExistingStack;
 
 /// What a stack is made of. Each kind has a driver in `yiac-exec`.
 ///
