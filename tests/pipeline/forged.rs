@@ -218,7 +218,11 @@ fn a_manifest_that_a_plan_job_replaced_is_noticed() {
         std::fs::write(&path, repo.read(&path).replace(from, to)).unwrap();
     };
     let mut run = repo.holds("dev/a", "one").pull(1);
-    replace(run.play(), "\"works\":[", "\"works\":[],\"unused\":[");
+    replace(
+        run.play(),
+        "\"affected_stacks\":[",
+        "\"affected_stacks\":[],\"unused\":[",
+    );
     run.ends(1, "");
     assert_has(&repo.comment(1), "another job of this run replaced it");
 

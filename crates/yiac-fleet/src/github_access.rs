@@ -162,7 +162,7 @@ impl Fleet<'_> {
             let cloned = tokio::task::spawn_blocking(clone)
                 .await
                 .map_err(|error| Error::failed(error, ""))?;
-            cloned.map_err(|error| Error::failed(&error.summary(), ACCESS))?;
+            cloned.map_err(|error| Error::failed(error.summary(), ACCESS))?;
             (root, host) = (
                 scratch.path().join("consumer"),
                 host.with("GITHUB_REPOSITORY", repository),

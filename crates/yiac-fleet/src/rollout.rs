@@ -182,7 +182,7 @@ async fn propose(
         git.run(&["push", "--no-verify", "origin", &format!("HEAD:{target}")])
             .map_err(|error| {
                 Error::failed(
-                    &error.summary(),
+                    error.summary(),
                     "The token must write `contents` and `workflows` there.",
                 )
             })?;
