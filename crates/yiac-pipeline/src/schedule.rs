@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
-use yiac_stack::waves;
 use yiac_types::StackId;
 
-use crate::{AffectedStack, Baseline, Snapshot};
+use crate::{AffectedStack, ApplyOrder, Baseline, Snapshot};
 
 /// How many waves `.github/workflows/pipeline.yml` has.
 pub const MAX_WAVES: usize = 8;
@@ -69,23 +68,16 @@ pub(crate) fn order(affected: &mut [AffectedStack], head: &Snapshot, baseline: &
             .filter_map(|upstream| places.get(upstream))
             .for_each(|upstream| _ = preferred[*upstream].insert(at));
     }
-    for option in [preferred, needs] {
-        let option: Vec<Vec<_>> = option.into_iter().map(Vec::from_iter).collect();
-        let waves = waves(&option);
-        let is_acyclic = option
-            .iter()
-            .enumerate()
-            .all(|(at, needs)| needs.iter().all(|need| waves[*need] < waves[at]));
-        for (at, needs) in option.into_iter().enumerate() {
-            (affected[at].depth, affected[at].wave) = (waves[at], waves[at]);
-            affected[at].needs = needs
-                .into_iter()
-                .filter(|need| waves[*need] < waves[at])
-                .collect();
-        }
-        if is_acyclic {
-            break;
-        }
+    let to_order = |needs: Vec<BTreeSet<usize>>| {
+        ApplyOrder::new(needs.into_iter().map(Vec::from_iter).collect())
+    };
+    let mut order = to_order(preferred);
+    if order.has_cycle() {
+        order = to_order(needs);
+    }
+    for (at, stack) in affected.iter_mut().enumerate() {
+        (stack.depth, stack.wave) = (order.wave_of(at), order.wave_of(at));
+        stack.needs = order.needs(at).collect();
     }
 }
 

@@ -2,18 +2,17 @@
 
 use yiac_error::Error;
 use yiac_exec::{ApplyOptions, Foundation, Phase, Planned, Session, Target, refuse_contested};
+use yiac_pipeline::ApplyOrder;
 use yiac_plan::{Problem, Report, Safe, StackReport, Stage, Status};
-use yiac_stack::waves;
 
 use crate::{PlanMode, Request};
 
 /// One command's way through its stacks.
 struct Rollout<'a> {
     session: Session<'a>,
-    /// For each stack, those that go before it.
-    needs: Vec<Vec<usize>>,
+    order: ApplyOrder,
     /// For each stack, whether it was tried and is not as the code says.
-    is_unsettled: Vec<bool>,
+    is_out_of_sync: Vec<bool>,
     /// For each stack, what a plan has shown it to hold for others.
     foundations: Vec<Foundation>,
     is_declined: bool,
@@ -29,28 +28,21 @@ impl<'a> Request<'a> {
     ) -> Result<Report, Error> {
         self.guard_production()?;
         let (mut targets, session) = (self.targets(mode).await?, self.session(Phase::Apply)?);
-        let units = &self.consumer.graph.stacks;
-        let mut needs = vec![Vec::new(); units.len()];
-        for (at, need) in units
-            .iter()
-            .enumerate()
-            .flat_map(|(at, stack)| stack.needs.keys().map(move |need| (at, *need)))
-        {
-            if mode == PlanMode::Destroy {
-                needs[need].push(at)
-            } else {
-                needs[at].push(need)
-            }
-        }
-        let (is_unsettled, foundations) = (
-            vec![false; units.len()],
-            vec![Foundation::Nothing; units.len()],
+        let stacks = &self.consumer.graph.stacks;
+        let order = ApplyOrder::new(
+            stacks
+                .iter()
+                .map(|it| it.needs.keys().copied().collect())
+                .collect(),
         );
         let mut rollout = Rollout {
             session,
-            needs,
-            is_unsettled,
-            foundations,
+            order: match mode {
+                PlanMode::Normal => order,
+                PlanMode::Destroy => order.reversed(),
+            },
+            is_out_of_sync: vec![false; stacks.len()],
+            foundations: vec![Foundation::Nothing; stacks.len()],
             is_declined: false,
             outcomes: Vec::new(),
         };
@@ -83,25 +75,20 @@ impl<'a> Rollout<'a> {
         turn: Foundation,
         confirm: &impl AsyncFn(&Report) -> bool,
     ) -> Vec<Target<'a>> {
-        let (waves, mut later) = (waves(&self.needs), Vec::new());
-        // For each stack, the unsettled one that it stands for: itself, or one that it needs.
-        let mut holds: Vec<Option<usize>> = vec![None; waves.len()];
-        for wave in 0..=waves.iter().copied().max().unwrap_or(0) {
-            for at in (0..waves.len()).filter(|&at| waves[at] == wave) {
-                let inherited = self.needs[at].iter().find_map(|&need| holds[need]);
-                holds[at] = (self.is_unsettled[at] || self.foundations[at] > turn)
-                    .then_some(at)
-                    .or(inherited);
-            }
+        let mut later = Vec::new();
+        for wave in 0..self.order.wave_count() {
+            let holders = self
+                .order
+                .holders(|at| self.is_out_of_sync[at] || self.foundations[at] > turn);
             let in_wave = targets
                 .iter()
-                .filter(|target| waves[target.at] == wave)
+                .filter(|target| self.order.wave_of(target.at) == wave)
                 .cloned();
             let (held, ready): (Vec<_>, Vec<_>) =
-                in_wave.partition(|it| holds[it.at].is_some() || self.is_declined);
+                in_wave.partition(|it| holders[it.at].is_some() || self.is_declined);
             for target in held {
                 if turn == Foundation::Storage {
-                    self.wait(&target, holds[target.at])
+                    self.wait(&target, holders[target.at])
                 } else {
                     later.push(target)
                 }
@@ -117,7 +104,6 @@ impl<'a> Rollout<'a> {
                     .tenants(self.session.consumer)
                     .map_or(Foundation::Nothing, |it| it.greatest_need());
                 if self.foundations[at] > turn {
-                    holds[at] = Some(at);
                     later.push(planned.target().clone());
                 } else {
                     due.push(planned);
@@ -128,17 +114,16 @@ impl<'a> Rollout<'a> {
                 let outlives = |it: &Target| {
                     turn == Foundation::Identity && targets.iter().any(|own| own.at == it.at)
                 };
-                self.protect_tenants(planned, |it| outlives(it) && !self.is_unsettled[it.at])
+                self.protect_tenants(planned, |it| outlives(it) && !self.is_out_of_sync[it.at])
                     .await;
             }
             let coming = targets
                 .iter()
-                .filter(|target| waves[target.at] > wave)
+                .filter(|target| self.order.wave_of(target.at) > wave)
                 .cloned();
             refuse_contested(&self.session, &mut due, &self.outcomes, coming).await;
             for (at, outcome) in self.apply_wave(due, confirm).await {
-                self.is_unsettled[at] = !outcome.status.is_in_sync();
-                holds[at] = self.is_unsettled[at].then_some(at);
+                self.is_out_of_sync[at] = !outcome.status.is_in_sync();
                 self.outcomes.push(outcome);
             }
         }

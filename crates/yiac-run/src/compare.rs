@@ -11,7 +11,7 @@ use yiac_repo::{Consumer, baseline};
 use yiac_stack::Difference;
 use yiac_types::StackId;
 
-use crate::commit;
+use crate::request::commit;
 
 /// The stacks that differ from the merge base of `reference` and HEAD, each with its reason.
 pub fn changed_since(
@@ -29,14 +29,10 @@ pub fn changed_since(
     };
     let head = consumer.snapshot();
     let baseline = baseline::since(consumer, host, base.as_ref(), &head)?;
-    let affected_stacks = find_affected(&head, &baseline, None);
+    let affected = find_affected(&head, &baseline, None);
     let ids: Vec<_> = head
         .keys()
-        .chain(
-            affected_stacks
-                .iter()
-                .map(|affected_stack| &affected_stack.id),
-        )
+        .chain(affected.iter().map(|stack| &stack.id))
         .map(StackId::as_str)
         .collect();
     let chosen: HashSet<_> = consumer
@@ -44,28 +40,28 @@ pub fn changed_since(
         .into_iter()
         .map(|at| ids[at])
         .collect();
-    Ok(affected_stacks
+    Ok(affected
         .iter()
-        .filter(|affected_stack| chosen.contains(&*affected_stack.id))
-        .map(|affected_stack| (affected_stack.id.clone(), affected_stack.reason.to_string()))
+        .filter(|stack| chosen.contains(&*stack.id))
+        .map(|stack| (stack.id.clone(), stack.reason.to_string()))
         .collect())
 }
 
 /// What differs between two environments.
 pub fn differences(consumer: &Consumer, environments: [&str; 2]) -> Result<Vec<Difference>, Error> {
-    let units = &consumer.graph.stacks;
+    let all = &consumer.graph.stacks;
     let environments = environments.map(|name| {
         name.trim_start_matches("environments/")
             .trim_end_matches('/')
     });
     for name in environments {
-        let stacks: Vec<_> = (0..units.len())
-            .filter(|&at| units[at].environment() == name)
+        let stacks: Vec<_> = (0..all.len())
+            .filter(|&at| all[at].environment() == name)
             .collect();
         consumer.check(&stacks)?;
         if stacks.is_empty() {
             let help =
-                yiac_config::suggest(name, units.iter().map(|stack| stack.environment().as_str()));
+                yiac_config::suggest(name, all.iter().map(|stack| stack.environment().as_str()));
             return Err(Error::usage(
                 format!("there is no environment `{name}`"),
                 help,

@@ -1,0 +1,128 @@
+//! The chosen stacks, and the steps that several commands share.
+
+use std::path::PathBuf;
+
+use yiac_config::Disk;
+use yiac_engine::Machine;
+use yiac_error::Error;
+use yiac_exec::{LocationCache, Phase, PlanMode, Progress, Session, Target, missing_secrets};
+use yiac_gates::Policies;
+use yiac_host::Host;
+use yiac_repo::Consumer;
+use yiac_stack::Schemas;
+use yiac_types::{CommitId, StackId};
+
+/// What every local command works with.
+pub struct Request<'a> {
+    pub consumer: &'a Consumer,
+    pub host: &'a Host,
+    pub progress: &'a dyn Progress,
+    pub stacks: Vec<usize>,
+    pub jobs: Option<usize>,
+    pub policy_dirs: &'a [PathBuf],
+    pub break_glass: Option<&'a str>,
+}
+
+fn asked_for(dirs: &[PathBuf]) -> Result<Vec<Policies>, Error> {
+    let load = |dir: &PathBuf| match Disk::open(dir) {
+        Ok(tree) => Ok(Policies::read(&tree, "", &dir.to_string_lossy())),
+        Err(error) => Err(Error::blocked(
+            format!("cannot read the policy folder {}: {error}", dir.display()),
+            "Check `--policy`.",
+        )),
+    };
+    dirs.iter().map(load).collect()
+}
+
+impl<'a> Request<'a> {
+    pub(crate) fn session(&self, phase: Phase) -> Result<Session<'a>, Error> {
+        let machine = Machine::measure(self.stacks.len(), self.jobs);
+        let session = Session::new(self.consumer, self.host, self.progress, phase, machine);
+        Ok(session.with_policies(asked_for(self.policy_dirs)?))
+    }
+
+    /// The chosen stacks, once each has its secrets and agrees with its providers' schemas.
+    pub(crate) async fn targets(&self, mode: PlanMode) -> Result<Vec<Target<'a>>, Error> {
+        let mut missing = Vec::new();
+        for &at in &self.stacks {
+            let code = self.consumer.code_of(at, self.host, &Schemas::default())?;
+            missing.extend(missing_secrets(&code, self.host));
+        }
+        Error::unless_empty(missing)?;
+        // A schema that cannot be fetched fails each stack that needs it, in its own report.
+        self.validate().await?;
+        let location_cache = LocationCache::load(self.consumer);
+        let previous_location = |at| location_cache.previous_location(self.consumer, at);
+        Ok(self
+            .stacks
+            .iter()
+            .map(|&at| Target {
+                mode,
+                previous_location: previous_location(at),
+                ..Target::new(self.consumer, at)
+            })
+            .collect())
+    }
+
+    /// The chosen stacks' IDs, each with an empty reason.
+    pub fn ids(&self) -> Vec<(StackId, String)> {
+        self.stacks
+            .iter()
+            .map(|&at| (self.consumer.graph.stacks[at].id.clone(), String::new()))
+            .collect()
+    }
+
+    /// The one chosen stack.
+    pub fn only(&self) -> Result<usize, Error> {
+        let ids = || {
+            self.stacks
+                .iter()
+                .take(10)
+                .map(|&at| self.consumer.graph.stacks[at].id.as_str())
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
+        match self.stacks[..] {
+            [at] => Ok(at),
+            _ => Err(Error::usage(
+                format!(
+                    "this command takes one stack, but {} match",
+                    self.stacks.len()
+                ),
+                format!("Name one of {}.", ids()),
+            )),
+        }
+    }
+
+    pub(crate) fn guard_production(&self) -> Result<(), Error> {
+        let mut stacks = self
+            .stacks
+            .iter()
+            .map(|&at| &self.consumer.graph.stacks[at]);
+        match stacks.find(|stack| stack.resolved.as_ref().is_some_and(|it| it.production)) {
+            Some(stack)
+                if self
+                    .break_glass
+                    .is_none_or(|reason| reason.trim().is_empty()) =>
+            {
+                Err(Error::blocked(
+                    format!(
+                        "{} is production, which changes through the pipeline",
+                        stack.id
+                    ),
+                    "Open a pull request. In an emergency, add `--break-glass REASON`.",
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+pub(crate) fn commit(consumer: &Consumer, host: &Host, reference: &str) -> Result<CommitId, Error> {
+    consumer.git(host).commit(reference).ok_or_else(|| {
+        Error::usage(
+            format!("git does not know `{reference}`"),
+            "Fetch it, or name a branch, tag or commit.",
+        )
+    })
+}
