@@ -112,3 +112,17 @@ fn a_state_goes_wherever_there_is_room() {
         .exits(0);
     repo.yiac("plan").exits(0).says("no changes");
 }
+
+#[test]
+fn a_state_that_an_apply_by_hand_stranded_blocks_and_is_kept() {
+    let repo = root(ENGINES[0], &resource("a", ""));
+    repo.yiac("apply --yes").exits(0);
+    let mut stale: serde_json::Value = repo.read("app/terraform.tfstate").parse().unwrap();
+    stale["serial"] = 100.into();
+    repo.write("app/errored.tfstate", stale.to_string())
+        .write("app/more.tf", resource("b", ""));
+    repo.yiac("apply --yes")
+        .exits(3)
+        .says("app/errored.tfstate");
+    assert_eq!(repo.read("app/errored.tfstate"), stale.to_string());
+}

@@ -205,3 +205,52 @@ dependency "vpc" { config_path = "${dirname(find_in_parent_folders("root.hcl"))}
         .exits(0)
         .says("->");
 }
+
+const ONE: &str = "resource \"terraform_data\" \"a\" {}\n";
+
+#[test]
+fn a_state_that_run_could_not_save_outlives_the_units_cache() {
+    let repo = units(&[("a", "", ONE)]);
+    repo.yiac("apply --yes").exits(0);
+    repo.write("dev/a/more.tf", ONE.replace("\"a\"", "\"b\""));
+    // The local backend fails when it cannot write its backup.
+    let backup = repo.beside("state/dev/a/terraform.tfstate.backup");
+    let _ = std::fs::remove_file(&backup);
+    std::fs::create_dir(&backup).unwrap();
+    let kept = ".yiac/stacks/dev/a/errored.tfstate";
+    repo.yiac("run dev/a -- apply -auto-approve")
+        .exits(1)
+        .says(kept);
+    assert!(repo.read(kept).contains("\"b\""));
+    repo.yiac("plan").exits(3).says(kept);
+}
+
+#[test]
+fn a_stranded_state_that_came_with_a_units_source_is_never_pushed() {
+    let repo = units(&[("a", "terraform { source = \"../../module\" }", "")]);
+    repo.write("module/one.tf", ONE);
+    repo.yiac("apply --yes").exits(0);
+    let state = "../state/dev/a/terraform.tfstate";
+    let mut stale: serde_json::Value = repo.read(state).parse().unwrap();
+    stale["serial"] = 100.into();
+    let more = "resource \"terraform_data\" \"b\" {\n provisioner \"local-exec\" { command = \"exit 1\" }\n}";
+    repo.write("module/errored.tfstate", stale.to_string())
+        .write("module/more.tf", more);
+    repo.yiac("apply --yes")
+        .exits(1)
+        .never_says("could not write its state");
+    assert!(repo.read(state).contains("\"b\""));
+}
+
+#[test]
+fn a_cache_that_a_killed_run_set_aside_is_never_deleted() {
+    let repo = units(&[("a", "", ONE)]);
+    let aside = "dev/a/.terragrunt-cache.yours/errored.tfstate";
+    repo.write(aside, "older")
+        .write("dev/a/.terragrunt-cache/file", "newer");
+    repo.yiac("plan")
+        .exits(1)
+        .says("dev/a/.terragrunt-cache.yours");
+    assert_eq!(repo.read(aside), "older");
+    assert_eq!(repo.read("dev/a/.terragrunt-cache/file"), "newer");
+}

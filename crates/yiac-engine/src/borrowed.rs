@@ -21,11 +21,20 @@ fn set_aside(path: &Path) -> PathBuf {
 impl Borrowed {
     pub fn take(path: PathBuf) -> Result<Self, Error> {
         let (mark, aside) = (path.join(".gitignore"), set_aside(&path));
+        // A live run holds this lock from before it writes its mark.
+        let _earlier = path.is_dir().then(|| lock_folder(&path)).transpose()?;
         if fs::read_to_string(&mark).is_ok_and(|text| text == MARK) {
-            let _left_by_a_dead_run = lock_folder(&path)?;
             remove(&path)?;
         } else if path.symlink_metadata().is_ok() {
-            remove(&aside)?;
+            if aside.symlink_metadata().is_ok() {
+                return Err(Error::Refused {
+                    what: format!(
+                        "a run that was killed left your own folder at {}, and its usual place is taken",
+                        aside.display()
+                    ),
+                    help: "Take what you need from that folder, and delete it.",
+                });
+            }
             fs::rename(&path, aside).at(&path)?;
         }
         private_dir(&path)?;

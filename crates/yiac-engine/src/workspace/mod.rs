@@ -16,7 +16,9 @@ use crate::fetched::FetchedModules;
 use crate::in_place::UnitCache;
 use crate::lock_file::LockFileGuard;
 use crate::output::Output;
-use crate::{At, Engine, EngineText, Error, Event, InPlace, Message, lock_folder, private_dir};
+use crate::{
+    At, Engine, EngineText, Error, Event, InPlace, Message, Stranded, lock_folder, private_dir,
+};
 
 pub use load::ModuleFile;
 pub use plan::{FailedApply, PlanMode, StateLocking};
@@ -145,12 +147,26 @@ impl Workspace {
             args,
             applies_code.then_some(1).or(self.place_for_variables(args)),
         );
-        self.engine
-            .attach(
-                self.folder(),
-                &self.data(),
-                &Vec::from_iter(args.iter().map(String::as_str)),
-            )
-            .await
+        let (args, earlier) = (
+            Vec::from_iter(args.iter().map(String::as_str)),
+            self.errored_files(),
+        );
+        let code = self
+            .engine
+            .attach(self.folder(), &self.data(), &args)
+            .await?;
+        // A unit's cache, where the engine leaves such a state, is about to be removed.
+        match self.collect_stranded_state(&earlier, None) {
+            Some(Stranded::Whole {
+                path: Some(path), ..
+            }) => Err(Error::Refused {
+                what: format!(
+                    "the state could not be saved, and is now in {}",
+                    path.display()
+                ),
+                help: "Save it with `yiac run STACK -- state push FILE`, and then delete it.",
+            }),
+            _ => Ok(code),
+        }
     }
 }

@@ -1,7 +1,9 @@
 //! Saves a plan, shows it, and applies it.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::PoisonError;
+use std::time::SystemTime;
 
 use super::{LOCK_TIMEOUT, Workspace};
 use crate::output::{Output, from_first_brace};
@@ -101,6 +103,7 @@ impl Workspace {
             LOCK_TIMEOUT,
             &self.plan_file(),
         ];
+        let earlier = self.errored_files();
         let mut output = self
             .run_on(&self.engine, &args, on_event)
             .await
@@ -109,7 +112,7 @@ impl Workspace {
         let dumped = output.dumped_state.take();
         output.ok().map(drop).map_err(|error| FailedApply {
             error,
-            stranded: self.collect_stranded_state(dumped),
+            stranded: self.collect_stranded_state(&earlier, dumped),
         })
     }
 
@@ -133,7 +136,8 @@ impl Workspace {
 
     /// The state that an earlier apply could not write to the backend, if there is one.
     pub fn stranded_state(&self) -> Option<PathBuf> {
-        stranded::find(&self.dir)
+        let by_hand = self.folder().join(stranded::FILE);
+        stranded::find(&self.dir).or(by_hand.is_file().then_some(by_hand))
     }
 
     /// Removes that state, once it is safe elsewhere.
@@ -141,9 +145,22 @@ impl Workspace {
         stranded::discard(&self.dir);
     }
 
-    fn collect_stranded_state(&self, dumped: Option<String>) -> Option<Stranded> {
+    /// The files that have the name under which the engine strands a state, each with the time when it was written.
+    pub(super) fn errored_files(&self) -> HashSet<(PathBuf, SystemTime)> {
         let own = self.folder().join(stranded::FILE);
-        let candidates = std::iter::once(own).chain(self.copies(stranded::FILE));
-        stranded::collect(&self.dir, candidates, dumped)
+        let all = std::iter::once(own).chain(self.copies(stranded::FILE));
+        all.filter_map(|path| Some((path.clone(), path.metadata().ok()?.modified().ok()?)))
+            .collect()
+    }
+
+    /// The state that the last command stranded. A file from `earlier` is some other state, and must never be pushed.
+    pub(super) fn collect_stranded_state(
+        &self,
+        earlier: &HashSet<(PathBuf, SystemTime)>,
+        dumped: Option<String>,
+    ) -> Option<Stranded> {
+        let now = self.errored_files();
+        let written = now.difference(earlier).map(|(path, _)| path.clone());
+        stranded::collect(&self.dir, written, dumped)
     }
 }

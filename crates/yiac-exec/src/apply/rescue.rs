@@ -62,7 +62,7 @@ pub(super) async fn rescue_state(
             path.into_iter()
                 .for_each(|path| drop(std::fs::remove_file(path)));
             format!(
-                "Take `{name}` from this job's artifact, decrypt it with `age`, and save it with {push}."
+                "Take `{name}` from this job's artifact before any re-run, decrypt it with `age`, and save it with {push}."
             )
         }
         (_, Some(path)) => {
