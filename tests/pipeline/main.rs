@@ -11,6 +11,7 @@ mod drift;
 mod events;
 mod existing;
 mod forged;
+mod foundation;
 mod gates;
 mod labels;
 mod matrix;

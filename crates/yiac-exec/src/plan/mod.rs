@@ -73,7 +73,8 @@ async fn try_plan<'t>(
         return Ok(None);
     }
     if is_deleted {
-        Tenants::of(target, opened.state(), session.consumer).refuse(target)?;
+        let tenants = Tenants::of(target, opened.state(), session.consumer);
+        tenants.that_remain(session, target).await.refuse(target)?;
     }
     let mut stack = opened.prepare(session).await?;
     stack
@@ -165,7 +166,9 @@ fn refuse_stranded_state(stack: &Opened) -> Result<(), Error> {
     let (id, path) = (stack.target().id(), path.display());
     Err(Error::blocked(
         format!("an earlier apply could not save its state, which is in {path}"),
-        format!("Save it with `yiac run {id} -- state push {path}`, then delete it."),
+        format!(
+            "Save it with `yiac run {id} -- state push {path}`, unless that was done, and then delete it."
+        ),
     ))
 }
 

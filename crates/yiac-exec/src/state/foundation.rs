@@ -90,6 +90,13 @@ fn needs(stack: &Stack, held: &[Held]) -> Foundation {
     held.iter().map(need).max().unwrap_or(Foundation::Nothing)
 }
 
+/// `None` if the stack's state cannot be read.
+async fn has_resources(session: &Session<'_>, target: &Target<'_>) -> Option<bool> {
+    let opened = session.open(target).await;
+    session.progress.finish(target.id(), &Default::default());
+    Some(opened.ok()?.state().has_resources())
+}
+
 /// The stacks that run on what one stack holds.
 pub struct Tenants<'a>(Vec<(Target<'a>, Foundation)>);
 
@@ -127,25 +134,41 @@ impl<'a> Tenants<'a> {
 
     /// Leaves out the tenants whose state is empty. One whose state cannot be read stays, and so does `holder`.
     pub async fn with_resources(self, session: &Session<'_>, holder: &Target<'_>) -> Self {
-        let is_left = async |(target, need): (Target<'a>, Foundation)| {
-            if target.id() == holder.id() {
-                return Some((target, need));
+        self.retain(session, async |target, _| {
+            target.id() == holder.id() || has_resources(session, target).await != Some(false)
+        })
+        .await
+    }
+
+    /// For a deleted `holder`, leaves out the stacks of its last commit that have since been destroyed or have moved.
+    pub(crate) async fn that_remain(self, session: &Session<'_>, holder: &Target<'_>) -> Self {
+        let head = session.consumer;
+        self.retain(session, async |target, need| {
+            if !target.is_deleted(head) || target.id() == holder.id() {
+                return true;
             }
-            let is_empty = session
-                .open(&target)
-                .await
-                .is_ok_and(|stack| !stack.state().has_resources());
-            session.progress.finish(target.id(), &Default::default());
-            (!is_empty).then_some((target, need))
-        };
-        Self(
-            session
-                .each(self.0, is_left)
-                .await
-                .into_iter()
-                .flatten()
-                .collect(),
-        )
+            let has_moved = match head.graph.find(target.id()) {
+                None => false,
+                // A migration leaves the old state behind, so only the new one shows that it was done.
+                Some(at) if need == Foundation::Storage => {
+                    has_resources(session, &Target::new(head, at)).await == Some(true)
+                }
+                Some(_) => true,
+            };
+            !has_moved && has_resources(session, target).await != Some(false)
+        })
+        .await
+    }
+
+    async fn retain(
+        self,
+        session: &Session<'_>,
+        stays: impl AsyncFn(&Target<'a>, Foundation) -> bool,
+    ) -> Self {
+        let kept = session.each(self.0, async |(target, need)| {
+            stays(&target, need).await.then_some((target, need))
+        });
+        Self(kept.await.into_iter().flatten().collect())
     }
 
     /// Refuses to destroy `holder` if any of these is left.
@@ -175,7 +198,7 @@ impl<'a> Tenants<'a> {
                 "it holds {what} of {}",
                 yiac_plan::some_of(ids.into_iter().map(StackId::as_str))
             ),
-            "Destroy those first, or move them to other storage and identities.",
+            "Destroy those first, or move them to other storage and identities. Then run again.",
         ))
     }
 }
