@@ -29,3 +29,23 @@ fn neither_side_applies_until_the_old_stack_forgets_the_object() {
         .ends(0, "dev/new applied, dev/old applied")
         .says("1 forgotten");
 }
+
+#[test]
+fn an_import_in_a_later_wave_stops_the_delete() {
+    let repo = Repo::new();
+    repo.stack(
+        "lab/dev/old",
+        "resource.random_id: {n: {byte_length: 3, import_id: abcd}}",
+    );
+    repo.push().play().ends(0, "dev/old applied");
+    repo.stack(
+        "lab/dev/new",
+        "resource.random_id: {m: {byte_length: 3, import_id: !join [ab, cd]}}",
+    )
+    .settings("lab/dev/new", "after: [lab/dev/old]")
+    .stack("lab/dev/old", "");
+    repo.push()
+        .play()
+        .ends(3, "dev/new waiting, dev/old blocked")
+        .says("This deletes what `lab/dev/new` imports");
+}

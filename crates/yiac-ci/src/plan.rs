@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use yiac_engine::Machine;
 use yiac_error::Error;
-use yiac_exec::{LastApplied, Phase, PlanMode, Progress, Session, Target};
+use yiac_exec::{LastApplied, Phase, PlanMode, Progress, Session, Target, plan_importers};
 use yiac_host::Host;
 use yiac_pipeline::{AffectedStack, JobKind, JobResult, Purpose, Reason};
 use yiac_plan::Report;
@@ -92,7 +92,21 @@ pub async fn plan(
         Purpose::Scan => session.scan(target, LastApplied::Unknown).await,
         _ => session.plan(target).await.into_report(),
     };
-    let stacks = session.each(targets.into_iter().zip(&affected), plan).await;
+    let mut stacks = session.each(targets.into_iter().zip(&affected), plan).await;
+    // A stack that has a runner of its own is never planned on another.
+    let later = manifest
+        .batches
+        .iter()
+        .filter(|other| other.wave > batch.wave && other.runner == batch.runner)
+        .filter(|_| manifest.applies())
+        .flat_map(|other| &other.stacks)
+        .filter_map(|id| consumer.graph.find(id))
+        .map(|at| Target::new(consumer, at));
+    for importer in plan_importers(&session, stacks.iter(), later).await {
+        for stack in &mut stacks {
+            stack.refuse_contested(&importer.id, &importer.objects);
+        }
+    }
     let result = JobResult {
         secret_tags: job.secret_tags(),
         ..JobResult::new(&job.run, JobKind::Plan, stacks)

@@ -29,7 +29,7 @@ pub use drift::{LastApplied, unscanned};
 pub use explain::{Explainer, annotate};
 pub use failure::Failure;
 pub use gates::{GateSettings, Gates, differs, today};
-pub use ownership::refuse_contested;
+pub use ownership::{plan_importers, refuse_contested};
 pub use session::{Progress, Session};
 pub use stage::{Opened, Planned, Prepared};
 pub use state::{Foundation, LocationCache, Tenants, migrate};

@@ -148,6 +148,23 @@ fn declared_importer(
     })
 }
 
+/// Plans those of the `later` stacks that may import, if `wave` deletes anything. In its own turn, an import would come
+/// too late to save the object.
+pub async fn plan_importers<'t>(
+    session: &Session<'_>,
+    mut wave: impl Iterator<Item = &StackReport>,
+    later: impl Iterator<Item = Target<'t>>,
+) -> Vec<StackReport> {
+    let deletes = wave.any(|it| it.status == Status::Changes && !it.objects.deleted.is_empty());
+    let importers =
+        later.filter(|it| deletes && it.mode == PlanMode::Normal && it.stack().may_import());
+    session
+        .each(importers, async |target| {
+            session.plan(target).await.into_report()
+        })
+        .await
+}
+
 /// Compares one wave's plans with each other, with the `earlier` waves', and with those of the `later` stacks.
 pub async fn refuse_contested<'t>(
     session: &Session<'_>,
@@ -155,17 +172,7 @@ pub async fn refuse_contested<'t>(
     earlier: &[StackReport],
     later: impl Iterator<Item = Target<'t>>,
 ) {
-    // A later stack's import would come too late to save the object, so it is planned ahead of its turn.
-    let deletes = wave
-        .iter()
-        .any(|it| it.report().status == Status::Changes && !it.report().objects.deleted.is_empty());
-    let importers =
-        later.filter(|it| deletes && it.mode == PlanMode::Normal && it.stack().may_import());
-    let ahead = session
-        .each(importers, async |target| {
-            session.plan(target).await.into_report()
-        })
-        .await;
+    let ahead = plan_importers(session, wave.iter().map(Planned::report), later).await;
     let reports = wave
         .iter()
         .map(Planned::report)

@@ -7,8 +7,8 @@ mod moves;
 use serde_json::Value;
 use yiac_plan::Plan;
 
-pub use contested::refuse_contested;
 pub(crate) use contested::{accounts, check};
+pub use contested::{plan_importers, refuse_contested};
 pub(crate) use imports::import_the_rest;
 
 /// The plan's `resource_changes`, less the data sources'.
