@@ -20,7 +20,7 @@ pub struct GlobalOptions {
     /// How to print the result; markdown is the pull request comment
     #[arg(long, value_enum, default_value = "text", global = true, help_heading = GLOBAL)]
     pub format: Format,
-    /// Log each engine command and GitHub request
+    /// Log each engine and git command, GitHub request and decision
     #[arg(short, long, global = true, help_heading = GLOBAL)]
     pub verbose: bool,
 }
