@@ -14,9 +14,8 @@ _only_limits(policy) if {
 _is_boundary(policy) if {
 	policy.known.name in settings.list("permissions_boundaries")
 } else if {
-	some item in input.resource_changes
-	item.type in {"aws_iam_role", "aws_iam_user"}
-	_names(item.change.after.permissions_boundary, policy)
+	some value in _boundaries
+	_names(value, policy)
 } else if {
 	module := concat("", [object.get(policy.item, "module_address", ""), "."])
 	some use in _uses(policy, trim_prefix(policy.address, module))
@@ -25,15 +24,24 @@ _is_boundary(policy) if {
 }
 
 _may_be_attached(policy) if {
-	some item in input.resource_changes
-	_attaches(item.type)
-	some argument in ["policy_arn", "policy_arns", "managed_policy_arns", "customer_managed_policy_reference"]
-	some value in iam.listed(item.change.after, argument)
+	some value in _attached
 	_names(value, policy)
 } else if {
 	some use in _uses(policy, concat(".", [policy.type, policy.item.name]))
 	not contains(use.argument, "boundary")
 	_may_attach(use)
+}
+
+_boundaries contains item.change.after.permissions_boundary if {
+	some item in input.resource_changes
+	item.type in {"aws_iam_role", "aws_iam_user"}
+}
+
+_attached contains value if {
+	some item in input.resource_changes
+	_attaches(item.type)
+	some argument in ["policy_arn", "policy_arns", "managed_policy_arns", "customer_managed_policy_reference"]
+	some value in iam.listed(item.change.after, argument)
 }
 
 _attaches(type) if regex.match(`^aws_(iam_role|(iam|ssoadmin)_.*policy_attachments?(_exclusive)?)$`, type)
@@ -63,19 +71,31 @@ _names(value, policy) if {
 }
 
 # The arguments that may refer to the policy: by `name` in its module, and by that module's outputs in its caller.
-_uses(policy, name) := array.concat(_referring(own, {name}), _referring(caller, outputs)) if {
+_uses(policy, name) := array.concat(_referring(calls, {name}), _referring(caller, outputs)) if {
 	calls := plan.calls_to(policy.item)
 	count(calls) > 0
 	own := plan.module_at(calls)
-	caller := plan.module_at(array.slice(calls, 0, count(calls) - 1))
+	caller := array.slice(calls, 0, count(calls) - 1)
 	outputs := {concat(".", ["module", calls[count(calls) - 1], output]) |
 		some output, declaration in object.get(own, "outputs", {})
 		name in object.get(declaration, ["expression", "references"], [])
 	}
-} else := _referring(plan.module_at([]), {name})
+} else := _referring([], {name})
 
 # A plan does not show what a local value holds, so an argument that uses one may refer to anything.
-_referring(module, names) := [{"type": type, "argument": argument, "is_certain": reference in names} |
+_referring(calls, names) := [{"type": use.type, "argument": use.argument, "is_certain": target in names} |
+	some target in (names | {"local"})
+	some use in _uses_of(calls, target)
+]
+
+_uses_of(calls, target) := object.get(_root_uses, target, []) if {
+	calls == []
+} else := [use | some use in _all_uses(plan.module_at(calls)); use.target == target]
+
+# The root module may have thousands of entries, so it is searched once for all policies.
+_root_uses[use.target] contains use if some use in _all_uses(plan.module_at([]))
+
+_all_uses(module) := [{"type": type, "argument": argument, "target": regex.replace(reference, `^local\..*`, "local")} |
 	some declaration in array.concat(
 		object.get(module, "resources", []),
 		[call | some call in object.get(module, "module_calls", {})],
@@ -84,7 +104,6 @@ _referring(module, names) := [{"type": type, "argument": argument, "is_certain":
 	loop := {"for_each": object.get(declaration, "for_each_expression", {})}
 	some argument, expression in object.union(object.get(declaration, "expressions", {}), loop)
 	some reference in _references(expression)
-	true in [reference in names, startswith(reference, "local.")]
 ]
 
 # The references in an argument, or in any argument of a nested block.
