@@ -32,9 +32,11 @@ _may_be_attached(policy) if {
 	_may_attach(use)
 }
 
-_boundaries contains item.change.after.permissions_boundary if {
+# The embedded engine fails on a rule whose head is undefined, so the body reads the value.
+_boundaries contains value if {
 	some item in input.resource_changes
 	item.type in {"aws_iam_role", "aws_iam_user"}
+	value := item.change.after.permissions_boundary
 }
 
 _attached contains value if {
@@ -93,7 +95,10 @@ _uses_of(calls, target) := object.get(_root_uses, target, []) if {
 } else := [use | some use in _all_uses(plan.module_at(calls)); use.target == target]
 
 # The root module may have thousands of entries, so it is searched once for all policies.
-_root_uses[use.target] contains use if some use in _all_uses(plan.module_at([]))
+_root_uses[target] contains use if {
+	some use in _all_uses(plan.module_at([]))
+	target := use.target
+}
 
 _all_uses(module) := [{"type": type, "argument": argument, "target": regex.replace(reference, `^local\..*`, "local")} |
 	some declaration in array.concat(
