@@ -49,7 +49,11 @@ fn each_label_holds_and_opa_agrees(repo: &Sandbox, cloud: &str, providers: &str)
             .map(|it| it.2)
             .max()
             .map_or("quiet", |blocks| if blocks { "fires" } else { "unchecked" });
-        assert_eq!(label.split('-').nth(1), Some(outcome), "{address}: {ours:#?}");
+        assert_eq!(
+            label.split('-').nth(1),
+            Some(outcome),
+            "{address}: {ours:#?}"
+        );
     }
 
     let indented: String = fixture("settings")
