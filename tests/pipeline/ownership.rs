@@ -2,8 +2,8 @@
 
 use crate::repo::{Repo, assert_has};
 
-#[test]
-fn neither_side_applies_until_the_old_stack_forgets_the_object() {
+/// `old` has applied an object. The checkout now drops it there, and imports it in `new`.
+fn handing_over() -> Repo {
     let repo = Repo::new();
     repo.stack(
         "lab/dev/old",
@@ -16,6 +16,12 @@ fn neither_side_applies_until_the_old_stack_forgets_the_object() {
         "resource.random_id: {m: {byte_length: 3, import_id: !join [ab, cd]}}",
     );
     repo.stack("lab/dev/old", "");
+    repo
+}
+
+#[test]
+fn neither_side_applies_until_the_old_stack_forgets_the_object() {
+    let repo = handing_over();
     repo.pull(1)
         .play()
         .ends(3, "dev/new blocked, dev/old blocked");
@@ -32,18 +38,8 @@ fn neither_side_applies_until_the_old_stack_forgets_the_object() {
 
 #[test]
 fn an_import_in_a_later_wave_stops_the_delete() {
-    let repo = Repo::new();
-    repo.stack(
-        "lab/dev/old",
-        "resource.random_id: {n: {byte_length: 3, import_id: abcd}}",
-    );
-    repo.push().play().ends(0, "dev/old applied");
-    repo.stack(
-        "lab/dev/new",
-        "resource.random_id: {m: {byte_length: 3, import_id: !join [ab, cd]}}",
-    )
-    .settings("lab/dev/new", "after: [lab/dev/old]")
-    .stack("lab/dev/old", "");
+    let repo = handing_over();
+    repo.settings("lab/dev/new", "after: [lab/dev/old]");
     repo.push()
         .play()
         .ends(3, "dev/new waiting, dev/old blocked")

@@ -36,17 +36,8 @@ pub(super) async fn store_applying(
     github: &Client,
     applying: &Applying,
 ) -> Result<(), Error> {
-    let payload = JobRecord::Applying(applying).payload();
     let description = format!("Applying {}", applying.stacks.join(", "));
-    github
-        .add_record(
-            &job.scope.below(EVIDENCE_TASK),
-            &job.run.commit,
-            &description,
-            payload,
-        )
-        .await?;
-    Ok(())
+    store_job_record(job, github, &description, JobRecord::Applying(applying)).await
 }
 
 pub(super) async fn store_evidence(
@@ -60,21 +51,26 @@ pub(super) async fn store_evidence(
             .iter()
             .map(|evidence| evidence.stack().as_str())
             .collect();
-        let payload = JobRecord::Evidence {
+        let record = JobRecord::Evidence {
             job: name,
             applies: some,
-        }
-        .payload();
+        };
         let description = format!("Evidence for {}", stacks.join(", "));
-        github
-            .add_record(
-                &job.scope.below(EVIDENCE_TASK),
-                &job.run.commit,
-                &description,
-                payload,
-            )
-            .await?;
+        store_job_record(job, github, &description, record).await?;
     }
+    Ok(())
+}
+
+async fn store_job_record(
+    job: &Job<'_>,
+    github: &Client,
+    description: &str,
+    record: JobRecord<'_>,
+) -> Result<(), Error> {
+    let task = job.scope.below(EVIDENCE_TASK);
+    github
+        .add_record(&task, &job.run.commit, description, record.payload())
+        .await?;
     Ok(())
 }
 
