@@ -5,10 +5,7 @@
 //! | Module | Its job |
 //! | --- | --- |
 //! | `address` | what an entry is called, in YAML and in the engine |
-//! | `file` | a file's content and hash |
-//! | `hcl` | parsing HCL, and finding the files that it reads |
 //! | `catalog` | the modules that entries call |
-//! | `existing` | what is known of a root module or a Terragrunt unit without running it |
 //! | `entry` | turning a stack's YAML entries into blocks |
 //! | `provider` | each provider's version, arguments, schema and account |
 //! | `graph` | every stack, checked and linked to the others |
@@ -19,10 +16,7 @@ mod address;
 mod catalog;
 mod checks;
 mod entry;
-mod existing;
-mod file;
 mod graph;
-mod hcl;
 mod provider;
 mod root;
 
@@ -32,8 +26,6 @@ pub use catalog::manual::{Input, Manual, Name};
 pub use catalog::{Catalog, Fetch, Loaded};
 pub use entry::lower::output_variable;
 pub use entry::moves::Move;
-pub use existing::ExistingStack;
-pub use file::File;
 pub use graph::imports::{DeclaredImport, Unimported};
 pub use graph::location::Location;
 pub use graph::order::waves;
@@ -41,3 +33,4 @@ pub use graph::{Difference, Parity, Stack, StackGraph, StackSource, shortfalls};
 pub use provider::lock::Locked;
 pub use provider::schema::{Schema, Schemas};
 pub use root::{Code, Crossing, Facts, Holder, LineOwner, Login, Origin, Root, Secrecy, SecretUse};
+pub use yiac_hcl::{ExistingStack, File};

@@ -4,6 +4,8 @@ pub(crate) mod reference;
 
 use std::fmt::{self, Write};
 
+pub use yiac_hcl::{implied, is_word_char};
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Class {
     Module,
@@ -71,10 +73,6 @@ impl fmt::Display for Key {
             ),
         }
     }
-}
-
-pub fn is_word_char(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_' || c == '-'
 }
 
 pub fn is_identifier(text: &str) -> bool {
@@ -163,11 +161,6 @@ pub fn entry_name(address: &str) -> Option<(String, &str)> {
 /// The type of the entry that an address lies in, if that is a module.
 pub fn module_type(address: &str) -> Option<&str> {
     Some(address.strip_prefix("module.")?.split_once("__")?.0)
-}
-
-/// The provider that a resource type belongs to.
-pub fn implied(kind: &str) -> &str {
-    kind.split('_').next().unwrap_or(kind)
 }
 
 #[cfg(test)]

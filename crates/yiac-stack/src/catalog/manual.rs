@@ -3,9 +3,9 @@
 use hcl_edit::Decorate;
 use hcl_edit::expr::Expression;
 use serde::Serialize;
+use yiac_hcl::{attribute, description};
 
 use super::Loaded;
-use crate::hcl::{attribute, description};
 
 #[derive(Serialize)]
 pub struct Manual {

@@ -4,9 +4,9 @@ use hcl_edit::Span as _;
 use hcl_edit::expr::Expression;
 use hcl_edit::structure::Block;
 use yiac_config::{Diagnostic, Heredocs, Span, without_comments};
+use yiac_hcl::attribute;
 
 use super::Loaded;
-use crate::hcl::attribute;
 
 /// The two halves of each expression that differs between the plan job and the apply job.
 const UNSTABLE: [(&str, &str); 7] = [

@@ -17,16 +17,14 @@ use rayon::prelude::*;
 use yiac_config::{
     Diagnostic, Engine, Gating, Pin, Pins, Repo, Runner, Span, Tree, Workflow, walk,
 };
+use yiac_hcl::{ExistingStack, File, Files};
 use yiac_types::{EnvironmentId, StackId};
 
 use crate::address::Key;
 use crate::catalog::{Catalog, Fetch};
 use crate::entry::Entries;
 use crate::entry::lower::{Scope, environment};
-use crate::existing::ExistingStack;
-use crate::file::File;
 use crate::graph::order::cycles;
-use crate::hcl::Files;
 use crate::provider::{is_provider, lock};
 
 pub use parity::{Difference, Parity};

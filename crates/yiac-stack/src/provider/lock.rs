@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use hcl_edit::Span as _;
 use hcl_edit::expr::Expression;
 use yiac_config::{Diagnostic, Span, Tree};
+use yiac_hcl::{attribute, parse_hcl};
 
-use crate::hcl::{attribute, parse_hcl};
 use crate::provider::short_source;
 
 const NAME: &str = ".terraform.lock.hcl";

@@ -13,9 +13,9 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 use yiac_config::{Account, Pin, Span};
+use yiac_hcl::File;
 
 use crate::address::reference::is_within;
-use crate::file::File;
 use crate::provider::lock::Locked;
 use crate::provider::schema::Schemas;
 use crate::provider::short_source;

@@ -3,10 +3,10 @@
 use hcl_edit::expr::Expression;
 use hcl_edit::structure::Block;
 use yiac_config::{Diagnostic, Field, Shape, Span};
+use yiac_hcl::{attribute, description, key_name, shape_of};
 
 use super::{Constraint, Module};
 use crate::address::implied;
-use crate::hcl::{attribute, description, key_name, shape_of};
 
 /// Which folder of a module a block is in.
 #[derive(Clone, Copy, PartialEq)]

@@ -8,9 +8,7 @@ use std::sync::Arc;
 
 use hcl_edit::structure::Body;
 use yiac_config::{Field, MemoryTree, Source};
-
-use crate::file::File;
-use crate::hcl::parse_hcl;
+use yiac_hcl::{File, parse_hcl};
 
 /// The versions of a provider that a module accepts.
 pub(crate) struct Constraint {

@@ -9,11 +9,10 @@ use yiac_config::{
     Diagnostic, Entry, Heredocs, Source, Span, Tree, is_hcl_module, join_path, walk,
     without_comments,
 };
+use yiac_hcl::{File, attribute, mentions, parse_hcl};
 
 use super::Module;
 use super::declarations::{Depth, declare};
-use crate::file::File;
-use crate::hcl::{attribute, mentions, parse_hcl};
 
 impl Module {
     /// `mount` is the folder of a prepared root that stands for `tree`.

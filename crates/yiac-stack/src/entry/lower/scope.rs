@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use yiac_config::{Tree, suggest};
+use yiac_hcl::ExistingStack;
 
 use crate::catalog::Catalog;
 use crate::entry::Entries;
-use crate::existing::ExistingStack;
 
 /// What any stack's values may refer to. Stacks are known by their place in `ids`, which is sorted.
 pub struct Scope<'a> {

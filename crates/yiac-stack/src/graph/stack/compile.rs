@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 use yiac_config::{Diagnostic, Node, Pins, Resolved, Span};
+use yiac_hcl::ExistingStack;
 
 use super::{Stack, StackSource};
 use crate::address::Key;
 use crate::entry::block::Block;
 use crate::entry::lower::{Lower, Scope};
-use crate::existing::ExistingStack;
 use crate::graph::order::cycles;
 use crate::provider::lock::Locked;
 use crate::provider::{Providers, lock, short_source};

@@ -7,13 +7,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 use yiac_config::{Diagnostic, Pin, Resolved, Span};
+use yiac_hcl::Wanted;
 use yiac_types::{EnvironmentId, StackId};
 
 use crate::address::{Class, Key};
 use crate::entry::Entry;
 use crate::entry::block::Block;
 use crate::entry::lower::{Edge, Uses};
-use crate::existing::Wanted;
 use crate::provider::lock::Locked;
 use crate::provider::{Providers, short_source};
 

@@ -1,8 +1,7 @@
 //! The kinds of stack.
 
 use yiac_config::Runner;
-
-use crate::existing::ExistingStack;
+use yiac_hcl::ExistingStack;
 
 /// What a stack is made of. Each kind has a driver in `yiac-exec`.
 ///

@@ -5,14 +5,14 @@
 const OWN_FOLDER: &str = "path.module";
 
 /// What follows each `${path.module}/`, to the end of its string.
-pub(crate) fn below_own_folder(code: &str) -> impl Iterator<Item = &str> {
+pub fn below_own_folder(code: &str) -> impl Iterator<Item = &str> {
     code.split("${path.module}/")
         .skip(1)
         .filter_map(|rest| rest.split(['"', '\n']).next())
 }
 
 /// Whether `path.module` goes into a function or a local, from where any string may be joined to it.
-pub(crate) fn hands_on_own_folder(code: &str) -> bool {
+pub fn hands_on_own_folder(code: &str) -> bool {
     code.lines().any(|line| {
         line.split(OWN_FOLDER)
             .skip(1)
@@ -21,7 +21,7 @@ pub(crate) fn hands_on_own_folder(code: &str) -> bool {
 }
 
 /// Each string that climbs out of a folder, from its first `../`. A module's `source` is followed elsewhere.
-pub(crate) fn climbing(code: &str) -> impl Iterator<Item = &str> {
+pub fn climbing(code: &str) -> impl Iterator<Item = &str> {
     let lines = code
         .lines()
         .filter(|line| line.split_whitespace().next() != Some("source"));
@@ -31,7 +31,7 @@ pub(crate) fn climbing(code: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Where the code climbs out of its folder in a way that leaves no path to read.
-pub(crate) fn climbs_unseen(code: &str) -> Option<usize> {
+pub fn climbs_unseen(code: &str) -> Option<usize> {
     let is_joined = |line: &&str| line.contains(OWN_FOLDER) && line.contains("\"..\"");
     let line = code
         .lines()
@@ -40,7 +40,7 @@ pub(crate) fn climbs_unseen(code: &str) -> Option<usize> {
 }
 
 /// The part of a path that no placeholder changes: all of it, or the folder above the first placeholder.
-pub(crate) fn fixed_part(path: &str) -> &str {
+pub fn fixed_part(path: &str) -> &str {
     let placeholder = ["${", "%"]
         .iter()
         .filter_map(|start| path.find(start))
@@ -51,7 +51,7 @@ pub(crate) fn fixed_part(path: &str) -> &str {
 }
 
 /// Where a function such as `file` or `templatefile` is given a path that starts with `path.cwd`.
-pub(crate) fn reads_cwd(code: &str) -> Option<usize> {
+pub fn reads_cwd(code: &str) -> Option<usize> {
     code.match_indices("path.cwd")
         .map(|(at, _)| at)
         .find(|&at| {

@@ -14,29 +14,29 @@ pub use link::Wanted;
 use serde_json::Value;
 use yiac_config::{Declared, Diagnostic, Entry, Runner, Source, Span, join_path, walk};
 
-use crate::hcl::Files;
-use crate::hcl::paths::{Place, resolve};
-use crate::hcl::reads::{self, Via};
+use crate::Files;
+use crate::paths::{Place, resolve};
+use crate::reads::{self, Via};
 
 /// What is known of an existing stack's code without running it.
 pub struct ExistingStack {
     pub declared: Declared,
     pub span: Span,
     /// The hash of each file that it may read. A file that is not there has an empty one.
-    pub(crate) files: BTreeMap<String, String>,
+    pub files: BTreeMap<String, String>,
     /// Where it reads from a path that cannot be worked out, so that any change may affect it.
     pub unknown_path: Option<Span>,
     pub dependencies: Vec<Dependency>,
-    pub(crate) backend: Option<(String, BTreeMap<String, Value>)>,
+    pub backend: Option<(String, BTreeMap<String, Value>)>,
     pub providers: BTreeSet<String>,
     /// Its root's resources and module calls, by address.
-    pub(crate) blocks: BTreeMap<String, Span>,
+    pub blocks: BTreeMap<String, Span>,
     /// `None` where its root module is remote.
-    pub(crate) outputs: Option<BTreeSet<String>>,
+    pub outputs: Option<BTreeSet<String>>,
 }
 
 impl ExistingStack {
-    pub(crate) fn read(
+    pub fn read(
         files: &Files,
         existing: yiac_config::Existing,
         errors: &mut Vec<Diagnostic>,

@@ -6,9 +6,9 @@ use hcl_edit::expr::Expression;
 use hcl_edit::structure::Block;
 use yiac_config::{Diagnostic, Span, UNIT_FILE};
 
-use crate::address::is_word_char;
-use crate::hcl::paths::Place;
-use crate::hcl::{attribute, key_name};
+use crate::is_word_char;
+use crate::paths::Place;
+use crate::{attribute, key_name};
 
 /// An output's name, then keys inside it. An empty one stands for all outputs.
 type Path = Vec<String>;
@@ -144,7 +144,7 @@ impl Dependency {
         Ok(())
     }
 
-    pub(crate) fn has_read_mocks(&self) -> bool {
+    pub fn has_read_mocks(&self) -> bool {
         !self.mocks.is_empty() && !self.reads.is_empty()
     }
 }

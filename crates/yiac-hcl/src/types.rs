@@ -3,10 +3,10 @@
 use hcl_edit::expr::Expression;
 use yiac_config::{Field, Shape};
 
-use super::key_name;
+use crate::key_name;
 
 /// `None` if `written` is not a type.
-pub(crate) fn shape_of(written: &Expression) -> Option<Shape> {
+pub fn shape_of(written: &Expression) -> Option<Shape> {
     let (name, argument) = match written {
         Expression::Variable(name) => (name.as_str(), None),
         Expression::FuncCall(call) => (call.name.name.as_str(), call.args.iter().next()),

@@ -6,8 +6,8 @@ use hcl_edit::structure::Block;
 use yiac_config::{Diagnostic, Span, is_hcl_module, join_path, json_backend};
 
 use super::Reader;
-use crate::hcl::attribute;
-use crate::hcl::paths::Place;
+use crate::attribute;
+use crate::paths::Place;
 
 impl Reader<'_> {
     /// Terragrunt lays the files of a `unit` over it.
@@ -112,8 +112,7 @@ impl Reader<'_> {
         let label = |at: usize| block.labels.get(at).map_or("", |label| label.as_str());
         let code = &mut self.code;
         if matches!(block.ident.as_str(), "resource" | "data" | "provider") {
-            code.providers
-                .insert(crate::address::implied(label(0)).to_owned());
+            code.providers.insert(crate::implied(label(0)).to_owned());
         }
         match block.ident.as_str() {
             _ if !is_root => {}

@@ -5,8 +5,8 @@ use hcl_edit::expr::{Expression, ObjectKey, ObjectValue};
 use hcl_edit::structure::{Attribute, Block, Body};
 use hcl_edit::visit::{Visit, visit_attr, visit_expr, visit_object_item};
 
-use super::key_name;
-use super::paths::{Place, Text, resolve};
+use crate::key_name;
+use crate::paths::{Place, Text, resolve};
 
 /// An argument whose name ends in one of these may name a file or a folder.
 const PATH_WORDS: [&str; 9] = [

@@ -25,7 +25,7 @@ impl ExistingStack {
     }
 
     /// Gives the settings the backend that its own code has, and makes them production if an account is.
-    pub(crate) fn settle(&self, id: &str, resolved: &mut Resolved) {
+    pub fn settle(&self, id: &str, resolved: &mut Resolved) {
         let (kind, mut options) = match self.declared.kind {
             Runner::Terragrunt => (BackendKind::ChosenByTerragrunt, BTreeMap::new()),
             Runner::Terraform => {

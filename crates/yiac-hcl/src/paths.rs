@@ -7,7 +7,7 @@ use hcl_edit::structure::Body;
 use hcl_edit::template::Element;
 use yiac_config::{UNIT_FILE, join_path};
 
-use super::Files;
+use crate::Files;
 
 /// How many expressions one path may take to work out.
 const MAX_STEPS: usize = 200;

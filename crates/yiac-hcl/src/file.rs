@@ -11,11 +11,11 @@ pub struct File {
     pub bytes: Vec<u8>,
     pub executable: bool,
     /// Covers the bytes and whether the file is executable.
-    pub(crate) hash: String,
+    pub hash: String,
 }
 
 impl File {
-    pub(crate) fn read(tree: &dyn Tree, path: &str) -> Result<Arc<Self>, Diagnostic> {
+    pub fn read(tree: &dyn Tree, path: &str) -> Result<Arc<Self>, Diagnostic> {
         let bytes = tree
             .read(path)
             .map_err(|error| Diagnostic::unreadable(path, &error))?;

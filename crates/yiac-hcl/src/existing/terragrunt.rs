@@ -6,8 +6,8 @@ use yiac_config::{Diagnostic, UNIT_FILE, find_existing, has_code, join_path};
 
 use super::Reader;
 use super::dependency::{Dependency, may_hold};
-use crate::hcl::attribute;
-use crate::hcl::paths::{Place, parent, resolve};
+use crate::attribute;
+use crate::paths::{Place, parent, resolve};
 
 impl Reader<'_> {
     pub(super) fn unit(&mut self, unit: &str) -> Result<(), Diagnostic> {

@@ -6,12 +6,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use hcl_edit::structure::Body;
 use yiac_config::{Diagnostic, Source, Tree};
 
-use super::parse_hcl;
 use crate::file::File;
+use crate::parse_hcl;
 
 type Parsed = Arc<(Body, Arc<Source>)>;
 
-pub(crate) struct Files<'a> {
+pub struct Files<'a> {
     pub tree: &'a dyn Tree,
     parsed: Mutex<HashMap<String, Result<Parsed, Diagnostic>>>,
     hashes: Mutex<HashMap<String, String>>,

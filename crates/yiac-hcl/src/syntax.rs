@@ -1,27 +1,12 @@
-//! Reads HCL without running it.
-//!
-//! Two modules here find the files that HCL needs, because two questions are asked:
-//!
-//! - `reads` finds what can change the plan of an existing stack. Such a stack runs in its own folder, so a path that
-//!   cannot be worked out costs only an extra plan.
-//! - `mentions` finds what must be copied with a module. A file that is left behind fails the apply, so it also takes
-//!   paths from inside commands and heredocs, and what it cannot follow is refused.
-
-mod cache;
-pub(crate) mod mentions;
-pub(crate) mod paths;
-pub(crate) mod reads;
-mod types;
+//! Parses a file, and reads the plain parts of its blocks.
 
 use std::sync::Arc;
 
-pub(crate) use cache::Files;
 use hcl_edit::expr::{Expression, ObjectKey};
 use hcl_edit::structure::{Block, Body};
-pub(crate) use types::shape_of;
 use yiac_config::{Diagnostic, Source, Tree};
 
-pub(crate) fn parse_hcl(tree: &dyn Tree, path: &str) -> Result<(Body, Arc<Source>), Diagnostic> {
+pub fn parse_hcl(tree: &dyn Tree, path: &str) -> Result<(Body, Arc<Source>), Diagnostic> {
     let source = Source::new(
         path,
         tree.text(path)
@@ -40,14 +25,14 @@ pub(crate) fn parse_hcl(tree: &dyn Tree, path: &str) -> Result<(Body, Arc<Source
     }
 }
 
-pub(crate) fn attribute<'a>(block: &'a Block, name: &str) -> Option<&'a Expression> {
+pub fn attribute<'a>(block: &'a Block, name: &str) -> Option<&'a Expression> {
     block
         .body
         .get_attribute(name)
         .map(|attribute| &attribute.value)
 }
 
-pub(crate) fn description(block: &Block) -> String {
+pub fn description(block: &Block) -> String {
     match attribute(block, "description") {
         Some(Expression::HeredocTemplate(text)) => text.template.to_string().trim().to_owned(),
         other => other
@@ -57,9 +42,19 @@ pub(crate) fn description(block: &Block) -> String {
     }
 }
 
-pub(crate) fn key_name(key: &ObjectKey) -> Option<&str> {
+pub fn key_name(key: &ObjectKey) -> Option<&str> {
     match key {
         ObjectKey::Ident(name) => Some(name.as_str()),
         ObjectKey::Expression(name) => name.as_str(),
     }
+}
+
+/// Whether a character may be part of a name.
+pub fn is_word_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_' || c == '-'
+}
+
+/// The provider that a resource type belongs to.
+pub fn implied(kind: &str) -> &str {
+    kind.split('_').next().unwrap_or(kind)
 }
