@@ -1,10 +1,14 @@
 //! What is wrong with the input, where, and what to do.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 use std::{fmt, io};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use yiac_types::StackId;
+
+use crate::trail::Trail;
 
 #[derive(Debug)]
 pub struct Source {
@@ -28,6 +32,7 @@ impl Source {
             source: self.clone(),
             start: clamp(bytes.start),
             end: clamp(bytes.end),
+            trail: None,
         }
     }
 
@@ -45,6 +50,8 @@ pub struct Span {
     source: Arc<Source>,
     start: u32,
     end: u32,
+    /// How the text reached its stack, if expansion brought it there.
+    pub(crate) trail: Option<Arc<Trail>>,
 }
 
 impl Span {
@@ -94,6 +101,8 @@ pub struct Diagnostic {
     pub span: Span,
     pub message: String,
     pub help: String,
+    /// The other stacks that take the same mistake from a blueprint.
+    also_in: BTreeSet<StackId>,
 }
 
 impl Diagnostic {
@@ -102,6 +111,7 @@ impl Diagnostic {
             span: span.clone(),
             message: message.into(),
             help: help.into(),
+            also_in: BTreeSet::new(),
         }
     }
 
@@ -113,14 +123,50 @@ impl Diagnostic {
         )
     }
 
-    /// Puts them in file order and drops repeats, which arise when stacks share a file.
+    /// Puts them in file order and drops repeats, which arise when stacks share a file and when a loop copies an entry.
     pub fn tidy(mut all: Vec<Self>) -> Vec<Self> {
-        fn key(it: &Diagnostic) -> (&str, u32, &str) {
-            (it.span.path(), it.span.start, &it.message)
+        fn place(it: &Diagnostic) -> (&str, u32) {
+            (it.span.path(), it.span.start)
         }
-        all.sort_by(|a, b| key(a).cmp(&key(b)));
-        all.dedup_by(|a, b| key(a) == key(b));
+        all.sort_by(|a, b| {
+            (place(a), a.span.copy(), &a.message).cmp(&(place(b), b.span.copy(), &b.message))
+        });
+        all.dedup_by(|later, kept| {
+            let is_other_copy = kept.span.copy().is_some() && later.span.copy() != kept.span.copy();
+            let is_repeat =
+                place(later) == place(kept) && (is_other_copy || later.message == kept.message);
+            if is_repeat {
+                kept.also_in.append(&mut later.also_in);
+                kept.also_in
+                    .extend(later.span.instance().map(|it| it.stack.clone()));
+            }
+            is_repeat
+        });
         all
+    }
+
+    /// Sentences that say how the text reached its stack: by which blueprint, and from which variables.
+    pub fn notes(&self) -> Vec<String> {
+        const NAMED: usize = 5;
+        let mut notes = self.span.notes();
+        let own = self.span.instance().map(|it| &it.stack);
+        let others = self.also_in.iter().filter(|it| Some(*it) != own);
+        let others: Vec<_> = others.map(StackId::as_str).collect();
+        let (named, rest) = others.split_at(others.len().min(NAMED));
+        match (named.join(", "), rest.len()) {
+            (named, _) if named.is_empty() => {}
+            (named, 0) => notes.push(format!("this also fails in {named}")),
+            (named, more) => notes.push(format!("this also fails in {named} and {more} more")),
+        }
+        notes
+    }
+
+    /// The help and the notes as one text, for views that have no place for notes.
+    pub fn advice(&self) -> String {
+        match self.notes().join("; ") {
+            notes if notes.is_empty() => self.help.clone(),
+            notes => format!("{} ({notes})", self.help),
+        }
     }
 
     /// The error with its source line. `clean` hides secrets; if it alters the line, the whole line is marked.
@@ -137,8 +183,10 @@ impl Diagnostic {
             .line_start(self.span.line())
             .annotation(AnnotationKind::Primary.span(marked));
         let title = Level::ERROR.primary_title(clean(&self.message));
+        let notes = self.notes().into_iter();
         Renderer::styled().render(&[title
             .element(snippet)
+            .elements(notes.map(|note| Level::NOTE.message(clean(&note))))
             .element(Level::HELP.message(clean(&self.help)))])
     }
 }

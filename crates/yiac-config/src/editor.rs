@@ -177,8 +177,11 @@ fn settings(scope: Scope) -> Value {
 /// Our tags, as the YAML language server's `customTags`.
 pub fn custom_tags() -> Vec<String> {
     let kinds = |tag| match tag {
-        Tag::Ref | Tag::Secret | Tag::File => &["scalar"][..],
+        Tag::Ref | Tag::Secret | Tag::File | Tag::Path | Tag::Zip | Tag::Var | Tag::Sub => {
+            &["scalar"][..]
+        }
         Tag::Join => &["sequence"],
+        Tag::Fn => &["mapping"],
         Tag::Json | Tag::Yaml => &["mapping", "sequence", "scalar"],
     };
     TAGS.iter()

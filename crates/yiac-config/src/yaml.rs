@@ -8,10 +8,10 @@ use granit_parser::{Event, Parser, ScalarStyle};
 use crate::{Diagnostic, Source, Span, Tree, suggest};
 
 const MAX_BYTES: usize = 16 << 20;
-const MAX_DEPTH: usize = 48;
+pub(crate) const MAX_DEPTH: usize = 48;
 /// What anchors and aliases may add to one file, in bytes of text plus `NODE_COST` for each value.
 const MAX_ALIAS_BYTES: usize = 64 << 20;
-const NODE_COST: usize = 64;
+pub(crate) const NODE_COST: usize = 64;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tag {
@@ -21,16 +21,35 @@ pub enum Tag {
     Json,
     Yaml,
     Join,
+    Fn,
+    Path,
+    Zip,
+    /// Expansion replaces `!var` and `!sub`, so no later step meets them.
+    Var,
+    Sub,
 }
 
-pub(crate) const TAGS: [(&str, Tag); 6] = [
+pub(crate) const TAGS: [(&str, Tag); 11] = [
     ("!ref", Tag::Ref),
     ("!secret", Tag::Secret),
     ("!file", Tag::File),
     ("!json", Tag::Json),
     ("!yaml", Tag::Yaml),
     ("!join", Tag::Join),
+    ("!fn", Tag::Fn),
+    ("!path", Tag::Path),
+    ("!zip", Tag::Zip),
+    ("!var", Tag::Var),
+    ("!sub", Tag::Sub),
 ];
+
+impl Tag {
+    /// The tag as it is written, such as `!ref`.
+    pub fn name(self) -> &'static str {
+        let written = TAGS.iter().find(|(_, tag)| *tag == self);
+        written.map_or("", |(name, _)| name)
+    }
+}
 
 #[derive(Debug, Clone)]
 pub struct Node {
@@ -47,12 +66,19 @@ pub enum Kind {
         plain: bool,
     },
     List(Vec<Node>),
-    /// Keys are scalars, each once.
+    /// Keys are scalars, each once. Until expansion, a key may also be a `!var` or a `!sub`.
     Map(Vec<(Node, Node)>),
     Tagged(Tag, Box<Node>),
 }
 
 impl Node {
+    /// Text that is never read as a number or a boolean.
+    pub fn quoted(text: impl Into<String>, span: &Span) -> Self {
+        let (text, span) = (text.into(), span.clone());
+        let kind = Kind::Scalar { text, plain: false };
+        Self { kind, span }
+    }
+
     pub fn text(&self) -> Option<&str> {
         match &self.kind {
             Kind::Scalar { text, .. } => Some(text),
@@ -124,7 +150,7 @@ impl Node {
     }
 
     /// The cost and the depth of a copy.
-    fn measure(&self) -> (usize, usize) {
+    pub(crate) fn measure(&self) -> (usize, usize) {
         let add = |(cost, depth): (usize, usize), child: &Node| {
             let (more, below) = child.measure();
             (cost + more, depth.max(below + 1))
@@ -347,7 +373,9 @@ impl<'a, I: Iterator<Item = Parsed<'a>>> Reader<'a, I> {
                         }
                     }
                 }
-                Kind::Scalar { .. } => pairs.push((key, value)),
+                Kind::Scalar { .. } | Kind::Tagged(Tag::Var | Tag::Sub, _) => {
+                    pairs.push((key, value))
+                }
                 _ => {
                     let message = format!("a key must be text, but this is {}", key.describe());
                     self.errors
@@ -360,7 +388,7 @@ impl<'a, I: Iterator<Item = Parsed<'a>>> Reader<'a, I> {
         let mut first: HashMap<&str, &Span> = HashMap::with_capacity(pairs.len());
         let mut repeats = HashSet::new();
         for (at, (key, _)) in pairs.iter().enumerate() {
-            let Some(earlier) = first.insert(key.key(), &key.span) else {
+            let Some(earlier) = key.text().and_then(|text| first.insert(text, &key.span)) else {
                 continue;
             };
             repeats.insert(at);

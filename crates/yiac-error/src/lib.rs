@@ -63,7 +63,7 @@ impl Error {
     pub fn problems(&self) -> Vec<Problem> {
         let from_input = |it: &Diagnostic| Problem {
             place: Some(place(&it.span)),
-            ..Problem::new(&it.message, &it.help)
+            ..Problem::new(&it.message, it.advice())
         };
         match self {
             Self::Input(diagnostics) => diagnostics.iter().map(from_input).collect(),

@@ -258,6 +258,7 @@ fn broken_by(
         span,
         message,
         help,
+        ..
     }: &Diagnostic,
 ) -> RawFinding {
     RawFinding::broken(OPA, &format!("{span}: {message} ({help})"))

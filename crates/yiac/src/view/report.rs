@@ -179,7 +179,9 @@ pub fn error(error: &Error, format: Format) {
         rest.iter().for_each(|it| {
             say(&clean(&format!(
                 "{}: {} ({})",
-                it.span, it.message, it.help
+                it.span,
+                it.message,
+                it.advice()
             )))
         });
         say(&format!(

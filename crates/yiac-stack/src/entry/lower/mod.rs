@@ -97,6 +97,14 @@ impl Conform for Lower<'_> {
             (Tag::Secret, _) => self.secret(inner),
             (Tag::File, _) => self.file(inner),
             (Tag::Join, _) => self.join(inner),
+            (Tag::Var | Tag::Sub, _) => self.fail(
+                at,
+                "a variable cannot be used here",
+                "write the value itself",
+            ),
+            (Tag::Fn | Tag::Path | Tag::Zip, _) => {
+                self.fail(at, "this tag cannot be used here", "write the value itself")
+            }
             (Tag::Json | Tag::Yaml, _) => {
                 let function = if tag == Tag::Json {
                     "jsonencode"

@@ -1,0 +1,120 @@
+//! How a piece of YAML reached its stack, so that every value can be followed to its line.
+
+use std::sync::Arc;
+
+use yiac_types::StackId;
+
+use crate::{Kind, Node, Span};
+
+/// Starts the path of a file that belongs to the platform, and not to the consumer.
+pub const PLATFORM_FOLDER: &str = "@platform/";
+
+/// One stack's use of a blueprint.
+#[derive(Debug)]
+pub struct Instance {
+    pub stack: StackId,
+    pub blueprint: String,
+    /// The stack's name under `use`.
+    pub used_at: Span,
+}
+
+/// An input or a variable, and where its value is written.
+#[derive(Debug, Clone)]
+pub struct Given {
+    pub name: String,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Trail {
+    pub instance: Option<Arc<Instance>>,
+    /// The key of `for_each` that this copy of an entry was made for.
+    pub loop_key: Option<Arc<str>>,
+    /// The `!var` that the text took the place of.
+    pub read_at: Option<Span>,
+    pub variables: Vec<Given>,
+}
+
+impl Span {
+    /// The use of a blueprint that brought this text into a stack.
+    pub fn instance(&self) -> Option<&Instance> {
+        self.trail.as_ref()?.instance.as_deref()
+    }
+
+    pub fn is_platform(&self) -> bool {
+        self.path().starts_with(PLATFORM_FOLDER)
+    }
+
+    /// The same text, reached by another trail.
+    pub(crate) fn by(&self, trail: Option<&Arc<Trail>>) -> Self {
+        let mut span = self.clone();
+        span.trail = trail.cloned();
+        span
+    }
+
+    /// Tells apart the copies that expansion makes of one text. `None` for text that is used where it is written.
+    pub(crate) fn copy(&self) -> Option<(&str, Option<&str>)> {
+        let trail = self.trail.as_ref()?;
+        let stack = match &trail.instance {
+            Some(instance) => instance.stack.as_str(),
+            None => trail.read_at.as_ref().map_or("", Span::path),
+        };
+        Some((stack, trail.loop_key.as_deref()))
+    }
+
+    pub(crate) fn notes(&self) -> Vec<String> {
+        let Some(trail) = &self.trail else {
+            return Vec::new();
+        };
+        let mut notes = Vec::new();
+        let mut variables = trail.variables.iter();
+        if let Some(read_at) = &trail.read_at
+            && let Some(Given { name, .. }) = variables.next()
+        {
+            notes.push(format!("{read_at} takes this value as `{name}`"));
+        }
+        notes.extend(variables.map(|it| format!("`{}` is given at {}", it.name, it.span)));
+        notes.extend(
+            trail
+                .loop_key
+                .iter()
+                .map(|key| format!("`each.key` is `{key}`")),
+        );
+        notes.extend(trail.instance.iter().map(|it| {
+            format!(
+                "{} uses the blueprint `{}`, at {}",
+                it.stack, it.blueprint, it.used_at
+            )
+        }));
+        notes
+    }
+}
+
+impl Node {
+    /// The inputs and variables that this value was made from, each once.
+    pub fn variables(&self) -> Vec<Given> {
+        let mut found: Vec<Given> = Vec::new();
+        self.visit(&mut |node| {
+            for given in node.span.trail.iter().flat_map(|it| &it.variables) {
+                if !found.iter().any(|known| known.name == given.name) {
+                    found.push(given.clone());
+                }
+            }
+        });
+        found
+    }
+
+    /// Calls `see` on this node and on each one inside it, keys included.
+    pub fn visit<'a>(&'a self, see: &mut dyn FnMut(&'a Node)) {
+        see(self);
+        match &self.kind {
+            Kind::Null | Kind::Scalar { .. } => {}
+            Kind::List(items) => items.iter().for_each(|item| item.visit(see)),
+            Kind::Map(pairs) => pairs.iter().for_each(|(key, value)| {
+                key.visit(see);
+                value.visit(see);
+            }),
+            Kind::Tagged(_, inner) => inner.visit(see),
+        }
+    }
+}
