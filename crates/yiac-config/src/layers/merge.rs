@@ -48,7 +48,7 @@ pub(super) fn storage(backend: &Node) -> String {
         .join("/")
 }
 
-fn merge(base: &mut Node, layer: &Node) {
+pub(crate) fn merge(base: &mut Node, layer: &Node) {
     match (&mut base.kind, &layer.kind) {
         (_, Kind::Null) => {}
         (Kind::Map(below), Kind::Map(above)) => {

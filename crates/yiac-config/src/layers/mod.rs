@@ -11,8 +11,9 @@ mod values;
 
 use std::sync::LazyLock;
 
-pub(crate) use merge::{Layered, overlay};
+pub(crate) use merge::{Layered, merge, overlay};
 pub use pins::Provider;
+pub(crate) use pins::check_engine_version;
 pub(crate) use read::{Scope, check, read};
 pub use resolve::Resolved;
 pub(crate) use resolve::{repo_wide, resolve};

@@ -1,7 +1,7 @@
 //! Checks that the engine, the providers and the modules are each pinned at one exact version.
 
 use crate::backend::is_plain_path;
-use crate::{Diagnostic, Node, Pin, Span, exact_version};
+use crate::{Diagnostic, EngineName, Node, Pin, Span, exact_version};
 
 /// One item of the `providers` setting.
 #[derive(Debug)]
@@ -57,15 +57,23 @@ pub(super) fn check_version(version: &Node, errors: &mut Vec<Diagnostic>) {
     }
 }
 
-/// Refuses an engine so old that it lacks `import` and `check` blocks, and parts of the plan JSON.
 pub(super) fn check_engine(engine: &Node, errors: &mut Vec<Diagnostic>) {
     let Some(version) = engine.get("version") else {
         return;
     };
+    let name = match engine.get("name").map(Node::key) {
+        Some("terraform") => EngineName::Terraform,
+        _ => EngineName::Opentofu,
+    };
+    check_engine_version(name, version, errors);
+}
+
+/// Refuses an engine so old that it lacks `import` and `check` blocks, and parts of the plan JSON.
+pub(crate) fn check_engine_version(name: EngineName, version: &Node, errors: &mut Vec<Diagnostic>) {
     check_version(version, errors);
-    let (name, oldest_minor) = match engine.get("name").map(Node::key) {
-        Some("terraform") => ("Terraform", 5),
-        _ => ("OpenTofu", 6),
+    let (name, oldest_minor) = match name {
+        EngineName::Terraform => ("Terraform", 5),
+        EngineName::Opentofu => ("OpenTofu", 6),
     };
     if exact_version(version.key()).is_some_and(|it| (it.major, it.minor) < (1, oldest_minor)) {
         errors.push(Diagnostic::new(

@@ -87,9 +87,13 @@ impl Repo {
         ));
         let mut stacks = yaml_stacks(&loader, base.as_ref(), &mut above, &mut errors);
         let declared = declared.as_ref().map_or(&[][..], Node::items);
+        let engines = existing::Engines {
+            of_repo: &settings.engine,
+            pins: &pins,
+        };
         stacks.extend(existing_stacks(
             &loader,
-            declared,
+            existing::expand(consumer, declared, engines, &mut errors),
             base.as_ref(),
             &mut above,
             &mut errors,
@@ -162,13 +166,13 @@ fn yaml_stacks(
 /// The stacks that `stacks:` declares. An environment that only these stacks name is added to `above`.
 fn existing_stacks(
     loader: &Loader,
-    declared: &[Node],
+    groups: Vec<(Vec<existing::Existing>, Node)>,
     base: Option<&Layered>,
     above: &mut Inherited,
     errors: &mut Vec<Diagnostic>,
 ) -> Vec<StackFiles> {
     let mut stacks = Vec::new();
-    for (folders, settings) in existing::expand(loader.tree, declared, errors) {
+    for (folders, settings) in groups {
         let layer = layers::check(settings, Scope::Environment, loader.repo_name, errors);
         let Some(environment) = folders.first().map(|it| it.declared.environment.clone()) else {
             continue;

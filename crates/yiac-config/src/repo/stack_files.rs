@@ -29,8 +29,9 @@ impl StackFiles {
             ..
         } = existing.declared.clone();
         let id = id.unwrap_or(path);
-        let mut errors: Vec<_> = [&id, &environment]
-            .into_iter()
+        // An `@` parts a stack's folder from its workspace.
+        let mut errors: Vec<_> = (id.splitn(2, '@'))
+            .chain([environment.as_str()])
             .filter_map(|name| bad_name(name, &existing.span))
             .collect();
         let resolved =
