@@ -154,24 +154,34 @@ fn settings(scope: Scope) -> Value {
         keys.retain(|key, _| loads(format!("{key}:")));
     }
     if scope == Scope::Repo {
-        // An entry has its own keys, and a stack's settings.
-        let mut entry = Rules {
-            is_whole: true,
-            ..LAYER
-        }
-        .schema(&Shape::of::<Declared>());
-        for (key, setting) in common_vars_schema()["properties"]
-            .as_object()
-            .into_iter()
-            .flatten()
-        {
-            if entry["properties"].get(key).is_none() {
-                entry["properties"][key] = setting.clone();
-            }
-        }
-        keys["stacks"]["items"] = entry;
+        keys["stacks"]["items"] = stacks_entry();
     }
     schema
+}
+
+/// An entry has its own keys, and a stack's settings. So has each of its workspaces.
+fn stacks_entry() -> Value {
+    let mut entry = LAYER.schema(&Shape::of::<Declared>());
+    let keys = &mut entry["properties"];
+    let settings = common_vars_schema();
+    for (key, setting) in settings["properties"].as_object().into_iter().flatten() {
+        if keys.get(key).is_none() {
+            keys[key] = setting.clone();
+        }
+    }
+    for hook in ["before_plan", "after_apply"] {
+        // A single command needs no list around it.
+        keys["hooks"]["properties"][hook]["items"]["type"] =
+            json!(["array", "string", "number", "boolean"]);
+    }
+    entry["properties"]["workspaces"] = json!({
+        "description": "Makes a stack PATH@NAME for each of the engine's workspaces, with that workspace's own keys.",
+        "type": ["object", "null"],
+        "additionalProperties": entry.clone(),
+    });
+    entry["required"] = json!(["path"]);
+    entry["anyOf"] = json!([{ "required": ["environment"] }, { "required": ["workspaces"] }]);
+    entry
 }
 
 /// Our tags, as the YAML language server's `customTags`.

@@ -24,8 +24,8 @@ pub use data::Data;
 pub use diagnostic::{Diagnostic, Source, Span, suggest};
 pub use editor::{Rules, common_vars_schema, config_schema, custom_tags};
 pub use existing::{
-    Declared, Existing, Runner, UNIT_FILE, find as find_existing, has_code, is_hcl_module,
-    json_backend,
+    DEFAULT_WORKSPACE, Declared, Existing, Hooks, Runner, UNIT_FILE, find as find_existing,
+    has_code, is_hcl_module, json_backend,
 };
 pub use hcl_comments::{Heredocs, without_comments};
 pub use layers::{Provider, Resolved};

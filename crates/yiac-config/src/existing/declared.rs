@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::Engine;
 
 /// The workspace that the engine uses unless it is told otherwise.
-const DEFAULT_WORKSPACE: &str = "default";
+pub const DEFAULT_WORKSPACE: &str = "default";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]

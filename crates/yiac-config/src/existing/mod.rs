@@ -9,7 +9,7 @@ mod workspaces;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-pub use declared::{Declared, Runner};
+pub use declared::{DEFAULT_WORKSPACE, Declared, Hooks, Runner};
 pub use discover::{UNIT_FILE, find, has_code, is_hcl_module, json_backend};
 pub(crate) use entry::Engines;
 use entry::StacksEntry;
