@@ -15,15 +15,18 @@ pub struct File {
 }
 
 impl File {
+    pub fn new(bytes: Vec<u8>, executable: bool) -> Self {
+        Self {
+            hash: format!("{:x} {executable}", Sha256::digest(&bytes)),
+            bytes,
+            executable,
+        }
+    }
+
     pub fn read(tree: &dyn Tree, path: &str) -> Result<Arc<Self>, Diagnostic> {
         let bytes = tree
             .read(path)
             .map_err(|error| Diagnostic::unreadable(path, &error))?;
-        let executable = tree.is_executable(path);
-        Ok(Arc::new(Self {
-            hash: format!("{:x} {executable}", Sha256::digest(&bytes)),
-            bytes,
-            executable,
-        }))
+        Ok(Arc::new(Self::new(bytes, tree.is_executable(path))))
     }
 }
