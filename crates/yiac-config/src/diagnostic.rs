@@ -68,6 +68,20 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
+    /// Whether the two are in one file, and reached their stack in one way.
+    pub(crate) fn came_with(&self, other: &Self) -> bool {
+        let trail = |span: &Self| span.trail.as_ref().map(Arc::as_ptr);
+        Arc::ptr_eq(&self.source, &other.source) && trail(self) == trail(other)
+    }
+
+    /// Other bytes of the same file.
+    pub(crate) fn moved_to(&self, bytes: Range<usize>) -> Self {
+        Self {
+            trail: self.trail.clone(),
+            ..self.source.span(bytes)
+        }
+    }
+
     /// Counted from 1.
     pub fn line(&self) -> usize {
         self.source

@@ -26,6 +26,9 @@ pub trait Tree: Send + Sync {
         false
     }
 
+    /// Stands for a read that the caller answered from a cache of its own. A `Recording` must hear of those too.
+    fn note_use(&self, _path: &str) {}
+
     /// A file's text, less a byte order mark.
     fn text(&self, path: &str) -> io::Result<String> {
         let text = String::from_utf8(self.read(path)?)
@@ -83,25 +86,41 @@ impl Disk {
     pub fn open(root: impl Into<PathBuf>) -> io::Result<Self> {
         root.into().canonicalize().map(Self)
     }
-}
 
-impl Tree for Disk {
-    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+    fn open_file(&self, path: &str) -> io::Result<fs::File> {
+        // Resolving a path takes a system call for each of its parts, and most paths have no link to resolve.
+        #[cfg(target_os = "linux")]
+        if !path.starts_with('/') && !path.contains("..") {
+            use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, openat2};
+            let (flags, resolve) = (OFlags::RDONLY | OFlags::CLOEXEC, ResolveFlags::NO_SYMLINKS);
+            match openat2(CWD, self.0.join(path), flags, Mode::empty(), resolve) {
+                Ok(file) => return Ok(file.into()),
+                Err(error @ rustix::io::Errno::NOENT) => return Err(error.into()),
+                Err(_) => {}
+            }
+        }
         let real = self.0.join(path).canonicalize()?;
         if !real.starts_with(&self.0) {
             return Err(io::Error::other(
                 "it links to a file outside the repository",
             ));
         }
-        let mut file = fs::File::open(real)?;
-        if file.metadata()?.len() > MAX_FILE_BYTES {
+        fs::File::open(real)
+    }
+}
+
+impl Tree for Disk {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        let file = self.open_file(path)?;
+        let size = file.metadata()?.len();
+        if size > MAX_FILE_BYTES {
             return Err(io::Error::other(format!(
                 "it is larger than {} MiB",
                 MAX_FILE_BYTES >> 20
             )));
         }
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes)?;
+        let mut bytes = Vec::with_capacity(size as usize);
+        file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 

@@ -9,24 +9,35 @@ use yiac_config::{Diagnostic, Source, Tree};
 use crate::file::File;
 use crate::parse_hcl;
 
+type Cache<T> = Mutex<HashMap<String, T>>;
 type Parsed = Arc<(Body, Arc<Source>)>;
 
 pub struct Files<'a> {
     pub tree: &'a dyn Tree,
-    parsed: Mutex<HashMap<String, Result<Parsed, Diagnostic>>>,
-    hashes: Mutex<HashMap<String, String>>,
+    parsed: Arc<Cache<Result<Parsed, Diagnostic>>>,
+    hashes: Arc<Cache<String>>,
 }
 
 impl<'a> Files<'a> {
     pub fn new(tree: &'a dyn Tree) -> Self {
         Self {
             tree,
-            parsed: Mutex::default(),
-            hashes: Mutex::default(),
+            parsed: Arc::default(),
+            hashes: Arc::default(),
+        }
+    }
+
+    /// The same files and caches, through a tree that notes what one stack uses.
+    pub fn through<'b>(&self, tree: &'b dyn Tree) -> Files<'b> {
+        Files {
+            tree,
+            parsed: self.parsed.clone(),
+            hashes: self.hashes.clone(),
         }
     }
 
     pub fn parse(&self, path: &str) -> Result<Parsed, Diagnostic> {
+        self.tree.note_use(path);
         cached(&self.parsed, path, || {
             parse_hcl(self.tree, path).map(Arc::new)
         })
@@ -34,6 +45,7 @@ impl<'a> Files<'a> {
 
     /// Empty for a file that cannot be read.
     pub fn hash(&self, path: &str) -> String {
+        self.tree.note_use(path);
         cached(&self.hashes, path, || {
             File::read(self.tree, path)
                 .map(|it| it.hash.clone())
@@ -43,7 +55,7 @@ impl<'a> Files<'a> {
 }
 
 /// The lock is not held during `make`, so that one stack's parsing does not stall the others.
-fn cached<T: Clone>(cache: &Mutex<HashMap<String, T>>, path: &str, make: impl FnOnce() -> T) -> T {
+fn cached<T: Clone>(cache: &Cache<T>, path: &str, make: impl FnOnce() -> T) -> T {
     let lock = || cache.lock().unwrap_or_else(PoisonError::into_inner);
     let known = lock().get(path).cloned();
     known.unwrap_or_else(|| {

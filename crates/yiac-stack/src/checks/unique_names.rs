@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use yiac_config::{Data, Diagnostic};
@@ -36,8 +37,10 @@ enum Scope {
 }
 
 /// An entry's name, and the words for where it must be unique.
-struct Claim<'a> {
-    name: &'a str,
+struct Claim {
+    name: String,
+    /// The name as the cloud compares it.
+    compared: String,
     scope: String,
 }
 
@@ -46,22 +49,26 @@ pub(super) fn check(
     graph: &StackGraph,
     types: &BTreeMap<String, UniqueName>,
 ) -> Vec<(usize, Diagnostic)> {
-    let (mut owners, mut errors) = (HashMap::new(), Vec::new());
-    for (at, stack) in graph.stacks.iter().enumerate() {
-        for (key, block) in &stack.blocks {
-            let Some(rule) = types.get(&key.kind) else {
-                continue;
-            };
-            let Some(Claim { name, scope }) = claim(graph, stack, key, block, rule) else {
-                continue;
-            };
-            let compared = if rule.ignore_case {
-                name.to_lowercase()
-            } else {
-                name.to_owned()
-            };
+    let claims: Vec<Vec<_>> = (graph.stacks.par_iter())
+        .map(|stack| {
+            let claims = stack.blocks.iter().filter_map(|(key, block)| {
+                let claim = claim(graph, stack, key, block, types.get(&key.kind)?)?;
+                Some((key, block, claim))
+            });
+            claims.collect()
+        })
+        .collect();
+    let mut owners = HashMap::with_capacity(claims.iter().map(Vec::len).sum());
+    let mut errors = Vec::new();
+    for (at, claims) in claims.iter().enumerate() {
+        for &(key, block, ref claim) in claims {
+            let Claim {
+                name,
+                compared,
+                scope,
+            } = claim;
             let first = *owners
-                .entry((&key.kind, scope.clone(), compared))
+                .entry((&key.kind, scope, compared))
                 .or_insert((at, key, block));
             if first.0 == at {
                 continue;
@@ -85,13 +92,13 @@ pub(super) fn check(
 }
 
 /// `None` where only a plan could tell the name or its scope.
-fn claim<'a>(
+fn claim(
     graph: &StackGraph,
     stack: &Stack,
     key: &Key,
-    block: &'a Block,
+    block: &Block,
     rule: &UniqueName,
-) -> Option<Claim<'a>> {
+) -> Option<Claim> {
     let name = given_name(graph, key, block, rule.argument.as_deref())?;
     let location = stack.location(block, &key.kind);
     // Without a declared account, only the stacks of one environment can be taken to share one.
@@ -120,39 +127,47 @@ fn claim<'a>(
             )
         }
     };
-    Some(Claim { name, scope })
+    let compared = match rule.ignore_case {
+        true => name.to_lowercase(),
+        false => name.clone(),
+    };
+    Some(Claim {
+        name,
+        compared,
+        scope,
+    })
 }
 
 /// A catalog module gives its `name` to the resource of its own type. A consumer's module may do anything with it.
-fn given_name<'a>(
+fn given_name(
     graph: &StackGraph,
     key: &Key,
-    block: &'a Block,
+    block: &Block,
     argument: Option<&str>,
-) -> Option<&'a str> {
+) -> Option<String> {
     let field = match key.class {
         Class::Resource => argument.unwrap_or("name"),
         Class::Module if graph.catalog.get(&key.kind)?.module.is_from_platform() => "name",
         _ => return None,
     };
-    match block.arguments.get(field)? {
+    match block.arguments().remove(field)? {
         Data::Text(name) => Some(name),
         _ => None,
     }
 }
 
-fn resource_group<'a>(graph: &'a StackGraph, block: &'a Block) -> Option<&'a str> {
-    let written = match block
-        .arguments
+fn resource_group(graph: &StackGraph, block: &Block) -> Option<String> {
+    let arguments = block.arguments();
+    let written = match arguments
         .get("resource_group")
-        .or(block.arguments.get("resource_group_name"))?
+        .or(arguments.get("resource_group_name"))?
     {
         Data::Map(group) => group.get("name")?,
         other => other,
     };
     let Data::Code(code) = written else {
         return if let Data::Text(name) = written {
-            Some(name)
+            Some(name.clone())
         } else {
             None
         };
@@ -175,8 +190,8 @@ fn resource_group<'a>(graph: &'a StackGraph, block: &'a Block) -> Option<&'a str
     match graph.stacks[edge.stack]
         .blocks
         .get(&edge.key)?
-        .arguments
-        .get("name")?
+        .arguments()
+        .remove("name")?
     {
         Data::Text(name) => Some(name),
         _ => None,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
-use yiac_config::{Data, Kind, Node, Resolved, Shape, Span, conform};
+use yiac_config::{Data, Node, PackedMap, PackedNode, Resolved, Shape, Span, conform};
 
 use crate::address::implied;
 use crate::address::{Class, Key};
@@ -26,13 +26,12 @@ pub struct Block {
     pub span: Span,
     /// Where its type is written.
     pub kind_span: Span,
-    pub account: Option<Node>,
+    pub account: Option<Box<Node>>,
     /// The provider of the entry's type. A module's is not used.
     pub provider: String,
-    /// A provider's own arguments, for its schema to check.
-    pub written: Option<Node>,
-    pub field_spans: Vec<(String, Span)>,
-    pub arguments: BTreeMap<String, Data>,
+    /// The fields that go to a provider, if the entry also has others, such as `depends_on`.
+    provider_fields: Option<Box<PackedNode>>,
+    arguments: PackedMap,
     /// Arguments that the engine reads as written, not as templates.
     pub meta: BTreeMap<&'static str, Value>,
     pub moves: Vec<Move>,
@@ -42,19 +41,25 @@ pub struct Block {
     pub uses: Uses,
 }
 
+impl Block {
+    pub fn arguments(&self) -> BTreeMap<String, Data> {
+        self.arguments.unpack()
+    }
+
+    /// The fields of a `resource.*` or `data.*` entry that its provider's schema checks.
+    pub fn provider_fields(&self, entry: &Entry) -> Node {
+        self.provider_fields
+            .as_ref()
+            .map_or_else(|| entry.body(), |fields| fields.unpack())
+    }
+}
+
 impl Lower<'_> {
     pub fn block(&mut self, key: &Key, entry: &Entry, resolved: Option<&Resolved>) -> Block {
         let no_tags = BTreeMap::new();
         let common_tags = resolved.map_or(&no_tags, |it| &it.settings.common_tags);
-        let mut body = Node {
-            kind: Kind::Map(entry.body.pairs().to_vec()),
-            span: entry.span.clone(),
-        };
-        let field_spans = body
-            .pairs()
-            .iter()
-            .map(|(name, _)| (name.key().to_owned(), name.span.clone()))
-            .collect();
+        let mut body = entry.body();
+        let field_count = body.pairs().len();
         let mut meta = BTreeMap::new();
         let (mut moves, mut imports, mut created) = Default::default();
         if key.class != Class::Data {
@@ -88,7 +93,7 @@ impl Lower<'_> {
             .then(|| body.take("provider"))
             .flatten();
         let provider = provider.map_or(implied(&key.kind).to_owned(), |name| name.key().to_owned());
-        let (arguments, written) = if key.class == Class::Module {
+        let (arguments, provider_fields) = if key.class == Class::Module {
             (self.module_arguments(key, entry, body, common_tags), None)
         } else {
             let lifecycle = (key.class == Class::Resource)
@@ -98,18 +103,19 @@ impl Lower<'_> {
             self.reject_meta_arguments(&body);
             (
                 into_map(conform(&body, &Shape::Any, &key.kind, self)),
-                Some(body),
+                (body.pairs().len() < field_count).then(|| Box::new(PackedNode::new(&body))),
             )
         };
-        let uses = std::mem::take(&mut self.uses);
+        let mut uses = std::mem::take(&mut self.uses);
+        // Shrinking in place would keep an allocation of the old size.
+        uses.edges = uses.edges.drain(..).collect();
         Block {
             span: entry.span.clone(),
             kind_span: entry.kind_span.clone(),
-            account,
+            account: account.map(Box::new),
             provider,
-            written,
-            field_spans,
-            arguments,
+            provider_fields,
+            arguments: PackedMap::new(&arguments),
             meta,
             moves,
             imports,

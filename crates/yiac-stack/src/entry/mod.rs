@@ -7,10 +7,10 @@ pub(crate) mod lower;
 mod module_call;
 pub(crate) mod moves;
 
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry as Slot;
+use std::collections::{BTreeMap, BTreeSet};
 
-use yiac_config::{Diagnostic, Kind, Node, Span};
+use yiac_config::{Diagnostic, Kind, Node, PackedNode, Span};
 
 use crate::address::module_type;
 use crate::address::{Class, Key, is_type_name};
@@ -19,13 +19,22 @@ pub struct Entry {
     pub span: Span,
     /// Where its type is written.
     pub kind_span: Span,
-    pub body: Node,
+    body: PackedNode,
+}
+
+impl Entry {
+    /// The map of its fields, with the position of its name.
+    pub fn body(&self) -> Node {
+        self.body.unpack()
+    }
 }
 
 #[derive(Default)]
 pub struct Entries {
     pub all: BTreeMap<Key, Entry>,
     pub forget: Vec<Node>,
+    /// The types of module that its entries have now, or may have had before a `moved_from`.
+    pub module_types: BTreeSet<String>,
 }
 
 impl Entries {
@@ -53,26 +62,24 @@ impl Entries {
                 }
             }
         }
+        // A map that is built in one go has no half-empty nodes.
+        entries.all = entries.all.into_iter().collect();
         entries
     }
 
-    /// The types of module that its entries have now, or may have had before a `moved_from`.
-    pub fn module_types(&self) -> impl Iterator<Item = &str> {
-        let own = self
-            .all
-            .keys()
-            .filter(|key| key.class == Class::Module)
-            .map(|key| key.kind.as_str());
-        let written = self
-            .all
-            .values()
-            .filter_map(|entry| entry.body.get("moved_from"));
-        let formers = written
+    fn note_module_types(&mut self, key: &Key, body: &Node) {
+        let own = (key.class == Class::Module).then_some(key.kind.as_str());
+        let formers = (body.get("moved_from").into_iter())
             .flat_map(|it| it.pairs().iter().map(|(_, former)| former).chain([it]))
-            .map(Node::key);
-        own.chain(formers.filter_map(|former| {
-            module_type(former).or_else(|| Some(former.split_once(['.', '['])?.0))
-        }))
+            .map(Node::key)
+            .filter_map(|former| {
+                module_type(former).or_else(|| Some(former.split_once(['.', '['])?.0))
+            });
+        for kind in own.into_iter().chain(formers) {
+            if !self.module_types.contains(kind) {
+                self.module_types.insert(kind.to_owned());
+            }
+        }
     }
 
     fn section(&mut self, heading: &Node, section: Node, errors: &mut Vec<Diagnostic>) {
@@ -146,8 +153,16 @@ impl Entries {
                 errors.push(Diagnostic::new(&name.span, message, help));
                 continue;
             }
+            self.note_module_types(&key, &body);
             match self.all.entry(key) {
                 Slot::Vacant(slot) => {
+                    let body = PackedNode::new(&Node {
+                        kind: match body.kind {
+                            Kind::Null => Kind::Map(Vec::new()),
+                            fields => fields,
+                        },
+                        span: name.span.clone(),
+                    });
                     slot.insert(Entry {
                         span: name.span,
                         kind_span: heading.span.clone(),

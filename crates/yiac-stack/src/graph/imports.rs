@@ -158,7 +158,10 @@ impl StackGraph {
         let choices = |(key, block): (&Key, &Block)| {
             serde_json::json!([
                 block.created,
-                self.catalog.get(&key.kind).map(|it| &it.manifest.imports)
+                // A resource's type may also be a module's name, and only a module in use is loaded.
+                (self.catalog.get(&key.kind))
+                    .filter(|_| key.class == Class::Module)
+                    .map(|it| &it.manifest.imports)
             ])
         };
         importing.map(choices).collect()

@@ -30,8 +30,9 @@ impl Stack {
             .get(implied(kind))
             .map(|it| it.arguments(account))
             .unwrap_or_default();
+        let own = block.arguments();
         // An entry's own argument wins over its provider's. One that is not plain text stands for itself.
-        let argument = |name: &str| match block.arguments.get(name).or(provider.get(name))? {
+        let argument = |name: &str| match own.get(name).or(provider.get(name))? {
             Data::Text(text) => Some(text.clone()),
             other => Some(other.to_hcl()),
         };

@@ -15,7 +15,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use rayon::prelude::*;
 use yiac_config::{
-    Diagnostic, Engine, Gating, Pin, Pins, Repo, Runner, Span, Tree, Workflow, walk,
+    Diagnostic, Engine, Gating, Lookup, Pin, Pins, Recording, Repo, Runner, Span, Tree, Workflow,
+    walk,
 };
 use yiac_hcl::{ExistingStack, File, Files};
 use yiac_types::{EnvironmentId, StackId};
@@ -49,6 +50,8 @@ pub struct StackGraph {
     pub(crate) tainted: BTreeSet<(usize, Key)>,
     /// The hash of each of the consumer's policy files.
     pub policies: BTreeMap<String, String>,
+    /// What compiling asked of the repository for no one stack, as for modules and policies.
+    pub shared_lookups: Vec<Lookup>,
 }
 
 impl StackGraph {
@@ -68,8 +71,10 @@ impl StackGraph {
             .par_iter_mut()
             .map(|it| Entries::gather(std::mem::take(&mut it.documents), &mut it.errors))
             .collect();
-        let kinds: BTreeSet<_> = entries.iter().flat_map(Entries::module_types).collect();
-        let catalog = Catalog::load(consumer, platform, &modules, fetch, &|name| {
+        let shared = Recording::new(consumer);
+        let kinds = entries.iter().flat_map(|it| &it.module_types);
+        let kinds: BTreeSet<_> = kinds.map(String::as_str).collect();
+        let catalog = Catalog::load(&shared, platform, &modules, fetch, &|name| {
             kinds.contains(name)
         });
         let ids: Vec<_> = stacks.iter().map(|stack| stack.id.clone()).collect();
@@ -77,11 +82,11 @@ impl StackGraph {
             Files::new(consumer),
             Vec::from_iter(stacks.iter().map(|it| it.environment.clone())),
         );
-        let codes: Vec<_> = stacks
-            .par_iter_mut()
-            .map(|it| {
+        let recordings: Vec<_> = stacks.iter().map(|_| Recording::new(consumer)).collect();
+        let codes: Vec<_> = (stacks.par_iter_mut().zip(&recordings))
+            .map(|(it, recording)| {
                 Some(ExistingStack::read(
-                    &files,
+                    &files.through(recording),
                     it.existing.take()?,
                     &mut it.errors,
                 ))
@@ -92,22 +97,22 @@ impl StackGraph {
             .enumerate()
             .filter_map(|(at, code)| Some((&code.as_ref()?.declared, at)));
         let scope = Scope {
-            environments: environments.iter().map(EnvironmentId::as_str).collect(),
+            environments: &Vec::from_iter(environments.iter().map(EnvironmentId::as_str)),
             codes: &codes,
-            folders: units
+            folders: &units
                 .filter(|(it, _)| it.kind == Runner::Terragrunt)
                 .map(|(it, at)| (it.path.as_str(), at))
                 .collect(),
-            tree: consumer,
+            tree: &shared,
             catalog: &catalog,
-            ids: ids.iter().map(StackId::as_str).collect(),
+            ids: &Vec::from_iter(ids.iter().map(StackId::as_str)),
             entries: &entries,
-            incomplete: (0..stacks.len())
+            incomplete: &(0..stacks.len())
                 .filter(|&at| !stacks[at].is_complete)
                 .collect(),
         };
         let mut locks = |dir: String| {
-            lock::read(consumer, &dir)
+            lock::read(&shared, &dir)
                 .map_err(|error| errors.push(error))
                 .unwrap_or_default()
         };
@@ -123,8 +128,9 @@ impl StackGraph {
         }
         let mut units: Vec<_> = (stacks.into_par_iter().enumerate())
             .map(|(at, stack)| {
+                let tree = &recordings[at];
                 stack::compile(
-                    &scope,
+                    &Scope { tree, ..scope },
                     at,
                     stack,
                     &pins,
@@ -140,11 +146,14 @@ impl StackGraph {
             .iter_mut()
             .zip(codes)
             .for_each(|(unit, code)| unit.source = StackSource::new(code));
+        for (unit, recording) in units.iter_mut().zip(recordings) {
+            unit.lookups = recording.into_lookups();
+        }
         errors.extend(shared_states(&units));
-        let policies = walk(consumer, "policies", &|entry| {
+        let policies = walk(&shared, "policies", &|entry| {
             entry.name.starts_with('.') || entry.name.ends_with(".md")
         });
-        let hash = |path: String| File::read(consumer, &path).map(|file| (path, file.hash.clone()));
+        let hash = |path: String| File::read(&shared, &path).map(|file| (path, file.hash.clone()));
         let policies = policies.map_err(|error| Diagnostic::unreadable("policies", &error));
         let policies = policies.and_then(|paths| paths.into_iter().map(hash).collect());
         let policies = policies
@@ -163,6 +172,7 @@ impl StackGraph {
             catalog,
             tainted: BTreeSet::new(),
             policies,
+            shared_lookups: shared.into_lookups(),
         };
         graph.link();
         graph.check_order();

@@ -130,7 +130,7 @@ fn compare(stacks: [Option<&Stack>; 2]) -> Vec<(Parity, String, [Option<String>;
         let (entry, bodies) = (key.to_string(), [a, b].map(|stack| stack.written.get(key)));
         let side = |it: Option<&crate::entry::Entry>| match it {
             Some(it) if bodies.iter().all(Option::is_some) => {
-                flatten(&it.body, &entry).into_iter().collect()
+                flatten(&it.body(), &entry).into_iter().collect()
             }
             it => it
                 .map(|_| (entry.clone(), PRESENT.into()))

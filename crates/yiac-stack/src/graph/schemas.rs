@@ -65,7 +65,7 @@ impl StackGraph {
             else {
                 continue;
             };
-            let Some((known, written)) = schema.get(key).zip(block.written.as_ref()) else {
+            let Some((known, entry)) = schema.get(key).zip(self.stacks[at].written.get(key)) else {
                 let prefix = format!("{}.", key.class.section());
                 let help = suggest(
                     &key.kind,
@@ -80,7 +80,8 @@ impl StackGraph {
                 found.error(Diagnostic::new(&block.kind_span, message, help));
                 continue;
             };
-            conform(written, &known.arguments, &key.to_string(), &mut found);
+            let written = block.provider_fields(entry);
+            conform(&written, &known.arguments, &key.to_string(), &mut found);
         }
         for edge in self.stacks[at].edges() {
             let read = edge

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use yiac_config::{Account, Accounts, Cloud, Data, Diagnostic, Pin, Span};
+use yiac_config::{Account, Accounts, Cloud, Data, Diagnostic, PackedMap, Pin, Span};
 
 use crate::address::identifier;
 use crate::entry::lower::Uses;
@@ -10,7 +10,7 @@ use crate::entry::lower::Uses;
 /// A provider that a stack could use. Its errors count only if the stack does.
 pub struct Configured {
     pub pin: Pin,
-    pub(super) written: BTreeMap<String, Data>,
+    pub(super) written: PackedMap,
     pub span: Option<Span>,
     pub uses: Uses,
     pub(super) errors: Vec<Diagnostic>,
@@ -34,7 +34,7 @@ impl Configured {
     }
 
     pub fn arguments(&self, account: Option<&Account>) -> BTreeMap<String, Data> {
-        let mut arguments = self.written.clone();
+        let mut arguments = self.written.unpack();
         let Some(account) = account else {
             return arguments;
         };
@@ -57,10 +57,10 @@ impl Configured {
     /// An argument that would send the provider somewhere else than the account says.
     pub(super) fn contradiction(&self, accounts: &Accounts) -> Option<Diagnostic> {
         let account = self.account(accounts, None)?;
+        let written = self.written.unpack();
         let differs = |(name, value): &(&str, &str)| {
             *name != "region"
-                && self
-                    .written
+                && written
                     .get(*name)
                     .is_some_and(|it| *it != Data::Text(value.to_string()))
         };

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub use configured::Configured;
 use yiac_config::{
-    Account, Accounts, Diagnostic, Pin, Pins, Resolved, Shape, Span, conform, suggest,
+    Account, Accounts, Diagnostic, PackedMap, Pin, Pins, Resolved, Shape, Span, conform, suggest,
 };
 
 use crate::entry::block::into_map;
@@ -96,7 +96,7 @@ impl Providers {
             let span = given.map(|given| given.span.clone());
             let mut provider = Configured {
                 pin,
-                written,
+                written: PackedMap::new(&written),
                 span,
                 uses: lower.uses,
                 errors: lower.errors,

@@ -222,7 +222,7 @@ impl StackGraph {
         // An entry that is known to hold a secret guards its own outputs.
         behind.retain(|key| !self.tainted.contains(&(at, (*key).clone())));
         let is_given = |(key, attribute): &&(Key, String)| {
-            behind.contains(key) && stack.blocks[key].arguments.contains_key(attribute)
+            behind.contains(key) && stack.blocks[key].arguments().contains_key(attribute)
         };
         let attributes = stack
             .exports

@@ -134,19 +134,24 @@ impl StackGraph {
     fn add_blocks(&self, at: usize, stack: &Stack, schemas: &Schemas, root: &mut Root) {
         let mut mounted = BTreeSet::new();
         for (key, block) in &stack.blocks {
+            let arguments = block.arguments();
             let typed = self.type_of(at, key, schemas).zip(stack.resolved.as_ref());
             let typed = typed.map(|(known, it)| {
-                into_map(known.arguments(key, &block.arguments, &it.settings.common_tags))
+                into_map(known.arguments(key, &arguments, &it.settings.common_tags))
             });
-            let mut body = body(typed.as_ref().unwrap_or(&block.arguments));
+            let mut body = body(typed.as_ref().unwrap_or(&arguments));
             block
                 .meta
                 .iter()
                 .for_each(|(name, value)| body[name] = value.clone());
+            let written = stack.written[key].body();
+            let fields = written.pairs().iter().map(|(name, _)| name);
             let origin = Origin {
                 entry: key.to_string(),
                 span: block.span.clone(),
-                fields: block.field_spans.clone(),
+                fields: fields
+                    .map(|name| (name.key().to_owned(), name.span.clone()))
+                    .collect(),
             };
             root.origins.insert(key.address(), origin);
             let Some(module) = self

@@ -9,17 +9,19 @@ use crate::catalog::Catalog;
 use crate::entry::Entries;
 
 /// What any stack's values may refer to. Stacks are known by their place in `ids`, which is sorted.
+#[derive(Clone, Copy)]
 pub struct Scope<'a> {
+    /// Notes what the stack at hand reads, so that a change to those files is known to concern it.
     pub tree: &'a dyn Tree,
     pub catalog: &'a Catalog,
-    pub ids: Vec<&'a str>,
-    pub environments: Vec<&'a str>,
+    pub ids: &'a [&'a str],
+    pub environments: &'a [&'a str],
     pub entries: &'a [Entries],
     pub codes: &'a [Option<ExistingStack>],
     /// The stack of each Terragrunt unit's folder.
-    pub folders: BTreeMap<&'a str, usize>,
+    pub folders: &'a BTreeMap<&'a str, usize>,
     /// Stacks with a file that did not parse. An entry that seems missing from one may be in that file.
-    pub incomplete: BTreeSet<usize>,
+    pub incomplete: &'a BTreeSet<usize>,
 }
 
 impl Scope<'_> {

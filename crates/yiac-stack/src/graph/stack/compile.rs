@@ -97,6 +97,7 @@ pub(in crate::graph) fn compile(
         providers,
         locks,
         exports: BTreeSet::new(),
+        lookups: Vec::new(),
     };
     add_needs_by_reference(at, &mut stack);
     if let Some(existing) = &scope.codes[at] {
@@ -146,10 +147,8 @@ fn needs_by_after(
                     .map(|other| (other, item.span.clone())),
             ),
             None => {
-                let help = yiac_config::suggest(
-                    name,
-                    scope.ids.iter().chain(&scope.environments).copied(),
-                );
+                let help =
+                    yiac_config::suggest(name, scope.ids.iter().chain(scope.environments).copied());
                 errors.push(Diagnostic::new(
                     &item.span,
                     format!("`{name}` is neither a stack nor an environment"),

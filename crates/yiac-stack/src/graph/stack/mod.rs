@@ -6,7 +6,7 @@ mod source;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
-use yiac_config::{Diagnostic, Pin, Resolved, Span};
+use yiac_config::{Diagnostic, Lookup, Pin, Resolved, Span};
 use yiac_hcl::Wanted;
 use yiac_types::{EnvironmentId, StackId};
 
@@ -41,6 +41,8 @@ pub struct Stack {
     pub(crate) locks: BTreeMap<String, Locked>,
     /// What other stacks read from it.
     pub(crate) exports: BTreeSet<(Key, String)>,
+    /// What compiling it asked of the repository. Its YAML and settings were read before that.
+    pub lookups: Vec<Lookup>,
 }
 
 impl Stack {
@@ -78,6 +80,12 @@ impl Stack {
                     .flat_map(|it| it.accounts(all)),
             )
         })
+    }
+
+    /// The other stacks whose entries or outputs it names. `after` names only the stack, and does not count.
+    pub fn named_stacks(&self) -> BTreeSet<usize> {
+        let named = self.edges().map(|edge| edge.stack);
+        named.chain(self.upstreams.iter().copied()).collect()
     }
 
     fn uses(&self) -> impl Iterator<Item = &Uses> {
