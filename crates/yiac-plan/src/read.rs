@@ -53,6 +53,18 @@ impl Borrowed {
             hash: hash(differ.found.iter()),
         }
     }
+
+    fn is_entry_changed_by(&self, changes: &[Change]) -> bool {
+        let is_in_entry = |change: &Change| {
+            change
+                .address
+                .strip_prefix(&self.address)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+        };
+        changes.iter().any(|change| {
+            !matches!(change.action, Action::Keep | Action::Record) && is_in_entry(change)
+        })
+    }
 }
 
 fn hash<'a>(attributes: impl Iterator<Item = &'a Attribute>) -> String {
@@ -61,6 +73,18 @@ fn hash<'a>(attributes: impl Iterator<Item = &'a Attribute>) -> String {
 }
 
 impl Read {
+    /// Whether it stands for all of the other stack's outputs, as Terragrunt's `dependency.NAME.outputs` does.
+    pub fn takes_all(&self) -> bool {
+        self.output.is_empty()
+    }
+
+    /// Whether a plan that was built on it must be made again after the other stack's `changes`. A borrowed value has
+    /// no output that could confirm it after the apply, so any change to its entry puts it in doubt.
+    pub fn is_in_doubt_after(&self, changes: &[Change]) -> bool {
+        let borrowed = self.borrowed.as_ref();
+        self.is_changed_by(changes) || borrowed.is_some_and(|it| it.is_entry_changed_by(changes))
+    }
+
     /// Whether the other stack's `changes` may give it another value.
     pub(crate) fn is_changed_by(&self, changes: &[Change]) -> bool {
         let address = format!("output.{}", self.output);
@@ -71,7 +95,7 @@ impl Read {
         };
         let outputs = changes
             .iter()
-            .filter(|change| change.is_output && *change.address == address);
+            .filter(|change| change.is_output && (self.takes_all() || *change.address == address));
         let changed: Vec<_> = outputs
             .flat_map(|change| &change.attributes)
             .filter(is_read)
@@ -80,19 +104,11 @@ impl Read {
             return changed.iter().any(|it| it.sensitivity.is_none());
         };
 
-        let is_in_entry = |change: &Change| {
-            change
-                .address
-                .strip_prefix(&borrowed.address)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
-        };
         let has_hidden_part = changed.iter().any(|it| match &it.after {
             Shown::Text(text) => text.contains(crate::redact::HIDDEN),
             other => *other == Shown::Sensitive,
         });
-        let changes_entry = changes.iter().any(|change| {
-            !matches!(change.action, Action::Keep | Action::Record) && is_in_entry(change)
-        });
-        hash(changed.into_iter()) != borrowed.hash || (has_hidden_part && changes_entry)
+        hash(changed.into_iter()) != borrowed.hash
+            || (has_hidden_part && borrowed.is_entry_changed_by(changes))
     }
 }

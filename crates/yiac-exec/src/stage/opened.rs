@@ -12,7 +12,7 @@ use super::WorkArea;
 use crate::inputs::{Inputs, read_existing_stacks};
 use crate::redaction::learn_remote_states;
 use crate::state::{self, Stored};
-use crate::{Failure, Prepared, Session, Target, driver};
+use crate::{Exports, Failure, Prepared, Session, Target, driver};
 
 pub struct Opened<'t> {
     target: Target<'t>,
@@ -55,6 +55,11 @@ impl<'t> Opened<'t> {
         let mut secrets = self.area.secrets;
         secrets.add_ordinary_exports(consumer.graph.ordinary_exports(at, &schemas));
         Ok(self.stored.state().redacted_outputs(secrets))
+    }
+
+    /// Its outputs as they are, for comparing.
+    pub fn exports(&self) -> Exports {
+        Exports::of(self.state())
     }
 
     /// The lock on the state that was last read, if anyone holds it.

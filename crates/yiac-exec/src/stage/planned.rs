@@ -6,7 +6,7 @@ use yiac_plan::{Objects, Problem, StackReport, Status};
 use yiac_repo::Consumer;
 use yiac_types::StackId;
 
-use crate::{Prepared, Target, Tenants};
+use crate::{Exports, Prepared, Target, Tenants};
 
 /// It holds a saved plan only while its report says that the plan has changes and may be applied.
 pub struct Planned<'t> {
@@ -40,6 +40,11 @@ impl<'t> Planned<'t> {
 
     pub fn into_report(self) -> StackReport {
         self.report
+    }
+
+    /// The outputs that its state had when it was planned, if the plan may be applied.
+    pub fn exports(&self) -> Option<Exports> {
+        Some(Exports::of(self.saved.as_ref()?.state()))
     }
 
     /// Adds to the errors of a plan that failed.
