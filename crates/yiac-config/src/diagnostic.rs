@@ -82,6 +82,11 @@ impl Span {
         }
     }
 
+    /// The text as it is written.
+    pub fn text(&self) -> &str {
+        self.source.text.get(self.bytes()).unwrap_or_default()
+    }
+
     /// Counted from 1.
     pub fn line(&self) -> usize {
         self.source

@@ -62,6 +62,10 @@ impl Tree for Recording<'_> {
         self.tree.list(dir)
     }
 
+    fn is_ignored(&self, path: &str) -> bool {
+        self.tree.is_ignored(path)
+    }
+
     fn is_executable(&self, path: &str) -> bool {
         self.note_use(path);
         self.tree.is_executable(path)

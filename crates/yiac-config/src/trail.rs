@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
+pub use yiac_types::PLATFORM_FOLDER;
 use yiac_types::StackId;
 
 use crate::{Kind, Node, Span};
-
-/// Starts the path of a file that belongs to the platform, and not to the consumer.
-pub const PLATFORM_FOLDER: &str = "@platform/";
 
 /// One stack's use of a blueprint.
 #[derive(Debug)]

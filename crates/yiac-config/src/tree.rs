@@ -29,6 +29,11 @@ pub trait Tree: Send + Sync {
     /// Stands for a read that the caller answered from a cache of its own. A `Recording` must hear of those too.
     fn note_use(&self, _path: &str) {}
 
+    /// Whether git ignores a file, so that only this machine has it.
+    fn is_ignored(&self, _path: &str) -> bool {
+        false
+    }
+
     /// A file's text, less a byte order mark.
     fn text(&self, path: &str) -> io::Result<String> {
         let text = String::from_utf8(self.read(path)?)

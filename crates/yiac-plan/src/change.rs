@@ -50,6 +50,16 @@ pub struct Change {
     pub inside: Option<Safe>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub place: Option<Place>,
+    /// Where its environment gives the values that a blueprint or a variable brought into it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub inputs: Vec<Input>,
+}
+
+/// An input or a variable, and the line that gives its value.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Input {
+    pub name: Safe,
+    pub place: Place,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -144,6 +154,7 @@ impl Change {
             reason: None,
             attributes,
             place: None,
+            inputs: Vec::new(),
         }
     }
 

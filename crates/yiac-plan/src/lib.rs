@@ -23,7 +23,7 @@ mod stack_report;
 mod warning;
 
 pub use additions::{Addition, Attachments, Found};
-pub use change::{Action, Attribute, Change, Counts, Place, Sensitivity, Shown};
+pub use change::{Action, Attribute, Change, Counts, Input, Place, Sensitivity, Shown};
 pub use diagram::Diagram;
 pub use digest::{Difference, differences, digest, volatile_item};
 pub use drift::Drift;

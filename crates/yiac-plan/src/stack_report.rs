@@ -1,6 +1,6 @@
 //! What a run found for one stack.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
 use yiac_types::{Fingerprint, PlanDigest, StackId};
@@ -46,6 +46,9 @@ pub struct StackReport {
     /// After a failed apply, the addresses of the changes that it made.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub finished: BTreeSet<Safe>,
+    /// The values under its `outputs` that are not sensitive, once it is applied or found unchanged.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub outputs: BTreeMap<String, serde_json::Value>,
     pub production: bool,
     /// Where its state lives.
     pub state: String,
@@ -110,6 +113,7 @@ impl StackReport {
     pub fn wait(&mut self, why: &str) {
         self.planned(Vec::new(), Vec::new());
         self.cost = None;
+        self.outputs.clear();
         self.idle_waivers.clear();
         (self.status, self.digest, self.notes) =
             (Status::Waiting, None, vec![Safe::from_input(why)]);
@@ -121,6 +125,7 @@ impl StackReport {
             self.status = Status::Waiting;
         }
         (self.digest, self.cost) = (None, None);
+        self.outputs.clear();
         self.notes.insert(0, Safe::from_input(why));
     }
 
@@ -184,14 +189,23 @@ impl StackReport {
         !self.status.is_in_sync() && (self.digest.is_none() || read.is_changed_by(&self.changes))
     }
 
-    /// The most harmful first. An entry's outputs change with it, which goes without saying.
+    /// The most harmful first. An entry's outputs change with it, and a declared output's copy for other stacks
+    /// changes with the output, which goes without saying.
     pub fn in_reading_order(&self) -> Vec<&Change> {
         let entries = self.changes.iter().filter(|change| !change.is_output);
         let entries: HashSet<_> = entries.map(Change::entry).collect();
+        let outputs = self.changes.iter().filter(|change| change.is_output);
+        let outputs: HashSet<_> = outputs
+            .filter_map(|it| it.address.strip_prefix("output."))
+            .collect();
+        let is_copy = |change: &Change| {
+            change.address.strip_prefix("output.") != Some(&change.label)
+                && outputs.contains(&*change.label)
+        };
         let mut changes: Vec<_> = self
             .changes
             .iter()
-            .filter(|it| !(it.is_output && entries.contains(&*it.label)))
+            .filter(|it| !(it.is_output && (entries.contains(&*it.label) || is_copy(it))))
             .collect();
         changes.sort_by_key(|change| (change.is_output, change.action));
         changes

@@ -17,6 +17,7 @@ use yiac_stack::{Catalog, Code, Facts, Root, Schemas, StackGraph};
 use yiac_types::CommitId;
 
 use crate::Git;
+use crate::checkout::Checkout;
 use unpacked::Unpacked;
 
 /// Whether it is an error for production to lack its minimums, such as a released platform.
@@ -88,7 +89,7 @@ impl Consumer {
         host: &Host,
         minimums: Minimums,
     ) -> Result<Self, Error> {
-        let tree = Disk::open(root).map_err(|error| Error::file(root, error))?;
+        let tree = Checkout::open(&Git { root, host }).map_err(|error| Error::file(root, error))?;
         let mut consumer = Self::load(root, Box::new(tree), platform, host);
         let minimums = if host.in_ci() {
             Minimums::Required

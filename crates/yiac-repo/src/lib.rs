@@ -2,6 +2,7 @@
 
 pub mod baseline;
 mod callers;
+mod checkout;
 mod commit;
 mod consumer;
 mod git;

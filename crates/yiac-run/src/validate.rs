@@ -1,6 +1,7 @@
 //! `validate` and `render`, which read no state.
 
 use serde_json::Value;
+use yiac_config::Diagnostic;
 use yiac_error::Error;
 use yiac_exec::Phase;
 use yiac_gates::Unusable;
@@ -22,6 +23,13 @@ impl Request<'_> {
             .err()
             .map(|error| error.problems())
             .unwrap_or_default())
+    }
+
+    /// The scalars whose type differs from that in the last release, as far as the stored schemas tell.
+    pub fn retyped_scalars(&self) -> Vec<Diagnostic> {
+        let schemas = yiac_repo::store::stored_schemas(self.consumer, &self.stacks, self.host);
+        let graph = &self.consumer.graph;
+        Diagnostic::tidy(graph.retyped_scalars(&self.stacks, &schemas))
     }
 
     /// A YAML stack's root, as far as the stored schemas complete it, or what decides an existing stack's plan.

@@ -77,3 +77,6 @@ text_type! {
     /// A hash of what a plan's changes do. An approval is bound to it.
     PlanDigest
 }
+
+/// Starts the path of a file that belongs to the platform, and not to the consumer.
+pub const PLATFORM_FOLDER: &str = "@platform/";

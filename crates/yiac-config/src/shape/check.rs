@@ -17,6 +17,11 @@ pub trait Conform {
         true
     }
 
+    /// Whether a value may be a tag, which help may then suggest.
+    fn takes_tags(&self) -> bool {
+        false
+    }
+
     fn tagged(&mut self, _tag: Tag, at: &Span, _inner: &Node, _shape: &Shape) -> Data {
         let help = "write the value itself; tags work in resources and in `providers`";
         self.error(Diagnostic::new(at, "a tag cannot be used here", help));
@@ -84,10 +89,20 @@ pub fn conform(node: &Node, shape: &Shape, owner: &str, cx: &mut dyn Conform) ->
         } else {
             format!(", but this is {}", node.describe())
         };
+        let is_document = node
+            .items()
+            .iter()
+            .any(|it| matches!(it.kind, Kind::Map(_)));
+        let help = match shape {
+            Shape::Text if is_document && cx.takes_tags() => {
+                format!("write `{owner}: !json` before this structure to encode it, or `!yaml`")
+            }
+            _ => format!("write {example}"),
+        };
         cx.error(Diagnostic::new(
             &node.span,
             format!("`{owner}` must be {wanted}{found}"),
-            format!("write {example}"),
+            help,
         ));
         Data::Null
     };

@@ -41,6 +41,7 @@ pub(crate) async fn apply(
                 let new_state = learn_new_secrets(&mut stack).await;
                 add_warnings(&mut report, &stack, new_state.as_ref());
             }
+            crate::outputs::report_applied(&stack, &mut report).await;
             let mut applied = Applied::new(stack, report);
             if options.plans_again && !yiac_engine::is_interrupted() {
                 applied.plan_again(session).await;

@@ -1,10 +1,10 @@
 //! Gives changes the names and lines that people know them by.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use yiac_error::place;
-use yiac_plan::{Action, Change, Redactor, Safe};
-use yiac_stack::{Code, entry_name, output_name};
+use yiac_plan::{Action, Change, Input, Redactor, Safe};
+use yiac_stack::{Code, Origin, entry_name, output_name};
 
 /// An address as its entry, then any resource inside it other than the main one.
 pub fn entry_label(address: &str) -> String {
@@ -56,10 +56,40 @@ pub fn annotate<'a>(
         let entry =
             enclosing_entry(&change.address).filter(|_| !change.is_output && code.root().is_some());
         change.inside = entry.map(|entry| redactor.address(&entry));
-        change.place = code
-            .origin(&change.address)
-            .map(|origin| place(&origin.span));
+        if let Some(origin) = code.origin(&change.address) {
+            change.place = Some(place(&origin.span));
+            change.inputs = inputs(change, &origin);
+        }
     }
+}
+
+/// The inputs behind the fields that change. A module may call an attribute anything, so where no field is named like
+/// one that changes, all of the entry's inputs count. A blueprint's entry that takes none gets the line that uses it.
+fn inputs(change: &Change, origin: &Origin) -> Vec<Input> {
+    let paths = change.attributes.iter();
+    let changed: BTreeSet<_> = paths
+        .filter_map(|it| it.path.split(['.', '[']).next())
+        .collect();
+    let is_whole = change.action == Action::Create
+        || !origin
+            .fields
+            .iter()
+            .any(|(field, _)| changed.contains(field.as_str()));
+    let input = |name: &str, span| Input {
+        name: Safe::from_input(name),
+        place: place(span),
+    };
+    let taken = origin
+        .inputs
+        .iter()
+        .filter(|(field, _)| is_whole || changed.contains(field.as_str()));
+    let mut inputs: BTreeSet<_> = taken
+        .map(|(_, given)| input(&given.name, &given.span))
+        .collect();
+    if inputs.is_empty() {
+        inputs.extend(origin.span.instance().map(|it| input("use", &it.used_at)));
+    }
+    inputs.into_iter().collect()
 }
 
 /// Points out an entry that goes while another of its type arrives, which is how a rename looks.

@@ -5,7 +5,7 @@ mod state_only;
 use backon::{ExponentialBuilder, Retryable};
 use yiac_engine::{PlanMode, StateLocking};
 use yiac_error::{Error, stop};
-use yiac_plan::{Plan, Safe, StackReport};
+use yiac_plan::{Plan, Safe, StackReport, Status};
 
 use crate::state::check_relocation;
 use crate::{
@@ -127,6 +127,9 @@ async fn try_plan<'t>(
     if is_preview {
         report.postpone(&format!("{wait} It is planned again once they exist."));
         return Ok(None);
+    }
+    if target.goal == Goal::Change && report.status == Status::Unchanged {
+        crate::outputs::report_unchanged(&stack, report);
     }
     Ok(Some(stack))
 }

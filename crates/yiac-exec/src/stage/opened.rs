@@ -1,6 +1,5 @@
 //! A stack whose backend is initialised, and whose state is read.
 
-use serde_json::Value;
 use yiac_config::Backend;
 use yiac_engine::{Lock, PlanJson, PlanMode, State, StateLocking, Workspace};
 use yiac_error::Error;
@@ -12,7 +11,7 @@ use super::WorkArea;
 use crate::inputs::{Inputs, read_existing_stacks};
 use crate::redaction::learn_remote_states;
 use crate::state::{self, Stored};
-use crate::{Exports, Failure, Prepared, Session, Target, driver};
+use crate::{Exports, Failure, Outputs, Prepared, Session, Target, driver};
 
 pub struct Opened<'t> {
     target: Target<'t>,
@@ -42,8 +41,8 @@ impl<'t> Opened<'t> {
         Ok(Prepared::new(self, loaded))
     }
 
-    /// Its outputs by the engine's names, redacted.
-    pub async fn outputs(mut self, session: &Session<'_>) -> Result<Value, Failure> {
+    /// Its outputs, redacted.
+    pub async fn outputs(mut self, session: &Session<'_>) -> Result<Outputs, Failure> {
         // Terragrunt drops the mark from a sensitive output that it passes on.
         if let Some(code) = self.own_code() {
             read_existing_stacks(session, &mut self, &code, &mut Inputs::default()).await?;
@@ -54,7 +53,11 @@ impl<'t> Opened<'t> {
         let schemas = stored_schemas(consumer, &[at], session.host);
         let mut secrets = self.area.secrets;
         secrets.add_ordinary_exports(consumer.graph.ordinary_exports(at, &schemas));
-        Ok(self.stored.state().redacted_outputs(secrets))
+        Ok(Outputs::read(
+            self.target.stack(),
+            self.stored.state(),
+            secrets,
+        ))
     }
 
     /// Its outputs as they are, for comparing.

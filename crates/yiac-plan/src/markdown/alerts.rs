@@ -48,7 +48,7 @@ impl Page<'_> {
                 change.verb(),
                 code(&clipped(&change.label)),
                 code(&stack.id),
-                self.link(&change.place)
+                self.links(&change.place, &change.inputs)
             )
         };
         let is_done = destroys
@@ -86,7 +86,7 @@ impl Page<'_> {
                 code(&clipped(&change.label)),
                 code(&stack.id),
                 change.verb(),
-                self.link(&change.place)
+                self.links(&change.place, &change.inputs)
             )
         };
         alert(
@@ -194,11 +194,16 @@ impl Page<'_> {
                 .map(|waiver| format!("\n**Waiver:** {}", prose(&clipped(waiver))))
                 .unwrap_or_default();
             let message = prose(&clipped(&finding.message));
+            let change = stack
+                .changes
+                .iter()
+                .find(|it| it.address == finding.address);
+            let inputs = change.into_iter().flat_map(|it| &it.inputs);
             format!(
                 "{}{subject} in {}: {message}{}{waiver}",
                 code(&finding.policy),
                 code(&stack.id),
-                self.link(&finding.place)
+                self.links(&finding.place, inputs)
             )
         };
         alert(

@@ -2,15 +2,17 @@
 
 mod alerts;
 mod blocks;
+mod details;
 pub mod escape;
+mod links;
 mod marker;
 mod stacks;
 mod warnings;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::{Action, Change, Drift, Place, Report, StackReport, Stage, Status};
-use escape::code;
+use crate::{Action, Change, Drift, Report, StackReport, Stage, Status};
+use details::Section;
 use marker::MARKER;
 
 pub use marker::{run_of, topic_of};
@@ -84,14 +86,35 @@ pub fn markdown(report: &Report, limit: usize) -> String {
         destroys: items,
         ..bare
     }));
+    let stacks = worst_first(report);
+    let diffs = details::sections(&stacks);
     let mut text = String::new();
     for (step, budget) in budgets.enumerate() {
-        text = Page { report, budget }.render(step > 0, limit);
+        text = Page { report, budget }.render(&stacks, &diffs, step > 0, limit);
         if text.len() <= limit {
             break;
         }
     }
     text
+}
+
+/// The stacks that a comment lists. A scan covers every stack, so it lists only those with news.
+fn worst_first(report: &Report) -> Vec<&StackReport> {
+    let has_news = |stack: &&StackReport| {
+        report.stage != Stage::Drift
+            || stack.drift() != Drift::Clean
+            || !stack.notes.is_empty()
+            || !stack.warnings.is_empty()
+    };
+    let mut stacks: Vec<_> = report.stacks.iter().filter(has_news).collect();
+    stacks.sort_by_key(|stack| {
+        (
+            stack.status,
+            !stack.changes.iter().any(Change::destroys),
+            !stack.production,
+        )
+    });
+    stacks
 }
 
 struct Page<'a> {
@@ -114,22 +137,13 @@ pub(crate) fn url_path(file: &str) -> String {
 }
 
 impl Page<'_> {
-    fn render(&self, is_shortened: bool, limit: usize) -> String {
-        // A scan covers every stack, so it lists only those with news.
-        let has_news = |stack: &&StackReport| {
-            !self.is_scan()
-                || stack.drift() != Drift::Clean
-                || !stack.notes.is_empty()
-                || !stack.warnings.is_empty()
-        };
-        let mut stacks: Vec<_> = self.report.stacks.iter().filter(has_news).collect();
-        stacks.sort_by_key(|stack| {
-            (
-                stack.status,
-                !stack.changes.iter().any(Change::destroys),
-                !stack.production,
-            )
-        });
+    fn render(
+        &self,
+        stacks: &[&StackReport],
+        diffs: &[Section],
+        is_shortened: bool,
+        limit: usize,
+    ) -> String {
         let mut sections = vec![
             self.header(),
             self.report
@@ -137,39 +151,36 @@ impl Page<'_> {
                 .map(|cost| cost + "\n")
                 .unwrap_or_default(),
             self.loosened(),
-            self.destroys(&stacks),
-            self.problems(&stacks),
-            self.cautions(&stacks),
-            self.differences(&stacks, "WARNING", "Changed outside the code", true),
-            self.additions(&stacks),
+            self.destroys(stacks),
+            self.problems(stacks),
+            self.cautions(stacks),
+            self.differences(stacks, "WARNING", "Changed outside the code", true),
+            self.additions(stacks),
             self.differences(
-                &stacks,
+                stacks,
                 "NOTE",
                 "Pending: in the code, and not applied yet",
                 false,
             ),
-            self.findings(&stacks, "WARNING", "Blocked by a gate", |it| it.blocking),
-            self.findings(&stacks, "IMPORTANT", "Waived", |it| it.waiver.is_some()),
-            self.table(&stacks),
+            self.findings(stacks, "WARNING", "Blocked by a gate", |it| it.blocking),
+            self.findings(stacks, "IMPORTANT", "Waived", |it| it.waiver.is_some()),
+            self.table(stacks),
             if is_shortened {
                 String::new()
             } else {
                 self.order()
             },
-            self.notes(&stacks),
-            self.findings(&stacks, "NOTE", "Advisory", |it| {
+            self.notes(stacks),
+            self.findings(stacks, "NOTE", "Advisory", |it| {
                 !it.blocking && it.waiver.is_none()
             }),
-            self.warnings(&stacks),
+            self.warnings(stacks),
         ];
         let mut size = 0;
-        for stack in stacks
-            .iter()
-            .filter(|stack| !stack.changes.is_empty() && self.budget.headings > 0)
-        {
+        for section in diffs.iter().filter(|_| self.budget.headings > 0) {
             sections.extend(
                 (size <= limit)
-                    .then(|| self.details(stack))
+                    .then(|| self.details(section))
                     .inspect(|details| size += details.len()),
             );
         }
@@ -209,25 +220,6 @@ impl Page<'_> {
             run.attempt,
             run.id,
             run.url()
-        )
-    }
-
-    fn link(&self, place: &Option<Place>) -> String {
-        let Some(place) = place else {
-            return String::new();
-        };
-        let name = code(&format!(
-            "{}:{}",
-            place.file.rsplit('/').next().unwrap_or_default(),
-            place.line
-        ));
-        let Some(run) = &self.report.run else {
-            return format!(" ({name})");
-        };
-        let path = url_path(&place.file);
-        format!(
-            " ([{name}]({}/blob/{}/{path}#L{}))",
-            run.repository_url, run.commit, place.line
         )
     }
 

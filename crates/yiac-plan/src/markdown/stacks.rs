@@ -1,6 +1,6 @@
-//! The lower part of a comment: the table of stacks, their order, their notes and their diffs.
+//! The lower part of a comment: the table of stacks, their order and their notes.
 
-use super::blocks::{clipped, folded, list};
+use super::blocks::{clipped, list};
 use super::escape::{code, fenced, html_code, prose};
 use super::{Page, icon};
 use crate::StackReport;
@@ -93,37 +93,5 @@ impl Page<'_> {
             }
             None => prose(&clipped(note)),
         }
-    }
-
-    pub(super) fn details(&self, stack: &StackReport) -> String {
-        let mut changes = stack.in_reading_order();
-        let cut = changes
-            .split_off(changes.len().min(self.budget.headings))
-            .len();
-        let mut diff = String::new();
-        for change in changes {
-            diff += &format!("@@ {} @@\n", change.heading());
-            let lines = if (self.budget.attributes)(change) {
-                change.lines()
-            } else {
-                Vec::new()
-            };
-            let start = diff.len();
-            diff.extend(
-                lines
-                    .iter()
-                    .map(|line| format!("{} {}\n", line.sign, line.text)),
-            );
-            if diff.len() - start > self.budget.diff_bytes {
-                diff.truncate(diff.floor_char_boundary(start + self.budget.diff_bytes));
-                diff += "…\n# the rest of this change is not shown\n";
-            }
-            diff.extend((!lines.is_empty()).then_some('\n'));
-        }
-        diff.extend((cut > 0).then(|| format!("# and {cut} more\n")));
-        folded(
-            &format!("{}: {}", html_code(&stack.id), stack.summary()),
-            &fenced("diff", &diff),
-        )
     }
 }

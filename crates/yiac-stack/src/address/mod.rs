@@ -11,6 +11,8 @@ pub enum Class {
     Module,
     Resource,
     Data,
+    /// A value under `outputs`, which is no entry, though other stacks read it like one.
+    Output,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,11 +38,20 @@ impl Class {
             Self::Module => "module",
             Self::Resource => "resource",
             Self::Data => "data",
+            Self::Output => "output",
         }
     }
 }
 
 impl Key {
+    pub fn output(name: &str) -> Self {
+        Self {
+            class: Class::Output,
+            kind: Class::Output.section().to_owned(),
+            name: name.to_owned(),
+        }
+    }
+
     /// The label of its block.
     pub fn block(&self) -> String {
         match self.class {
@@ -54,13 +65,14 @@ impl Key {
             Class::Module => format!("module.{}", self.block()),
             Class::Resource => format!("{}.{}", self.kind, self.block()),
             Class::Data => format!("data.{}.{}", self.kind, self.block()),
+            Class::Output => self.to_string(),
         }
     }
 }
 
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.class != Class::Module {
+        if matches!(self.class, Class::Resource | Class::Data) {
             write!(f, "{}.", self.class.section())?;
         }
         match self.name.chars().all(is_word_char) {

@@ -4,6 +4,9 @@ use yiac_config::Data;
 
 use crate::address::{Class, Key, is_identifier, is_type_name, is_word_char};
 
+/// Each `[*]` and `[N]` nests the expression that a reference becomes.
+const MAX_STEPS: usize = 48;
+
 #[derive(Debug, PartialEq)]
 pub struct Reference {
     pub stack: Option<String>,
@@ -15,6 +18,8 @@ pub struct Reference {
 pub enum PathStep {
     Name(String),
     Index(u64),
+    /// `[*]`, which only a reference may hold.
+    Every,
 }
 
 impl Reference {
@@ -24,7 +29,8 @@ impl Reference {
             _ => (None, text.trim()),
         };
         let (class, rest) = Class::split(rest);
-        let mut steps = steps(rest)?.into_iter();
+        let steps = any_steps(rest).filter(|steps| steps.len() <= MAX_STEPS);
+        let mut steps = steps?.into_iter();
         let (PathStep::Name(kind), PathStep::Name(name)) = (steps.next()?, steps.next()?) else {
             return None;
         };
@@ -38,6 +44,11 @@ impl Reference {
 
 /// Parses `a.b[0]["c.d"]`.
 pub fn steps(text: &str) -> Option<Vec<PathStep>> {
+    any_steps(text).filter(|steps| !steps.contains(&PathStep::Every))
+}
+
+/// Like `steps`, and takes `[*]` too.
+fn any_steps(text: &str) -> Option<Vec<PathStep>> {
     let dotted = format!(".{text}");
     let mut rest = dotted.as_str();
     let mut steps = Vec::new();
@@ -48,6 +59,9 @@ pub fn steps(text: &str) -> Option<Vec<PathStep>> {
             steps.push(PathStep::Name(
                 Some(word).filter(|word| !word.is_empty())?.to_owned(),
             ));
+            rest = after;
+        } else if let Some(after) = rest.strip_prefix("[*]") {
+            steps.push(PathStep::Every);
             rest = after;
         } else {
             let inside = rest.strip_prefix('[')?;
@@ -102,8 +116,22 @@ pub fn traversal(steps: &[PathStep]) -> String {
         PathStep::Name(name) if is_identifier(name) => format!(".{name}"),
         PathStep::Name(name) => format!("[{}]", Data::Text(name.clone()).to_hcl()),
         PathStep::Index(index) => format!("[{index}]"),
+        PathStep::Every => "[*]".to_owned(),
     };
     steps.iter().map(step).collect()
+}
+
+/// The expression for what a reference's `path` reaches in `value`. Unlike a traversal, it also serves sets.
+pub fn reach(value: String, path: &[PathStep]) -> String {
+    match path {
+        [] => value,
+        [PathStep::Name(_), rest @ ..] => reach(value + &traversal(&path[..1]), rest),
+        // A set has no index, and a splat makes a list of it.
+        [PathStep::Index(index), rest @ ..] => reach(format!("({value}[*])[{index}]"), rest),
+        [PathStep::Every, rest @ ..] => {
+            format!("[for item in {value} : {}]", reach("item".into(), rest))
+        }
+    }
 }
 
 #[cfg(test)]

@@ -179,6 +179,7 @@ fn attribute(mut value: &Value, mut sensitive: &Value, path: &[PathStep]) -> Opt
         (value, sensitive) = match step {
             PathStep::Name(name) => (value.get(name)?, &sensitive[name]),
             PathStep::Index(at) => (value.get(*at as usize)?, &sensitive[*at as usize]),
+            PathStep::Every => return None,
         };
     }
     match value {

@@ -2,6 +2,7 @@
 //! that was deleted, and a mistake there must not stand in the way of its own repair.
 
 mod moves;
+mod retyped;
 mod unique_names;
 mod versions;
 
@@ -35,6 +36,7 @@ impl Types {
 impl StackGraph {
     /// Adds to each stack's errors.
     pub fn check_present(&mut self, platform: &dyn Tree) {
+        self.is_present = true;
         let types = Types::load(platform, &mut self.errors).unwrap_or_default();
         for (at, error) in unique_names::check(self, &types.unique_names) {
             self.stacks[at].errors.push(error);
@@ -45,6 +47,7 @@ impl StackGraph {
                 versions::check(stack, &self.catalog),
             ];
             stack.errors.extend(found.concat());
+            stack.errors.append(&mut stack.misleading);
         }
     }
 }

@@ -8,6 +8,7 @@ use yiac_config::{Data, Node, PackedMap, PackedNode, Resolved, Shape, Span, conf
 use crate::address::implied;
 use crate::address::{Class, Key};
 use crate::entry::Entry;
+use crate::entry::ignored::Ignored;
 use crate::entry::lower::{Lower, Uses};
 use crate::entry::moves::Move;
 
@@ -19,6 +20,16 @@ const META_ARGUMENTS: [&str; 6] = [
     "connection",
     "dynamic",
     "lifecycle",
+];
+
+/// The keys of a module's entry that are for `yiac`, and are no inputs.
+pub(super) const OWN_KEYS: [&str; 6] = [
+    "account",
+    "depends_on",
+    "import_id",
+    "lifecycle",
+    "moved_from",
+    "name",
 ];
 
 /// One entry, lowered: a `module`, `resource` or `data` block of the root module.
@@ -34,6 +45,8 @@ pub struct Block {
     arguments: PackedMap,
     /// Arguments that the engine reads as written, not as templates.
     pub meta: BTreeMap<&'static str, Value>,
+    /// What a module's entry leaves to others to change.
+    pub ignored: Ignored,
     pub moves: Vec<Move>,
     pub imports: Vec<Value>,
     /// The addresses for which `import_id` says `create`.
@@ -59,6 +72,7 @@ impl Lower<'_> {
         let no_tags = BTreeMap::new();
         let common_tags = resolved.map_or(&no_tags, |it| &it.settings.common_tags);
         let mut body = entry.body();
+        self.find_misleading(key, &body);
         let field_count = body.pairs().len();
         let mut meta = BTreeMap::new();
         let (mut moves, mut imports, mut created) = Default::default();
@@ -93,7 +107,11 @@ impl Lower<'_> {
             .then(|| body.take("provider"))
             .flatten();
         let provider = provider.map_or(implied(&key.kind).to_owned(), |name| name.key().to_owned());
+        let mut ignored = Ignored::default();
         let (arguments, provider_fields) = if key.class == Class::Module {
+            if let Some(lifecycle) = body.take("lifecycle") {
+                ignored = self.module_lifecycle(key, lifecycle);
+            }
             (self.module_arguments(key, entry, body, common_tags), None)
         } else {
             let lifecycle = (key.class == Class::Resource)
@@ -117,6 +135,7 @@ impl Lower<'_> {
             provider_fields,
             arguments: PackedMap::new(&arguments),
             meta,
+            ignored,
             moves,
             imports,
             created,

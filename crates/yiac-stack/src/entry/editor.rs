@@ -42,8 +42,8 @@ const RESERVED: [(&str, &[&str], &str); 6] = [
     ),
     (
         "lifecycle",
-        &["resource"],
-        "How the engine replaces it, and which changes it ignores.",
+        &["module", "resource"],
+        "Which changes it ignores and, for a resource, how the engine replaces it.",
     ),
 ];
 
@@ -123,6 +123,10 @@ impl Catalog {
                 _ => section(name, open_entry("module"), ""),
             };
         }
+        properties["outputs"] = json!({
+            "description": "Named values for `yiac output`, for other stacks and for the workflow's callers.",
+            "type": ["object", "null"],
+        });
         properties["forget"] = json!({
             "description": "Entries to stop managing, without destroying them.",
             "type": ["array", "string", "null"],

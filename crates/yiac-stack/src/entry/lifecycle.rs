@@ -7,7 +7,15 @@ use yiac_config::{Data, Field, Node, Shape, conform};
 
 use super::block::into_map;
 use super::lower::{Edge, Lower};
-use crate::address::reference::{Reference, steps, traversal};
+use crate::address::reference::{PathStep, Reference, steps, traversal};
+
+/// Stands in `ignore_changes` for every attribute.
+pub(super) const ALL: &str = "all";
+
+/// An attribute's path as `ignore_changes` takes it.
+pub(super) fn attribute_code(path: &[PathStep]) -> String {
+    traversal(path).trim_start_matches('.').to_owned()
+}
 
 impl Lower<'_> {
     /// Records an ordering edge to each entry, and gives the addresses of those in this stack.
@@ -36,6 +44,17 @@ impl Lower<'_> {
         list.items().iter().filter_map(&mut address).collect()
     }
 
+    /// One item of `ignore_changes`.
+    pub(super) fn attribute_path(&mut self, item: &Node) -> Option<Vec<PathStep>> {
+        steps(item.key()).or_else(|| {
+            self.fail(
+                &item.span,
+                "this is not an attribute",
+                "write a path such as `tags[\"Owner\"]`",
+            )
+        })
+    }
+
     pub(super) fn lifecycle(&mut self, mut written: Node) -> Value {
         let (ignored, triggers) = (
             written.take("ignore_changes"),
@@ -45,19 +64,12 @@ impl Lower<'_> {
         let list =
             |items: BTreeSet<String>| Data::List(items.into_iter().map(Data::Text).collect());
         if let Some(ignored) = ignored {
-            let mut path = |item: &Node| match steps(item.key()) {
-                Some(steps) => Some(traversal(&steps).trim_start_matches('.').to_owned()),
-                None => self.fail(
-                    &item.span,
-                    "this is not an attribute",
-                    "write a path such as `tags[\"Owner\"]`",
-                ),
-            };
+            let mut path = |item: &Node| Some(attribute_code(&self.attribute_path(item)?));
             let paths = list(ignored.items().iter().filter_map(&mut path).collect());
             lifecycle.insert(
                 "ignore_changes".into(),
-                if ignored.key() == "all" {
-                    Data::Text("all".into())
+                if ignored.key() == ALL {
+                    Data::Text(ALL.into())
                 } else {
                     paths
                 },

@@ -2,10 +2,15 @@
 
 pub(crate) mod block;
 mod editor;
+pub(crate) mod ignored;
 mod lifecycle;
 pub(crate) mod lower;
+pub(crate) mod misleading;
 mod module_call;
 pub(crate) mod moves;
+pub(crate) mod output;
+mod prefix;
+pub(crate) mod scalars;
 
 use std::collections::btree_map::Entry as Slot;
 use std::collections::{BTreeMap, BTreeSet};
@@ -33,6 +38,7 @@ impl Entry {
 pub struct Entries {
     pub all: BTreeMap<Key, Entry>,
     pub forget: Vec<Node>,
+    pub outputs: BTreeMap<String, output::WrittenOutput>,
     /// The types of module that its entries have now, or may have had before a `moved_from`.
     pub module_types: BTreeSet<String>,
 }
@@ -56,6 +62,7 @@ impl Entries {
             for (heading, section) in sections {
                 match heading.key() {
                     "forget" => entries.forget.extend_from_slice(section.items()),
+                    "outputs" => output::gather(section, &mut entries.outputs, errors),
                     // A place for anchors.
                     name if name.starts_with("x-") || name.starts_with('.') => {}
                     _ => entries.section(&heading, section, errors),

@@ -7,6 +7,8 @@ use yiac_config::{Data, Kind, Node, Shape, conform, suggest};
 use super::Entry;
 use super::block::{into_map, tagged};
 use super::lower::Lower;
+use super::prefix::{missing_prefix, providers_argument};
+use super::scalars::read_booleans;
 use crate::address::Key;
 
 impl Lower<'_> {
@@ -39,6 +41,11 @@ impl Lower<'_> {
                 return BTreeMap::new();
             }
         };
+        if let Some(argument) = providers_argument(loaded, &key.kind, &body) {
+            self.errors
+                .push(missing_prefix(&entry.kind_span, &key.kind, argument));
+            return BTreeMap::new();
+        }
         let inputs = &loaded.module.inputs;
         let text = |text: &str| Node {
             kind: Kind::Scalar {
@@ -75,7 +82,9 @@ impl Lower<'_> {
         if let Kind::Map(pairs) = &mut body.kind {
             pairs.append(&mut given);
         }
-        let mut arguments = into_map(conform(&body, &loaded.shape, &key.to_string(), self));
+        let mut arguments = conform(&body, &loaded.shape, &key.to_string(), self);
+        read_booleans(&mut arguments, &body, &loaded.shape);
+        let mut arguments = into_map(arguments);
         for (_, own) in arguments
             .iter_mut()
             .filter(|(name, _)| tag_inputs.contains(&name.as_str()))

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::StackGraph;
 use crate::address::{Class, Key};
+use crate::entry::lower::Edge;
+use crate::{Schemas, StackGraph};
 
 impl StackGraph {
     /// Whether a value is known not to be sensitive.
@@ -18,7 +19,38 @@ impl StackGraph {
                 .catalog
                 .get(&key.kind)
                 .is_some_and(|it| it.module.outputs.get(attribute) == Some(&false)),
-            _ => ["id", "arn", "name", "url", "region", "account_id"].contains(&attribute),
+            Class::Output => false,
+            Class::Resource | Class::Data => {
+                ["id", "arn", "name", "url", "region", "account_id"].contains(&attribute)
+            }
+        }
+    }
+
+    /// Whether neither a module nor a provider's schema declares a value sensitive. An output is ordinary if it has no
+    /// secret of its own, and all that it reads in its own stack is ordinary.
+    pub(crate) fn is_ordinary(
+        &self,
+        at: usize,
+        key: &Key,
+        attribute: &str,
+        schemas: &Schemas,
+    ) -> bool {
+        let reads_ordinary = |edge: &Edge| {
+            let own = edge.attribute.as_ref().filter(|_| edge.stack == at);
+            own.is_none_or(|attribute| self.is_ordinary(at, &edge.key, attribute, schemas))
+        };
+        match key.class {
+            Class::Module => self.is_public(key, attribute),
+            Class::Output => self.stacks[at]
+                .outputs
+                .get(&key.name)
+                .is_some_and(|output| {
+                    !output.uses.holds_secret() && output.uses.edges.iter().all(reads_ordinary)
+                }),
+            _ if self.is_public(key, attribute) || key.kind == "terraform_data" => true,
+            Class::Resource | Class::Data => self
+                .type_of(at, key, schemas)
+                .is_some_and(|known| !known.is_sensitive(attribute)),
         }
     }
 
@@ -39,7 +71,7 @@ impl StackGraph {
                     .catalog
                     .get(&key.kind)
                     .filter(|_| key.class == Class::Module);
-                let mut is_tainted = !block.uses.secrets.is_empty()
+                let mut is_tainted = block.uses.holds_secret()
                     || !block.uses.outputs.is_empty()
                     || module.is_some_and(|it| !it.module.sensitive_inputs.is_empty());
                 for edge in &block.uses.edges {

@@ -1,5 +1,6 @@
 //! Every stack of a consumer, checked and linked to the others.
 
+mod blame;
 mod exports;
 mod guards;
 pub(crate) mod imports;
@@ -24,7 +25,7 @@ use yiac_types::{EnvironmentId, StackId};
 use crate::address::Key;
 use crate::catalog::{Catalog, Fetch};
 use crate::entry::Entries;
-use crate::entry::lower::{Scope, environment};
+use crate::entry::lower::{Scope, Shipped, environment};
 use crate::graph::order::cycles;
 use crate::provider::{is_provider, lock};
 
@@ -45,6 +46,8 @@ pub struct StackGraph {
     pub stacks: Vec<Stack>,
     /// The errors that concern every stack.
     pub errors: Vec<Diagnostic>,
+    /// Whether it is today's commit, which must pass more checks than an earlier one.
+    pub(crate) is_present: bool,
     pub(crate) catalog: Catalog,
     /// Entries whose values may derive from a secret.
     pub(crate) tainted: BTreeSet<(usize, Key)>,
@@ -104,6 +107,7 @@ impl StackGraph {
                 .map(|(it, at)| (it.path.as_str(), at))
                 .collect(),
             tree: &shared,
+            shipped: &Shipped::default(),
             catalog: &catalog,
             ids: &Vec::from_iter(ids.iter().map(StackId::as_str)),
             entries: &entries,
@@ -170,6 +174,7 @@ impl StackGraph {
             stacks: units,
             errors,
             catalog,
+            is_present: false,
             tainted: BTreeSet::new(),
             policies,
             shared_lookups: shared.into_lookups(),
@@ -220,16 +225,25 @@ impl StackGraph {
             .iter()
             .map(|stack| stack.needs.keys().copied().collect())
             .collect();
-        let describe = |cycle: &Vec<usize>| {
-            let ids: Vec<_> = cycle
-                .iter()
-                .map(|&at| self.stacks[at].id.as_str())
-                .collect();
-            let message = format!("stacks form a cycle: {}", ids.join(" needs "));
-            let help = "move the entries that need each other into one stack, or drop an `after`";
-            Diagnostic::new(&self.stacks[cycle[0]].needs[&cycle[1]], message, help)
+        let dependants = blame::dependants(&needs);
+        let link = |pair: &[usize]| {
+            let (from, to) = (&self.stacks[pair[0]], pair[1]);
+            blame::Link {
+                from: from.id.to_string(),
+                to: self.stacks[to].id.to_string(),
+                span: &from.needs[&to],
+                edges: from.edges().filter(|edge| edge.stack == to).collect(),
+                dependants: dependants[pair[0]],
+            }
         };
-        self.errors.extend(cycles(&needs).iter().map(describe));
+        let describe = |cycle: &Vec<usize>| {
+            let links: Vec<_> = cycle.windows(2).map(link).collect();
+            let remedy =
+                "move the entries that need each other into one stack, or remove one of these";
+            blame::cycle_error("stacks", &links, remedy)
+        };
+        let found: Vec<_> = cycles(&needs).iter().filter_map(describe).collect();
+        self.errors.extend(found);
     }
 }
 

@@ -6,6 +6,7 @@ use yiac_config::{Conform, Data, Diagnostic, Node, Pin, Shape, Span, Tag, confor
 
 use super::StackGraph;
 use crate::address::{Class, Key};
+use crate::entry::misleading::literal_secrets;
 use crate::provider::schema::{Schemas, Type};
 
 /// Gathers errors and passes over tags, which were checked when the entry was read.
@@ -16,7 +17,19 @@ impl Conform for SkipTags {
         self.0.push(error);
     }
 
-    fn tagged(&mut self, _: Tag, _: &Span, _: &Node, _: &Shape) -> Data {
+    fn takes_tags(&self) -> bool {
+        true
+    }
+
+    fn tagged(&mut self, tag: Tag, at: &Span, _: &Node, shape: &Shape) -> Data {
+        if matches!(shape, Shape::Blocks(_)) {
+            let message = format!("this is a nested block, which `{}` cannot give", tag.name());
+            self.error(Diagnostic::new(
+                at,
+                message,
+                "write the block's fields, each of which may be a tag",
+            ));
+        }
         Data::Null
     }
 }
@@ -82,6 +95,12 @@ impl StackGraph {
             };
             let written = block.provider_fields(entry);
             conform(&written, &known.arguments, &key.to_string(), &mut found);
+            if self.is_present && known.has_sensitive_attributes() {
+                let is_sensitive = |name: &str| known.is_sensitive(name);
+                found
+                    .0
+                    .extend(literal_secrets(&written, &known.arguments, &is_sensitive));
+            }
         }
         for edge in self.stacks[at].edges() {
             let read = edge

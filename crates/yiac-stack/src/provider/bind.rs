@@ -12,7 +12,7 @@ use crate::entry::block::Block;
 use crate::entry::lower::Scope;
 
 /// The provider that is part of the engine.
-const BUILT_IN: &str = "terraform";
+pub const BUILT_IN: &str = "terraform";
 
 fn alias(account: &Account) -> Option<String> {
     (!account.is_default).then(|| identifier(&account.name))

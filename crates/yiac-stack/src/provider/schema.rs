@@ -190,6 +190,10 @@ fn complete(data: &mut Data, shape: &Shape, written_as: WrittenAs) {
 }
 
 impl Type {
+    pub(crate) fn has_sensitive_attributes(&self) -> bool {
+        !self.sensitive.is_empty()
+    }
+
     pub(crate) fn is_sensitive(&self, attribute: &str) -> bool {
         self.sensitive.contains(attribute)
     }

@@ -101,6 +101,7 @@ impl Code<'_> {
                     entry: block.clone(),
                     span: span.clone(),
                     fields: Vec::new(),
+                    inputs: Vec::new(),
                 }))
             }
         }

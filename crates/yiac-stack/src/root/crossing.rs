@@ -138,6 +138,10 @@ impl StackGraph {
     /// Where else the other stack's state may hold a value: in its entry, or under the entry's former name.
     pub fn holders(&self, crossing: &Crossing) -> Vec<Holder> {
         let Crossing { key, attribute, .. } = crossing;
+        if key.class == Class::Output {
+            let name = key.name.clone();
+            return vec![Holder::Output { name, field: None }];
+        }
         let moves = self.stacks[crossing.upstream]
             .blocks
             .get(key)
@@ -174,17 +178,10 @@ impl StackGraph {
     /// The outputs of a stack that neither a module nor a provider's schema declares sensitive.
     pub fn ordinary_exports(&self, at: usize, schemas: &Schemas) -> BTreeSet<String> {
         let stack = &self.stacks[at];
-        let is_ordinary = |(key, attribute): &&(Key, String)| match key.class {
-            Class::Module => self.is_public(key, attribute),
-            _ if self.is_public(key, attribute) || key.kind == "terraform_data" => true,
-            _ => self
-                .type_of(at, key, schemas)
-                .is_some_and(|known| !known.is_sensitive(attribute)),
-        };
         let exported = stack
             .exports
             .iter()
-            .filter(is_ordinary)
+            .filter(|(key, attribute)| self.is_ordinary(at, key, attribute, schemas))
             .map(|(key, attribute)| self.export(at, key, attribute).0);
         exported
             .chain(
@@ -245,7 +242,7 @@ impl StackGraph {
     }
 }
 
-/// The name of the output that exports `ENTRY.ATTRIBUTE` when it may be a secret.
+/// The name of the output that exports `ENTRY.ATTRIBUTE`, or a declared output, when it may be a secret.
 pub(super) fn secret_export(value: &str) -> String {
     format!("_secret__{}", escape(value))
 }

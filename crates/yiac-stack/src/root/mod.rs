@@ -4,6 +4,7 @@ mod code;
 mod crossing;
 mod fingerprint;
 mod login;
+mod outputs;
 mod render;
 mod trace;
 
@@ -82,7 +83,7 @@ impl Root {
         }
     }
 
-    /// Its modules' files, by path beside it.
+    /// Its modules' files and those that its entries bring along, by path beside it.
     pub fn files(&self) -> &BTreeMap<String, Arc<File>> {
         &self.files
     }

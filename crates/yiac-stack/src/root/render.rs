@@ -4,17 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde_json::{Value, json};
-use yiac_config::{Account, Cloud, Data, Resolved, Span};
+use yiac_config::{Account, Cloud, Data, Node, Resolved, Shape, Span};
 
 use super::{Crossing, Facts, Origin, Root, Secrecy, SecretUse, UPSTREAM_PREFIX, crossing};
 use crate::address::reference::{PathStep, traversal};
-use crate::address::{Class, Key, escape, identifier};
+use crate::address::{Class, Key, escape, identifier, implied};
 use crate::entry::block::into_map;
 use crate::entry::lower::{Uses, local_name, output_variable, secret_variable};
 use crate::entry::moves::Move;
+use crate::entry::scalars::read_booleans;
 use crate::graph::{Stack, StackGraph};
 use crate::provider::schema::Schemas;
-use crate::provider::short_source;
+use crate::provider::{BUILT_IN, short_source};
 
 impl StackGraph {
     /// `None` for an existing stack, and if the stack's settings, or an upstream's, have errors.
@@ -36,6 +37,7 @@ impl StackGraph {
             )
         }));
         let mut all_uses: Vec<&Uses> = stack.blocks.values().map(|block| &block.uses).collect();
+        all_uses.extend(stack.outputs.values().map(|output| &output.uses));
         for (name, provider) in &stack.providers.0 {
             let source = short_source(&provider.pin.source);
             let held = facts
@@ -79,6 +81,7 @@ impl StackGraph {
                 entry: format!("providers.{name}"),
                 span: span.clone(),
                 fields: Vec::new(),
+                inputs: Vec::new(),
             };
             root.origins.extend(
                 provider
@@ -89,6 +92,7 @@ impl StackGraph {
             all_uses.push(&provider.uses);
         }
         self.add_blocks(at, stack, facts.schemas, &mut root);
+        self.add_outputs(at, facts.schemas, &mut root);
         for (key, attribute) in &stack.exports {
             if let (output, None) = self.export(at, key, attribute) {
                 let value = format!(
@@ -101,6 +105,7 @@ impl StackGraph {
             }
         }
         for uses in all_uses {
+            root.files.extend(uses.files.clone());
             for (name, span) in &uses.secrets {
                 root.json["variable"][secret_variable(name)] =
                     json!({ "type": "string", "sensitive": true });
@@ -131,20 +136,39 @@ impl StackGraph {
         Some(root)
     }
 
+    /// An entry's arguments, completed by its provider's schema where that is at hand.
+    fn block_body(&self, at: usize, key: &Key, written: &Node, schemas: &Schemas) -> Value {
+        let stack = &self.stacks[at];
+        let arguments = stack.blocks[key].arguments();
+        if key.class == Class::Module {
+            return body(&arguments);
+        }
+        if let Some((known, resolved)) = self.type_of(at, key, schemas).zip(stack.resolved.as_ref())
+        {
+            let mut typed = known.arguments(key, &arguments, &resolved.settings.common_tags);
+            read_booleans(&mut typed, written, &known.arguments);
+            return body(&into_map(typed));
+        }
+        let (mut as_text, mut untyped) = (body(&arguments), Data::Map(arguments));
+        if read_booleans(&mut untyped, written, &Shape::Any) {
+            if implied(&key.kind) == BUILT_IN {
+                return body(&into_map(untyped));
+            }
+            // Only a schema says which reading holds, and a fingerprint has none. It gets both: `//` is a comment.
+            as_text["//"] = untyped.to_json().to_string().into();
+        }
+        as_text
+    }
+
     fn add_blocks(&self, at: usize, stack: &Stack, schemas: &Schemas, root: &mut Root) {
         let mut mounted = BTreeSet::new();
         for (key, block) in &stack.blocks {
-            let arguments = block.arguments();
-            let typed = self.type_of(at, key, schemas).zip(stack.resolved.as_ref());
-            let typed = typed.map(|(known, it)| {
-                into_map(known.arguments(key, &arguments, &it.settings.common_tags))
-            });
-            let mut body = body(typed.as_ref().unwrap_or(&arguments));
+            let written = stack.written[key].body();
+            let mut body = self.block_body(at, key, &written, schemas);
             block
                 .meta
                 .iter()
                 .for_each(|(name, value)| body[name] = value.clone());
-            let written = stack.written[key].body();
             let fields = written.pairs().iter().map(|(name, _)| name);
             let origin = Origin {
                 entry: key.to_string(),
@@ -152,6 +176,7 @@ impl StackGraph {
                 fields: fields
                     .map(|name| (name.key().to_owned(), name.span.clone()))
                     .collect(),
+                inputs: Origin::inputs_of(&written),
             };
             root.origins.insert(key.address(), origin);
             let Some(module) = self
@@ -163,7 +188,12 @@ impl StackGraph {
                 root.json[key.class.section()][&key.kind][key.block()] = body;
                 continue;
             };
-            body["source"] = format!("./{}", module.dir).into();
+            let (dir, copied) = block
+                .ignored
+                .copy_of(module)
+                .unwrap_or((module.dir.clone(), Vec::new()));
+            root.files.extend(copied);
+            body["source"] = format!("./{dir}").into();
             root.json["module"][key.block()] = body;
             if mounted.insert(&key.kind) {
                 root.files.extend(module.files.clone());
@@ -214,6 +244,10 @@ impl StackGraph {
     ) -> (String, Option<String>) {
         let value = format!("{key}.{attribute}");
         match self.is_safe(stack, key, attribute) {
+            _ if key.class == Class::Output => (
+                crossing::secret_export(attribute),
+                Some(attribute.to_owned()),
+            ),
             true if key.class == Class::Module => (key.block(), Some(attribute.to_owned())),
             true => (format!("_value__{}", escape(&value)), None),
             false => (crossing::secret_export(&value), None),

@@ -1,7 +1,7 @@
 //! Traces the engine's addresses and lines back to YAML.
 
 use serde_json::Value;
-use yiac_config::Span;
+use yiac_config::{Given, Node, Span};
 
 use super::{Root, UPSTREAM_PREFIX};
 
@@ -11,9 +11,19 @@ pub struct Origin {
     pub entry: String,
     pub span: Span,
     pub fields: Vec<(String, Span)>,
+    /// The inputs and variables that went into it, each with the field that took it.
+    pub inputs: Vec<(String, Given)>,
 }
 
 impl Origin {
+    pub(super) fn inputs_of(entry: &Node) -> Vec<(String, Given)> {
+        let of_field = |(name, value): &(Node, Node)| {
+            let (name, given) = (name.key().to_owned(), value.variables());
+            given.into_iter().map(move |it| (name.clone(), it))
+        };
+        entry.pairs().iter().flat_map(of_field).collect()
+    }
+
     /// Where a field is written, or else the entry.
     pub fn span_of(&self, field: Option<&str>) -> &Span {
         self.fields
@@ -57,6 +67,7 @@ impl Root {
             ["data", "terraform_remote_state", label, ..] if label.starts_with(UPSTREAM_PREFIX) => {
                 return LineOwner::Other;
             }
+            ["output", name, ..] if !name.contains("__") => (format!("output.{name}"), None),
             ["output", label, ..] => (format!("module.{label}"), None),
             ["module", label, rest @ ..] => (format!("module.{label}"), rest.first()),
             ["provider", label, ..] => (format!("provider.{label}"), None),

@@ -3,6 +3,7 @@
 use clap::Args;
 use serde_json::{Value, json};
 use yiac_error::Error;
+use yiac_exec::{Declared, Outputs};
 use yiac_types::StackId;
 
 use crate::app::App;
@@ -24,15 +25,29 @@ impl Output {
     }
 }
 
-fn show(stacks: &[(&StackId, Value)], format: Format) {
+/// A declared output that has no plain value is only named, so that a script never takes a placeholder for it.
+fn to_json((id, outputs): &(&StackId, Outputs)) -> Value {
+    let mut values = outputs.others.clone();
+    values.extend(outputs.plain());
+    let names = outputs.declared.keys();
+    let withheld: Vec<_> = names.filter(|name| !values.contains_key(*name)).collect();
+    json!({ "id": id, "outputs": values, "withheld": withheld })
+}
+
+fn show(stacks: &[(&StackId, Outputs)], format: Format) {
     if format == Format::Json {
-        return print_json(
-            &json!({ "stacks": stacks.iter().map(|(id, outputs)| json!({ "id": id, "outputs": outputs })).collect::<Value>() }),
-        );
+        return print_json(&json!({ "stacks": Value::from_iter(stacks.iter().map(to_json)) }));
     }
     for (id, outputs) in stacks {
         let mut lines = String::new();
-        for (entry, value) in outputs.as_object().into_iter().flatten() {
+        for (name, output) in &outputs.declared {
+            lines += &match output {
+                Declared::Plain(value) => format!("{name} = {value}\n"),
+                Declared::Sensitive => format!("{name} = (sensitive)\n"),
+                Declared::Absent => format!("{name} = (sensitive), null or not applied yet\n"),
+            };
+        }
+        for (entry, value) in &outputs.others {
             match value.as_object() {
                 Some(fields) => lines.extend(
                     fields

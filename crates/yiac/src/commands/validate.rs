@@ -21,6 +21,10 @@ impl Validate {
         let request = app.select(app.strict_consumer()?, &self.selection.selectors)?;
         catch_interrupts()?;
         check_stacks(&request).await?;
+        for it in request.retyped_scalars() {
+            let (place, message, help) = (it.span, it.message, it.help);
+            say(&printable(&format!("warning: {place}: {message}: {help}")));
+        }
         if let Some(warning) = request.validate_policies().await? {
             say(&printable(&format!("warning: {warning}")));
         }

@@ -1,5 +1,6 @@
 //! One module: its inputs, outputs and providers, and every file that it needs.
 
+mod arguments;
 mod declarations;
 mod reader;
 
@@ -35,6 +36,7 @@ pub struct Module {
     pub manages: BTreeSet<String>,
     /// `TYPE.NAME` of each resource in its own folder.
     pub resources: Vec<String>,
+    pub(crate) arguments: arguments::Arguments,
     /// Those among `resources` that have a `count`.
     pub(crate) counted: BTreeSet<String>,
     /// Whether it calls any module, local or not.

@@ -79,6 +79,9 @@ impl Reader<'_> {
             let (body, source) = parse_hcl(self.tree, path)?;
             for block in body.blocks() {
                 let span = source.span(block.ident.span().unwrap_or_default());
+                if is_top {
+                    self.module.arguments.add(block);
+                }
                 self.module.calls_others |= block.has_ident("module");
                 match attribute(block, "source").and_then(Expression::as_str) {
                     Some(local) if block.has_ident("module") && local.starts_with('.') => {

@@ -1,16 +1,21 @@
 //! Lowering checks a YAML value, and turns its tags and names into the engine's expressions.
 
+mod functions;
 mod names;
 mod references;
 mod scope;
+mod shipped;
 mod texts;
 mod variables;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub use scope::{Scope, environment};
+pub use shipped::Shipped;
 pub use variables::{local_name, output_variable, secret_variable};
 use yiac_config::{Conform, Data, Diagnostic, Link, Node, Shape, Span, Tag, conform};
+use yiac_hcl::File;
 
 use crate::address::Key;
 
@@ -24,6 +29,17 @@ pub struct Uses {
     pub edges: Vec<Edge>,
     /// The outputs of stacks that have their own code.
     pub outputs: Vec<(usize, String, Span)>,
+    /// The files that it brings along, by path in the work folder.
+    pub files: BTreeMap<String, Arc<File>>,
+    /// Whether it calls the function `sensitive`.
+    pub marks_sensitive: bool,
+}
+
+impl Uses {
+    /// Whether the value has a secret of its own, whatever it reads.
+    pub fn holds_secret(&self) -> bool {
+        self.marks_sensitive || !self.secrets.is_empty()
+    }
 }
 
 /// One entry's use of another.
@@ -42,6 +58,8 @@ pub struct Lower<'a> {
     pub scope: &'a Scope<'a>,
     pub stack: usize,
     pub errors: Vec<Diagnostic>,
+    /// The errors that only today's commit must be free of.
+    pub misleading: Vec<Diagnostic>,
     pub uses: Uses,
     /// How much `!file` has added so far.
     file_bytes: usize,
@@ -53,6 +71,7 @@ impl<'a> Lower<'a> {
             scope,
             stack,
             errors: Vec::new(),
+            misleading: Vec::new(),
             uses: Uses::default(),
             file_bytes: 0,
         }
@@ -74,6 +93,10 @@ impl Conform for Lower<'_> {
         self.errors.push(error);
     }
 
+    fn takes_tags(&self) -> bool {
+        true
+    }
+
     fn tagged(&mut self, tag: Tag, at: &Span, inner: &Node, shape: &Shape) -> Data {
         let is_structure = matches!(
             shape,
@@ -86,6 +109,7 @@ impl Conform for Lower<'_> {
                 format!("to use a tag, give `{}` instead", link.input),
             ),
             (Tag::Ref, _) => self.reference(inner),
+            (Tag::Fn, _) => self.function(inner),
             _ if is_structure => {
                 let (wanted, example) = shape.describe();
                 self.fail(
@@ -102,9 +126,8 @@ impl Conform for Lower<'_> {
                 "a variable cannot be used here",
                 "write the value itself",
             ),
-            (Tag::Fn | Tag::Path | Tag::Zip, _) => {
-                self.fail(at, "this tag cannot be used here", "write the value itself")
-            }
+            (Tag::Path, _) => self.path(inner),
+            (Tag::Zip, _) => self.zip(inner),
             (Tag::Json | Tag::Yaml, _) => {
                 let function = if tag == Tag::Json {
                     "jsonencode"

@@ -3,7 +3,7 @@
 use yiac_config::{Data, Node, Span, suggest};
 
 use super::{Edge, Lower, MAX_SUGGESTIONS, environment, local_name, output_variable};
-use crate::address::reference::{PathStep, Reference, traversal};
+use crate::address::reference::{PathStep, Reference, reach, traversal};
 use crate::address::{Class, Key};
 
 impl Lower<'_> {
@@ -18,6 +18,10 @@ impl Lower<'_> {
             .zip(other.filter(|&at| self.scope.codes[at].is_some()))
         {
             return self.output(stack, reference, span);
+        }
+        let is_output = |it: &&Reference| it.key.class == Class::Module && it.key.kind == "output";
+        if let Some(reference) = parsed.as_ref().filter(is_output) {
+            return self.other_stacks_output(reference, span);
         }
         let Some((reference, (PathStep::Name(attribute), rest))) = parsed
             .as_ref()
@@ -42,16 +46,24 @@ impl Lower<'_> {
 
     /// The stack that holds the entry which `reference` names.
     pub fn locate(&mut self, reference: &Reference, span: &Span) -> Option<usize> {
-        let stack = reference
-            .stack
-            .as_ref()
-            .map_or(Some(self.stack), |name| self.stack_named(name, span))?;
+        let stack = self.stack_of(reference, span)?;
         let (scope, key) = (self.scope, &reference.key);
         if scope.entries[stack].all.contains_key(key) {
             return Some(stack);
         }
-        if scope.incomplete.contains(&stack) {
+        if scope.incomplete.contains(&stack) || scope.lacks_prefix(stack, key) {
             return None;
+        }
+        let other_class = [Class::Resource, Class::Data, Class::Module]
+            .map(|class| Key {
+                class,
+                ..key.clone()
+            })
+            .into_iter()
+            .find(|it| scope.entries[stack].all.contains_key(it));
+        if let Some(meant) = other_class {
+            let message = format!("{} has no entry `{key}`", scope.ids[stack]);
+            return self.fail(span, message, format!("did you mean `{meant}`?"));
         }
         let elsewhere = scope
             .below(environment(scope.ids[stack]))
@@ -75,6 +87,13 @@ impl Lower<'_> {
         )
     }
 
+    fn stack_of(&mut self, reference: &Reference, span: &Span) -> Option<usize> {
+        match &reference.stack {
+            Some(name) => self.stack_named(name, span),
+            None => Some(self.stack),
+        }
+    }
+
     pub(super) fn stack_named(&mut self, name: &str, span: &Span) -> Option<usize> {
         self.scope.find_stack(self.stack, name).or_else(|| {
             self.fail(
@@ -91,6 +110,9 @@ impl Lower<'_> {
         if edge.key.class == Class::Module {
             let outputs = &self.scope.catalog.get(&edge.key.kind)?.module.outputs;
             if !outputs.contains_key(&attribute) {
+                if self.scope.lacks_prefix(edge.stack, &edge.key) {
+                    return None;
+                }
                 let help = suggest(&attribute, outputs.keys().map(String::as_str));
                 return self.fail(
                     &edge.span,
@@ -107,7 +129,41 @@ impl Lower<'_> {
             ),
         };
         self.uses.edges.push(edge);
-        Some(Data::Code(value + &traversal(rest)))
+        Some(Data::Code(reach(value, rest)))
+    }
+
+    /// The expression for one of the `outputs` of another YAML stack.
+    fn other_stacks_output(&mut self, reference: &Reference, span: &Span) -> Option<Data> {
+        let stack = self.stack_of(reference, span)?;
+        let (scope, name) = (self.scope, &reference.key.name);
+        let declared = &scope.entries[stack].outputs;
+        if stack == self.stack {
+            return self.fail(
+                span,
+                "a stack cannot read its own outputs",
+                "refer to the entry that has the value, or write `STACK:output.NAME` for another stack's",
+            );
+        }
+        if !declared.contains_key(name) {
+            let help = match declared.is_empty() {
+                _ if scope.incomplete.contains(&stack) => return None,
+                true => "declare it under `outputs` in that stack".to_owned(),
+                false => suggest(name, declared.keys().map(String::as_str)),
+            };
+            return self.fail(
+                span,
+                format!("{} has no output `{name}`", scope.ids[stack]),
+                help,
+            );
+        }
+        let edge = Edge {
+            stack,
+            key: Key::output(name),
+            attribute: Some(name.clone()),
+            by_name: false,
+            span: span.clone(),
+        };
+        self.read(edge, &reference.path)
     }
 
     /// The expression for an output of an existing stack.
@@ -133,10 +189,7 @@ impl Lower<'_> {
             );
         }
         self.uses.outputs.push((stack, name.clone(), span.clone()));
-        Some(Data::Code(format!(
-            "jsondecode(var.{}){}",
-            output_variable(id, name),
-            traversal(&reference.path)
-        )))
+        let value = format!("jsondecode(var.{})", output_variable(id, name));
+        Some(Data::Code(reach(value, &reference.path)))
     }
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use yiac_config::{Tree, suggest};
 use yiac_hcl::ExistingStack;
 
+use super::Shipped;
 use crate::catalog::Catalog;
 use crate::entry::Entries;
 
@@ -13,6 +14,7 @@ use crate::entry::Entries;
 pub struct Scope<'a> {
     /// Notes what the stack at hand reads, so that a change to those files is known to concern it.
     pub tree: &'a dyn Tree,
+    pub shipped: &'a Shipped,
     pub catalog: &'a Catalog,
     pub ids: &'a [&'a str],
     pub environments: &'a [&'a str],

@@ -1,6 +1,6 @@
 //! Lowers the tags that give text: `!secret`, `!file` and `!join`.
 
-use yiac_config::{Data, Kind, Node, Shape, conform, join_path};
+use yiac_config::{Data, Kind, Node, Shape, Tag, conform};
 
 use super::{Lower, secret_variable};
 
@@ -27,23 +27,7 @@ impl Lower<'_> {
 
     pub(super) fn file(&mut self, written: &Node) -> Option<Data> {
         let span = &written.span;
-        let dir = span.path().rsplit_once('/').map_or("", |(dir, _)| dir);
-        let is_private = |path: &String| {
-            path.split('/')
-                .any(|part| [".git", ".yiac"].contains(&part))
-                || path == ".env"
-        };
-        let Some(path) = written
-            .text()
-            .and_then(|relative| join_path(dir, relative))
-            .filter(|path| !is_private(path))
-        else {
-            return self.fail(
-                span,
-                "`!file` reads a committed file of this repository",
-                "write a path relative to this YAML file",
-            );
-        };
+        let path = self.committed_path(Tag::File, written)?;
         if self.file_bytes > MAX_FILE_BYTES {
             return None;
         }

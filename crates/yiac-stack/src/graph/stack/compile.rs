@@ -9,7 +9,8 @@ use yiac_hcl::ExistingStack;
 use super::{Stack, StackSource};
 use crate::address::Key;
 use crate::entry::block::Block;
-use crate::entry::lower::{Lower, Scope};
+use crate::entry::lower::{Edge, Lower, Scope};
+use crate::graph::blame::{Link, cycle_error, dependants};
 use crate::graph::order::cycles;
 use crate::provider::lock::Locked;
 use crate::provider::{Providers, lock, short_source};
@@ -34,6 +35,10 @@ pub(in crate::graph) fn compile(
         .all
         .iter()
         .map(|(key, entry)| (key.clone(), lower.block(key, entry, resolved.as_ref())))
+        .collect();
+    let outputs = entries.outputs.iter();
+    let outputs = outputs
+        .map(|(name, written)| (name.clone(), lower.declared_output(name, written)))
         .collect();
     let mut removed: Vec<_> = entries
         .forget
@@ -89,9 +94,11 @@ pub(in crate::graph) fn compile(
         wanted: BTreeMap::new(),
         resolved,
         errors,
+        misleading: lower.misleading,
         needs,
         upstreams: BTreeSet::new(),
         blocks,
+        outputs,
         written: BTreeMap::new(),
         removed,
         providers,
@@ -220,27 +227,31 @@ fn add_needs_by_dependency(scope: &Scope, existing: &ExistingStack, stack: &mut 
 /// Entries of one type may name each other, as security groups do: the engine orders their resources one by one.
 fn entry_cycles(stack: usize, blocks: &BTreeMap<Key, Block>) -> Vec<Diagnostic> {
     let keys: Vec<_> = blocks.keys().collect();
-    let needs = blocks.iter().map(|(key, block)| {
-        let edges = block
-            .uses
-            .edges
-            .iter()
-            .filter(|edge| edge.stack == stack && !(edge.by_name && edge.key.kind == key.kind));
-        edges
-            .filter_map(|edge| keys.binary_search(&&edge.key).ok())
-            .collect()
-    });
-    let describe = |cycle: Vec<usize>| {
-        let names: Vec<_> = cycle.iter().map(|&at| keys[at].to_string()).collect();
-        let message = format!("entries form a cycle: {}", names.join(" needs "));
-        Diagnostic::new(
-            &blocks[keys[cycle[0]]].span,
-            message,
-            "remove one of these references",
-        )
+    let edges = |from: usize| {
+        let key = keys[from];
+        let all = blocks[key].uses.edges.iter();
+        all.filter(move |edge| edge.stack == stack && !(edge.by_name && edge.key.kind == key.kind))
     };
-    cycles(&needs.collect::<Vec<_>>())
-        .into_iter()
-        .map(describe)
-        .collect()
+    let place = |edge: &Edge| keys.binary_search(&&edge.key).ok();
+    let needs: Vec<Vec<_>> = (0..keys.len())
+        .map(|from| edges(from).filter_map(place).collect())
+        .collect();
+    let dependants = dependants(&needs);
+    let link = |pair: &[usize]| {
+        let edges: Vec<_> = edges(pair[0])
+            .filter(|it| it.key == *keys[pair[1]])
+            .collect();
+        Some(Link {
+            from: keys[pair[0]].to_string(),
+            to: keys[pair[1]].to_string(),
+            span: &edges.first()?.span,
+            edges,
+            dependants: dependants[pair[0]],
+        })
+    };
+    let describe = |cycle: &Vec<usize>| {
+        let links: Vec<_> = cycle.windows(2).filter_map(link).collect();
+        cycle_error("entries", &links, "remove one of these references")
+    };
+    cycles(&needs).iter().filter_map(describe).collect()
 }

@@ -14,6 +14,7 @@ use crate::address::{Class, Key};
 use crate::entry::Entry;
 use crate::entry::block::Block;
 use crate::entry::lower::{Edge, Uses};
+use crate::entry::output::Output;
 use crate::provider::lock::Locked;
 use crate::provider::{Providers, short_source};
 
@@ -30,11 +31,14 @@ pub struct Stack {
     /// `None` when its settings have errors.
     pub resolved: Option<Resolved>,
     pub errors: Vec<Diagnostic>,
+    /// What `check_present` adds to its errors.
+    pub(crate) misleading: Vec<Diagnostic>,
     /// The stacks that apply first, and where that is said.
     pub needs: BTreeMap<usize, Span>,
     /// Those among `needs` whose values it reads.
     pub upstreams: BTreeSet<usize>,
     pub(crate) blocks: BTreeMap<Key, Block>,
+    pub(crate) outputs: BTreeMap<String, Output>,
     pub(crate) written: BTreeMap<Key, Entry>,
     pub(crate) removed: Vec<Value>,
     pub(crate) providers: Providers,
@@ -62,6 +66,11 @@ impl Stack {
             .filter(|key| key.class != Class::Data)
             .map(Key::to_string)
             .chain(own)
+    }
+
+    /// The names under its `outputs`.
+    pub fn output_names(&self) -> impl Iterator<Item = &str> {
+        self.outputs.keys().map(String::as_str)
     }
 
     /// What a committed lock file says of a provider.
@@ -92,6 +101,7 @@ impl Stack {
         self.blocks
             .values()
             .map(|block| &block.uses)
+            .chain(self.outputs.values().map(|output| &output.uses))
             .chain(self.providers.used().map(|it| &it.uses))
     }
 
