@@ -4,6 +4,7 @@
 mod accounts;
 mod additions;
 mod affected;
+mod alike;
 mod base;
 mod bootstrap;
 mod by_hand;
@@ -22,19 +23,23 @@ mod examples;
 mod existing;
 mod failure;
 mod foundation;
+mod functions;
 mod gates;
 mod graph;
 mod identity;
+mod ignored;
 mod imports;
 mod lifecycle;
 mod limits;
 mod local_aws;
 mod manual;
+mod misleading;
 mod mistakes;
 mod modules;
 mod moves;
 mod names;
 mod ordering;
+mod outputs;
 mod parity;
 mod partial;
 mod paths;
@@ -54,6 +59,7 @@ mod schemas;
 mod secrets;
 mod self_test;
 mod settings;
+mod shipped;
 mod state_only;
 mod subfolder;
 mod terragrunt;
@@ -72,6 +78,14 @@ fn app(yaml: &str) -> Sandbox {
     let repo = Sandbox::local();
     repo.stack(APP, yaml);
     repo
+}
+
+/// The attributes of the resource that is called `name` in a stack's local state.
+fn attributes(repo: &Sandbox, stack: &str, name: &str) -> Value {
+    let state = repo.read(format!("../state/lab/{stack}/terraform.tfstate"));
+    let state: Value = serde_json::from_str(&state).unwrap();
+    let mut resources = state["resources"].as_array().unwrap().iter();
+    resources.find(|it| it["name"] == name).unwrap()["instances"][0]["attributes"].clone()
 }
 
 /// The `engine` setting for each engine.

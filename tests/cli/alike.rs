@@ -1,0 +1,23 @@
+//! A change that several stacks have in common is shown once.
+
+use yiac_test::Sandbox;
+
+#[test]
+fn only_changes_that_are_equal_in_full_are_merged() {
+    let repo = Sandbox::local();
+    let write = |image: &str, size: &dyn Fn(&str) -> u8| {
+        for name in ["dev", "qa", "staging"] {
+            let yaml = format!(
+                "resource.terraform_data:\n  web: {{input: {image}}}\n  db: {{input: {}}}\n  login: {{input: !join [{image}, !secret WORD]}}",
+                size(name)
+            );
+            repo.stack(&format!("lab/{name}/app"), &yaml);
+        }
+    };
+    write("v1", &|name| if name == "dev" { 1 } else { 2 });
+    repo.write(".env", "WORD=open-sesame")
+        .yiac("apply --yes")
+        .exits(0);
+    write("v2", &|_| 3);
+    insta::assert_snapshot!(repo.yiac("plan --format markdown").exits(0).stdout);
+}
