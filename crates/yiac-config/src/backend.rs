@@ -6,7 +6,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::{Account, Accounts, Cloud, Diagnostic, Node, Span, suggest};
+use crate::{
+    Account, Accounts, Cloud, DEFAULT_WORKSPACE, Declared, Diagnostic, Node, Span, suggest,
+};
 
 /// Each type, with the options that say where it is.
 const TYPES: [(&str, &[&str]); 4] = [
@@ -193,19 +195,34 @@ impl Backend {
     pub fn declared(
         kind: BackendKind,
         mut options: BTreeMap<String, Value>,
-        folder: &str,
+        declared: &Declared,
         id: &str,
     ) -> Self {
         let text = |name: &str| options.get(name).and_then(Value::as_str);
-        let path = match kind.as_str() {
-            "local" => text("path").unwrap_or("terraform.tfstate").to_owned(),
-            "gcs" => format!(
-                "{}/default.tfstate",
-                text("prefix").unwrap_or_default().trim_matches('/')
+        let key = text("key").unwrap_or(id);
+        let path = match (kind.as_str(), declared.other_workspace()) {
+            ("local", None) => text("path").unwrap_or("terraform.tfstate").to_owned(),
+            ("local", Some(name)) => format!(
+                "{}/{name}/terraform.tfstate",
+                text("workspace_dir").unwrap_or("terraform.tfstate.d")
             ),
-            _ => text("key").unwrap_or(id).to_owned(),
+            ("gcs", name) => format!(
+                "{}/{}.tfstate",
+                text("prefix").unwrap_or_default().trim_matches('/'),
+                name.unwrap_or(DEFAULT_WORKSPACE)
+            ),
+            (_, None) => key.to_owned(),
+            ("s3", Some(name)) => match text("workspace_key_prefix").unwrap_or("env:") {
+                "" => format!("{name}/{key}"),
+                prefix => format!("{prefix}/{name}/{key}"),
+            },
+            ("azurerm", Some(name)) => format!("{key}env:{name}"),
+            (_, Some(name)) => {
+                let ending = format!("@{name}");
+                format!("{}{ending}", key.trim_end_matches(&ending))
+            }
         };
-        let path = crate::join_path(folder, &path)
+        let path = crate::join_path(&declared.path, &path)
             .filter(|_| kind.as_str() == "local")
             .map_or(path, |inside| format!("./{inside}"));
         // The rest may be credentials.

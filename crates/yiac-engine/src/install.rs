@@ -26,6 +26,16 @@ pub fn on_path(program: &str, env: &Environment) -> Vec<PathBuf> {
         .collect()
 }
 
+/// The version that a program prints when it is given `argument`.
+pub async fn stated_version(program: &Path, argument: &str, env: &Environment) -> Option<String> {
+    let mut command = tokio::process::Command::new(program);
+    let output = command.arg(argument).env_clear().envs(env).output();
+    let said = String::from_utf8_lossy(&output.await.ok()?.stdout).into_owned();
+    let mut words = said.split_whitespace().map(|it| it.trim_start_matches('v'));
+    let version = words.find(|word| word.starts_with(|c: char| c.is_ascii_digit()));
+    version.map(str::to_owned)
+}
+
 impl Tool {
     /// Its binary. A download must match its `recorded` checksum, or else the one that its release publishes.
     pub async fn locate(
@@ -36,22 +46,8 @@ impl Tool {
         env: &Environment,
     ) -> Result<PathBuf, Error> {
         for candidate in on_path(self.program(), env) {
-            let mut command = tokio::process::Command::new(&candidate);
-            let output = command
-                .arg(self.version_argument())
-                .env_clear()
-                .envs(env)
-                .output()
-                .await;
-            let said = output
-                .map(|output| String::from_utf8_lossy(&output.stdout).into_owned())
-                .unwrap_or_default();
-            let mut versions = said
-                .split_whitespace()
-                .map(|word| word.trim_start_matches('v'));
-            if versions.find(|word| word.starts_with(|c: char| c.is_ascii_digit()))
-                == Some(&self.version)
-            {
+            let stated = stated_version(&candidate, self.version_argument(), env).await;
+            if stated.as_ref() == Some(&self.version) {
                 return Ok(candidate);
             }
         }

@@ -43,7 +43,7 @@ impl Engine {
         source: &str,
         version: Option<&str>,
     ) -> Result<(PathBuf, String), Error> {
-        let parent = self.store.join("modules");
+        let parent = self.fetching.store.join("modules");
         private_dir(&parent)?;
         let partial = tempfile::tempdir_in(&parent).at(&parent)?;
         let mut call = json!({ "source": source });
@@ -55,18 +55,19 @@ impl Engine {
             json!({ "module": { CALL: call } }).to_string(),
         )
         .at(&parent)?;
-        self.run(
-            partial.path(),
-            ".terraform".as_ref(),
-            &["get", "-no-color"],
-            &|_| {},
-        )
-        .await?
-        .ok()?;
+        self.with_tokens()
+            .run(
+                partial.path(),
+                ".terraform".as_ref(),
+                &["get", "-no-color"],
+                &|_| {},
+            )
+            .await?
+            .ok()?;
         // It fails if another process got there first, which is as good.
-        let _ = fs::rename(partial.path(), entry(&self.store, source, version));
+        let _ = fs::rename(partial.path(), entry(&self.fetching.store, source, version));
         let why = "the engine did not say where it put it".to_owned();
-        stored_module(&self.store, source, version).ok_or(Error::Install {
+        stored_module(&self.fetching.store, source, version).ok_or(Error::Install {
             what: source.to_owned(),
             why,
         })

@@ -35,6 +35,7 @@ pub struct Engine {
     pub cwd: Option<PathBuf>,
     /// All that the engine gets.
     pub env: Environment,
+    pub fetching: crate::Fetching,
 }
 
 impl Engine {

@@ -1,6 +1,7 @@
 //! The environment that `yiac` runs in: its variables, secrets and folders.
 
 mod dotenv;
+mod module_tokens;
 pub mod parallel;
 mod passed_on;
 pub mod user;

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::io::{Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
+use secrecy::ExposeSecret;
 use yiac_config::{Disk, EngineName, Pin, Tree};
 use yiac_engine::{Checksums, Engine, Flavor, Launcher, Version};
 use yiac_host::Host;
-use yiac_plan::Redactor;
+use yiac_plan::Secrets;
 use yiac_stack::{Schema, Schemas};
 
 use crate::Consumer;
@@ -38,6 +39,7 @@ pub async fn engine(
         launcher: Launcher::Direct,
         cwd: Some(cwd.to_owned()),
         env,
+        fetching: host.fetching(),
     })
 }
 
@@ -56,12 +58,12 @@ pub fn module(
             .module(&source, version)
             .await
     };
-    let (package, dir) = match yiac_engine::stored_module(&host.store(), &source, version) {
+    let (package, dir) = match yiac_engine::stored_module(&host.private_store(), &source, version) {
         Some(found) => found,
         None => tokio::task::block_in_place(|| tokio::runtime::Handle::current().block_on(fetch))
             .map_err(|error| match error {
             yiac_engine::Error::Engine(messages) => {
-                let redactor = Redactor::default();
+                let redactor = module_secrets(host).redactor();
                 format!(
                     "{}. {}",
                     messages[0].summary.redact(&redactor),
@@ -75,6 +77,15 @@ pub fn module(
         Box::new(Disk::open(package).map_err(|error| error.to_string())?),
         dir,
     ))
+}
+
+/// The tokens that the engine fetches modules with, which its errors may quote.
+pub fn module_secrets(host: &Host) -> Secrets {
+    let mut secrets = Secrets::default();
+    for secret in host.module_secrets() {
+        secrets.add(secret.expose_secret());
+    }
+    secrets
 }
 
 pub fn schema_path(host: &Host, pin: &Pin) -> PathBuf {

@@ -130,7 +130,7 @@ impl<'a> Library<'a> {
     ) -> Result<(), yiac_engine::Error> {
         let (module, engine, graph) = (
             &loaded.module,
-            session.toolchain().engine().await?,
+            &session.toolchain().engine().await?,
             &self.consumer.graph,
         );
         let copy = yiac_engine::private_temp()?;

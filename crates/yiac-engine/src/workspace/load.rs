@@ -83,7 +83,7 @@ impl Workspace {
 
     /// Finds the modules that the root calls.
     pub async fn get(&self) -> Result<(), Error> {
-        self.run(&["get", "-no-color"]).await?.ok()?;
+        self.fetch_on(&self.engine, &["get", "-no-color"]).await?;
         self.place_fetched_modules()
     }
 

@@ -1,7 +1,10 @@
 //! A stack's work folder, and running the engine in it. Each file beside this one adds the commands for one job.
 
 mod backend;
+mod hook;
+mod initialised;
 mod load;
+mod named;
 mod own_folder;
 mod plan;
 mod schema;
@@ -20,6 +23,7 @@ use crate::{
     At, Engine, EngineText, Error, Event, InPlace, Message, Stranded, lock_folder, private_dir,
 };
 
+pub use hook::FailedHook;
 pub use load::ModuleFile;
 pub use plan::{FailedApply, PlanMode, StateLocking};
 
@@ -32,6 +36,8 @@ pub struct Workspace {
     private: TempDir,
     /// Where the engine runs instead, for an existing stack.
     place: Option<InPlace>,
+    /// Whether the backend lacked the workspace that `place` names.
+    is_workspace_missing: bool,
     lock_files: Vec<Arc<LockFileGuard>>,
     fetched: OnceLock<Arc<FetchedModules>>,
     unit_cache: Option<UnitCache>,
@@ -49,6 +55,7 @@ impl Workspace {
             dir,
             private: crate::private_temp()?,
             place: None,
+            is_workspace_missing: false,
             lock_files: Vec::new(),
             fetched: OnceLock::new(),
             unit_cache: None,
@@ -78,6 +85,12 @@ impl Workspace {
 
     async fn run(&self, args: &[&str]) -> Result<Output, Error> {
         self.run_on(&self.engine, args, &|_| {}).await
+    }
+
+    /// Runs `init` or `get`, which alone get the tokens for private modules.
+    async fn fetch_on(&self, engine: &Engine, args: &[&str]) -> Result<(), Error> {
+        let output = self.run_on(&engine.with_tokens(), args, &|_| {}).await?;
+        output.ok().map(drop)
     }
 
     async fn run_on(

@@ -1,9 +1,7 @@
 //! Runs an existing stack in its own folder, and leaves that folder as it was.
 
-use std::fs;
 use std::path::PathBuf;
 
-use serde_json::Value;
 use walkdir::WalkDir;
 
 use super::Workspace;
@@ -15,7 +13,7 @@ impl Workspace {
     /// From now on works in that folder, with the paths that the code sees by hand. Initialises it, and reads its state.
     pub async fn enter(&mut self, place: InPlace) -> Result<State, Error> {
         if self.engine.is_under_terragrunt() {
-            self.unit_cache = Some(UnitCache::take(&place.folder, &self.dir)?);
+            self.unit_cache = UnitCache::take(&place.folder, &self.dir)?;
         }
         let state = self.visit(place).await?;
         self.place_fetched_modules().map(|()| state)
@@ -37,7 +35,7 @@ impl Workspace {
         (self.place, self.engine.cwd) = (Some(place), None);
 
         let alone = INITIALISING.lock().await;
-        let cache = self.engine.store.join("plugins");
+        let cache = self.engine.plugin_cache();
         if self.lock_files[0].may_use(&cache) {
             private_dir(&cache)?;
             self.engine
@@ -45,14 +43,14 @@ impl Workspace {
                 .entry("TF_PLUGIN_CACHE_DIR".into())
                 .or_insert(cache.clone().into());
         }
-        self.run(&self.engine.init_args(&flags)).await?.ok()?;
+        self.is_workspace_missing = !self.init_in_workspace(&flags).await?;
         self.lock_files[0].check_after_init(&cache)?;
         drop(alone);
-        if self.engine.is_under_terragrunt() && !self.keeps_state_elsewhere() {
-            return Err(Error::Refused {
-                what: "this unit keeps its state in Terragrunt's cache, which is not kept".into(),
-                help: "Give it a `remote_state`.",
-            });
+        if self.engine.is_under_terragrunt() {
+            self.check_unit_backend()?;
+        }
+        if self.is_workspace_missing {
+            return Ok(State::default());
         }
         self.pull().await
     }
@@ -65,20 +63,5 @@ impl Workspace {
             .flatten();
         all.map(walkdir::DirEntry::into_path)
             .filter(move |path| path.ends_with(name))
-    }
-
-    fn keeps_state_elsewhere(&self) -> bool {
-        let read = |path| serde_json::from_slice::<Value>(&fs::read(path).ok()?).ok();
-        let is_lasting = |it: Value| {
-            it["backend"]["type"] != "local"
-                || it["backend"]["config"]["path"]
-                    .as_str()
-                    .is_some_and(|path| path.starts_with('/'))
-        };
-        let settings: Vec<_> = self
-            .copies(".terraform/terraform.tfstate")
-            .filter_map(read)
-            .collect();
-        !settings.is_empty() && settings.into_iter().all(is_lasting)
     }
 }

@@ -153,7 +153,9 @@ impl<'a> Credentials<'a> {
         }
         let env = &mut area.workspace.engine.env;
         let providers: Vec<_> = existing.providers.iter().map(String::as_str).collect();
-        env.extend(self.host.provider_env(&providers));
+        let inherited = self.host.provider_env(&providers).into_iter();
+        let is_declared = |name: &OsStr| existing.declared.env.keys().any(|it| name == it.as_str());
+        env.extend(inherited.filter(|(name, _)| !is_declared(name)));
         for account in accounts.values() {
             let names: &[_] = match account.access {
                 Access::Aws(_) => &["AWS_REGION"],

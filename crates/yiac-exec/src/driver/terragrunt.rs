@@ -47,8 +47,8 @@ impl<'t> Driver<'t> for TerragruntUnit<'t> {
 }
 
 async fn launcher(session: &Session<'_>) -> Result<Launcher, Failure> {
-    match session.toolchain().tool("terragrunt").await {
-        Ok(binary) => Ok(Launcher::Terragrunt(binary)),
+    match session.toolchain().terragrunt().await {
+        Ok(binary) => Ok(Launcher::Terragrunt(binary.clone())),
         Err(why) => Err(session.explainer().explain_service(&why, "")),
     }
 }

@@ -1,7 +1,9 @@
 //! Finds the engine, the other pinned tools and providers' schemas, each once for all stacks.
 
 mod schemas;
+mod terragrunt;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -23,7 +25,9 @@ pub struct Toolchain<'a> {
     explainer: Rc<Explainer>,
     /// Reads a tool's key or setting, from the workflow's `stack-secrets` or the environment.
     variable: Box<Variables<'a>>,
-    engine: OnceCell<Engine>,
+    engines: Mutex<BTreeMap<yiac_config::Engine, Engine>>,
+    /// Terragrunt, once its release has been checked.
+    terragrunt: OnceCell<PathBuf>,
     /// Held while a schema is fetched, since several stacks may need the same one.
     fetching: Mutex<()>,
 }
@@ -45,32 +49,40 @@ impl<'a> Toolchain<'a> {
             machine,
             explainer,
             variable: Box::new(|name| Some(host.secret(name)?.expose_secret().to_owned())),
-            engine: OnceCell::new(),
+            engines: Mutex::default(),
+            terragrunt: OnceCell::new(),
             fetching: Mutex::default(),
         }
     }
 
-    /// The engine, with the environment that every stack gets.
-    pub async fn engine(&self) -> Result<&Engine, yiac_engine::Error> {
-        let find = async || {
-            let Consumer {
-                graph,
-                checksums,
-                root,
-                ..
-            } = self.consumer;
-            let mut engine = store::engine(&graph.engine, checksums, root, self.host).await?;
-            let is_tuned_by_user = ["GOGC", "GOMEMLIMIT"]
-                .iter()
-                .any(|name| self.host.var(name).is_some());
-            if !is_tuned_by_user {
-                for (name, value) in self.machine.go_variables() {
-                    engine.env.insert(name.into(), value.into());
-                }
+    /// The repository's engine.
+    pub async fn engine(&self) -> Result<Engine, yiac_engine::Error> {
+        self.engine_for(&self.consumer.graph.engine).await
+    }
+
+    /// The engine that `wanted` names, with the environment that every stack gets.
+    pub async fn engine_for(
+        &self,
+        wanted: &yiac_config::Engine,
+    ) -> Result<Engine, yiac_engine::Error> {
+        let mut found = self.engines.lock().await;
+        if let Some(engine) = found.get(wanted) {
+            return Ok(engine.clone());
+        }
+        let Consumer {
+            checksums, root, ..
+        } = self.consumer;
+        let mut engine = store::engine(wanted, checksums, root, self.host).await?;
+        let is_tuned_by_user = ["GOGC", "GOMEMLIMIT"]
+            .iter()
+            .any(|name| self.host.var(name).is_some());
+        if !is_tuned_by_user {
+            for (name, value) in self.machine.go_variables() {
+                engine.env.insert(name.into(), value.into());
             }
-            Ok(engine)
-        };
-        self.engine.get_or_try_init(find).await
+        }
+        found.insert(wanted.clone(), engine.clone());
+        Ok(engine)
     }
 
     /// `opa`, a scanner or Terragrunt, from PATH or else its pinned release.

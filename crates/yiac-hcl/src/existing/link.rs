@@ -42,7 +42,7 @@ impl ExistingStack {
                 .iter()
                 .map(|(name, value)| (name.clone(), value.as_str().into())),
         );
-        resolved.backend = Backend::declared(kind, options, &self.declared.path, id);
+        resolved.backend = Backend::declared(kind, options, &self.declared, id);
         resolved.production |= self
             .accounts(&resolved.accounts)
             .any(|account| account.production);

@@ -1,6 +1,7 @@
 //! `yiac doctor`: what a consumer still lacks, from its files to its state storage and GitHub.
 
 mod binding;
+mod existing;
 mod files;
 mod github;
 mod identities;
@@ -107,6 +108,7 @@ pub async fn examine(consumer: &Consumer, host: &Host, progress: &dyn Progress) 
     checks.extend(isolation::check(consumer));
     checks.extend(binding::check(consumer, host));
     checks.extend(storage::check(&session).await);
+    checks.extend(existing::check(&session).await);
     checks.extend(github::check(consumer, host).await);
     checks
 }

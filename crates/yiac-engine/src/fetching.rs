@@ -1,0 +1,30 @@
+//! What only the commands that fetch modules get: the tokens for private ones.
+
+use std::path::PathBuf;
+
+use crate::{Engine, Environment};
+
+#[derive(Clone)]
+pub struct Fetching {
+    /// The variables that hold the tokens.
+    pub env: Environment,
+    /// Holds what may be private. In CI it is not the store, which the action caches.
+    pub store: PathBuf,
+}
+
+impl Engine {
+    /// This engine with the tokens, for a command that runs no provider.
+    pub(crate) fn with_tokens(&self) -> Self {
+        let mut engine = self.clone();
+        engine.env.extend(self.fetching.env.clone());
+        engine
+    }
+
+    /// Where an existing stack's `init` shares its providers. With a token, it may download a private one.
+    pub(crate) fn plugin_cache(&self) -> PathBuf {
+        match self.fetching.env.is_empty() {
+            true => self.store.join("plugins"),
+            false => self.fetching.store.join("plugins"),
+        }
+    }
+}
