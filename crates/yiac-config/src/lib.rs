@@ -2,15 +2,18 @@
 
 mod accounts;
 mod backend;
+mod blueprint;
 mod data;
 mod diagnostic;
 mod editor;
 mod existing;
+mod expand;
 mod hcl_comments;
 mod layers;
 mod names;
 mod packed;
 mod partition;
+mod platform_files;
 mod recording;
 mod repo;
 mod settings;
@@ -22,6 +25,7 @@ mod yaml;
 
 pub use accounts::{Access, Account, Accounts, Aws, Azure, Cloud, Declarations, Gcp, Github};
 pub use backend::{Backend, BackendKind};
+pub use blueprint::{BLUEPRINTS_FOLDER, Blueprint, Input, Library, UseSetting};
 pub use data::Data;
 pub use diagnostic::{Diagnostic, Source, Span, suggest};
 pub use editor::{Rules, common_vars_schema, config_schema, custom_tags};
@@ -29,15 +33,17 @@ pub use existing::{
     DEFAULT_WORKSPACE, Declared, Existing, Hooks, Runner, UNIT_FILE, find as find_existing,
     has_code, is_hcl_module, json_backend,
 };
+pub use expand::{Expansion, Loop, Usage};
 pub use hcl_comments::{Heredocs, without_comments};
 pub use layers::{Provider, Resolved};
 pub use names::{check_secret_name, in_scope};
 pub use packed::{PackedMap, PackedNode};
 pub use partition::Partition;
+pub use platform_files::WithPlatform;
 pub use recording::{Lookup, Recording};
 pub use repo::{CONFIG_FILE, Inherited, Repo, StackFiles};
 pub use settings::*;
-pub use shape::{Conform, Field, Link, NoTags, Shape, boolean, conform, typed};
+pub use shape::{Conform, Field, Link, NoTags, Shape, boolean, conform, key_name, typed};
 pub use trail::{Given, Instance, PLATFORM_FOLDER};
 pub use tree::{Disk, Entry, MemoryTree, Tree, join_path, walk};
 pub use version::{exact_version, is_commit, is_release};

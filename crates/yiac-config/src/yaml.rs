@@ -149,6 +149,20 @@ impl Node {
         }
     }
 
+    /// Calls `change` on this node, and then on each one inside it, keys included.
+    pub fn visit_mut(&mut self, change: &mut dyn FnMut(&mut Node)) {
+        change(self);
+        match &mut self.kind {
+            Kind::Null | Kind::Scalar { .. } => {}
+            Kind::List(items) => items.iter_mut().for_each(|item| item.visit_mut(change)),
+            Kind::Map(pairs) => pairs.iter_mut().for_each(|(key, value)| {
+                key.visit_mut(change);
+                value.visit_mut(change);
+            }),
+            Kind::Tagged(_, inner) => inner.visit_mut(change),
+        }
+    }
+
     /// The cost and the depth of a copy.
     pub(crate) fn measure(&self) -> (usize, usize) {
         let add = |(cost, depth): (usize, usize), child: &Node| {

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{Kind, Node, accounts};
+use crate::expand::{Vars, find_cycle};
+use crate::{Diagnostic, Kind, Node, accounts};
 
 /// The result of laying some layers over each other.
 #[derive(Clone)]
@@ -10,6 +11,37 @@ pub(crate) struct Layered {
     pub node: Node,
     /// The accounts and backends that any layer marked as production, which no later one can undo.
     pub marked: BTreeSet<String>,
+    /// The `vars` setting, which never merges, and so is not in `node`.
+    pub vars: Vars,
+}
+
+impl Layered {
+    pub fn new(lowest: &Node) -> Self {
+        let nothing = Self {
+            node: Node {
+                kind: Kind::Map(Vec::new()),
+                span: lowest.span.clone(),
+            },
+            marked: BTreeSet::new(),
+            vars: Vars::default(),
+        };
+        overlay(nothing, lowest)
+    }
+}
+
+/// Like [`overlay`], but `None` if the layer's variables close a cycle.
+pub(crate) fn lay(base: Layered, layer: &Node, errors: &mut Vec<Diagnostic>) -> Option<Layered> {
+    if layer.pairs().is_empty() {
+        return Some(base);
+    }
+    let merged = overlay(base, layer);
+    let names = layer.get("vars").into_iter().flat_map(Node::pairs);
+    let value_of = |name: &str| Some(&merged.vars.get(name)?.1);
+    match find_cycle(names.map(|(name, _)| name.key()), &value_of) {
+        Some(cycle) => errors.push(cycle),
+        None => return Some(merged),
+    }
+    None
 }
 
 /// Maps merge, lists replace, and an empty value changes nothing.
@@ -17,6 +49,7 @@ pub(crate) fn overlay(
     Layered {
         node: mut base,
         mut marked,
+        mut vars,
     }: Layered,
     layer: &Node,
 ) -> Layered {
@@ -31,6 +64,9 @@ pub(crate) fn overlay(
         inherited.retain(|(key, _)| key.key() == "key");
     }
     merge(&mut base, layer);
+    if let Some(own) = base.take("vars") {
+        vars.push(&own);
+    }
     marked.extend(accounts::marked(&base));
     let is_marked = |backend: &&Node| {
         backend
@@ -38,7 +74,11 @@ pub(crate) fn overlay(
             .is_some_and(|it| !it.key().eq_ignore_ascii_case("false"))
     };
     marked.extend(base.get("backend").filter(is_marked).map(storage));
-    Layered { node: base, marked }
+    Layered {
+        node: base,
+        marked,
+        vars,
+    }
 }
 
 /// Tells one backend's storage from another's.
@@ -59,7 +99,7 @@ pub(crate) fn merge(base: &mut Node, layer: &Node) {
                 .zip(0_usize..)
                 .collect();
             for (key, value) in above {
-                match places.get(key.key()) {
+                match key.text().and_then(|name| places.get(name)) {
                     Some(&at) => merge(&mut below[at].1, value),
                     None => below.push((key.clone(), value.clone())),
                 }

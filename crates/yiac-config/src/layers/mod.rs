@@ -11,12 +11,12 @@ mod values;
 
 use std::sync::LazyLock;
 
-pub(crate) use merge::{Layered, merge, overlay};
+pub(crate) use merge::{Layered, lay, merge, overlay};
 pub use pins::Provider;
 pub(crate) use pins::check_engine_version;
-pub(crate) use read::{Scope, check, read};
+pub(crate) use read::{Scope, check, parse, read};
 pub use resolve::Resolved;
-pub(crate) use resolve::{repo_wide, resolve};
+pub(crate) use resolve::{accounts, repo_wide, resolve};
 
 use crate::{Settings, Shape};
 

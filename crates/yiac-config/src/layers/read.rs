@@ -2,7 +2,8 @@
 
 use super::{RepoName, SHAPE, shorthands};
 use crate::accounts::key_by_name;
-use crate::{CONFIG_FILE, Diagnostic, Kind, NoTags, Node, Span, Tree, conform, load_yaml};
+use crate::expand::{SETTINGS_WITH_VARIABLES, check_variable_name};
+use crate::{CONFIG_FILE, Diagnostic, Kind, NoTags, Node, Span, Tag, Tree, conform, load_yaml};
 
 /// What a settings file applies to, which decides the keys that it may hold.
 #[derive(Clone, Copy, PartialEq)]
@@ -10,6 +11,7 @@ pub(crate) enum Scope {
     Repo,
     Environment,
     Stack,
+    Blueprint,
 }
 
 /// Reads one layer and checks it alone. `None` if it has errors.
@@ -21,6 +23,12 @@ pub(crate) fn read(
     errors: &mut Vec<Diagnostic>,
 ) -> Option<Node> {
     let before = errors.len();
+    let layer = parse(tree, path, errors)?;
+    check(layer, scope, repo_name, errors).filter(|_| errors.len() == before)
+}
+
+/// The one document of a settings file. `None` if the file does not parse.
+pub(crate) fn parse(tree: &dyn Tree, path: &str, errors: &mut Vec<Diagnostic>) -> Option<Node> {
     let mut documents = load_yaml(tree, path, errors)?.into_iter();
     let layer = documents.next().unwrap_or(Node {
         kind: Kind::Map(Vec::new()),
@@ -33,7 +41,7 @@ pub(crate) fn read(
             "remove the `---` above",
         ));
     }
-    check(layer, scope, repo_name, errors).filter(|_| errors.len() == before)
+    Some(layer)
 }
 
 /// Checks one layer alone, and expands its shorthands. `None` if the layer has errors.
@@ -48,6 +56,12 @@ pub(crate) fn check(
         let home = match key.key() {
             "workflow" | "engine" | "modules" | "stacks" if scope != Scope::Repo => CONFIG_FILE,
             "id" if scope != Scope::Stack => "a stack's own common_vars.yaml",
+            // The loader takes an environment's own `use` out of its layer.
+            "use" => "an environment's common_vars.yaml",
+            "vars" if scope == Scope::Blueprint => "blueprint.yaml, as inputs with defaults",
+            "production" | "approval" | "github_environment" if scope == Scope::Blueprint => {
+                "the common_vars.yaml of an environment or a stack"
+            }
             _ => continue,
         };
         errors.push(Diagnostic::new(
@@ -73,6 +87,8 @@ pub(crate) fn check(
         layer.take("backend");
     }
     let mut checked = layer.clone();
+    checked.take("use");
+    set_variables_aside(&mut checked, errors);
     key_by_name(&mut checked, errors);
     for (name, arguments) in checked.take("providers").iter().flat_map(Node::pairs) {
         if !matches!(arguments.kind, Kind::Map(_) | Kind::Null) {
@@ -94,4 +110,41 @@ pub(crate) fn check(
         },
     );
     (errors.len() == before).then_some(layer)
+}
+
+/// Removes `vars`, and the settings that read variables, whose types are checked for each stack.
+fn set_variables_aside(layer: &mut Node, errors: &mut Vec<Diagnostic>) {
+    if let Some(Node {
+        kind: Kind::Map(vars),
+        ..
+    }) = layer.get_mut("vars")
+    {
+        errors.extend(
+            vars.drain(..)
+                .filter_map(|(name, _)| check_variable_name(&name)),
+        );
+    }
+    let Kind::Map(settings) = &mut layer.kind else {
+        return;
+    };
+    for (name, value) in settings
+        .iter_mut()
+        .filter(|(name, _)| name.key() != "providers")
+    {
+        let (mut has_variables, mut tagged_key) = (false, None);
+        value.visit(&mut |node| {
+            has_variables |= matches!(node.kind, Kind::Tagged(Tag::Var | Tag::Sub, _));
+            let mut keys = node.pairs().iter().map(|(key, _)| key);
+            tagged_key = tagged_key.or(keys.find(|key| key.text().is_none()));
+        });
+        if has_variables && SETTINGS_WITH_VARIABLES.contains(&name.key()) {
+            value.kind = Kind::Null;
+        } else if let Some(key) = tagged_key {
+            errors.push(Diagnostic::new(
+                &key.span,
+                "a tag cannot be used here",
+                "write the key itself",
+            ));
+        }
+    }
 }

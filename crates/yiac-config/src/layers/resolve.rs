@@ -7,6 +7,7 @@ use super::merge::{Layered, storage};
 use super::pins::{Provider, check_engine, check_module, provider};
 use super::values::check_values;
 use crate::accounts::key_by_name;
+use crate::expand::SETTINGS_WITH_VARIABLES;
 use crate::{Accounts, Backend, CONFIG_FILE, Cloud, Diagnostic, Kind, Node, Settings, Span, typed};
 
 /// A stack's settings, and what follows from them.
@@ -37,7 +38,8 @@ impl Resolved {
 /// The settings as `config.yaml` leaves them, less the maps that a later layer may complete.
 pub(crate) fn repo_wide(merged: &Node, errors: &mut Vec<Diagnostic>) -> Option<Settings> {
     let pairs = merged.pairs().iter().filter(|(key, _)| {
-        !["override_versions", "providers"].contains(&key.key())
+        key.key() != "override_versions"
+            && !SETTINGS_WITH_VARIABLES.contains(&key.key())
             && !Cloud::ALL.iter().any(|it| it.keys().0 == key.key())
     });
     merged
@@ -58,6 +60,28 @@ pub(crate) fn repo_wide(merged: &Node, errors: &mut Vec<Diagnostic>) -> Option<S
     )
 }
 
+/// The accounts alone, which the other settings may read as variables. `None` if they have errors, which [`resolve`] reports.
+pub(crate) fn accounts(merged: &Node) -> Option<Accounts> {
+    let is_about_accounts = |key: &str| {
+        Cloud::ALL
+            .iter()
+            .any(|it| <[_; 2]>::from(it.keys()).contains(&key))
+    };
+    let pairs = merged
+        .pairs()
+        .iter()
+        .filter(|(key, _)| is_about_accounts(key.key()));
+    let mut written = Node {
+        kind: Kind::Map(pairs.cloned().collect()),
+        span: merged.span.clone(),
+    };
+    let mut errors = Vec::new();
+    key_by_name(&mut written, &mut errors);
+    let declared = typed(&written, &SHAPE, &mut errors)?;
+    let accounts = Accounts::new(declared, &written, &Default::default(), &mut errors);
+    errors.is_empty().then_some(accounts)
+}
+
 /// Checks the merged layers as a whole, and works out a stack's backend, accounts and production status.
 ///
 /// Without `stack_id`, the backend is left for the stack's own code to give.
@@ -65,6 +89,7 @@ pub(crate) fn resolve(
     Layered {
         node: mut merged,
         marked,
+        ..
     }: Layered,
     environment: &str,
     stack_id: Option<&str>,

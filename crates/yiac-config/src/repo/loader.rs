@@ -1,15 +1,11 @@
-//! Walks `environments/`, and reads the settings and the YAML of each folder.
+//! Lists the folders of `environments/` and `blueprints/`, and reads their settings.
 
-use yiac_types::{EnvironmentId, StackId};
+use crate::layers::{self, RepoName, Scope};
+use crate::{Diagnostic, Entry, Kind, Node, Span, Tree, load_yaml, walk, yaml_stem};
 
-use super::StackFiles;
-use crate::layers::{self, Layered, RepoName, Scope};
-use crate::names::bad_name;
-use crate::{Diagnostic, Entry, Node, Span, Tree, load_yaml, walk, yaml_stem};
+pub(crate) const SETTINGS_STEM: &str = "common_vars";
 
-const SETTINGS_STEM: &str = "common_vars";
-
-pub(super) struct Loader<'a> {
+pub(crate) struct Loader<'a> {
     pub tree: &'a dyn Tree,
     pub platform: &'a dyn Tree,
     pub repo_name: RepoName<'a>,
@@ -45,27 +41,19 @@ impl Loader<'_> {
         folders
     }
 
-    /// Lays the folder's settings file, if it has one, over `base`.
-    pub fn layer(
+    /// The path of the folder's `STEM.yaml` or `STEM.yml`.
+    pub fn one_file(
         &self,
-        base: Option<Layered>,
         dir: &str,
         entries: &[Entry],
-        scope: Scope,
+        stem: &str,
         errors: &mut Vec<Diagnostic>,
-    ) -> Option<Layered> {
-        let stem = if scope == Scope::Repo {
-            "config"
-        } else {
-            SETTINGS_STEM
-        };
-        let mut files = (entries
+    ) -> Option<String> {
+        let named = entries
             .iter()
-            .filter(|entry| yaml_stem(&entry.name) == Some(stem)))
-        .filter_map(|entry| crate::join_path(dir, &entry.name));
-        let Some(path) = files.next() else {
-            return base;
-        };
+            .filter(|entry| yaml_stem(&entry.name) == Some(stem));
+        let mut files = named.filter_map(|entry| crate::join_path(dir, &entry.name));
+        let path = files.next()?;
         if let Some(second) = files.next() {
             errors.push(Diagnostic::new(
                 &Span::file(&second),
@@ -73,8 +61,29 @@ impl Loader<'_> {
                 "keep one",
             ));
         }
-        let layer = layers::read(self.tree, &path, scope, self.repo_name, errors)?;
-        Some(layers::overlay(base?, &layer))
+        Some(path)
+    }
+
+    /// The folder's settings, which are empty if it has no such file. `None` if they have errors.
+    pub fn layer(
+        &self,
+        dir: &str,
+        entries: &[Entry],
+        scope: Scope,
+        errors: &mut Vec<Diagnostic>,
+    ) -> Option<Node> {
+        let stem = if scope == Scope::Repo {
+            "config"
+        } else {
+            SETTINGS_STEM
+        };
+        match self.one_file(dir, entries, stem, errors) {
+            Some(path) => layers::read(self.tree, &path, scope, self.repo_name, errors),
+            None => Some(Node {
+                kind: Kind::Map(Vec::new()),
+                span: Span::file(dir),
+            }),
+        }
     }
 
     /// Tells entries from other YAML, such as a chart's values.
@@ -98,19 +107,13 @@ impl Loader<'_> {
         })
     }
 
-    /// Loads the stack in `dir` over its environment's settings and errors. `None` if the folder holds no stack.
-    pub fn stack(
+    /// Refuses entries in the subfolders of a stack or a blueprint, where they would be passed over.
+    pub fn refuse_nested_entries(
         &self,
         dir: &str,
-        (base, mut errors): (Option<Layered>, Vec<Diagnostic>),
-    ) -> Option<StackFiles> {
-        let id = dir.strip_prefix("environments/")?.to_owned();
-        let inherited = errors.len();
-        let entries = self.list(dir, &mut errors);
-        let files: Vec<_> = entries
-            .iter()
-            .filter(|entry| !entry.is_dir && yaml_stem(&entry.name).is_some())
-            .collect();
+        entries: &[Entry],
+        errors: &mut Vec<Diagnostic>,
+    ) {
         for folder in entries.iter().filter(|entry| entry.is_dir) {
             let below = walk(self.tree, &format!("{dir}/{}", folder.name), &|entry| {
                 entry.name.starts_with('.')
@@ -119,42 +122,14 @@ impl Loader<'_> {
                 yaml_stem(path)
                     .is_some_and(|stem| stem.ends_with("/resources") || self.holds_entries(path))
             };
-            errors.extend(
-                below
-                    .unwrap_or_default()
-                    .iter()
-                    .filter(is_ours)
-                    .map(|path| misplaced(path)),
-            );
+            let files = below.unwrap_or_default();
+            errors.extend(files.iter().filter(is_ours).map(|path| misplaced(path)));
         }
-        if files.is_empty() && errors.len() == inherited {
-            return None;
-        }
-        errors.extend(bad_name(&id, &Span::file(dir)));
-        let environment = id.rsplit_once('/')?.0.to_owned();
-        let merged = self.layer(base, dir, &entries, Scope::Stack, &mut errors);
-        let resolved =
-            merged.and_then(|merged| layers::resolve(merged, &environment, Some(&id), &mut errors));
-        let loaded: Vec<_> = (files
-            .iter()
-            .filter(|file| yaml_stem(&file.name) != Some(SETTINGS_STEM)))
-        .map(|file| load_yaml(self.tree, &format!("{dir}/{}", file.name), &mut errors))
-        .collect();
-        let is_complete = loaded.iter().all(Option::is_some);
-        Some(StackFiles {
-            id: StackId::new(id),
-            environment: EnvironmentId::new(environment),
-            existing: None,
-            resolved,
-            documents: loaded.into_iter().flatten().flatten().collect(),
-            is_complete,
-            errors,
-        })
     }
 }
 
 fn misplaced(path: &str) -> Diagnostic {
-    let help = "resources go in environments/<cloud>/<env>/<stack>/, and settings in an environment's common_vars.yaml";
+    let help = "resources go in environments/<cloud>/<env>/<stack>/ or blueprints/<name>/, and settings in an environment's common_vars.yaml";
     Diagnostic::new(
         &Span::file(path),
         format!("{path} belongs to no stack, so it would be ignored"),

@@ -1,12 +1,14 @@
 //! Finds a consumer's stacks and loads each one's settings and YAML.
 
+mod environment;
 mod loader;
 mod stack_files;
+mod yaml_stack;
 
 use std::collections::{BTreeMap, HashMap};
 
-use loader::Loader;
-use rayon::prelude::*;
+use environment::yaml_stacks;
+pub(crate) use loader::{Loader, SETTINGS_STEM};
 pub use stack_files::StackFiles;
 
 use crate::layers::{self, Layered, RepoName, Scope};
@@ -42,7 +44,9 @@ impl Inherited {
     /// The settings that a stack would have with none of its own, but for its backend.
     pub fn resolve(&self, environment: &str) -> Option<Resolved> {
         let layered = self.0.get(environment).or_else(|| self.0.get(""))?;
-        layers::resolve(layered.clone(), environment, None, &mut Vec::new())
+        let mut layered = layered.clone();
+        yaml_stack::expand_for_existing(&mut layered, environment, &mut Vec::new());
+        layers::resolve(layered, environment, None, &mut Vec::new())
     }
 }
 
@@ -66,12 +70,11 @@ impl Repo {
             repo_name,
             &mut errors,
         );
-        let defaults = defaults.map(|node| Layered {
-            node,
-            marked: Default::default(),
-        });
         let top = loader.list("", &mut errors);
-        let mut base = loader.layer(defaults, "", &top, Scope::Repo, &mut errors);
+        let config = loader.layer("", &top, Scope::Repo, &mut errors);
+        let mut base = (defaults.zip(config)).and_then(|(defaults, config)| {
+            layers::lay(Layered::new(&defaults), &config, &mut errors)
+        });
         let declared = base.as_mut().and_then(|base| base.node.take("stacks"));
         let mut settings = base
             .as_ref()
@@ -124,43 +127,6 @@ impl Repo {
             errors,
         }
     }
-}
-
-/// The stacks in `environments/`. Each environment's settings are added to `above`.
-fn yaml_stacks(
-    loader: &Loader,
-    base: Option<&Layered>,
-    above: &mut Inherited,
-    errors: &mut Vec<Diagnostic>,
-) -> Vec<StackFiles> {
-    let mut found = Vec::new();
-    for cloud in loader.folders("environments", errors) {
-        for environment in loader.folders(&cloud, errors) {
-            let mut shared = Vec::new();
-            let entries = loader.list(&environment, &mut shared);
-            let base = loader.layer(
-                base.cloned(),
-                &environment,
-                &entries,
-                Scope::Environment,
-                &mut shared,
-            );
-            let folders = loader.folders(&environment, &mut shared);
-            if folders.is_empty() {
-                errors.append(&mut shared);
-            }
-            above.0.extend(
-                base.clone()
-                    .map(|base| (environment.replacen("environments/", "", 1), base)),
-            );
-            let inherited = std::sync::Arc::new((base, shared));
-            found.extend(folders.into_iter().map(|dir| (dir, inherited.clone())));
-        }
-    }
-    let stacks = found
-        .into_par_iter()
-        .filter_map(|(dir, inherited)| loader.stack(&dir, (*inherited).clone()));
-    stacks.collect()
 }
 
 /// The stacks that `stacks:` declares. An environment that only these stacks name is added to `above`.

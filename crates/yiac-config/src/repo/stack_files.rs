@@ -4,7 +4,7 @@ use yiac_types::{EnvironmentId, StackId};
 
 use crate::layers::{self, Layered};
 use crate::names::bad_name;
-use crate::{Diagnostic, Existing, Node, Resolved};
+use crate::{Diagnostic, Existing, Expansion, Node, Resolved};
 
 /// What one stack's files say, before its entries are checked.
 pub struct StackFiles {
@@ -14,8 +14,10 @@ pub struct StackFiles {
     pub existing: Option<Existing>,
     /// `None` when its settings have errors.
     pub resolved: Option<Resolved>,
+    /// Its resources files, expanded.
     pub documents: Vec<Node>,
-    /// False when a file did not parse, so that its entries are unknown.
+    pub expansion: Expansion,
+    /// False when a file did not parse or expand, so that its entries are unknown.
     pub is_complete: bool,
     pub errors: Vec<Diagnostic>,
 }
@@ -34,8 +36,10 @@ impl StackFiles {
             .chain([environment.as_str()])
             .filter_map(|name| bad_name(name, &existing.span))
             .collect();
-        let resolved =
-            merged.and_then(|merged| layers::resolve(merged, &environment, None, &mut errors));
+        let resolved = merged.and_then(|mut merged| {
+            super::yaml_stack::expand_for_existing(&mut merged, &environment, &mut errors);
+            layers::resolve(merged, &environment, None, &mut errors)
+        });
         let (id, environment) = (StackId::new(id), EnvironmentId::new(environment));
         Self {
             id,
@@ -43,6 +47,7 @@ impl StackFiles {
             existing: Some(existing),
             resolved,
             documents: Vec::new(),
+            expansion: Expansion::default(),
             is_complete: true,
             errors,
         }

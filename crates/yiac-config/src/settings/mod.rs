@@ -32,6 +32,10 @@ pub struct Settings {
     pub providers: BTreeMap<String, Value>,
     /// Providers whose version differs from the platform's pin.
     pub override_versions: BTreeMap<String, Override>,
+    /// Values for `!var` and `!sub`, and for blueprints' inputs. A later layer replaces a variable's whole value.
+    pub vars: BTreeMap<String, Value>,
+    /// Only in an environment: its stacks that come from blueprints, by name.
+    pub r#use: BTreeMap<String, crate::UseSetting>,
     /// Tags that go under each entry's own.
     pub common_tags: BTreeMap<String, String>,
     /// The runner for plans and applies.

@@ -1,6 +1,7 @@
 //! A shape is the type that a YAML value must have.
 
 mod check;
+mod from_hcl;
 mod from_type;
 mod scalar;
 
@@ -8,6 +9,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use check::{Conform, NoTags, conform, typed};
+pub use from_hcl::key_name;
 pub use scalar::boolean;
 use serde::Deserialize;
 
@@ -38,6 +40,8 @@ pub struct Field {
     pub required: bool,
     /// The field that receives this one's value, as `vpc_id` does for `vpc_name`.
     pub fills: Option<String>,
+    /// The value that `optional(TYPE, DEFAULT)` gives it.
+    pub default: Option<serde_json::Value>,
     /// For editors.
     pub description: String,
 }
@@ -56,6 +60,7 @@ impl Field {
             shape,
             required,
             fills: None,
+            default: None,
             description: String::new(),
         }
     }

@@ -195,6 +195,7 @@ fn add_name(shape: &mut Shape, trail: &mut Vec<String>, key: &[&str], link: &Arc
     fields.insert(
         name.to_string(),
         Field {
+            default: None,
             shape,
             required,
             fills: Some(input.to_owned()),

@@ -1,0 +1,91 @@
+//! Finds each environment's stacks: its folders, and the keys of its `use`.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::loader::{Loader, SETTINGS_STEM};
+use super::{Inherited, StackFiles};
+use crate::Diagnostic;
+use crate::blueprint::{Library, Use, uses};
+use crate::layers::{self, Layered, Scope};
+
+/// The stacks in `environments/`. Each environment's settings are added to `above`.
+pub(super) fn yaml_stacks(
+    loader: &Loader,
+    base: Option<&Layered>,
+    above: &mut Inherited,
+    errors: &mut Vec<Diagnostic>,
+) -> Vec<StackFiles> {
+    let mut found = Vec::new();
+    for cloud in loader.folders("environments", errors) {
+        for dir in loader.folders(&cloud, errors) {
+            let mut shared = Vec::new();
+            let (settings, used) = loader.environment(&dir, base, &mut shared, errors);
+            let folders = loader.folders(&dir, &mut shared).into_iter();
+            let mut stacks: BTreeMap<_, _> = folders.map(|folder| (folder, None)).collect();
+            stacks.extend(
+                used.into_iter()
+                    .map(|it| (format!("{dir}/{}", it.name.key()), Some(it))),
+            );
+            if stacks.is_empty() {
+                errors.append(&mut shared);
+            }
+            let name = dir.replacen("environments/", "", 1);
+            above
+                .0
+                .extend(settings.clone().map(|settings| (name, settings)));
+            let inherited = Arc::new((settings, shared));
+            found.extend(stacks.into_iter().map(|stack| (stack, inherited.clone())));
+        }
+    }
+    let library = Library::new(loader.tree, loader.platform, loader.repo_name);
+    let stacks = found
+        .into_par_iter()
+        .filter_map(|((dir, usage), inherited)| {
+            loader.stack(&dir, usage, &library, (*inherited).clone())
+        });
+    stacks.collect()
+}
+
+impl Loader<'_> {
+    /// An environment's settings over `base`, and the stacks under its `use`.
+    ///
+    /// Its errors go to `shared`, for its own stacks. One that may hide a stack goes to `everyone`, since that stack
+    /// would otherwise read as deleted.
+    fn environment(
+        &self,
+        dir: &str,
+        base: Option<&Layered>,
+        shared: &mut Vec<Diagnostic>,
+        everyone: &mut Vec<Diagnostic>,
+    ) -> (Option<Layered>, Vec<Use>) {
+        let entries = self.list(dir, shared);
+        let Some(path) = self.one_file(dir, &entries, SETTINGS_STEM, shared) else {
+            return (base.cloned(), Vec::new());
+        };
+        let before = shared.len();
+        let mut written = layers::parse(self.tree, &path, shared);
+        let is_read_whole = shared.is_empty();
+        let setting = written.as_mut().and_then(|it| it.take("use"));
+        let layer =
+            written.and_then(|it| layers::check(it, Scope::Environment, self.repo_name, shared));
+        let layer = layer.filter(|_| shared.len() == before);
+        if !shared.is_empty() && (setting.is_none() || !is_read_whole) {
+            let text = self.tree.text(&path).unwrap_or_default();
+            if text
+                .lines()
+                .any(|line| line.trim_start().starts_with("use") && !line.contains('_'))
+            {
+                everyone.extend_from_slice(shared);
+            }
+        }
+        let settings =
+            (base.cloned().zip(layer)).and_then(|(base, layer)| layers::lay(base, &layer, shared));
+        (
+            settings,
+            setting.map(|it| uses(it, everyone)).unwrap_or_default(),
+        )
+    }
+}
