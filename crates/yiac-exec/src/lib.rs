@@ -13,6 +13,7 @@ mod explain;
 mod exports;
 mod failure;
 mod gates;
+mod hooks;
 mod inputs;
 mod outputs;
 mod ownership;

@@ -29,6 +29,8 @@ pub struct Target<'a> {
     pub previous_location: Option<PreviousLocation>,
     /// The commit that a change starts from, whose gates judge it too.
     pub base: Option<&'a Consumer>,
+    /// Whether the change makes a stack of a folder that its base already had.
+    pub is_adopted: bool,
 }
 
 impl<'a> Target<'a> {
@@ -40,6 +42,7 @@ impl<'a> Target<'a> {
             goal: Goal::Change,
             previous_location: None,
             base: None,
+            is_adopted: false,
         }
     }
 

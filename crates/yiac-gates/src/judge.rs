@@ -18,6 +18,15 @@ pub struct Subject<'a> {
     /// The line of an address's entry, or of one of its arguments.
     pub locate: &'a dyn Fn(&str, Option<&str>) -> Option<Place>,
     pub toolbox: Toolbox<'a>,
+    pub objection: Option<Objection>,
+}
+
+/// What `yiac` itself holds against a stack as a whole. It blocks unless a waiver names its policy and the stack.
+pub struct Objection {
+    pub policy: &'static str,
+    pub message: String,
+    /// The message for when a waiver covers it.
+    pub waived_message: String,
 }
 
 pub struct GateResults {
@@ -78,6 +87,18 @@ pub async fn judge(
         .take(1)
         .flat_map(Requirements::misspelt);
     all.extend(misspelt.map(|finding| (finding, advice)));
+
+    all.extend(subject.objection.as_ref().map(|objection| {
+        let finding = RawFinding {
+            policy: objection.policy.into(),
+            address: Some(subject.stack.into()),
+            message: objection.message.clone(),
+            waived_message: Some(objection.waived_message.clone()),
+            ..RawFinding::default()
+        };
+        let level = Level::SoftMandatory;
+        (finding, Severity { level, ..advice })
+    }));
 
     let mut ruling = Ruling::new(plan, subject, &changes);
     let findings = all

@@ -14,7 +14,7 @@ mod scanners;
 mod waivers;
 
 pub use bundled::Bundled;
-pub use judge::{GateResults, Subject, judge};
+pub use judge::{GateResults, Objection, Subject, judge};
 pub use levels::level_of;
 pub use opa::{Policies, Unusable};
 pub use requirements::Requirements;

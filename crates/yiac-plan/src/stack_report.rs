@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use yiac_types::{Fingerprint, PlanDigest, StackId};
 
 use crate::{
-    Action, Addition, Attachments, Change, Cost, Counts, Finding, IdleWaiver, Objects, Problem,
-    Read, Safe, Warning, digest,
+    Action, Addition, Attachments, Change, Cost, Counts, Finding, Hook, IdleWaiver, Objects,
+    Problem, Read, Safe, Warning, digest, hook,
 };
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -39,6 +39,8 @@ pub struct StackReport {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cautions: Vec<Safe>,
     pub notes: Vec<Safe>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hooks: Vec<Hook>,
     /// The engine's own.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<Warning>,
@@ -99,8 +101,18 @@ impl StackReport {
             (false, true) => Status::Unchanged,
             (false, false) => Status::Changes,
         };
-        (self.digest, self.counts) = (Some(digest(&changes)), Counts::of(&changes));
+        (self.digest, self.counts) = (Some(self.digest_of(&changes)), Counts::of(&changes));
         (self.changes, self.findings) = (changes, findings);
+    }
+
+    fn digest_of(&self, changes: &[Change]) -> PlanDigest {
+        hook::bind(digest(changes), &self.hooks)
+    }
+
+    /// A sentence for each of its hooks, and then its notes.
+    pub fn all_notes(&self) -> impl Iterator<Item = String> {
+        let hooks = self.hooks.iter().map(Hook::sentence);
+        hooks.chain(self.notes.iter().map(Safe::to_string))
     }
 
     pub fn stopped(mut self, status: Status, problem: Problem) -> Self {
@@ -163,7 +175,7 @@ impl StackReport {
         let is_planned = self
             .digest
             .as_ref()
-            .is_some_and(|claimed| *claimed == digest(&self.changes));
+            .is_some_and(|claimed| *claimed == self.digest_of(&self.changes));
         let has_no_plan = self.digest.is_none()
             && matches!(
                 self.status,

@@ -40,8 +40,8 @@ impl Commits for GitHistory<'_> {
                 Box::new(|folder| yiac_config::has_code(&*self.consumer.tree, folder).is_some())
             }
             Revision::Commit(commit) => {
-                let tree = self.consumer.git(self.host).tree(commit)?;
-                Box::new(move |folder| yiac_config::has_code(&tree, folder).is_some())
+                let tree = crate::submodules::tree_at(&self.consumer.git(self.host), commit)?;
+                Box::new(move |folder| yiac_config::has_code(&*tree, folder).is_some())
             }
         })
     }

@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
-use yiac_config::{
-    Diagnostic, Disk, Gating, MemoryTree, Node, Repo, Resolved, Span, Tree, in_scope, load_yaml,
-};
+use yiac_config::{Diagnostic, Disk, Gating, MemoryTree, Node, Repo, Resolved, Tree, load_yaml};
 use yiac_engine::Checksums;
 use yiac_error::Error;
 use yiac_host::Host;
@@ -18,6 +16,7 @@ use yiac_types::CommitId;
 
 use crate::Git;
 use crate::checkout::Checkout;
+use crate::submodules::{self, Absent};
 use unpacked::Unpacked;
 
 /// Whether it is an error for production to lack its minimums, such as a released platform.
@@ -90,7 +89,10 @@ impl Consumer {
         minimums: Minimums,
     ) -> Result<Self, Error> {
         let tree = Checkout::open(&Git { root, host }).map_err(|error| Error::file(root, error))?;
-        let mut consumer = Self::load(root, Box::new(tree), platform, host);
+        host.check_module_tokens()?;
+        let absent = Absent::find(root, host);
+        let mut consumer = Self::load(root, absent.mark(Box::new(tree)), platform, host);
+        absent.refuse_readers(&mut consumer.graph, host);
         let minimums = if host.in_ci() {
             Minimums::Required
         } else {
@@ -99,16 +101,10 @@ impl Consumer {
         let wrong_refs = crate::platform_ref::check_pin(&consumer, minimums);
         consumer.refuse_shared_states(host);
         let Self {
-            graph,
-            tree,
-            platform,
-            ..
+            graph, platform, ..
         } = &mut consumer;
         graph.check_present(&**platform);
         graph.errors.extend(wrong_refs);
-        graph
-            .errors
-            .extend(host.in_ci().then(|| submodule(&**tree)).flatten());
         for stack in graph
             .stacks
             .iter_mut()
@@ -139,7 +135,7 @@ impl Consumer {
     pub fn at_commit(&self, commit: &CommitId, host: &Host) -> Result<Self, Error> {
         let then = Self::load(
             &self.root,
-            Box::new(self.git(host).tree(commit)?),
+            submodules::tree_at(&self.git(host), commit)?,
             self.platform.clone(),
             host,
         );
@@ -291,27 +287,4 @@ impl Consumer {
         };
         (0..stacks.len()).into_par_iter().map(summarise).collect()
     }
-}
-
-/// The pipeline checks out no submodule, so one that holds stacks, modules or policies would be passed over.
-fn submodule(tree: &dyn Tree) -> Option<Diagnostic> {
-    let text = tree.text(".gitmodules").ok()?;
-    let mut paths = text.lines().filter_map(|line| {
-        Some(
-            line.trim()
-                .strip_prefix("path")?
-                .trim_start_matches([' ', '=']),
-        )
-    });
-    let path = paths.find(|path| {
-        ["environments", "modules", "policies"]
-            .iter()
-            .any(|dir| in_scope(path, dir))
-    })?;
-    let help = "commit its files here, or pin a module under `modules` in config.yaml";
-    Some(Diagnostic::new(
-        &Span::file(".gitmodules"),
-        format!("the pipeline cannot read the submodule {path}"),
-        help,
-    ))
 }

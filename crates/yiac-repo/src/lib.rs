@@ -11,6 +11,7 @@ pub mod platform_ref;
 mod policies;
 mod select;
 pub mod store;
+pub mod submodules;
 pub mod tools;
 
 pub use callers::{Caller, WORKFLOWS};

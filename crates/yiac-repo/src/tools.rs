@@ -78,14 +78,11 @@ impl Consumer {
             .collect();
         names.extend(graph.stacks.iter().filter_map(|stack| stack.source.tool()));
         names.extend(self.runs_own_policies().then_some(yiac_gates::OPA));
-        let engine = graph
-            .engine
-            .version
-            .as_ref()
-            .and_then(|it| Tool::named(graph.engine.name.as_str(), it));
+        let engines = (graph.engines().into_iter())
+            .filter_map(|it| Tool::named(it.name.as_str(), it.version.as_ref()?));
         let others = names
             .into_iter()
             .filter_map(|name| Tool::named(name, graph.pins.tools.get(name)?));
-        engine.into_iter().chain(others).collect()
+        engines.chain(others).collect()
     }
 }

@@ -11,7 +11,7 @@ use yiac_error::stop;
 use yiac_plan::{Redactor, Safe, StackReport, Warning};
 
 use crate::stage::Applied;
-use crate::{Planned, Prepared, Session};
+use crate::{Planned, Prepared, Session, hooks};
 
 /// What an apply job does beyond an apply on a laptop.
 #[derive(Default)]
@@ -42,11 +42,15 @@ pub(crate) async fn apply(
                 add_warnings(&mut report, &stack, new_state.as_ref());
             }
             crate::outputs::report_applied(&stack, &mut report).await;
+            let hooks_ran = hooks::after_apply(session, &mut stack).await;
             let mut applied = Applied::new(stack, report);
             if options.plans_again && !yiac_engine::is_interrupted() {
                 applied.plan_again(session).await;
             }
             report = applied.into_report();
+            if let Err(error) = hooks_ran {
+                hooks::fail_after_apply(&mut report, &error);
+            }
         }
         Err(FailedApply {
             mut error,

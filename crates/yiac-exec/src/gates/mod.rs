@@ -8,7 +8,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use yiac_error::place;
-use yiac_gates::{Bundled, Policies, Requirements, Subject, Unusable, judge};
+use yiac_gates::{Bundled, Objection, Policies, Requirements, Subject, Unusable, judge};
 use yiac_host::Host;
 use yiac_plan::{Finding, Plan, Safe, StackReport};
 use yiac_repo::Consumer;
@@ -72,8 +72,15 @@ impl<'a> Gates<'a> {
         plan: Plan,
         report: &mut StackReport,
     ) {
-        self.judge(&[(self.consumer, settings)], code, plan, Vec::new(), report)
-            .await;
+        self.judge(
+            &[(self.consumer, settings)],
+            code,
+            plan,
+            Vec::new(),
+            None,
+            report,
+        )
+        .await;
     }
 
     /// A consumer's policies. Where they are the same as the head's, those serve, so that they are compiled once.
@@ -92,6 +99,7 @@ impl<'a> Gates<'a> {
         target: &Target<'_>,
         code: &Code<'_>,
         plan: Plan,
+        objection: Option<Objection>,
         report: &mut StackReport,
     ) {
         let mut all_gate_settings = self.all_gate_settings(target);
@@ -114,6 +122,7 @@ impl<'a> Gates<'a> {
             Some(code),
             plan,
             refusal.into_iter().collect(),
+            objection,
             report,
         )
         .await;
@@ -126,6 +135,7 @@ impl<'a> Gates<'a> {
         code: Option<&Code<'_>>,
         mut plan: Plan,
         mut findings: Vec<Finding>,
+        objection: Option<Objection>,
         report: &mut StackReport,
     ) {
         let volatile = all_gate_settings
@@ -168,6 +178,7 @@ impl<'a> Gates<'a> {
                     .map(|origin| place(origin.span_of(field)))
             },
             toolbox: self.toolchain.toolbox(code),
+            objection,
         };
         let results = judge(&plan, &subject, &all_requirements.collect::<Vec<_>>()).await;
         findings.extend(results.findings);

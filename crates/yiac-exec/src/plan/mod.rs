@@ -7,10 +7,10 @@ use yiac_engine::{PlanMode, StateLocking};
 use yiac_error::{Error, stop};
 use yiac_plan::{Plan, Safe, StackReport, Status};
 
-use crate::state::check_relocation;
+use crate::state::{check_planned_workspace, check_relocation, doubt_adoption};
 use crate::{
-    Failure, Goal, Opened, Planned, Prepared, Session, Target, Tenants, drift, explain, ownership,
-    quota,
+    Failure, Goal, Opened, Planned, Prepared, Session, Target, Tenants, drift, explain, hooks,
+    ownership, quota,
 };
 
 pub(crate) use state_only::StateOnly;
@@ -29,6 +29,7 @@ pub(crate) async fn plan<'t>(session: &Session<'_>, target: Target<'t>) -> Plann
         .fingerprint(target.at)
         .unwrap_or_default();
     blank.loosened = session.gates().loosened(&target);
+    blank.hooks = hooks::of(&target);
     let attempt = || async {
         let mut report = blank.clone();
         match try_plan(session, &target, &mut report).await {
@@ -102,7 +103,11 @@ async fn try_plan<'t>(
     } else {
         session.locking()
     };
+    if awaited.is_empty() {
+        hooks::before_plan(session, &stack).await?;
+    }
     let saved = stack.save_plan(session, locking).await;
+    check_planned_workspace(&stack)?;
     if !matches!(saved, Ok(None)) {
         report.warnings = stack.warnings();
     }
@@ -148,9 +153,10 @@ async fn review(session: &Session<'_>, stack: &Prepared<'_>, plan: Plan, report:
     match target.goal {
         Goal::Change => {
             let refusals = ownership::check(session.consumer, stack, &plan, report);
+            let objection = doubt_adoption(stack, &plan, &report.state);
             session
                 .gates()
-                .judge_stack(target, stack.code(), plan, report)
+                .judge_stack(target, stack.code(), plan, objection, report)
                 .await;
             refusals.add_to(report);
         }

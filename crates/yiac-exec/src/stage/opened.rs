@@ -26,7 +26,7 @@ impl<'t> Opened<'t> {
             return Err(Error::failed("interrupted before it began", "").into());
         }
         session.say(target.id(), "reading state");
-        let mut area = WorkArea::open(session, target.id()).await?;
+        let mut area = WorkArea::open(session, target).await?;
         let stored = driver::open(session, target, &mut area).await?;
         Ok(Self {
             target: target.clone(),

@@ -9,7 +9,7 @@ use yiac_plan::{Redactor, Secrets};
 use yiac_stack::{Code, Root};
 use yiac_types::StackId;
 
-use crate::{Failure, Session};
+use crate::{Failure, Session, Target};
 
 pub(crate) struct WorkArea {
     stack: StackId,
@@ -20,9 +20,14 @@ pub(crate) struct WorkArea {
 
 impl WorkArea {
     /// Takes the stack's folder in the checkout's work folder, which git ignores.
-    pub async fn open(session: &Session<'_>, stack: &StackId) -> Result<Self, Failure> {
+    pub async fn open(session: &Session<'_>, target: &Target<'_>) -> Result<Self, Failure> {
+        let (stack, wanted) = (target.id(), target.consumer.graph.engine_of(target.stack()));
         let explain = |error| session.explainer().explain_alone(&error);
-        let engine = session.toolchain().engine().await.map_err(explain)?;
+        let engine = session
+            .toolchain()
+            .engine_for(wanted)
+            .await
+            .map_err(explain)?;
         let top = &session.consumer.work;
         std::fs::create_dir_all(top)
             .and_then(|()| std::fs::write(top.join(".gitignore"), "*\n"))
@@ -30,8 +35,8 @@ impl WorkArea {
         let folder = top.join("stacks").join(stack.as_str());
         let mut area = Self {
             stack: stack.clone(),
-            workspace: Workspace::open(engine.clone(), folder).map_err(explain)?,
-            secrets: Secrets::default(),
+            workspace: Workspace::open(engine, folder).map_err(explain)?,
+            secrets: yiac_repo::store::module_secrets(session.host),
         };
         area.learn_environment();
         Ok(area)

@@ -1,5 +1,6 @@
 //! Reaches a stack's state, and guards the place where it is kept.
 
+mod adoption;
 mod backend;
 mod describe;
 mod foundation;
@@ -8,9 +9,10 @@ mod migrate;
 mod relocation;
 mod workspaces;
 
+pub(crate) use adoption::doubt_adoption;
 pub(crate) use backend::{Stored, connect, pull};
 pub use foundation::{Foundation, Tenants};
 pub use location_cache::LocationCache;
 pub use migrate::migrate;
 pub(crate) use relocation::check_relocation;
-pub(crate) use workspaces::check_default_workspace;
+pub(crate) use workspaces::{check_default_workspace, check_planned_workspace};

@@ -6,6 +6,8 @@ use yiac_error::Error;
 use yiac_hcl::ExistingStack;
 use yiac_host::Host;
 
+use crate::Prepared;
+
 /// How many workspaces an error names.
 const NAMED: usize = 10;
 
@@ -42,6 +44,19 @@ pub(crate) async fn check_default_workspace(
     Err(unnamed(&format!(
         "{doubt}, and its backend also has `{names}`"
     )))
+}
+
+/// Refuses a plan for which Terragrunt's hooks have left the workspace whose state was read.
+pub(crate) fn check_planned_workspace(stack: &Prepared) -> Result<(), Error> {
+    let existing = stack.target().stack().source.existing();
+    let in_default = existing.filter(|it| it.declared.other_workspace().is_none());
+    match in_default.and_then(|_| stack.workspace().selected_by_terragrunt()) {
+        Some(name) => Err(Error::blocked(
+            format!("one of Terragrunt's hooks selects the workspace `{name}`"),
+            format!("Remove that hook, and give the unit's entry `workspace: {name}`."),
+        )),
+        None => Ok(()),
+    }
 }
 
 fn unnamed(sign: &str) -> Error {

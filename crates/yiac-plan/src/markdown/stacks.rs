@@ -56,12 +56,12 @@ impl Page<'_> {
 
     pub(super) fn notes(&self, stacks: &[&StackReport]) -> String {
         let own = self.report.all_notes();
-        let own = own.iter().map(|note| ("Note".to_owned(), note.as_str()));
+        let own = own.iter().map(|note| ("Note".to_owned(), note.clone()));
         let notes: Vec<_> = own
             .chain(
                 stacks
                     .iter()
-                    .flat_map(|stack| stack.notes.iter().map(|note| (code(&stack.id), &**note))),
+                    .flat_map(|stack| stack.all_notes().map(|note| (code(&stack.id), note))),
             )
             .collect();
         list(

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use yiac_config::Engine;
 use yiac_exec::Session;
 use yiac_repo::Consumer;
 
@@ -10,23 +11,15 @@ use super::{Check, stacks};
 pub(super) async fn check(session: &Session<'_>) -> Vec<Check> {
     let graph = &session.consumer.graph;
     let mut checks = vec![git(session)];
-    let wanted = format!(
-        "{} {}",
-        graph.engine.name.as_str(),
-        graph.engine.version.as_deref().unwrap_or_default()
-    );
-    checks.push(match session.toolchain().engine().await {
-        Ok(engine) => Check::ok(
-            "engine",
-            &format!("{wanted} is at {}", engine.binary.display()),
-        ),
-        Err(error) => Check::from_error(
-            Check::failure,
-            "engine",
-            &session.explainer().explain_alone(&error).into(),
-            "Put it on PATH.",
-        ),
-    });
+    for wanted in graph.engines() {
+        checks.push(engine(session, wanted).await);
+    }
+    if graph.stacks.iter().any(|it| it.source.tool().is_some()) {
+        checks.push(match session.toolchain().terragrunt().await {
+            Ok(path) => Check::ok("terragrunt", &format!("it is at {}", path.display())),
+            Err(why) => Check::failure("terragrunt", &why, ""),
+        });
+    }
     let enabled: BTreeSet<_> = stacks(session.consumer)
         .flat_map(|(.., it)| it.settings.gating.scanners())
         .collect();
@@ -44,6 +37,22 @@ pub(super) async fn check(session: &Session<'_>) -> Vec<Check> {
     }
     checks.push(checksums(session.consumer));
     checks
+}
+
+async fn engine(session: &Session<'_>, wanted: &Engine) -> Check {
+    let version = wanted.version.as_deref().unwrap_or_default();
+    match session.toolchain().engine_for(wanted).await {
+        Ok(engine) => {
+            let (name, path) = (wanted.name.as_str(), engine.binary.display());
+            Check::ok("engine", &format!("{name} {version} is at {path}"))
+        }
+        Err(error) => Check::from_error(
+            Check::failure,
+            "engine",
+            &session.explainer().explain_alone(&error).into(),
+            "Put it on PATH.",
+        ),
+    }
 }
 
 fn checksums(consumer: &Consumer) -> Check {

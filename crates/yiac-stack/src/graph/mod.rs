@@ -1,6 +1,7 @@
 //! Every stack of a consumer, checked and linked to the others.
 
 mod blame;
+mod engines;
 mod exports;
 mod guards;
 pub(crate) mod imports;
@@ -16,8 +17,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use rayon::prelude::*;
 use yiac_config::{
-    Diagnostic, Engine, Gating, Lookup, Pin, Pins, Recording, Repo, Runner, Span, Tree, Workflow,
-    walk,
+    Diagnostic, Engine, Gating, Lookup, Pin, Pins, Recording, Repo, Span, Tree, Workflow, walk,
 };
 use yiac_hcl::{ExistingStack, File, Files};
 use yiac_types::{EnvironmentId, StackId};
@@ -95,17 +95,10 @@ impl StackGraph {
                 ))
             })
             .collect();
-        let units = codes
-            .iter()
-            .enumerate()
-            .filter_map(|(at, code)| Some((&code.as_ref()?.declared, at)));
         let scope = Scope {
             environments: &Vec::from_iter(environments.iter().map(EnvironmentId::as_str)),
             codes: &codes,
-            folders: &units
-                .filter(|(it, _)| it.kind == Runner::Terragrunt)
-                .map(|(it, at)| (it.path.as_str(), at))
-                .collect(),
+            folders: &stack::units_by_folder(&codes),
             tree: &shared,
             shipped: &Shipped::default(),
             catalog: &catalog,

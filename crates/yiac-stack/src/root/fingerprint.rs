@@ -89,7 +89,7 @@ impl StackGraph {
             settings.approval,
         );
         let run = (
-            &self.engine,
+            self.engine_of(&self.stacks[at]),
             &self.workflow.iac_shared_module_ref,
             logins(&code, resolved),
             &resolved.github_environment,
@@ -142,7 +142,7 @@ impl StackGraph {
                 "providers".to_owned(),
                 json!([providers, logins(&code, resolved)]),
             ),
-            ("engine".to_owned(), json!(self.engine)),
+            ("engine".to_owned(), json!(self.engine_of(stack))),
             (
                 "gates".to_owned(),
                 json!([

@@ -141,8 +141,7 @@ fn stack(stack: &StackReport, stage: Stage, detail: Detail) -> String {
     );
     text.extend(
         stack
-            .notes
-            .iter()
+            .all_notes()
             .map(|note| indented(&format!("note: {note}"), "  ")),
     );
     text

@@ -20,8 +20,8 @@ pub struct Scope<'a> {
     pub environments: &'a [&'a str],
     pub entries: &'a [Entries],
     pub codes: &'a [Option<ExistingStack>],
-    /// The stack of each Terragrunt unit's folder.
-    pub folders: &'a BTreeMap<&'a str, usize>,
+    /// The stacks of each Terragrunt unit's folder, such as one for each workspace.
+    pub folders: &'a BTreeMap<&'a str, Vec<usize>>,
     /// Stacks with a file that did not parse. An entry that seems missing from one may be in that file.
     pub incomplete: &'a BTreeSet<usize>,
 }

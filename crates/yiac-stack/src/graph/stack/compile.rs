@@ -6,6 +6,7 @@ use serde_json::Value;
 use yiac_config::{Diagnostic, Node, Pins, Resolved, Span};
 use yiac_hcl::ExistingStack;
 
+use super::shared_folder::{in_workspaces, read_by};
 use super::{Stack, StackSource};
 use crate::address::Key;
 use crate::entry::block::Block;
@@ -144,6 +145,7 @@ fn needs_by_after(
         match ranges
             .into_iter()
             .map(Vec::from_iter)
+            .chain(std::iter::once_with(|| in_workspaces(scope, at, name)))
             .chain(declared)
             .find(|stacks| !stacks.is_empty())
         {
@@ -194,7 +196,7 @@ fn add_needs_by_reference(at: usize, stack: &mut Stack) {
 /// Orders `stack` after its Terragrunt dependencies.
 fn add_needs_by_dependency(scope: &Scope, existing: &ExistingStack, stack: &mut Stack) {
     for dependency in &existing.dependencies {
-        let Some(&other) = scope.folders.get(dependency.folder.as_str()) else {
+        let Some(candidates) = scope.folders.get(dependency.folder.as_str()) else {
             let message = format!(
                 "`{}` is not a stack, so nothing says whether its outputs are mocks",
                 dependency.folder
@@ -204,6 +206,22 @@ fn add_needs_by_dependency(scope: &Scope, existing: &ExistingStack, stack: &mut 
                     .has_read_mocks()
                     .then(|| Diagnostic::new(&dependency.span, message, "add it to `stacks`")),
             );
+            continue;
+        };
+        let Some(other) = read_by(scope, existing, candidates) else {
+            if dependency.reads.is_empty() {
+                let all = candidates.iter().map(|&it| (it, dependency.span.clone()));
+                stack.needs.extend(all);
+            } else {
+                let message = format!(
+                    "no stack of `{}` has the state that `{}` would read",
+                    dependency.folder, stack.id
+                );
+                let help = "Terragrunt reads a dependency with the reader's workspace and variables, so give both the same `workspace` and `env`";
+                stack
+                    .errors
+                    .push(Diagnostic::new(&dependency.span, message, help));
+            }
             continue;
         };
         stack.needs.entry(other).or_insert(dependency.span.clone());

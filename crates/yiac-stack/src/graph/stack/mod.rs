@@ -1,6 +1,7 @@
 //! One stack: its blocks, its providers, and the stacks that it needs.
 
 mod compile;
+mod shared_folder;
 mod source;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,6 +20,7 @@ use crate::provider::lock::Locked;
 use crate::provider::{Providers, short_source};
 
 pub(super) use compile::compile;
+pub(super) use shared_folder::units_by_folder;
 pub use source::StackSource;
 
 /// One stack.
