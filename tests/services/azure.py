@@ -1,31 +1,27 @@
 """Entra's token endpoint, a Resource Manager that stores what it is sent, and a little of Graph."""
 
-import ipaddress
 import json
 import logging
 import os
 import re
 import secrets
 import signal
-import ssl
 import sys
 import tempfile
 import threading
 import time
 import uuid
 from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 import jwt
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 from werkzeug import Request, Response
 from werkzeug.serving import ThreadedWSGIServer
+
+from tls import tls_context
 
 type Json = dict[str, Any]
 
@@ -425,33 +421,6 @@ def write(request: Request, path: str, caller: Json) -> Response:
     resources[path.lower()] = body | identity | {"properties": properties}
     # Role assignments alone must answer 201; for the rest, 200 spares the client a wait.
     return read(path, 201 if steps[-2:-1] == ["roleAssignments"] else 200)
-
-
-def tls_context(certificate_path: Path) -> ssl.SSLContext:
-    """Writes a self-signed certificate for 127.0.0.1, and its key beside it."""
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "Local Azure")])
-    address = x509.IPAddress(ipaddress.ip_address("127.0.0.1"))
-    certificate = (
-        x509.CertificateBuilder()
-        .subject_name(name)
-        .issuer_name(name)
-        .public_key(key.public_key())
-        .serial_number(x509.random_serial_number())
-        .not_valid_before(now - timedelta(hours=1))
-        .not_valid_after(now + timedelta(days=1))
-        .add_extension(x509.SubjectAlternativeName([address]), critical=False)
-        .sign(key, hashes.SHA256())
-    )
-    pem, key_path = serialization.Encoding.PEM, certificate_path.with_suffix(".key")
-    certificate_path.write_bytes(certificate.public_bytes(pem))
-    key_path.write_bytes(
-        key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    )
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(certificate_path, key_path)
-    key_path.unlink()
-    return context
 
 
 class Server(ThreadedWSGIServer):

@@ -53,6 +53,15 @@ impl Sandbox {
         gcs
     }
 
+    /// A git host and module registry on HTTPS, for the bare repositories in `../remotes`. Gives its host and port too.
+    pub fn private_host(&mut self) -> (Service, String) {
+        let git = Service::git(&self.beside("remotes"));
+        self.trust(&git.preamble[1]);
+        self.set("GIT_SSL_CAINFO", self.beside("certificates.pem"));
+        let host = git.preamble[0].trim_start_matches("https://").to_owned();
+        (git, host)
+    }
+
     fn trust(&mut self, certificate: &str) {
         let bundle = self.beside("certificates.pem");
         fs::write(
