@@ -13,7 +13,7 @@ resource "terraform_data" "this" {
   lifecycle {
     ignore_changes = [
       # The module's own choice.
-      input["owner"],
+      input.owner,
     ]
   }
 }
@@ -107,4 +107,30 @@ fn what_cannot_be_ignored_is_refused() {
         );
         assert_ne!(repo.yiac(command).says(message).code, 0);
     }
+}
+
+#[test]
+fn one_key_of_a_map_is_ignored_alone() {
+    let module = "variable \"image\" {}\nvariable \"cpu\" {}\n\
+        resource \"random_pet\" \"this\" { keepers = { image = var.image, cpu = var.cpu } }";
+    let repo = Sandbox::local();
+    let write = |image: &str, cpu: &str| {
+        let values = format!("image: {image}, cpu: {cpu}");
+        repo.stack(APP, &format!(
+            "pet: {{a: {{{values}, lifecycle: {{ignore_changes: [image]}}}}}}
+resource.random_pet: {{b: {{keepers: {{{values}}}, lifecycle: {{ignore_changes: ['keepers[\"image\"]']}}}}}}"
+        ))
+    };
+    write("v1", "1")
+        .write("modules/pet/main.tf", module)
+        .yiac("apply --yes")
+        .exits(0);
+    write("v2", "1")
+        .yiac("plan")
+        .exits(0)
+        .says("Plan: no changes");
+    write("v2", "2")
+        .yiac("plan")
+        .exits(0)
+        .says("Plan: 2 to replace");
 }

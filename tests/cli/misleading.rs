@@ -29,7 +29,7 @@ fn each_is_one_error() {
             "resource.local_file: {a: {filename: a, source: config.yaml}}".into(),
             "write `!path ../../../../config.yaml`",
         ),
-        ("resource.aws_lambda_function: {a: {filename: build.zip}}".into(), "write `!zip FOLDER`"),
+        ("resource.aws_lambda_function: {a: {function_name: a, role: a, filename: build.zip}}".into(), "write `!zip FOLDER`"),
         (
             "aws_sqs_queue: {a: {}, b: {}}\noutputs: {a: !ref resource.aws_sqs_queue.a.url, b: !ref aws_sqs_queue.b.url}".into(),
             "write `resource.aws_sqs_queue`",

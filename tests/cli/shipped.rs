@@ -45,8 +45,11 @@ fn an_archive_is_the_same_in_every_checkout() {
     let input = attributes(&first, APP, "a")["input"]["value"].take();
     assert_eq!(input["text"], "${hello}");
     // States hold these, so another archive of the same files would redeploy every function.
-    assert_eq!(input["hash"], "HASH");
-    assert_eq!(input["archive"], "PATH");
+    assert_eq!(
+        input["hash"],
+        "6093867115000377242eeaf002629d5da658af0a7410fd49deebdb1be7517810"
+    );
+    assert_eq!(input["archive"], "yiac-files/cb0cb19da6bbf0a1/worker.zip");
     let path = format!(".yiac/stacks/{APP}/{}", input["archive"].as_str().unwrap());
     let mut archive = zip::ZipArchive::new(fs::File::open(first.root.join(path)).unwrap()).unwrap();
     let members = [0, 1].map(|at| {

@@ -11,10 +11,9 @@ use sha2::{Digest, Sha256};
 use yiac_config::{Kind, Node, suggest};
 use yiac_hcl::File;
 
-use super::lifecycle::{ALL, attribute_code};
+use super::lifecycle::ALL;
 use super::lower::Lower;
 use crate::address::Key;
-use crate::address::reference::PathStep;
 use crate::catalog::module::Module;
 
 /// The engine applies override files in order of name, so this one comes after any of the module's own.
@@ -111,12 +110,12 @@ impl Lower<'_> {
             );
             return;
         }
-        for steps in items
+        for path in items
             .items()
             .iter()
             .filter_map(|it| self.attribute_path(it))
         {
-            ignored.add(name, attribute_code(&steps));
+            ignored.add(name, path.to_owned());
         }
     }
 
@@ -128,10 +127,8 @@ impl Lower<'_> {
         item: &Node,
         ignored: &mut Ignored,
     ) -> Option<()> {
-        let steps = self.attribute_path(item)?;
-        let (PathStep::Name(name), rest) = steps.split_first()? else {
-            return None;
-        };
+        let path = self.attribute_path(item)?;
+        let (name, rest) = path.split_at(path.find(['.', '[']).unwrap_or(path.len()));
         let by_resource = "write a map from the module's resources to their attributes, such as `{TYPE.NAME: [ATTRIBUTE]}`";
         let arguments = &module.arguments;
         let only = module
@@ -155,11 +152,11 @@ impl Lower<'_> {
                 );
                 return self.fail(&item.span, message, by_resource);
             };
-            for (resource, path) in filled {
-                ignored.add(resource, attribute_code(&[path, rest].concat()));
+            for (resource, attribute) in filled {
+                ignored.add(resource, format!("{attribute}{rest}"));
             }
         } else if let Some(main) = main {
-            ignored.add(main, attribute_code(&steps));
+            ignored.add(main, path.to_owned());
         } else {
             let message = format!(
                 "the module `{}` has no input `{name}`, and no main resource",

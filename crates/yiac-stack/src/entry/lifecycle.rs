@@ -7,15 +7,10 @@ use yiac_config::{Data, Field, Node, Shape, conform};
 
 use super::block::into_map;
 use super::lower::{Edge, Lower};
-use crate::address::reference::{PathStep, Reference, steps, traversal};
+use crate::address::reference::{Reference, steps};
 
 /// Stands in `ignore_changes` for every attribute.
 pub(super) const ALL: &str = "all";
-
-/// An attribute's path as `ignore_changes` takes it.
-pub(super) fn attribute_code(path: &[PathStep]) -> String {
-    traversal(path).trim_start_matches('.').to_owned()
-}
 
 impl Lower<'_> {
     /// Records an ordering edge to each entry, and gives the addresses of those in this stack.
@@ -44,9 +39,9 @@ impl Lower<'_> {
         list.items().iter().filter_map(&mut address).collect()
     }
 
-    /// One item of `ignore_changes`.
-    pub(super) fn attribute_path(&mut self, item: &Node) -> Option<Vec<PathStep>> {
-        steps(item.key()).or_else(|| {
+    /// One item of `ignore_changes`, as it is written: the engine reads `a.b` as a field, and `a["b"]` as a map's key.
+    pub(super) fn attribute_path<'n>(&mut self, item: &'n Node) -> Option<&'n str> {
+        steps(item.key()).map(|_| item.key()).or_else(|| {
             self.fail(
                 &item.span,
                 "this is not an attribute",
@@ -64,7 +59,7 @@ impl Lower<'_> {
         let list =
             |items: BTreeSet<String>| Data::List(items.into_iter().map(Data::Text).collect());
         if let Some(ignored) = ignored {
-            let mut path = |item: &Node| Some(attribute_code(&self.attribute_path(item)?));
+            let mut path = |item: &Node| self.attribute_path(item).map(str::to_owned);
             let paths = list(ignored.items().iter().filter_map(&mut path).collect());
             lifecycle.insert(
                 "ignore_changes".into(),

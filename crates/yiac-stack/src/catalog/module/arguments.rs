@@ -5,9 +5,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use hcl_edit::expr::{Expression, Traversal, TraversalOperator};
 use hcl_edit::structure::{Block, Body};
 use hcl_edit::visit::{Visit, visit_traversal};
+use yiac_config::Data;
 use yiac_hcl::{attribute, key_name};
 
-use crate::address::reference::PathStep;
+use crate::address::is_identifier;
+
+/// How the names of the attributes that providers type as maps end.
+const MAPS: [&str; 8] = [
+    "annotations",
+    "app_settings",
+    "keepers",
+    "labels",
+    "parameters",
+    "tags",
+    "triggers",
+    "variables",
+];
 
 /// What the blocks of a module's own folder say of their arguments.
 #[derive(Default)]
@@ -17,7 +30,7 @@ pub(crate) struct Arguments {
     /// The `ignore_changes` of each resource that has one, as its items' code. `all` is an item too.
     pub ignored: BTreeMap<String, Vec<String>>,
     /// For each input, the resources' attributes that are made from it and from nothing else.
-    pub filled_by: BTreeMap<String, Vec<(String, Vec<PathStep>)>>,
+    pub filled_by: BTreeMap<String, Vec<(String, String)>>,
     /// The inputs that reach a resource in some other way too, such as inside a document or through a local.
     pub mixed: BTreeSet<String>,
 }
@@ -70,38 +83,37 @@ impl Arguments {
             };
             self.ignored.insert(resource.to_owned(), items);
         }
-        self.add_body(resource, body, &[]);
+        self.add_body(resource, body, "");
     }
 
-    fn add_body(&mut self, resource: &str, body: &Body, path: &[PathStep]) {
-        let below = |name: &str| [path, &[PathStep::Name(name.to_owned())]].concat();
+    /// `start` is the path of the nested block that has this body, and a dot.
+    fn add_body(&mut self, resource: &str, body: &Body, start: &str) {
         for it in body.attributes() {
-            if path.is_empty() && ["count", "for_each"].contains(&it.key.as_str()) {
-                let mut sources = Sources::default();
-                sources.visit_expr(&it.value);
-                self.mixed.append(&mut sources.inputs);
+            if start.is_empty() && ["count", "for_each"].contains(&it.key.as_str()) {
+                self.add_mixed_value(&it.value);
             } else {
-                self.add_value(resource, &it.value, below(it.key.as_str()));
+                self.add_value(resource, &it.value, format!("{start}{}", it.key.as_str()));
             }
         }
         for block in body.blocks().filter(|it| !it.has_ident("lifecycle")) {
             let name = block.ident.as_str();
             let is_only_one = body.get_blocks(name).count() == 1;
             if is_only_one && block.labels.is_empty() {
-                let path = [below(name), vec![PathStep::Index(0)]].concat();
-                self.add_body(resource, &block.body, &path);
+                self.add_body(resource, &block.body, &format!("{start}{name}[0]."));
             } else {
                 self.add_mixed(&block.body);
             }
         }
     }
 
-    fn add_value(&mut self, resource: &str, value: &Expression, path: Vec<PathStep>) {
+    fn add_value(&mut self, resource: &str, value: &Expression, path: String) {
         let fields = value.as_object();
         if let Some(fields) = fields.filter(|it| it.iter().all(|it| key_name(it.0).is_some())) {
             for (key, field) in fields {
-                let step = PathStep::Name(key_name(key).unwrap_or_default().to_owned());
-                self.add_value(resource, field.expr(), [&path[..], &[step]].concat());
+                match field_path(resource, &path, key_name(key).unwrap_or_default()) {
+                    Some(path) => self.add_value(resource, field.expr(), path),
+                    None => self.add_mixed_value(field.expr()),
+                }
             }
             return;
         }
@@ -121,11 +133,29 @@ impl Arguments {
         }
     }
 
+    fn add_mixed_value(&mut self, value: &Expression) {
+        let mut sources = Sources::default();
+        sources.visit_expr(value);
+        self.mixed.append(&mut sources.inputs);
+    }
+
     fn add_mixed(&mut self, body: &Body) {
         let mut sources = Sources::default();
         sources.visit_body(body);
         self.mixed.append(&mut sources.inputs);
     }
+}
+
+/// The path of one field of the `{…}` at `path`, where we know whether the provider takes that for a map or an object.
+/// A guess is not safe: the engine ignores nothing for `map.key`, and the whole object for `object["field"]`.
+fn field_path(resource: &str, path: &str, name: &str) -> Option<String> {
+    if resource.starts_with("terraform_data.") {
+        return is_identifier(name).then(|| format!("{path}.{name}"));
+    }
+    let key = Data::Text(name.to_owned()).to_hcl();
+    MAPS.iter()
+        .any(|it| path.ends_with(it))
+        .then(|| format!("{path}[{key}]"))
 }
 
 /// An expression's code, less the comments and spaces around it.
