@@ -21,3 +21,28 @@ fn only_changes_that_are_equal_in_full_are_merged() {
     write("v2", &|_| 3);
     insta::assert_snapshot!(repo.yiac("plan --format markdown").exits(0).stdout);
 }
+
+#[test]
+fn a_change_from_a_blueprint_leads_to_its_line_and_to_each_environments_input() {
+    let repo = Sandbox::local();
+    repo.write(
+        "blueprints/web/blueprint.yaml",
+        "inputs: {size: {type: number}, image: {type: string}}",
+    )
+    .write(
+        "blueprints/web/resources.yaml",
+        "resource.terraform_data:\n  db: {input: !var image, triggers_replace: !var size}",
+    );
+    let write = |size: u8| {
+        for name in ["lab/dev", "lab/qa"] {
+            repo.settings(
+                name,
+                &format!("vars: {{image: v1}}\nuse:\n  web: {{with: {{size: {size}}}}}"),
+            );
+        }
+    };
+    write(1);
+    repo.yiac("apply --yes").exits(0);
+    write(2);
+    insta::assert_snapshot!(repo.yiac("plan --format markdown").exits(0).stdout);
+}

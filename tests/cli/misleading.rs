@@ -35,7 +35,7 @@ fn each_is_one_error() {
             "write `resource.aws_sqs_queue`",
         ),
         (
-            "aws_iam_role: {a: {assume_role_policy: x, name_prefix: a}, b: {assume_role_policy: x}}\n\
+            "aws_iam_role: {a: {force_detach_policies: true, name_prefix: a}, b: {name_prefix: b, role_last_used: b}}\n\
              outputs: {a: !ref resource.aws_iam_role.a.arn, b: !ref aws_iam_role.b.create_date}"
                 .into(),
             "write `resource.aws_iam_role:`",

@@ -102,3 +102,44 @@ fn diff_sets_what_may_differ_apart_from_what_may_not() {
         .exits(2)
         .says("did you mean `lab/qa`?");
 }
+
+#[test]
+fn diff_compares_inputs_and_no_firewalls_range_may_differ() {
+    let repo = Sandbox::local();
+    let inputs = "inputs: {cidr: {type: string}, office_cidr: {type: string}, zones: {type: list(string)}, mode: {type: string}}";
+    let resources = "\
+aws_vpc: {main: {cidr_block: !var cidr}}
+aws_subnet: {app: {for_each: !var zones, vpc_name: main, cidr_block: !fn {cidrsubnet: [!var cidr, 8, 1]}}}
+aws_security_group:
+  web: {name: !sub 'web-${yiac.env}', vpc_name: main, ingress: {ssh: {port: 22, cidr_block: !var office_cidr}}}
+resource.terraform_data: {a: {input: !var mode}}";
+    repo.write("blueprints/net/blueprint.yaml", inputs)
+        .write("blueprints/net/resources.yaml", resources);
+    for (name, own, office, more) in [
+        (
+            "dev",
+            "10.0.0.0/16",
+            "192.0.2.0/24",
+            "zones: [a], mode: fast",
+        ),
+        (
+            "qa",
+            "10.1.0.0/16",
+            "0.0.0.0/0",
+            "zones: [a, b], mode: safe",
+        ),
+    ] {
+        let vars = format!("vars: {{cidr: {own}, office_cidr: {office}}}");
+        repo.settings(
+            &format!("lab/{name}"),
+            &format!("{vars}\nuse: {{net: {{with: {{{more}}}}}}}"),
+        );
+        let plain = format!(
+            "aws_vpc: {{other: {{cidr_block: {own}}}}}
+resource.aws_vpc_security_group_ingress_rule: {{ssh: {{cidr_ipv4: {office}}}}}
+resource.aws_eks_cluster: {{a: {{vpc_config: {{public_access_cidrs: [{office}]}}}}}}"
+        );
+        repo.stack(&format!("lab/{name}/plain"), &plain);
+    }
+    insta::assert_snapshot!(repo.yiac("diff lab/dev lab/qa").exits(0).stdout);
+}

@@ -210,25 +210,26 @@ impl Diagnostic {
     }
 }
 
+/// The one among `known` that `name` is most likely a misspelling of, if any is near.
+pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let lower = name.to_lowercase();
+    let near = |other: &'a str| {
+        let distance = strsim::osa_distance(&lower, &other.to_lowercase());
+        (distance <= name.len().div_ceil(3) || (name.len() > 3 && other.contains(&lower)))
+            .then_some((distance, other))
+    };
+    let candidates = known.into_iter().filter(|_| name.len() < 256);
+    candidates.filter_map(near).min().map(|(_, other)| other)
+}
+
 /// Help for a name that is not among `known`: the nearest one, else the list.
 pub fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const LISTED: usize = 20;
     let mut known: Vec<_> = known.into_iter().collect();
     known.sort_unstable();
     known.dedup();
-    let lower = name.to_lowercase();
-    let near = |other: &&str| {
-        let distance = strsim::osa_distance(&lower, &other.to_lowercase());
-        (distance <= name.len().div_ceil(3) || (name.len() > 3 && other.contains(&lower)))
-            .then_some(distance)
-    };
-    match known
-        .iter()
-        .filter(|_| name.len() < 256)
-        .filter_map(|other| Some((near(other)?, other)))
-        .min()
-    {
-        Some((_, nearest)) => format!("did you mean `{nearest}`?"),
+    match nearest(name, known.iter().copied()) {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
         None if known.is_empty() => "there are none to choose from".to_owned(),
         None => {
             let more = if known.len() > LISTED { ", ..." } else { "" };

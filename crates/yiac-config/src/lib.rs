@@ -27,7 +27,7 @@ pub use accounts::{Access, Account, Accounts, Aws, Azure, Cloud, Declarations, G
 pub use backend::{Backend, BackendKind};
 pub use blueprint::{BLUEPRINTS_FOLDER, Blueprint, Input, Library, UseSetting};
 pub use data::Data;
-pub use diagnostic::{Diagnostic, Source, Span, suggest};
+pub use diagnostic::{Diagnostic, Source, Span, nearest, suggest};
 pub use editor::{Rules, common_vars_schema, config_schema, custom_tags};
 pub use existing::{
     DEFAULT_WORKSPACE, Declared, Existing, Hooks, Runner, UNIT_FILE, find as find_existing,

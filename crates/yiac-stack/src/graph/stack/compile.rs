@@ -28,6 +28,7 @@ pub(in crate::graph) fn compile(
         environment: own_environment,
         mut resolved,
         mut errors,
+        expansion,
         ..
     } = files;
     let entries = &scope.entries[at];
@@ -94,6 +95,7 @@ pub(in crate::graph) fn compile(
         source: StackSource::Yaml,
         wanted: BTreeMap::new(),
         resolved,
+        usage: expansion.usage,
         errors,
         misleading: lower.misleading,
         needs,

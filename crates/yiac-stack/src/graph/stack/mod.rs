@@ -7,7 +7,7 @@ mod source;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
-use yiac_config::{Diagnostic, Lookup, Pin, Resolved, Span};
+use yiac_config::{Diagnostic, Lookup, Pin, Resolved, Span, Usage};
 use yiac_hcl::Wanted;
 use yiac_types::{EnvironmentId, StackId};
 
@@ -32,6 +32,8 @@ pub struct Stack {
     pub wanted: BTreeMap<usize, Wanted>,
     /// `None` when its settings have errors.
     pub resolved: Option<Resolved>,
+    /// The blueprint that it comes from, if any.
+    pub usage: Option<Usage>,
     pub errors: Vec<Diagnostic>,
     /// What `check_present` adds to its errors.
     pub(crate) misleading: Vec<Diagnostic>,

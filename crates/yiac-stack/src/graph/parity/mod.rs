@@ -1,9 +1,13 @@
 //! What differs between two environments, and whether it may.
 
+mod expected;
+mod leaves;
+
 use std::collections::{BTreeMap, BTreeSet};
 
+use leaves::flatten;
 use serde::Serialize;
-use yiac_config::{Cloud, Kind, Node};
+use yiac_config::{Cloud, Usage};
 
 use crate::{Stack, StackGraph};
 
@@ -14,7 +18,7 @@ pub enum Parity {
     Forbidden,
     /// Not forbidden, but production may then meet what was never tried.
     Other,
-    /// Size, count, names, addresses, gates, reviewers and accounts.
+    /// Size, count, names, a network's own addresses, gates, reviewers and accounts.
     Expected,
 }
 
@@ -28,8 +32,8 @@ pub struct Difference {
     pub values: [Option<String>; 2],
 }
 
-const EXPECTED_WORDS: &str = "account address capacity cidr count cpu days gb instance location max memory min name \
-    prefixes region replicas replication retention size sku space subscription tags tier zone zones";
+/// Starts the path of a blueprint's input.
+const INPUTS: &str = "inputs.";
 /// Stands for a whole stack or entry.
 const PRESENT: &str = "present";
 
@@ -77,17 +81,24 @@ fn compare(stacks: [Option<&Stack>; 2]) -> Vec<(Parity, String, [Option<String>;
         )];
     };
     let mut found = Vec::new();
-    let mut add = |sides: [BTreeMap<String, String>; 2], parity: &dyn Fn(&str) -> Parity| {
+    let mut add = |sides: [BTreeMap<String, String>; 2], parity: &dyn Fn(&str, &str) -> Parity| {
         for path in sides
             .iter()
             .flat_map(BTreeMap::keys)
             .collect::<BTreeSet<_>>()
         {
             let values = sides.each_ref().map(|side| side.get(path).cloned());
-            found.extend((values[0] != values[1]).then(|| (parity(path), path.clone(), values)));
+            // Where the two values are judged differently, the stricter verdict holds.
+            let strictest = values
+                .iter()
+                .flatten()
+                .map(|value| parity(path, value))
+                .min();
+            let differing = strictest.filter(|_| values[0] != values[1]);
+            found.extend(differing.map(|parity| (parity, path.clone(), values)));
         }
     };
-    add([a, b].map(settings), &|_| Parity::Expected);
+    add([a, b].map(settings), &|_, _| Parity::Expected);
     for (name, first) in a
         .providers
         .0
@@ -118,8 +129,37 @@ fn compare(stacks: [Option<&Stack>; 2]) -> Vec<(Parity, String, [Option<String>;
                 )]
                 .into()
             }),
-            &|_| parity,
+            &|_, _| parity,
         );
+    }
+    let blueprints = [a, b].map(|stack| stack.usage.as_ref());
+    let named =
+        |usage: Option<&Usage>| usage.map(|it| ("blueprint".to_owned(), it.blueprint.clone()));
+    add(
+        blueprints.map(|it| named(it).into_iter().collect()),
+        &|_, _| Parity::Other,
+    );
+    let shared = blueprints[0]
+        .zip(blueprints[1])
+        .filter(|(a, b)| a.blueprint == b.blueprint);
+    if let Some((first, second)) = shared {
+        let inputs = expected::Inputs::of([a, b]);
+        for name in first
+            .inputs
+            .keys()
+            .chain(second.inputs.keys())
+            .collect::<BTreeSet<_>>()
+        {
+            let side = |usage: &Usage| {
+                let value = usage.inputs.get(name).into_iter();
+                value
+                    .flat_map(|it| flatten(it, &format!("{INPUTS}{name}")))
+                    .collect()
+            };
+            add([first, second].map(side), &|path, value| {
+                inputs.parity(name, &path[INPUTS.len()..], value)
+            });
+        }
     }
     for key in a
         .written
@@ -128,6 +168,15 @@ fn compare(stacks: [Option<&Stack>; 2]) -> Vec<(Parity, String, [Option<String>;
         .collect::<BTreeSet<_>>()
     {
         let (entry, bodies) = (key.to_string(), [a, b].map(|stack| stack.written.get(key)));
+        // The inputs say all that differs in what one blueprint makes.
+        if shared.is_some()
+            && bodies
+                .iter()
+                .flatten()
+                .all(|it| it.span.instance().is_some())
+        {
+            continue;
+        }
         let side = |it: Option<&crate::entry::Entry>| match it {
             Some(it) if bodies.iter().all(Option::is_some) => {
                 flatten(&it.body(), &entry).into_iter().collect()
@@ -137,14 +186,13 @@ fn compare(stacks: [Option<&Stack>; 2]) -> Vec<(Parity, String, [Option<String>;
                 .into_iter()
                 .collect(),
         };
-        add(bodies.map(side), &|path| {
-            let mut words = path[entry.len()..].split(['.', '_', '[']);
-            if words.any(|word| EXPECTED_WORDS.split(' ').any(|it| it == word)) {
-                Parity::Expected
-            } else {
-                Parity::Other
-            }
-        });
+        add(
+            bodies.map(side),
+            &|path, value| match &path[entry.len()..] {
+                "" => Parity::Other,
+                inside => expected::of_field(&key.kind, inside, value),
+            },
+        );
     }
     found
 }
@@ -154,7 +202,8 @@ fn settings(stack: &Stack) -> BTreeMap<String, String> {
         return BTreeMap::new();
     };
     let is_shown = |key: &str| {
-        key != "id"
+        // Variables count where they are used, in an input or an entry.
+        !["id", "use", "vars"].contains(&key)
             && Cloud::ALL
                 .iter()
                 .all(|cloud| cloud.keys().0 != key && cloud.keys().1 != key)
@@ -192,39 +241,4 @@ fn settings(stack: &Stack) -> BTreeMap<String, String> {
         ),
     ]);
     all
-}
-
-/// Each value below `node`, by its path. A list of plain values is one value.
-fn flatten(node: &Node, path: &str) -> Vec<(String, String)> {
-    match &node.kind {
-        Kind::Null => Vec::new(),
-        Kind::Scalar { text, .. } => vec![(path.to_owned(), text.clone())],
-        Kind::List(items) if items.iter().all(|item| item.text().is_some()) => {
-            vec![(
-                path.to_owned(),
-                format!(
-                    "[{}]",
-                    items.iter().map(Node::key).collect::<Vec<_>>().join(", ")
-                ),
-            )]
-        }
-        Kind::List(items) => items
-            .iter()
-            .enumerate()
-            .flat_map(|(at, item)| flatten(item, &format!("{path}[{at}]")))
-            .collect(),
-        Kind::Map(pairs) => pairs
-            .iter()
-            .flat_map(|(key, value)| flatten(value, &format!("{path}.{}", key.key())))
-            .collect(),
-        Kind::Tagged(tag, inner) => flatten(inner, path)
-            .into_iter()
-            .map(|(path, value)| {
-                (
-                    path,
-                    format!("!{} {value}", format!("{tag:?}").to_lowercase()),
-                )
-            })
-            .collect(),
-    }
 }
