@@ -45,4 +45,20 @@ fn a_change_from_a_blueprint_leads_to_its_line_and_to_each_environments_input() 
     repo.yiac("apply --yes").exits(0);
     write(2);
     insta::assert_snapshot!(repo.yiac("plan --format markdown").exits(0).stdout);
+    repo.edit(
+        "blueprints/web/resources.yaml",
+        "!var image",
+        "!fn {tonumber: [!var image]}",
+    )
+    .yiac("plan lab/dev --format markdown")
+    .exits(1)
+    .says("(`resources.yaml:2`; `image` at `lab/dev/common_vars.yaml:1`)");
+    repo.edit(
+        "blueprints/web/resources.yaml",
+        "!fn {tonumber: [!var image]}",
+        "!path {a: !var image}",
+    )
+    .yiac("plan lab/dev --format markdown")
+    .exits(2)
+    .says("(`resources.yaml:2`; `use` at `lab/dev/common_vars.yaml:3`)");
 }

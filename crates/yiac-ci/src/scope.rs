@@ -3,7 +3,7 @@
 use yiac_error::Error;
 use yiac_host::Host;
 use yiac_pipeline::hash_of;
-use yiac_plan::{Place, Report, Safe};
+use yiac_plan::{Input, Place, Report, Safe};
 
 /// GitHub allows a label 50 characters.
 const FOLDER_IN_LABEL: usize = 30;
@@ -62,31 +62,30 @@ impl Scope {
         if self.0.is_empty() {
             return report;
         }
-        let relocate = |place: &mut Option<Place>| {
-            // A workflow file lies above the consumer, so its path starts with `../`.
-            if let Some(place) = place
-                && let Some(file) = yiac_config::join_path(&self.0, &place.file)
-            {
-                place.file = file;
+        let relocate = |place: &mut Option<Place>, inputs: &mut [Input]| {
+            let given = inputs.iter_mut().map(|input| &mut input.place);
+            for place in place.iter_mut().chain(given) {
+                // A workflow file lies above the consumer, so its path starts with `../`.
+                if !place.file.starts_with(yiac_config::PLATFORM_FOLDER)
+                    && let Some(file) = yiac_config::join_path(&self.0, &place.file)
+                {
+                    place.file = file;
+                }
             }
         };
-        report
-            .errors
-            .iter_mut()
-            .for_each(|it| relocate(&mut it.place));
+        for error in &mut report.errors {
+            relocate(&mut error.place, &mut error.inputs);
+        }
         for stack in &mut report.stacks {
-            stack
-                .errors
-                .iter_mut()
-                .for_each(|it| relocate(&mut it.place));
-            stack
-                .findings
-                .iter_mut()
-                .for_each(|it| relocate(&mut it.place));
-            stack
-                .changes
-                .iter_mut()
-                .for_each(|it| relocate(&mut it.place));
+            for error in &mut stack.errors {
+                relocate(&mut error.place, &mut error.inputs);
+            }
+            for finding in &mut stack.findings {
+                relocate(&mut finding.place, &mut []);
+            }
+            for change in &mut stack.changes {
+                relocate(&mut change.place, &mut change.inputs);
+            }
         }
         report.topic = self.tag();
         report.notes.insert(

@@ -30,6 +30,10 @@ where
         }
     }
 
+    fn is_ignored(&self, path: &str) -> bool {
+        !path.starts_with(PLATFORM_FOLDER) && self.consumer.is_ignored(path)
+    }
+
     fn note_use(&self, path: &str) {
         self.consumer.note_use(path);
     }

@@ -39,6 +39,29 @@ impl Span {
         self.trail.as_ref()?.instance.as_deref()
     }
 
+    /// The other lines that explain this text, each with a word for it: the inputs and variables that it was made from,
+    /// the `!var` that takes it, or else the stack's line under `use`.
+    pub fn related(&self) -> Vec<Given> {
+        let Some(trail) = &self.trail else {
+            return Vec::new();
+        };
+        let named = |name: &str, span: &Span| Given {
+            name: name.to_owned(),
+            span: span.clone(),
+        };
+        // Where the text took the place of a `!var`, it is the first variable's value itself.
+        let others = trail
+            .variables
+            .iter()
+            .skip(usize::from(trail.read_at.is_some()));
+        let taken = trail.read_at.iter().map(|span| named("!var", span));
+        let mut related: Vec<_> = taken.chain(others.cloned()).collect();
+        if related.is_empty() {
+            related.extend(trail.instance.iter().map(|it| named("use", &it.used_at)));
+        }
+        related
+    }
+
     pub fn is_platform(&self) -> bool {
         self.path().starts_with(PLATFORM_FOLDER)
     }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
 
-use yiac_config::{Diagnostic, Span};
-use yiac_plan::{Place, Problem, Safe, StackReport, Status};
+use yiac_config::{Diagnostic, Given, Span};
+use yiac_plan::{Input, Place, Problem, Safe, StackReport, Status};
 
 /// Sources are shared, since one failure may stop several stacks.
 #[derive(Debug, Clone)]
@@ -63,6 +63,7 @@ impl Error {
     pub fn problems(&self) -> Vec<Problem> {
         let from_input = |it: &Diagnostic| Problem {
             place: Some(place(&it.span)),
+            inputs: it.span.related().iter().map(input).collect(),
             ..Problem::new(&it.message, it.advice())
         };
         match self {
@@ -129,6 +130,13 @@ pub fn place(span: &Span) -> Place {
     Place {
         file: span.path().to_owned(),
         line: span.line(),
+    }
+}
+
+pub fn input(given: &Given) -> Input {
+    Input {
+        name: Safe::from_input(&given.name),
+        place: place(&given.span),
     }
 }
 

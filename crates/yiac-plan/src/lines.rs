@@ -57,15 +57,17 @@ impl Change {
         line(' ', heading).text
     }
 
+    /// What the provider will compute for a new resource says little, so it shares one line, with no old value.
+    pub(crate) fn is_computed(&self, attribute: &Attribute) -> bool {
+        attribute.after == Shown::Unknown
+            && self.action != Action::Update
+            && !attribute.forces_replacement
+            && !attribute.path.is_empty()
+    }
+
     pub fn lines(&self) -> Vec<Line> {
-        // What the provider will compute for a new resource says little, so it shares one line.
-        let is_computed = |it: &&Attribute| {
-            it.after == Shown::Unknown
-                && self.action != Action::Update
-                && !it.forces_replacement
-                && !it.path.is_empty()
-        };
-        let (computed, given): (Vec<_>, Vec<_>) = self.attributes.iter().partition(is_computed);
+        let (computed, given): (Vec<_>, Vec<_>) =
+            self.attributes.iter().partition(|it| self.is_computed(it));
         let mut lines: Vec<_> = given.into_iter().flat_map(Attribute::lines).collect();
         if !computed.is_empty() {
             let paths: Vec<_> = computed.iter().map(|attribute| &*attribute.path).collect();

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Place, Safe};
+use crate::{Input, Place, Safe};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Problem {
@@ -10,6 +10,9 @@ pub struct Problem {
     pub detail: Safe,
     pub help: Safe,
     pub place: Option<Place>,
+    /// The lines that brought the text at `place` into its stack.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub inputs: Vec<Input>,
 }
 
 impl Problem {

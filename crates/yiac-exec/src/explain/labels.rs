@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use yiac_error::place;
+use yiac_error::{input, place};
 use yiac_plan::{Action, Change, Input, Redactor, Safe};
 use yiac_stack::{Code, Origin, entry_name, output_name};
 
@@ -64,7 +64,7 @@ pub fn annotate<'a>(
 }
 
 /// The inputs behind the fields that change. A module may call an attribute anything, so where no field is named like
-/// one that changes, all of the entry's inputs count. A blueprint's entry that takes none gets the line that uses it.
+/// one that changes, all of the entry's inputs count.
 fn inputs(change: &Change, origin: &Origin) -> Vec<Input> {
     let paths = change.attributes.iter();
     let changed: BTreeSet<_> = paths
@@ -75,19 +75,15 @@ fn inputs(change: &Change, origin: &Origin) -> Vec<Input> {
             .fields
             .iter()
             .any(|(field, _)| changed.contains(field.as_str()));
-    let input = |name: &str, span| Input {
-        name: Safe::from_input(name),
-        place: place(span),
-    };
-    let taken = origin
-        .inputs
-        .iter()
-        .filter(|(field, _)| is_whole || changed.contains(field.as_str()));
-    let mut inputs: BTreeSet<_> = taken
-        .map(|(_, given)| input(&given.name, &given.span))
-        .collect();
+    inputs_of(origin, &|field| is_whole || changed.contains(field))
+}
+
+/// The inputs that an entry's `wanted` fields take. A blueprint's entry that takes none gets the line that uses it.
+pub(super) fn inputs_of(origin: &Origin, wanted: &dyn Fn(&str) -> bool) -> Vec<Input> {
+    let taken = origin.inputs.iter().filter(|(field, _)| wanted(field));
+    let mut inputs: BTreeSet<_> = taken.map(|(_, given)| input(given)).collect();
     if inputs.is_empty() {
-        inputs.extend(origin.span.instance().map(|it| input("use", &it.used_at)));
+        inputs.extend(origin.span.related().iter().map(input));
     }
     inputs.into_iter().collect()
 }

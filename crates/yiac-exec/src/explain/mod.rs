@@ -137,6 +137,7 @@ fn problem(message: &Message, code: Option<&Code>, redactor: &Redactor) -> Probl
         },
         detail: redactor.text(format!("{detail}{in_module}").trim()),
         place: source.place,
+        inputs: source.inputs,
         ..Problem::default()
     }
 }

@@ -2,15 +2,17 @@
 
 use yiac_engine::{Message, ROOT_FILE};
 use yiac_error::place;
-use yiac_plan::{Place, Redactor};
+use yiac_plan::{Input, Place, Redactor};
 use yiac_stack::{Code, LineOwner, Root};
 
 use super::entry_label;
+use super::labels::inputs_of;
 
 pub(super) struct Source {
     /// An entry, a resource or a check.
     pub subject: Option<String>,
     pub place: Option<Place>,
+    pub inputs: Vec<Input>,
     /// A file and line that are not the consumer's own.
     pub in_module: Option<String>,
 }
@@ -43,8 +45,13 @@ impl Source {
             (None, entry) => entry,
         };
         let (in_own_file, in_module) = locate(message, code);
+        let is_meant = |name: &str| field.as_deref().is_none_or(|field| field == name);
         Self {
             subject,
+            inputs: origin
+                .iter()
+                .flat_map(|it| inputs_of(it, &is_meant))
+                .collect(),
             place: in_own_file.or(origin.map(|it| place(it.span_of(field.as_deref())))),
             in_module,
         }

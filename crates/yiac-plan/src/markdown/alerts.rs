@@ -131,7 +131,7 @@ impl Page<'_> {
             let mut item = format!(
                 "{subject}: {}{}\n",
                 prose(&clipped(&problem.message)),
-                self.link(&problem.place)
+                self.links(&problem.place, &problem.inputs)
             );
             item.extend(
                 (!problem.detail.is_empty())

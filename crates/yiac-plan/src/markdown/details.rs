@@ -30,20 +30,27 @@ fn likeness(stack: &StackReport, change: &Change) -> Option<String> {
         Shown::Text(text) => text.contains(HIDDEN.trim_end_matches(')')),
         Shown::Absent | Shown::Unknown | Shown::Literal(_) => false,
     };
-    let mut values = change
+    // IDs, other computed values that are thrown away and the code's lines are each environment's own. No diff shows them.
+    let mut shown = Change {
+        id: None,
+        place: None,
+        inputs: Vec::new(),
+        ..change.clone()
+    };
+    for attribute in shown
+        .attributes
+        .iter_mut()
+        .filter(|it| change.is_computed(it))
+    {
+        attribute.before = Shown::Absent;
+    }
+    let mut values = shown
         .attributes
         .iter()
         .flat_map(|it| [&it.before, &it.after]);
     if stack.status == Status::Failed || values.any(is_hidden) {
         return None;
     }
-    // The object's ID and the code's lines are each environment's own, and the diff shows neither.
-    let shown = Change {
-        id: None,
-        place: None,
-        inputs: Vec::new(),
-        ..change.clone()
-    };
     Some(json!([stack.status, stack.digest.is_some(), shown]).to_string())
 }
 
