@@ -52,9 +52,9 @@ outputs:
   sarif:
     description: With `plan`, the path of the findings, as SARIF.
     value: ${{ steps.yiac.outputs.sarif }}
-  waves:
-    description: From `ci discover`, the plan jobs of each wave, as JSON.
-    value: ${{ steps.yiac.outputs.waves }}
+  plans:
+    description: From `ci discover`, `ci review` and `ci apply`, the plan jobs of the next round, as JSON.
+    value: ${{ steps.yiac.outputs.plans }}
   apply:
     description: From `ci discover`, whether this run applies.
     value: ${{ steps.yiac.outputs.apply }}
@@ -65,7 +65,7 @@ outputs:
     description: From `ci discover`, how the names of this consumer's artifacts start.
     value: ${{ steps.yiac.outputs.artifacts }}
   jobs:
-    description: From `ci review`, the wave's apply jobs, as JSON.
+    description: From `ci review`, the round's apply jobs, as JSON.
     value: ${{ steps.yiac.outputs.jobs }}
 
 runs:

@@ -53,7 +53,7 @@ jobs:
     outputs:
       artifacts: ${{ steps.yiac.outputs.artifacts }}
       manifest: ${{ steps.yiac.outputs.manifest }}
-      waves: ${{ steps.yiac.outputs.waves }}
+      plans: ${{ steps.yiac.outputs.plans }}
     steps:
       - &consumer
         name: Check out the consumer
@@ -96,12 +96,12 @@ jobs:
   plan:
     name: plan ${{ matrix.job.name }}
     needs: discover
-    if: fromJSON(needs.discover.outputs.waves || '[]')[0]
+    if: fromJSON(needs.discover.outputs.plans || '[]')[0]
     strategy:
       fail-fast: false
       max-parallel: ${{ inputs.max-parallel }}
       matrix:
-        job: ${{ fromJSON(needs.discover.outputs.waves)[0] }}
+        job: ${{ fromJSON(needs.discover.outputs.plans) }}
     runs-on: ${{ matrix.job.runner }}
     timeout-minutes: ${{ inputs.plan-timeout-minutes }}
     permissions:

@@ -54,6 +54,9 @@ on:
       stack-secrets:
         description: The secrets that stacks read with !secret, as lines of a name, a colon and a JSON string.
         required: false
+      module-tokens:
+        description: Tokens that fetch private modules and submodules, as lines of a host, a colon and a token.
+        required: false
       platform-token:
         description: A token that can read the platform's repository, if it is private.
         required: false
@@ -89,7 +92,7 @@ jobs:
       apply: ${{ steps.yiac.outputs.apply }}
       artifacts: ${{ steps.yiac.outputs.artifacts }}
       manifest: ${{ steps.yiac.outputs.manifest }}
-      waves: ${{ steps.yiac.outputs.waves }}
+      plans: ${{ steps.yiac.outputs.plans }}
     steps:
       - name: Check out the consumer
         uses: actions/checkout@9c091bb21b7c1c1d1991bb908d89e4e9dddfe3e0 # v7.0.0
@@ -120,6 +123,7 @@ jobs:
           YIAC_FOLDER: ${{ inputs.working-directory }}
           YIAC_SELECT: ${{ inputs.select }}
           YIAC_MODE: ${{ inputs.mode }}
+          YIAC_MODULE_TOKENS: ${{ secrets.module-tokens }}
           IAC_RUNNER: ${{ vars.IAC_RUNNER }}
       - name: Upload the results
         if: always()
@@ -130,192 +134,65 @@ jobs:
           if-no-files-found: ignore
           overwrite: true
 
-  # A wave follows the one before it even if that failed: yiac holds back only the
-  # stacks that depend on the failure.
-  wave-1:
+  plan:
     needs: discover
-    if: ${{ !cancelled() && fromJSON(needs.discover.outputs.waves || '[]')[0] }}
-    uses: ./.github/workflows/wave.yml
+    if: ${{ !cancelled() && fromJSON(needs.discover.outputs.plans || '[]')[0] }}
+    uses: ./.github/workflows/plan.yml
     with:
-      wave: 1
-      plans: ${{ toJSON(fromJSON(needs.discover.outputs.waves)[0]) }}
-      apply: ${{ needs.discover.outputs.apply == 'true' }}
-      max-parallel: ${{ inputs.max-parallel }}
-      runner: ${{ inputs.runner }}
-      serial-apply: ${{ inputs.serial-apply }}
+      plans: ${{ needs.discover.outputs.plans }}
       artifacts: ${{ needs.discover.outputs.artifacts }}
       manifest: ${{ needs.discover.outputs.manifest }}
       working-directory: ${{ inputs.working-directory }}
-      timeout-minutes: ${{ inputs.timeout-minutes }}
+      max-parallel: ${{ inputs.max-parallel }}
       plan-timeout-minutes: ${{ inputs.plan-timeout-minutes }}
+    permissions:
+      contents: read
+      id-token: write
+    secrets: &secrets
+      stack-secrets: ${{ secrets.stack-secrets }}
+      module-tokens: ${{ secrets.module-tokens }}
+      platform-token: ${{ secrets.platform-token }}
+      ARM_CLIENT_SECRET: ${{ secrets.ARM_CLIENT_SECRET }}
+      IAC_GITHUB_APP_KEY: ${{ secrets.IAC_GITHUB_APP_KEY }}
+
+  # It follows a failed plan too: yiac holds back only the stacks that depend on the failure.
+  apply:
+    needs: [discover, plan]
+    if: ${{ !cancelled() && needs.discover.outputs.apply == 'true' && fromJSON(needs.discover.outputs.plans || '[]')[0] }}
+    uses: ./.github/workflows/rounds.yml
+    with:
+      artifacts: ${{ needs.discover.outputs.artifacts }}
+      manifest: ${{ needs.discover.outputs.manifest }}
+      working-directory: ${{ inputs.working-directory }}
+      max-parallel: ${{ inputs.max-parallel }}
+      plan-timeout-minutes: ${{ inputs.plan-timeout-minutes }}
+      runner: ${{ inputs.runner }}
+      serial-apply: ${{ inputs.serial-apply }}
+      timeout-minutes: ${{ inputs.timeout-minutes }}
       apply-timeout-minutes: ${{ inputs.apply-timeout-minutes }}
-    permissions: &wave-permissions
+    permissions:
       actions: read
       contents: read
       deployments: write
       id-token: write
       pull-requests: read
-    secrets: &wave-secrets
-      stack-secrets: ${{ secrets.stack-secrets }}
-      platform-token: ${{ secrets.platform-token }}
-      ARM_CLIENT_SECRET: ${{ secrets.ARM_CLIENT_SECRET }}
-      IAC_GITHUB_APP_KEY: ${{ secrets.IAC_GITHUB_APP_KEY }}
-
-  wave-2:
-    needs: [discover, wave-1]
-    if: ${{ !cancelled() && fromJSON(needs.discover.outputs.waves || '[]')[1] }}
-    uses: ./.github/workflows/wave.yml
-    with:
-      wave: 2
-      plans: ${{ toJSON(fromJSON(needs.discover.outputs.waves)[1]) }}
-      apply: ${{ needs.discover.outputs.apply == 'true' }}
-      max-parallel: ${{ inputs.max-parallel }}
-      runner: ${{ inputs.runner }}
-      serial-apply: ${{ inputs.serial-apply }}
-      artifacts: ${{ needs.discover.outputs.artifacts }}
-      manifest: ${{ needs.discover.outputs.manifest }}
-      working-directory: ${{ inputs.working-directory }}
-      timeout-minutes: ${{ inputs.timeout-minutes }}
-      plan-timeout-minutes: ${{ inputs.plan-timeout-minutes }}
-      apply-timeout-minutes: ${{ inputs.apply-timeout-minutes }}
-    permissions: *wave-permissions
-    secrets: *wave-secrets
-
-  wave-3:
-    needs: [discover, wave-2]
-    if: ${{ !cancelled() && fromJSON(needs.discover.outputs.waves || '[]')[2] }}
-    uses: ./.github/workflows/wave.yml
-    with:
-      wave: 3
-      plans: ${{ toJSON(fromJSON(needs.discover.outputs.waves)[2]) }}
-      apply: ${{ needs.discover.outputs.apply == 'true' }}
-      max-parallel: ${{ inputs.max-parallel }}
-      runner: ${{ inputs.runner }}
-      serial-apply: ${{ inputs.serial-apply }}
-      artifacts: ${{ needs.discover.outputs.artifacts }}
-      manifest: ${{ needs.discover.outputs.manifest }}
-      working-directory: ${{ inputs.working-directory }}
-      timeout-minutes: ${{ inputs.timeout-minutes }}
-      plan-timeout-minutes: ${{ inputs.plan-timeout-minutes }}
-      apply-timeout-minutes: ${{ inputs.apply-timeout-minutes }}
-    permissions: *wave-permissions
-    secrets: *wave-secrets
-
-  wave-4:
-    needs: [discover, wave-3]
-    if: ${{ !cancelled() && fromJSON(needs.discover.outputs.waves || '[]')[3] }}
-    uses: ./.github/workflows/wave.yml
-    with:
-      wave: 4
-      plans: ${{ toJSON(fromJSON(needs.discover.outputs.waves)[3]) }}
-      apply: ${{ needs.discover.outputs.apply == 'true' }}
-      max-parallel: ${{ inputs.max-parallel }}
-      runner: ${{ inputs.runner }}
-      serial-apply: ${{ inputs.serial-apply }}
-      artifacts: ${{ needs.discover.outputs.artifacts }}
-      manifest: ${{ needs.discover.outputs.manifest }}
-      working-directory: ${{ inputs.working-directory }}
-      timeout-minutes: ${{ inputs.timeout-minutes }}
-      plan-timeout-minutes: ${{ inputs.plan-timeout-minutes }}
-      apply-timeout-minutes: ${{ inputs.apply-timeout-minutes }}
-    permissions: *wave-permissions
-    secrets: *wave-secrets
-
-  wave-5:
-    needs: [discover, wave-4]
-    if: ${{ !cancelled() && fromJSON(needs.discover.outputs.waves || '[]')[4] }}
-    uses: ./.github/workflows/wave.yml
-    with:
-      wave: 5
-      plans: ${{ toJSON(fromJSON(needs.discover.outputs.waves)[4]) }}
-      apply: ${{ needs.discover.outputs.apply == 'true' }}
-      max-parallel: ${{ inputs.max-parallel }}
-      runner: ${{ inputs.runner }}
-      serial-apply: ${{ inputs.serial-apply }}
-      artifacts: ${{ needs.discover.outputs.artifacts }}
-      manifest: ${{ needs.discover.outputs.manifest }}
-      working-directory: ${{ inputs.working-directory }}
-      timeout-minutes: ${{ inputs.timeout-minutes }}
-      plan-timeout-minutes: ${{ inputs.plan-timeout-minutes }}
-      apply-timeout-minutes: ${{ inputs.apply-timeout-minutes }}
-    permissions: *wave-permissions
-    secrets: *wave-secrets
-
-  wave-6:
-    needs: [discover, wave-5]
-    if: ${{ !cancelled() && fromJSON(needs.discover.outputs.waves || '[]')[5] }}
-    uses: ./.github/workflows/wave.yml
-    with:
-      wave: 6
-      plans: ${{ toJSON(fromJSON(needs.discover.outputs.waves)[5]) }}
-      apply: ${{ needs.discover.outputs.apply == 'true' }}
-      max-parallel: ${{ inputs.max-parallel }}
-      runner: ${{ inputs.runner }}
-      serial-apply: ${{ inputs.serial-apply }}
-      artifacts: ${{ needs.discover.outputs.artifacts }}
-      manifest: ${{ needs.discover.outputs.manifest }}
-      working-directory: ${{ inputs.working-directory }}
-      timeout-minutes: ${{ inputs.timeout-minutes }}
-      plan-timeout-minutes: ${{ inputs.plan-timeout-minutes }}
-      apply-timeout-minutes: ${{ inputs.apply-timeout-minutes }}
-    permissions: *wave-permissions
-    secrets: *wave-secrets
-
-  wave-7:
-    needs: [discover, wave-6]
-    if: ${{ !cancelled() && fromJSON(needs.discover.outputs.waves || '[]')[6] }}
-    uses: ./.github/workflows/wave.yml
-    with:
-      wave: 7
-      plans: ${{ toJSON(fromJSON(needs.discover.outputs.waves)[6]) }}
-      apply: ${{ needs.discover.outputs.apply == 'true' }}
-      max-parallel: ${{ inputs.max-parallel }}
-      runner: ${{ inputs.runner }}
-      serial-apply: ${{ inputs.serial-apply }}
-      artifacts: ${{ needs.discover.outputs.artifacts }}
-      manifest: ${{ needs.discover.outputs.manifest }}
-      working-directory: ${{ inputs.working-directory }}
-      timeout-minutes: ${{ inputs.timeout-minutes }}
-      plan-timeout-minutes: ${{ inputs.plan-timeout-minutes }}
-      apply-timeout-minutes: ${{ inputs.apply-timeout-minutes }}
-    permissions: *wave-permissions
-    secrets: *wave-secrets
-
-  wave-8:
-    needs: [discover, wave-7]
-    if: ${{ !cancelled() && fromJSON(needs.discover.outputs.waves || '[]')[7] }}
-    uses: ./.github/workflows/wave.yml
-    with:
-      wave: 8
-      plans: ${{ toJSON(fromJSON(needs.discover.outputs.waves)[7]) }}
-      apply: ${{ needs.discover.outputs.apply == 'true' }}
-      max-parallel: ${{ inputs.max-parallel }}
-      runner: ${{ inputs.runner }}
-      serial-apply: ${{ inputs.serial-apply }}
-      artifacts: ${{ needs.discover.outputs.artifacts }}
-      manifest: ${{ needs.discover.outputs.manifest }}
-      working-directory: ${{ inputs.working-directory }}
-      timeout-minutes: ${{ inputs.timeout-minutes }}
-      plan-timeout-minutes: ${{ inputs.plan-timeout-minutes }}
-      apply-timeout-minutes: ${{ inputs.apply-timeout-minutes }}
-    permissions: *wave-permissions
-    secrets: *wave-secrets
+    secrets: *secrets
 
   # The one check to require. GitHub counts a skipped check as passed, so it runs
-  # whatever happened before it.
+  # whatever happened before it. It runs none of the consumer's code.
   report:
-    needs: [discover, wave-1, wave-2, wave-3, wave-4, wave-5, wave-6, wave-7, wave-8]
-    if: always() && needs.discover.outputs.apply != 'true'
+    needs: [discover, plan, apply]
+    if: always()
     runs-on: ${{ vars.IAC_RUNNER || inputs.runner }}
     timeout-minutes: ${{ inputs.timeout-minutes }}
     permissions:
       actions: read
       contents: read
+      deployments: write
       pull-requests: write
     steps:
       - *platform
-      - &download-all
-        name: Download all results
+      - name: Download all results
         uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
           pattern: ${{ needs.discover.outputs.artifacts || 'yiac' }}-*
@@ -325,7 +202,7 @@ jobs:
         if: always()
         uses: ./platform
         with:
-          args: ci report
+          args: ci ${{ needs.discover.outputs.apply == 'true' && 'record' || 'report' }}
           cache: false
           repository: ${{ job.workflow_repository }}
           token: ${{ secrets.platform-token }}
@@ -334,43 +211,6 @@ jobs:
           YIAC_FOLDER: ${{ inputs.working-directory }}
           YIAC_MANIFEST: ${{ needs.discover.outputs.manifest }}
           YIAC_LABELS: ${{ inputs.labels }}
-          YIAC_APP_ID: ${{ inputs.app-id }}
-          YIAC_APP_PRIVATE_KEY: ${{ secrets.app-private-key }}
-      # A re-run does not replace the report that a reviewer may have approved.
-      - name: Upload the results
-        if: always()
-        uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
-        with:
-          name: ${{ needs.discover.outputs.artifacts || 'yiac' }}-report${{ github.run_attempt != '1' && format('-{0}', github.run_attempt) || '' }}
-          path: ${{ runner.temp }}/yiac/out
-          if-no-files-found: ignore
-          overwrite: true
-
-  record:
-    needs: [discover, wave-1, wave-2, wave-3, wave-4, wave-5, wave-6, wave-7, wave-8]
-    if: always() && needs.discover.outputs.apply == 'true'
-    runs-on: ${{ vars.IAC_RUNNER || inputs.runner }}
-    timeout-minutes: ${{ inputs.timeout-minutes }}
-    permissions:
-      actions: read
-      contents: read
-      deployments: write
-      pull-requests: write
-    steps:
-      - *platform
-      - *download-all
-      - name: Record
-        if: always()
-        uses: ./platform
-        with:
-          args: ci record
-          cache: false
-          repository: ${{ job.workflow_repository }}
-          token: ${{ secrets.platform-token }}
-        env:
-          YIAC_GITHUB_TOKEN: ${{ github.token }}
-          YIAC_FOLDER: ${{ inputs.working-directory }}
-          YIAC_MANIFEST: ${{ needs.discover.outputs.manifest }}
           YIAC_APP_ID: ${{ inputs.app-id }}
           YIAC_APP_PRIVATE_KEY: ${{ secrets.app-private-key }}
       # Vouches to later runs for the records that this job stored.
@@ -382,11 +222,12 @@ jobs:
           path: ${{ runner.temp }}/yiac/proof
           if-no-files-found: ignore
           overwrite: true
+      # A re-run does not replace the pull request's report that a reviewer may have approved.
       - name: Upload the results
         if: always()
         uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
-          name: ${{ needs.discover.outputs.artifacts || 'yiac' }}-report
+          name: ${{ needs.discover.outputs.artifacts || 'yiac' }}-report${{ needs.discover.outputs.apply != 'true' && github.run_attempt != '1' && format('-{0}', github.run_attempt) || '' }}
           path: ${{ runner.temp }}/yiac/out
           if-no-files-found: ignore
           overwrite: true

@@ -83,6 +83,7 @@ fn only_plan_jobs_use_the_cache_that_a_plan_can_write() {
     let mut cached = Vec::new();
     for name in [
         "pipeline",
+        "plan",
         "wave",
         "drift",
         "compat",

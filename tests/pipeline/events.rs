@@ -119,7 +119,7 @@ fn a_fork_and_dependabot_get_validation_and_a_reason_but_no_green_plan() {
     dependabot.set("GITHUB_ACTOR", "dependabot[bot]");
     for (run, origin) in [(&mut fork, "a fork"), (&mut dependabot, "Dependabot")] {
         run.play().ends(1, "");
-        assert_eq!(run.outputs["waves"], json!([]));
+        assert_eq!(run.outputs["plans"], json!([]));
         assert_has(
             &run.summary,
             &format!("nothing was planned: GitHub gives a pull request from {origin} no"),
@@ -169,7 +169,7 @@ fn git_failing_to_tell_ancestry_is_an_error() {
 
 #[test]
 fn every_job_has_a_time_limit_that_the_caller_sets() {
-    for name in ["pipeline", "wave", "drift"] {
+    for name in ["pipeline", "plan", "wave", "drift"] {
         let text = std::fs::read_to_string(project().join(format!(".github/workflows/{name}.yml")))
             .unwrap();
         let limits = text.matches("\n    timeout-minutes: ${{ inputs.").count();

@@ -11,9 +11,9 @@ fn any_number_of_stacks_fits_in_balanced_batches() {
     let repo = Repo::new();
     let mut run = repo.push();
     run.discover().exits(0);
-    assert_eq!(run.outputs["waves"], json!([]));
+    assert_eq!(run.outputs["plans"], json!([]));
 
-    for (from, count) in [(0, 256), (256, 257), (257, 2000)] {
+    for (from, count) in [(0, 64), (64, 256), (256, 257), (257, 2000)] {
         (from..count).for_each(|n| _ = repo.holds(&format!("e{}/s{n}", n % 20), "one"));
         let mut run = repo.push();
         run.discover().exits(0);
@@ -30,15 +30,28 @@ fn any_number_of_stacks_fits_in_balanced_batches() {
         );
         assert_eq!((stacks.len(), sizes.iter().sum()), (count, count));
         assert!(
-            sizes.len() <= 256 && sizes.iter().max().unwrap() - sizes.iter().min().unwrap() <= 1,
+            sizes.len() <= if count == 64 { 10 } else { 256 }
+                && sizes.iter().max().unwrap() - sizes.iter().min().unwrap() <= 1,
             "{sizes:?}"
         );
-        assert_eq!(
-            run.outputs["waves"][0].as_array().unwrap().len(),
-            sizes.len()
-        );
+        assert_eq!(run.outputs["plans"].as_array().unwrap().len(), sizes.len());
         assert!(run.outputs.to_string().len() < 10_000);
     }
+}
+
+#[test]
+fn a_large_stack_gets_a_job_of_its_own_and_small_ones_share() {
+    let repo = Repo::new();
+    let entries: String = (0..400).map(|n| format!("  e{n}: {{}}\n")).collect();
+    repo.stack(
+        "lab/dev/large",
+        &format!("resource.terraform_data:\n{entries}"),
+    );
+    let mut run = repo.holds("dev/a", "one").holds("dev/b", "one").pull(1);
+    run.discover().exits(0);
+    let jobs = run.outputs["plans"].as_array().unwrap();
+    let names: Vec<_> = jobs.iter().map(|job| &job["name"]).collect();
+    assert_eq!(names, ["lab/dev/a and 1 more", "lab/dev/large"]);
 }
 
 #[test]
@@ -52,7 +65,7 @@ fn jobs_are_named_after_their_stacks_and_run_on_their_runners() {
         { "key": "1-1", "name": "lab/dev/a", "runner": "large" },
         { "key": "1-2", "name": "lab/dev/b", "runner": "private" },
     ]);
-    assert_eq!(run.outputs["waves"], json!([plans]));
+    assert_eq!(run.outputs["plans"], plans);
     let runners: Vec<_> = run.outputs["jobs"]
         .as_array()
         .unwrap()
@@ -68,6 +81,7 @@ fn jobs_are_named_after_their_stacks_and_run_on_their_runners() {
 #[test]
 fn a_job_that_leaves_no_usable_report_fails_the_check() {
     let repo = Repo::new();
+    repo.settings("lab/dev/b", "runner: works-alone\n");
     let mut run = repo.holds("dev/a", "one").holds("dev/b", "one").pull(1);
     run.ends(1, "")
         .says("No report came from the `discover` job");
@@ -96,9 +110,10 @@ fn a_job_that_leaves_no_usable_report_fails_the_check() {
 #[test]
 fn a_dead_plan_job_holds_up_only_its_own_stack() {
     let repo = Repo::new();
+    repo.settings("lab/dev/b", "runner: works-alone\n");
     let mut run = repo.holds("dev/a", "one").holds("dev/b", "one").push();
     run.discover().exits(0);
-    run.outputs["waves"][0].as_array_mut().unwrap().remove(0);
+    run.outputs["plans"].as_array_mut().unwrap().remove(0);
     run.plan(1)
         .review(1)
         .approve()

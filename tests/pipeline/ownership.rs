@@ -37,7 +37,7 @@ fn neither_side_applies_until_the_old_stack_forgets_the_object() {
 }
 
 #[test]
-fn an_import_in_a_later_wave_stops_the_delete() {
+fn an_import_in_a_later_round_stops_the_delete() {
     let repo = handing_over();
     repo.settings("lab/dev/new", "after: [lab/dev/old]");
     repo.push()

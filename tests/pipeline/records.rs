@@ -55,7 +55,7 @@ fn an_apply_stores_exactly_these_payloads() {
         ["yiac:evidence", { "format": 2, "kind": "evidence", "job": job, "applies": [evidence] }],
         ["yiac", {
             "format": 2, "kind": "complete", "run": 2, "commit": commit, "seen": 0, "open": [],
-            "closed": [stored[0]["id"]], "unconfirmed": [], "vanished": [], "settled": [],
+            "closed": [stored[0]["id"]], "unconfirmed": [], "vanished": [],
             "bases": { "lab/dev": { "commit": commit, "platform": platform } },
         }],
     ]);

@@ -22,18 +22,23 @@ pub struct Run<'a> {
     /// The workflow's `working-directory`.
     pub folder: &'static str,
     env: BTreeMap<String, String>,
-    /// The latest value of each job output.
+    /// The latest value of each job output. The `plans` of a review or apply job are here as `replans`.
     pub outputs: Value,
     /// The latest job summary.
     pub summary: String,
     /// What every job printed, and its summary.
     pub log: String,
+    /// Whether any job has failed, which makes GitHub show the whole run as failed.
+    has_red_job: bool,
 }
 
 /// A job's `permissions`, from the shipped workflows.
 fn permissions(job: &str) -> BTreeMap<String, String> {
     let read = |name| fs::read_to_string(project().join(".github/workflows").join(name)).unwrap();
-    let text = read("pipeline.yml") + &read("wave.yml") + &read("drift.yml");
+    let text = ["plan.yml", "wave.yml", "pipeline.yml", "drift.yml"]
+        .map(read)
+        .concat();
+    let job = if job == "record" { "report" } else { job };
     let lines = text
         .split_once(&format!("\n  {job}:\n"))
         .unwrap()
@@ -73,6 +78,7 @@ impl<'a> Run<'a> {
             outputs,
             summary,
             log,
+            has_red_job: false,
         }
     }
 
@@ -194,10 +200,15 @@ impl<'a> Run<'a> {
             .lines()
             .filter_map(|line| line.split_once('='))
         {
+            let name = match (step, name) {
+                ("review" | "apply", "plans") => "replans",
+                _ => name,
+            };
             self.outputs[name] = serde_json::from_str(value).unwrap_or(value.into());
         }
         self.summary = read("summary");
         self.log += &format!("{outcome}{}", self.summary);
+        self.has_red_job |= outcome.code != 0;
         println!("=== run {}, {step} {entry}: {outcome}", self.id);
         // Unlike a real run, a test may repeat a job within one attempt, so each proof gets a name of its own.
         let proof = format!("proof-{}-{}", self.prefix(), self.log.len());
@@ -233,6 +244,7 @@ impl<'a> Run<'a> {
         self.repo.github.seed(json!({ "artifacts": removed }));
         fs::remove_dir_all(self.artifact("")).unwrap();
         self.attempt += 1;
+        self.has_red_job = false;
         self
     }
 
@@ -247,27 +259,34 @@ impl<'a> Run<'a> {
         self
     }
 
+    #[track_caller]
+    pub fn is_green(&mut self) -> &mut Self {
+        assert!(!self.has_red_job, "a job failed");
+        self
+    }
+
     pub fn discover(&mut self) -> Outcome {
         self.is("in_progress")
             .job("discover", "manifest", &Value::Null)
     }
 
-    /// Waves count from 1.
-    pub fn plan(&mut self, wave: usize) -> &mut Self {
-        self.matrix("plan", self.outputs["waves"][wave - 1].clone())
+    /// Rounds count from 1.
+    pub fn plan(&mut self, round: usize) -> &mut Self {
+        let output = if round == 1 { "plans" } else { "replans" };
+        self.matrix("plan", self.outputs[output].clone())
     }
 
-    pub fn review(&mut self, wave: usize) -> &mut Self {
-        self.outputs["jobs"] = json!([]);
-        self.set("YIAC_WAVE", &wave.to_string()).job(
+    pub fn review(&mut self, round: usize) -> &mut Self {
+        (self.outputs["jobs"], self.outputs["replans"]) = (json!([]), json!([]));
+        self.set("YIAC_ROUND", &round.to_string()).job(
             "review",
-            &format!("ticket-{wave}"),
+            &format!("ticket-{round}"),
             &Value::Null,
         );
         self
     }
 
-    /// Runs until the first wave's apply jobs wait for their reviewers.
+    /// Runs until the first round's apply jobs wait for their reviewers.
     pub fn until_approval(mut self) -> Self {
         self.discover().exits(0);
         self.plan(1).review(1);
@@ -295,13 +314,37 @@ impl<'a> Run<'a> {
     /// Runs every job but the last, with a reviewer who approves whatever is asked.
     pub fn play(&mut self) -> &mut Self {
         self.discover();
-        for wave in 1..=self.outputs["waves"].as_array().unwrap().len() {
-            self.plan(wave);
-            if self.outputs["apply"] == true {
-                self.review(wave).approve().apply();
-            }
+        if self.outputs["plans"] == json!([]) {
+            return self;
+        }
+        self.plan(1);
+        if self.outputs["apply"] == true {
+            self.play_from(1);
         }
         self
+    }
+
+    /// Runs the rounds that are left, starting with the review of this one.
+    pub fn play_from(&mut self, first: usize) -> &mut Self {
+        for round in first.. {
+            if self.review(round).approve().apply().outputs["replans"] == json!([]) {
+                break;
+            }
+            self.plan(round + 1);
+        }
+        self
+    }
+
+    /// The key of each job of a kind that has left a result, such as `1-1`, which starts with its round.
+    pub fn jobs(&self, kind: &str) -> Vec<String> {
+        let start = format!("{}-{kind}-", self.prefix());
+        let names = fs::read_dir(self.artifact("")).unwrap();
+        let names = names.map(|it| it.unwrap().file_name().into_string().unwrap());
+        let mut keys: Vec<_> = names
+            .filter_map(|it| Some(it.strip_prefix(&start)?.to_owned()))
+            .collect();
+        keys.sort();
+        keys
     }
 
     /// Runs the last job, and checks its exit code and each stack's status, written as `dev/a applied, dev/b waiting`.

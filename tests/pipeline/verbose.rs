@@ -13,7 +13,8 @@ fn the_log_has_each_git_command_and_decision_but_no_token() {
         "running git fetch --no-tags",
         "running git cat-file --batch",
         "no `complete` record is confirmed",
-        "lab/dev/b is affected, in wave 2: its environment has no complete apply yet",
+        "lab/dev/b is affected: its environment has no complete apply yet",
+        "lab/dev/b waits. It comes after `lab/dev/a`",
         "the apply of lab/dev/a is permitted: reviewer approved this very plan",
     ] {
         assert_has(&first.log, line);

@@ -1,4 +1,5 @@
-//! An apply job: confirms the approval before it mints a token, plans again, and applies only the approved plan.
+//! An apply job: confirms the approval before it mints a token, and then takes its stacks in order. It plans
+//! each again, and applies only the approved plan.
 
 use std::cell::RefCell;
 
@@ -8,14 +9,14 @@ use yiac_error::{Error, stop};
 use yiac_exec::{ApplyOptions, Phase, Progress, Session};
 use yiac_github::Client;
 use yiac_pipeline::{
-    AffectedStack, ApplyChecks, ApplyJob, Applying, Evidence, JobKind, JobResult, Snapshot,
+    AffectedStack, ApplyChecks, ApplyJob, ApplyTurns, Applying, Evidence, Snapshot, Turn,
     check_checkout, open_ticket, unreplaced_secrets,
 };
-use yiac_plan::{Problem, Report, StackReport, Stage, Status};
+use yiac_plan::{Problem, Report, Stage, Status};
 use yiac_repo::Consumer;
 
 use crate::context::Job;
-use crate::plan::Sources;
+use crate::plan::{Sources, ask_for_round};
 use crate::review::ticket_file;
 use crate::{records, safeguards};
 
@@ -25,16 +26,11 @@ pub async fn apply(
     progress: &dyn Progress,
 ) -> Result<Report, Error> {
     let (manifest, github, key) = (job.manifest()?, job.github()?, job.matrix("key")?);
-    let wave = key
-        .split('-')
-        .next()
-        .and_then(|wave| wave.parse::<usize>().ok())
-        .unwrap_or(1)
-        .saturating_sub(1);
+    let ticket_hash = job.matrix("ticket")?;
     // A refusal here leaves no job result, so that an earlier attempt's account of what it applied stands.
     let (ticket, batch) = open_ticket(
-        job.read(&ticket_file(wave)).as_deref(),
-        &job.matrix("ticket")?,
+        job.read(&ticket_file(job.round()?)).as_deref(),
+        &ticket_hash,
         &key,
         &job.run,
     )?;
@@ -43,7 +39,7 @@ pub async fn apply(
         .iter()
         .filter(|stack| batch.stacks.contains_key(&stack.id))
         .collect();
-    let checks = gather_checks(job, &github, consumer, &affected).await;
+    let mut checks = gather_checks(job, &github, consumer, &affected).await;
     let applying = Applying {
         job: ApplyJob {
             run: job.run.id,
@@ -65,13 +61,19 @@ pub async fn apply(
         plans_again: true,
         rescue_dir: Some(job.out_dir()?),
     };
-    let result = RefCell::new(JobResult::new(&job.run, JobKind::Apply, Vec::new()));
+    let turns = ApplyTurns {
+        manifest: &manifest,
+        ticket: &ticket,
+        batch: &batch,
+    };
+    let result = RefCell::new(turns.empty_result());
 
-    let attempt = async |stack: &AffectedStack, approved: &StackReport| {
+    let attempt = async |turn: &Turn<'_>, checks: &Result<ApplyChecks, Error>| {
+        let (stack, approved) = (turn.stack, turn.approved);
         let target = sources.target(stack)?;
         let checks = checks.as_ref().map_err(Error::clone)?;
         let permit = checks.permit(stack, &batch, &target.resolved()?.backend.location())?;
-        let mut planned = session.plan(target).await;
+        let mut planned = session.plan(target.clone()).await;
         if planned.report().status == Status::Failed {
             planned.add_errors(unreplaced_secrets(
                 &ticket.secret_tags,
@@ -79,38 +81,61 @@ pub async fn apply(
                 &batch.environment,
             ));
         }
+        if let Some(waiting) = turn.put_off(planned.report()) {
+            return Ok((waiting, None));
+        }
         let Some(clearance) = permit.clear(approved, planned.report())? else {
             return Ok((planned.into_report(), None));
         };
         announced
             .get_or_try_init(|| records::store_applying(job, &github, &applying))
             .await?;
-        Ok::<_, Error>((
-            session.apply(planned, &apply_options).await,
-            Some(clearance),
-        ))
-    };
-    let approved = affected.iter().filter_map(|stack| {
-        let report = ticket.stacks.iter().find(|report| report.id == stack.id)?;
-        Some((*stack, report))
-    });
-    let outcomes = session.each(approved, async |(stack, approved)| {
-        let (mut report, clearance) = attempt(stack, approved).await.unwrap_or_else(|error| {
-            let mut refused = approved.clone();
-            stop(&mut refused, &error);
-            (refused, None)
-        });
-        if let Some(clearance) = &clearance {
-            clearance.annotate(&mut report, approved);
+        let before = turns
+            .is_read(&stack.id)
+            .then(|| planned.exports())
+            .flatten();
+        let report = session.apply(planned, &apply_options).await;
+        // If the state cannot be read again, no reader is confirmed, and each is planned in the next round.
+        if let Some(before) = before.filter(|_| report.status == Status::Applied)
+            && let Ok(opened) = session.open(&target).await
+        {
+            let after = opened.exports();
+            turns.confirm_readers(&mut result.borrow_mut(), &stack.id, |read| {
+                before.agree_on(&after, read)
+            });
         }
-        // Written after each stack, in case the job is killed.
-        result.borrow_mut().stacks.push(report.clone());
-        job.write(&format!("apply-{key}.json"), &*result.borrow())
-            .map(|_| (stack, report, clearance))
-    });
-    let outcomes = outcomes.await.into_iter().collect::<Result<Vec<_>, _>>()?;
+        Ok::<_, Error>((report, Some(clearance)))
+    };
+    let mut outcomes = Vec::new();
+    loop {
+        let due = turns.next(&result.borrow());
+        if due.is_empty() {
+            break;
+        }
+        if !outcomes.is_empty() {
+            checks = checks.and_then(|checks| with_present_tip(job, consumer, checks));
+        }
+        let taken = session.each(due, async |turn| {
+            let (mut report, clearance) = attempt(&turn, &checks).await.unwrap_or_else(|error| {
+                let mut refused = turn.approved.clone();
+                stop(&mut refused, &error);
+                (refused, None)
+            });
+            if let Some(clearance) = &clearance {
+                clearance.annotate(&mut report, turn.approved);
+            }
+            // Written after each stack, in case the job is killed.
+            result.borrow_mut().stacks.push(report.clone());
+            job.write(&format!("apply-{key}.json"), &*result.borrow())
+                .map(|_| (turn.stack, report, clearance))
+        });
+        for outcome in taken.await {
+            outcomes.push(outcome?);
+        }
+    }
 
     let (mut result, mut evidence) = (result.into_inner(), Vec::new());
+    ask_for_round(job, &turns.finish(&mut result), &ticket_hash)?;
     let tip = newer_tip(job, consumer).unwrap_or_else(|_| {
         yiac_github::actions::warn(
             "Cannot tell whether a newer commit was merged during this apply.",
@@ -164,12 +189,24 @@ async fn gather_checks(
     check_checkout(&job.trigger, &job.run, checked_out.as_ref())?;
     let safeguards = safeguards::read(job, github, affected).await?;
     let own = consumer.at_commit(&job.run.commit, job.host)?.snapshot();
-    let tip = newer_tip(job, consumer)?.unwrap_or_else(|| own.clone());
-    Ok(ApplyChecks {
+    let checks = ApplyChecks {
         safeguards,
+        tip: own.clone(),
         own,
-        tip,
-    })
+    };
+    with_present_tip(job, consumer, checks)
+}
+
+/// A job may run for hours, so it looks at the default branch again before each of its turns.
+fn with_present_tip(
+    job: &Job,
+    consumer: &Consumer,
+    mut checks: ApplyChecks,
+) -> Result<ApplyChecks, Error> {
+    if let Some(tip) = newer_tip(job, consumer)? {
+        checks.tip = tip;
+    }
+    Ok(checks)
 }
 
 /// The default branch's stacks, if it has moved past this run's commit.

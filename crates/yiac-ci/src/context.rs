@@ -111,6 +111,13 @@ impl<'a> Job<'a> {
             .ok_or_else(|| Error::usage(format!("YIAC_JOB has no `{field}`"), ""))
     }
 
+    /// The round of a plan or apply job, which starts its key.
+    pub(super) fn round(&self) -> Result<usize, Error> {
+        let key = self.matrix("key")?;
+        let round = key.split('-').next().and_then(|it| it.parse().ok());
+        round.ok_or_else(|| Error::usage(format!("`{key}` is not a job's key"), ""))
+    }
+
     pub(super) fn secret_tags(&self) -> SecretTags {
         let tag = |(name, variable): (&str, &str)| {
             Some((
@@ -154,15 +161,15 @@ impl<'a> Job<'a> {
         )
     }
 
-    /// Every job result that arrived whole, less the file called `except`.
-    pub(super) fn job_results(&self, except: Option<&str>) -> Vec<JobResult> {
+    /// Every job result that arrived whole.
+    pub(super) fn job_results(&self) -> Vec<JobResult> {
         let files = std::fs::read_dir(self.exchange.join("in"))
             .into_iter()
             .flatten()
             .flatten();
         let names = files
             .map(|file| file.file_name().to_string_lossy().into_owned())
-            .filter(|name| ![Some(MANIFEST), Some(REPORT), except].contains(&Some(name)));
+            .filter(|name| ![MANIFEST, REPORT].contains(&name.as_str()));
         names
             .filter_map(|name| serde_json::from_slice(&self.read(&name)?).ok())
             .collect()

@@ -1,6 +1,5 @@
 //! The first job: checks the YAML, gathers what the commit is compared with, and lays out the matrix.
 
-use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use yiac_config::{Tree, walk};
 use yiac_error::Error;
@@ -10,6 +9,7 @@ use yiac_types::{CommitId, StackId};
 
 use crate::compared::Comparer;
 use crate::context::{Job, MANIFEST};
+use crate::plan;
 
 /// Gives each affected stack with its reason. An error also goes in the manifest, so that the comment shows it.
 pub async fn discover(
@@ -30,16 +30,10 @@ pub async fn discover(
             ..Manifest::failed(&job.run, manifest.purpose, error)
         };
     }
-    let mut waves: Vec<Vec<Value>> = Vec::new();
-    for batch in &manifest.batches {
-        waves.resize(waves.len().max(batch.wave + 1), Vec::new());
-        waves[batch.wave]
-            .push(json!({ "key": batch.key, "name": batch.name, "runner": batch.runner }));
-    }
     job.output("manifest", job.write(MANIFEST, &manifest)?.into())?;
     job.output("artifacts", job.scope.artifacts().into())?;
     job.output("apply", manifest.applies().into())?;
-    job.output("waves", json!(waves))?;
+    job.output("plans", plan::matrix(&manifest.batches, None))?;
     result.map(|()| {
         manifest
             .affected_stacks

@@ -19,6 +19,6 @@ pub use apply::apply;
 pub use check::{CheckInputs, publish_check};
 pub use context::Job;
 pub use discover::discover;
-pub use plan::plan;
+pub use plan::{PlanJob, plan};
 pub use report::{notify, record, report};
 pub use review::review;

@@ -2,16 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use serde_json::{Value, json};
 use yiac_engine::Machine;
 use yiac_error::Error;
 use yiac_exec::{LastApplied, Phase, PlanMode, Progress, Session, Target, plan_importers};
 use yiac_host::Host;
-use yiac_pipeline::{AffectedStack, JobKind, JobResult, Purpose, Reason};
-use yiac_plan::Report;
+use yiac_pipeline::{
+    AffectedStack, JobKind, JobResult, PlanBatch, Purpose, Reason, Replan, find_batch, read_ticket,
+};
+use yiac_plan::{Report, Status};
 use yiac_repo::Consumer;
-use yiac_types::CommitId;
+use yiac_types::{CommitId, StackId};
 
 use crate::context::Job;
+use crate::review::ticket_file;
 
 /// The commits that deleted stacks are planned from, and the one whose gates also judge the change.
 pub(super) struct Sources<'a> {
@@ -57,22 +61,54 @@ impl<'a> Sources<'a> {
     }
 }
 
+/// The matrix of a round's plan jobs. After the first round, a `ticket` lists their stacks, and this is its hash.
+pub(super) fn matrix(batches: &[PlanBatch], ticket: Option<&str>) -> Value {
+    let entry = |batch: &PlanBatch| {
+        let mut entry = json!({ "key": batch.key, "name": batch.name, "runner": batch.runner });
+        if let Some(hash) = ticket {
+            entry["ticket"] = hash.into();
+        }
+        entry
+    };
+    batches.iter().map(entry).collect()
+}
+
+/// Has the workflow run another round, if there are `batches` to plan. With none it sets no output, since the jobs of
+/// a matrix share their outputs and would overwrite each other's.
+pub(super) fn ask_for_round(job: &Job, batches: &[PlanBatch], ticket: &str) -> Result<(), Error> {
+    if batches.is_empty() {
+        return Ok(());
+    }
+    job.output("plans", matrix(batches, Some(ticket)))
+}
+
+/// How a plan job ended.
+pub struct PlanJob {
+    pub report: Report,
+    /// Whether a plan failed that no later round could mend.
+    pub has_failed: bool,
+}
+
 pub async fn plan(
     job: &Job<'_>,
     consumer: &Consumer,
     progress: &dyn Progress,
-) -> Result<Report, Error> {
-    let (manifest, key) = (job.manifest()?, job.matrix("key")?);
-    let batch = manifest
-        .batches
-        .iter()
-        .find(|batch| batch.key == key)
-        .ok_or_else(|| Error::failed("the manifest has no such batch", ""))?;
-    let affected: Vec<_> = manifest
-        .affected_stacks
-        .iter()
-        .filter(|stack| batch.stacks.contains(&stack.id))
-        .collect();
+) -> Result<PlanJob, Error> {
+    let (manifest, key, round) = (job.manifest()?, job.matrix("key")?, job.round()?);
+    let results;
+    let (affected, beyond) = if round == 1 {
+        let batch = find_batch(&manifest.batches, &key)?;
+        let stacks = manifest.affected_stacks.iter();
+        let own = stacks.filter(|stack| batch.stacks.contains(&stack.id));
+        (own.collect(), Vec::new())
+    } else {
+        let file = job.read(&ticket_file(round.saturating_sub(1)));
+        let ticket = read_ticket(file.as_deref(), &job.matrix("ticket")?)?;
+        let batch = find_batch(ticket.all_replans(), &key)?;
+        results = job.job_results();
+        let Replan { due, beyond } = Replan::new(&manifest, &results, &ticket, batch);
+        (due, beyond)
+    };
     let sources = Sources::load(consumer, job.host, &affected)?;
     let targets = affected
         .iter()
@@ -92,28 +128,42 @@ pub async fn plan(
         Purpose::Scan => session.scan(target, LastApplied::Unknown).await,
         _ => session.plan(target).await.into_report(),
     };
-    let mut stacks = session.each(targets.into_iter().zip(&affected), plan).await;
-    // A stack that has a runner of its own is never planned on another.
-    let later = manifest
-        .batches
+    // A deleted stack's plan may open the stacks that run on what it holds, and a work folder serves one user at a time.
+    let (deleted, present): (Vec<_>, Vec<_>) = targets
+        .into_iter()
+        .zip(&affected)
+        .partition(|(_, stack)| stack.deleted_at.is_some());
+    let mut stacks = session.each(present, &plan).await;
+    for stack in deleted {
+        stacks.push(plan(stack).await);
+    }
+    stacks.sort_by(|a, b| a.id.cmp(&b.id));
+    let later = beyond
         .iter()
-        .filter(|other| other.wave > batch.wave && other.runner == batch.runner)
-        .filter(|_| manifest.applies())
-        .flat_map(|other| &other.stacks)
-        .filter_map(|id| consumer.graph.find(id))
+        .filter_map(|stack| consumer.graph.find(&stack.id))
         .map(|at| Target::new(consumer, at));
     for importer in plan_importers(&session, stacks.iter(), later).await {
         for stack in &mut stacks {
             stack.refuse_contested(&importer.id, &importer.objects);
         }
     }
+    // A stack that needs another may fail only because that one has not applied. The run's last job has the last word.
+    let needs_none = |id: &StackId| {
+        affected
+            .iter()
+            .any(|it| it.id == *id && it.needs.is_empty())
+    };
+    let has_failed = stacks
+        .iter()
+        .any(|report| report.status == Status::Failed && needs_none(&report.id));
     let result = JobResult {
         secret_tags: job.secret_tags(),
-        ..JobResult::new(&job.run, JobKind::Plan, stacks)
+        ..JobResult::new(&job.run, round, JobKind::Plan, stacks)
     };
     job.write(&format!("plan-{key}.json"), &result)?;
-    Ok(Report {
+    let report = Report {
         stacks: result.stacks,
         ..Report::default()
-    })
+    };
+    Ok(PlanJob { report, has_failed })
 }

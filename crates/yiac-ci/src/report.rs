@@ -63,7 +63,7 @@ async fn is_replaced(job: &Job<'_>, pull: u64) -> Result<bool, Error> {
 
 pub async fn report(job: &Job<'_>) -> Result<Report, Error> {
     let mut report =
-        Conclusion::new(&manifest(job), job.job_results(None), &job.run, Stage::Plan).report;
+        Conclusion::new(&manifest(job), job.job_results(), &job.run, Stage::Plan).report;
     report.settle();
     let Some(pull) = job.trigger.pull_to_comment_on() else {
         return publish(job, &report).map(|()| report);
@@ -82,8 +82,7 @@ pub async fn report(job: &Job<'_>) -> Result<Report, Error> {
 /// The last job of a drift scan.
 pub async fn notify(job: &Job<'_>) -> Result<Report, Error> {
     let manifest = manifest(job);
-    let mut report =
-        Conclusion::new(&manifest, job.job_results(None), &job.run, Stage::Drift).report;
+    let mut report = Conclusion::new(&manifest, job.job_results(), &job.run, Stage::Drift).report;
     report.settle_additions(Vec::new());
     if job.trigger.is_on_default_branch()? {
         let (subject, tracking) = (
@@ -109,7 +108,7 @@ pub async fn notify(job: &Job<'_>) -> Result<Report, Error> {
 
 pub async fn record(job: &Job<'_>) -> Result<Report, Error> {
     let (manifest, github) = (manifest(job), job.github()?);
-    let conclusion = Conclusion::new(&manifest, job.job_results(None), &job.run, Stage::Apply);
+    let conclusion = Conclusion::new(&manifest, job.job_results(), &job.run, Stage::Apply);
     let (record, mut pulls) = (conclusion.record(), conclusion.applied_pulls());
     let mut report = conclusion.report;
     if let Some(record) = record {

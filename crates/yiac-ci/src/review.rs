@@ -1,4 +1,4 @@
-//! Between a wave's plans and its applies: shows the approver the plan, and writes the ticket that the applies act on.
+//! Between a round's plans and its applies: shows the approver the plan, and writes the ticket that the applies act on.
 
 use serde::Deserialize;
 use serde_json::json;
@@ -6,13 +6,13 @@ use yiac_config::Approval;
 use yiac_error::Error;
 use yiac_github::{Client, Pull};
 use yiac_pipeline::{
-    AffectedStack, ApplyBatch, Manifest, OwnRecord, PullReport, Record, Reviewed, Wave,
+    AffectedStack, ApplyBatch, Manifest, OwnRecord, PullReport, Record, Reviewed, Round,
     started_records,
 };
 use yiac_plan::{Report, Safe, StackReport, Stage};
 
 use crate::context::{Job, REPORT};
-use crate::{records, safeguards};
+use crate::{plan, records, safeguards};
 
 /// What we read back of a pull request's `report.json`.
 #[derive(Deserialize)]
@@ -21,21 +21,17 @@ struct Published {
     stacks: Vec<StackReport>,
 }
 
-pub(super) fn ticket_file(wave: usize) -> String {
-    format!("ticket-{}.json", wave + 1)
+pub(super) fn ticket_file(round: usize) -> String {
+    format!("ticket-{round}.json")
 }
 
 pub async fn review(job: &Job<'_>) -> Result<Report, Error> {
     let (manifest, github) = (job.manifest()?, job.github()?);
-    let number = job
-        .host
-        .required("YIAC_WAVE")?
-        .parse::<usize>()
-        .unwrap_or(1)
-        .saturating_sub(1);
-    let results = job.job_results(Some(&ticket_file(number)));
-    let mut wave = Wave::new(&manifest, &results, number);
-    let (changing, mut notes) = (wave.changing(), manifest.notes.clone());
+    let number = job.host.required("YIAC_ROUND")?.parse();
+    let number = number.map_err(|_| Error::usage("YIAC_ROUND is not a number", ""))?;
+    let results = job.job_results();
+    let mut round = Round::new(&manifest, &results, number);
+    let (changing, mut notes) = (round.changing(), manifest.notes.clone());
     let reviews = reviews(job, &github, &manifest, &changing)
         .await
         .unwrap_or_else(|error| {
@@ -45,18 +41,18 @@ pub async fn review(job: &Job<'_>) -> Result<Report, Error> {
             )));
             Vec::new()
         });
-    let mut ticket = wave.issue_ticket(
+    let mut ticket = round.issue_ticket(
         &job.run,
         &safeguards::read(job, &github, &changing).await?,
         &reviews,
     );
     ticket.secret_tags = results
-        .into_iter()
-        .flat_map(|result| result.secret_tags)
+        .iter()
+        .flat_map(|result| result.secret_tags.clone())
         .collect();
 
     let mut proofs = Vec::new();
-    for started in started_records(job.run.id, &job.run.commit, &wave.changing()) {
+    for started in started_records(job.run.id, &job.run.commit, &round.changing()) {
         let environment = started.environment.clone();
         let stored = records::store(job, &github, &Record::Started(started)).await?;
         proofs.push(stored.proof());
@@ -80,13 +76,14 @@ pub async fn review(job: &Job<'_>) -> Result<Report, Error> {
     let jobs = ticket.apply_batches.iter().map(entry).collect();
     let report = Report {
         stage: Stage::Review,
-        stacks: ticket.stacks,
+        stacks: round.shown(),
         notes,
         run: Some(job.run.clone()),
         ..Report::default()
     };
     job.summarise(&report)?;
     job.output("jobs", jobs)?;
+    plan::ask_for_round(job, &ticket.replans, &hash)?;
     Ok(report)
 }
 

@@ -22,7 +22,7 @@ fn affect(id: &StackId, summary: &Summary, reason: Reason) -> AffectedStack {
         environments: vec![summary.environment.clone()],
         guard: summary.guard.clone(),
         runner: summary.runner.clone(),
-        weight: 1 + summary.entries.len(),
+        weight: crate::batches::weight(summary),
         ..AffectedStack::default()
     }
 }

@@ -26,8 +26,6 @@ pub struct AffectedStack {
     pub killed_in: Option<u64>,
     /// The length of the longest chain of affected stacks that this one needs.
     pub depth: usize,
-    /// Counted from 0. It is the depth, unless the run has too few waves for that.
-    pub wave: usize,
     /// The affected stacks that must be in sync first, by their places in the run's list.
     pub needs: Vec<usize>,
 }

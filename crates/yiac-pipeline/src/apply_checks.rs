@@ -13,7 +13,7 @@ use crate::approval::RERUN;
 use crate::same_plan::check_plan;
 use crate::{AffectedStack, ApplyBatch, Safeguards, Snapshot, Trigger};
 
-/// What was true when the apply job began.
+/// What an apply job has found out before it takes a stack.
 pub struct ApplyChecks {
     pub safeguards: Safeguards,
     /// The stacks of the run's commit.
@@ -157,7 +157,7 @@ impl Clearance {
 }
 
 impl ApplyBatch {
-    /// Who approved this wave. Approvals carry no time, so only one more than the ticket counted is for this wave.
+    /// Who approved this round. Approvals carry no time, so only one more than the ticket counted is for this round.
     fn approver(&self, mut approvals: Vec<String>) -> Result<String, Error> {
         let has_grown = approvals.len() > self.earlier_approvals.len();
         for earlier in &self.earlier_approvals {
@@ -173,7 +173,7 @@ impl ApplyBatch {
 
     fn unapproved(&self) -> Error {
         let message = format!(
-            "No reviewer approved `{}` for this plan. A bypass, or an approval of an earlier wave or attempt, does not count.",
+            "No reviewer approved `{}` for this plan. A bypass, or an approval of an earlier round or attempt, does not count.",
             self.environment
         );
         match self.earlier_approvals.first() {

@@ -23,8 +23,6 @@ pub struct Baseline {
     without_base: Reason,
     /// The environments whose stacks are all affected, because their records are not confirmed.
     doubted: BTreeSet<EnvironmentId>,
-    /// The stacks that the last run left in sync, if it had too few waves.
-    pub(crate) settled: BTreeSet<StackId>,
 }
 
 impl Baseline {
@@ -94,11 +92,6 @@ impl Baseline {
                 .filter(|environment| history.doubts(environment))
                 .cloned()
                 .collect(),
-            settled: history
-                .last
-                .as_ref()
-                .map(|last| last.settled.clone())
-                .unwrap_or_default(),
             bases,
         })
     }

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use yiac_plan::{Problem, Report, Run, Stage, Status, plural};
+use yiac_types::StackId;
 
-use crate::record::STACKS_PER_RECORD;
-use crate::results::gather;
-use crate::{Base, Complete, JobKind, JobResult, MAX_WAVES, Manifest, Reason, Record};
+use crate::outlook::Outlooks;
+use crate::results::{LastWord, gather};
+use crate::{Base, Complete, JobKind, JobResult, MAX_ROUNDS, Manifest, Reason, Record};
 
 const LEFT_NAMED: usize = 10;
 
@@ -24,9 +25,24 @@ impl<'a> Conclusion<'a> {
         stage: Stage,
     ) -> Self {
         results.retain(|result| result.follows(&manifest.run));
+        let words = gather(manifest, &results, LastWord::silent);
+        let (stacks, left) = if stage == Stage::Apply {
+            let outlooks = Outlooks::new(manifest, words, None);
+            let places = 0..outlooks.all.len();
+            let left = places.clone().filter(|at| outlooks.is_later(*at));
+            (
+                places.map(|at| outlooks.report(at)).collect(),
+                left.map(|at| &manifest.affected_stacks[at].id).collect(),
+            )
+        } else {
+            (
+                words.into_iter().map(|word| word.report).collect(),
+                Vec::new(),
+            )
+        };
         let report = Report {
             stage,
-            stacks: gather(&manifest.affected_stacks, &results, &manifest.run),
+            stacks,
             errors: manifest
                 .errors
                 .iter()
@@ -45,24 +61,20 @@ impl<'a> Conclusion<'a> {
         };
         if stage == Stage::Apply {
             conclusion.account_for_applies();
+            conclusion.name_what_is_left(&left);
         }
         conclusion
     }
 
     /// Fails the run for each stack that it should have applied and did not.
     fn account_for_applies(&mut self) {
-        let mut left = Vec::new();
         for (stack, report) in self
             .manifest
             .affected_stacks
             .iter()
             .zip(&mut self.report.stacks)
         {
-            if stack.wave >= MAX_WAVES {
-                report.errors.clear();
-                report.wait("It comes after more waves than one run has.");
-                left.push(format!("`{}`", stack.id));
-            } else if report.status == Status::Changes {
+            if report.status == Status::Changes {
                 let message =
                     "No report came from its apply job, which was rejected, cancelled or killed.";
                 report.status = Status::Failed;
@@ -77,26 +89,39 @@ impl<'a> Conclusion<'a> {
                 ));
             }
         }
-        if !left.is_empty() {
-            let count = plural(left.len(), "stack");
-            let more = if left.len() > LEFT_NAMED {
-                " and more"
-            } else {
-                ""
-            };
-            left.truncate(LEFT_NAMED);
-            let help = match self.manifest.left_out.is_empty() {
-                true => {
-                    "Start another run, by a merge or by hand with `mode: apply`. It goes on from here."
-                }
-                false => "Run the workflow again, and select the stacks that are left.",
-            };
-            let message = format!(
-                "A run has {MAX_WAVES} waves, which leaves {count}: {}{more}.",
-                left.join(", ")
-            );
-            self.report.errors.push(Problem::new(message, help));
+    }
+
+    /// Fails the run if some stacks needed a round that never came.
+    fn name_what_is_left(&mut self, left: &[&StackId]) {
+        if left.is_empty() {
+            return;
         }
+        let named: Vec<_> = left
+            .iter()
+            .take(LEFT_NAMED)
+            .map(|id| format!("`{id}`"))
+            .collect();
+        let more = if left.len() > LEFT_NAMED {
+            " and more"
+        } else {
+            ""
+        };
+        let cause = match self.results.iter().any(|it| it.round == MAX_ROUNDS) {
+            true => format!("A run has {MAX_ROUNDS} rounds"),
+            false => "The run ended before its next round".to_owned(),
+        };
+        let message = format!(
+            "{cause}, which leaves {}: {}{more}.",
+            plural(left.len(), "stack"),
+            named.join(", ")
+        );
+        let help = match self.manifest.left_out.is_empty() {
+            true => {
+                "Start another run, by a merge or by hand with `mode: apply`. It goes on from here."
+            }
+            false => "Run the workflow again, and select the stacks that are left.",
+        };
+        self.report.errors.push(Problem::new(message, help));
     }
 
     /// The record that ends an applying run, unless it must leave none.
@@ -130,23 +155,6 @@ impl<'a> Conclusion<'a> {
             commit: manifest.run.commit.clone(),
             platform: manifest.platform.clone(),
         };
-
-        // The next run gives no wave to the stacks that this one finished, so that it gets further.
-        let is_cut_short = manifest
-            .affected_stacks
-            .iter()
-            .any(|stack| stack.depth >= MAX_WAVES)
-            && in_sync.len() < manifest.affected_stacks.len();
-        let needed: BTreeSet<_> = manifest
-            .affected_stacks
-            .iter()
-            .flat_map(|stack| &stack.needs)
-            .map(|at| &manifest.affected_stacks[*at].id)
-            .collect();
-        let to_skip = in_sync
-            .intersection(&needed)
-            .filter(|_| is_cut_short)
-            .take(STACKS_PER_RECORD);
         Some(Record::Complete(Complete {
             run: manifest.run.id,
             commit: manifest.run.commit.clone(),
@@ -156,7 +164,6 @@ impl<'a> Conclusion<'a> {
                 .filter(|it| !in_sync.contains(&it.stack))
                 .cloned()
                 .collect(),
-            settled: to_skip.map(|id| (*id).clone()).collect(),
             ..history.complete(&base, &manifest.environments, &held, &own)
         }))
     }

@@ -8,12 +8,13 @@ use yiac_github::Event;
 use yiac_plan::{Diagram, Problem, Safe};
 use yiac_types::{CommitId, StackId};
 
+use crate::batches::add_batches;
 use crate::notes::{lost_notes, passed_over_note, queue_notes};
-use crate::schedule::{batches, fit_waves, order};
+use crate::schedule::order;
 use crate::vanished::vanished;
 use crate::{
-    AffectedStack, ApplyHistory, Applying, Baseline, Guard, MAX_WAVES, Manifest, Purpose, Reason,
-    Restriction, Snapshot, Standing, Trigger, find_affected, matching,
+    AffectedStack, ApplyHistory, Applying, Baseline, Guard, Manifest, Purpose, Reason, Restriction,
+    Snapshot, Standing, Trigger, find_affected, matching,
 };
 
 /// What the records say, and the commits that they name.
@@ -120,17 +121,15 @@ impl Discovery<'_> {
         }
         if manifest.applies() {
             affected = ordered;
-            fit_waves(&mut affected, &baseline.settled);
         }
-        manifest.batches = batches(&affected, &manifest.default_runner);
-        manifest.batches.retain(|batch| batch.wave < MAX_WAVES);
+        add_batches(
+            &mut manifest.batches,
+            1,
+            &affected,
+            &manifest.default_runner,
+        );
         for stack in &affected {
-            tracing::debug!(
-                "{} is affected, in wave {}: {}",
-                stack.id,
-                stack.wave + 1,
-                stack.reason
-            );
+            tracing::debug!("{} is affected: {}", stack.id, stack.reason);
         }
         manifest.affected_stacks = affected;
         Ok(())

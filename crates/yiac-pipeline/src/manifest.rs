@@ -16,6 +16,7 @@ pub struct Manifest {
     /// For a drift scan, where it is tracked.
     pub tracking: Option<yiac_config::Tracking>,
     pub affected_stacks: Vec<AffectedStack>,
+    /// The plan jobs of the first round, which plans every affected stack.
     pub batches: Vec<PlanBatch>,
     pub order: Option<Diagram>,
     pub default_runner: String,

@@ -29,16 +29,6 @@ pub enum Reason {
     Scan,
 }
 
-impl Reason {
-    /// Whether the stack is planned though nothing is known to have changed its own code.
-    pub fn is_precaution(&self) -> bool {
-        matches!(
-            self,
-            Self::PlatformChanged | Self::UnconfirmedRecords | Self::Manual
-        )
-    }
-}
-
 impl fmt::Display for Reason {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {

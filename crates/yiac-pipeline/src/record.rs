@@ -50,8 +50,6 @@ pub struct Complete {
     /// resources.
     pub unconfirmed: BTreeSet<EnvironmentId>,
     pub vanished: Vec<Vanished>,
-    /// After a run that had too few waves, the stacks that it settled and that others need.
-    pub settled: BTreeSet<StackId>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -2,40 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::json;
 use yiac_github::{Event, Payload, Protection};
-use yiac_plan::{Plan, Secrets, StackReport, Stage, Status};
+use yiac_plan::{Stage, Status};
 
 use super::git::Checkout;
-use super::world::{Artifact, Flow, Next, ROGUE, WORKFLOW, World, guard, sha, snapshot};
+use super::world::{Artifact, Flow, Next, WORKFLOW, World, guard, sha, snapshot};
 use crate::*;
 
-/// What a failed apply leaves in the cloud.
-const HALF_APPLIED: u8 = 99;
-
 impl World {
-    fn plan(&self, stack: &AffectedStack, commit: usize) -> StackReport {
-        assert_ne!(stack.id.as_str(), ROGUE, "unreviewed code was run");
-        let (before, after) = (
-            self.cloud.get(&stack.id),
-            self.commits[commit].get(&stack.id),
-        );
-        let action = if before == after { "no-op" } else { "update" };
-        let change =
-            json!({ "actions": [action], "before": { "v": before }, "after": { "v": after } });
-        let json =
-            json!({ "resource_changes": [{ "address": "t.a", "change": change }] }).to_string();
-        let mut report = StackReport {
-            state: format!("local:{}", stack.id),
-            ..StackReport::new(&stack.id)
-        };
-        report.planned(
-            Plan::read(&json, &mut Secrets::default()).unwrap().changes,
-            Vec::new(),
-        );
-        report
-    }
-
     /// Reads no more records, and asks about no more runs, than the apply history says that it needs.
     fn read_records(&self, flow: &Flow) -> (ApplyHistory, Trust) {
         let mut trust = Trust {
@@ -109,123 +83,57 @@ impl World {
         };
         let compared = ComparedWith::LastApply { recorded, standing };
         discovery.lay_out(&mut manifest, compared).unwrap();
-        (flow.manifest, flow.wave, flow.apply_batches) = (Artifact::of(&manifest), 0, Vec::new());
+        (flow.manifest, flow.round, flow.apply_batches) = (Artifact::of(&manifest), 0, Vec::new());
+        flow.plans = manifest.batches;
         flow.open_manifest();
     }
 
+    /// Gives each stack of the round's batches its plan, unless its job dies.
+    fn plan_round(&self, flow: &mut Flow, manifest: &Manifest, mishap: &mut dyn FnMut() -> bool) {
+        flow.round += 1;
+        let ticket = read_ticket(Some(&flow.ticket.bytes), &flow.ticket.hash);
+        for batch in std::mem::take(&mut flow.plans) {
+            let due = match &ticket {
+                _ if batch.round == 1 => {
+                    let stacks = manifest.affected_stacks.iter();
+                    stacks.filter(|it| batch.stacks.contains(&it.id)).collect()
+                }
+                Ok(ticket) => Replan::new(manifest, &flow.results, ticket, &batch).due,
+                Err(_) => continue,
+            };
+            let survivors = due.into_iter().filter(|_| !mishap());
+            let reports = survivors.map(|it| self.plan(it, flow.commit).0).collect();
+            let result = JobResult::new(&flow.run, batch.round, JobKind::Plan, reports);
+            flow.results.push(result);
+        }
+    }
+
     fn review(&mut self, flow: &mut Flow, manifest: &Manifest) {
-        let mut wave = Wave::new(manifest, &flow.results, flow.wave);
-        let mut ticket = wave.issue_ticket(&flow.run, &safeguards(flow), &[]);
-        for started in started_records(flow.run.id, &flow.run.commit, &wave.changing()) {
+        let mut round = Round::new(manifest, &flow.results, flow.round);
+        let mut ticket = round.issue_ticket(&flow.run, &safeguards(flow), &[]);
+        for started in started_records(flow.run.id, &flow.run.commit, &round.changing()) {
             let environment = started.environment.clone();
             let id = self.store(Record::Started(started).payload(), Some(flow.run.id));
             ticket.started.push(OwnRecord { id, environment });
         }
-        (flow.ticket, flow.apply_batches, flow.shown) = (
-            Artifact::of(&ticket),
-            ticket.apply_batches.clone(),
-            ticket.stacks.clone(),
-        );
+        flow.shown = round.shown();
+        flow.ticket = Artifact::of(&ticket);
+        flow.apply_batches = ticket.apply_batches.clone();
+        flow.plans = ticket.replans.clone();
         flow.results.push(ticket);
-    }
-
-    fn check(
-        &mut self,
-        flow: &mut Flow,
-        manifest: &Manifest,
-        asked: &ApplyBatch,
-        is_approved: bool,
-    ) {
-        if is_approved {
-            flow.approvals
-                .entry(asked.environment.clone())
-                .or_default()
-                .push("reviewer".into());
-            let shown = flow
-                .shown
-                .iter()
-                .filter(|stack| asked.stacks.contains_key(&stack.id));
-            flow.consent.extend(
-                shown.map(|stack| (flow.run.attempt, stack.id.clone(), stack.digest.clone())),
-            );
-        }
-        let Ok((ticket, batch)) = open_ticket(
-            Some(&flow.ticket.bytes),
-            &flow.ticket.hash,
-            &asked.key,
-            &flow.run,
-        ) else {
-            self.refusals += 1;
-            return;
-        };
-        let checks = ApplyChecks {
-            safeguards: safeguards(flow),
-            own: snapshot(&self.commits[flow.commit]),
-            tip: snapshot(self.head()),
-        };
-        for approved in ticket
-            .stacks
-            .iter()
-            .filter(|stack| batch.stacks.contains_key(&stack.id))
-        {
-            let stack = manifest
-                .affected_stacks
-                .iter()
-                .find(|stack| stack.id == approved.id)
-                .unwrap();
-            let now = self.plan(stack, flow.commit);
-            let verdict = checks
-                .permit(stack, &batch, &now.state)
-                .and_then(|permit| permit.clear(approved, &now));
-            self.refusals += usize::from(verdict.is_err());
-            let status = match verdict {
-                Ok(Some(_)) => {
-                    flow.cleared.push(now);
-                    continue;
-                }
-                Ok(None) => now.status,
-                Err(_) => Status::Blocked,
-            };
-            let reports = vec![StackReport { status, ..now }];
-            flow.results
-                .push(JobResult::new(&flow.run, JobKind::Apply, reports));
-        }
-    }
-
-    fn mutate(&mut self, flow: &mut Flow, mut report: StackReport, succeeds: bool) {
-        let (id, wanted) = (
-            report.id.clone(),
-            self.commits[flow.commit].get(&report.id).copied(),
-        );
-        let consent = (flow.run.attempt, id.clone(), report.digest.clone());
-        assert!(flow.consent.contains(&consent), "unapproved apply of {id}");
-        let reached = self.reached.entry(id.clone()).or_default();
-        let follows = self
-            .tips
-            .iter()
-            .find(|tip| **tip >= *reached && self.commits[**tip].get(&id).copied() == wanted);
-        *reached = flow
-            .commit
-            .max(*follows.unwrap_or_else(|| panic!("{id} was rolled back")));
-        match wanted
-            .filter(|_| succeeds)
-            .or((!succeeds).then_some(HALF_APPLIED))
-        {
-            Some(version) => self.cloud.insert(id, version),
-            None => self.cloud.remove(&id),
-        };
-        self.applies += 1;
-        report.status = if succeeds {
-            Status::Applied
-        } else {
-            Status::Failed
-        };
-        flow.results
-            .push(JobResult::new(&flow.run, JobKind::Apply, vec![report]));
     }
 
     fn record(&mut self, flow: &mut Flow, manifest: &Manifest) {
         let conclusion = Conclusion::new(manifest, flow.results.clone(), &flow.run, Stage::Apply);
+        for report in &conclusion.report.stacks {
+            let was_tried = flow.tried.contains(&(flow.run.attempt, report.id.clone()));
+            assert!(
+                !was_tried || matches!(report.status, Status::Applied | Status::Failed),
+                "{} was changed, but is reported as {}",
+                report.id,
+                report.status.word()
+            );
+        }
         conclusion
             .record()
             .into_iter()
@@ -237,7 +145,7 @@ impl World {
     fn is_queued(&self, environment: &str) -> bool {
         self.flows
             .iter()
-            .any(|flow| matches!(flow.next, Next::Mutate(at) if flow.apply_batches[at].environment == environment))
+            .any(|flow| matches!(flow.next, Next::Turn(at) if flow.apply_batches[at].environment == environment))
     }
 
     /// Runs one job of one workflow. `mishap` decides each thing that can go wrong.
@@ -251,50 +159,32 @@ impl World {
                 self.discover(&mut flow);
                 Next::Plan
             }
-            (Next::Mutate(at), _) => {
-                std::mem::take(&mut flow.cleared)
-                    .into_iter()
-                    .for_each(|it| self.mutate(&mut flow, it, !mishap()));
-                Next::Check(at + 1)
-            }
             // Every other job fails without a true manifest.
             (_, None) | (Next::Ended, _) => Next::Ended,
-            (Next::Plan, Some(manifest))
-                if manifest
-                    .affected_stacks
-                    .iter()
-                    .all(|stack| stack.wave < flow.wave) =>
-            {
-                Next::Record
+            (Next::Turn(at), Some(manifest)) => {
+                match self.take_turn(&mut flow, &manifest, at, mishap) {
+                    true => Next::Turn(at),
+                    false => Next::Check(at + 1),
+                }
             }
+            (Next::Plan, _) if flow.plans.is_empty() => Next::Record,
             (Next::Plan, Some(manifest)) => {
-                let survivors = manifest
-                    .affected_stacks
-                    .iter()
-                    .filter(|stack| stack.wave == flow.wave && !mishap());
-                let reports = survivors
-                    .map(|stack| self.plan(stack, flow.commit))
-                    .collect();
-                flow.results
-                    .push(JobResult::new(&flow.run, JobKind::Plan, reports));
+                self.plan_round(&mut flow, &manifest, mishap);
                 Next::Review
             }
             (Next::Review, Some(manifest)) => {
                 self.review(&mut flow, &manifest);
                 Next::Check(0)
             }
-            (Next::Check(at), Some(manifest)) => match flow.apply_batches.get(at).cloned() {
-                None => {
-                    flow.wave += 1;
-                    Next::Plan
-                }
+            (Next::Check(at), Some(_)) => match flow.apply_batches.get(at).cloned() {
+                None => Next::Plan,
                 Some(batch) if self.is_queued(&batch.environment) => Next::Check(at),
                 // Rejected.
                 Some(_) if mishap() => Next::Check(at + 1),
                 // Approved, or else bypassed by an administrator.
                 Some(batch) => {
-                    self.check(&mut flow, &manifest, &batch, !mishap());
-                    Next::Mutate(at)
+                    self.begin_job(&mut flow, &batch, !mishap());
+                    Next::Turn(at)
                 }
             },
             (Next::Record, Some(manifest)) => {
@@ -307,7 +197,7 @@ impl World {
     }
 }
 
-fn safeguards(flow: &Flow) -> Safeguards {
+pub fn safeguards(flow: &Flow) -> Safeguards {
     let protected = |name: &str| {
         let protection = Protection {
             reviewers: 1,

@@ -1,7 +1,10 @@
 //! Plays seeded random histories against the real decisions. Only git, GitHub and the cloud are modelled.
 //!
-//! Whatever happens, nothing applies unapproved, no unreviewed commit is loaded, and no stack is skipped or lost.
+//! Whatever happens, nothing applies unapproved, no unreviewed commit is loaded, and no stack is skipped or lost, and
+//! no reader is left with an old value.
 
+mod apply_job;
+mod cloud;
 mod comments;
 mod git;
 mod hostile;
@@ -13,7 +16,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use fastrand::Rng;
 use yiac_types::StackId;
 
-use world::{Merge, Next, STACKS, World};
+use world::{Merge, Next, STACKS, World, upstream};
 
 const HISTORIES: u64 = 200;
 
@@ -82,6 +85,13 @@ impl World {
         );
         for (id, version) in &head {
             assert_eq!(self.cloud.get(id), Some(version), "{id} was skipped");
+            if let Some(upstream) = upstream(id, &head) {
+                assert_eq!(
+                    self.consumed.get(id),
+                    self.exported.get(upstream),
+                    "{id} has an old value"
+                );
+            }
         }
         for id in self.cloud.keys().filter(|id| !head.contains_key(*id)) {
             assert!(named.contains(id), "{id} was lost");
@@ -102,15 +112,16 @@ impl World {
     }
 }
 
-/// Gives the number of applies, of refused applies and of confirmed stacks. One event in `calm` is hostile, if any is.
-fn play(calm: Option<u8>) -> [usize; 3] {
-    let mut totals = [0; 3];
+/// Gives the number of applies, refused applies, confirmed stacks, applies that shared a job with one that they
+/// needed, and surprises. One event in `calm` is hostile, if any is.
+fn play(calm: Option<u8>) -> [usize; 5] {
+    let mut totals = [0; 5];
     for seed in 0..HISTORIES {
         let (mut world, mut rng) = (World::default(), Rng::with_seed(seed));
         world.merge(
             STACKS
                 .iter()
-                .take(rng.usize(..6))
+                .take(rng.usize(..=STACKS.len()))
                 .map(|id| (StackId::new(*id), 0))
                 .collect(),
             Merge::Squash,
@@ -129,6 +140,8 @@ fn play(calm: Option<u8>) -> [usize; 3] {
             totals[0] + world.applies,
             totals[1] + world.refusals,
             totals[2] + confirmed,
+            totals[3] + world.shared,
+            totals[4] + world.surprises,
         ];
     }
     totals
@@ -136,16 +149,16 @@ fn play(calm: Option<u8>) -> [usize; 3] {
 
 #[test]
 fn no_history_applies_unapproved_rolls_back_or_fails_to_converge() {
-    let [applies, refusals, _] = play(None);
+    let [applies, refusals, _, shared, surprises] = play(None);
     assert!(
-        applies > 1000 && refusals > 250,
-        "too tame: {applies} applies, {refusals} refusals"
+        applies > 1000 && refusals > 250 && shared > 20 && surprises > 10,
+        "too tame: {applies} applies, {refusals} refusals, {shared} shared, {surprises} surprises"
     );
 }
 
 #[test]
 fn nor_does_one_with_a_hostile_writer_of_records_and_artifacts() {
-    let [applies, refusals, confirmed] = play(Some(10));
+    let [applies, refusals, confirmed, ..] = play(Some(10));
     assert!(
         applies > 1000 && refusals > 250 && confirmed > 50,
         "too tame: {applies}, {refusals}, {confirmed}"

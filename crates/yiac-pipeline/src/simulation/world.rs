@@ -9,12 +9,13 @@ use yiac_github::WorkflowRun;
 use yiac_plan::{Run, StackReport};
 use yiac_types::{CommitId, EnvironmentId, Fingerprint, PlanDigest, StackId};
 
-use crate::{ApplyBatch, Guard, JobResult, Manifest, Snapshot, Stored, Summary};
+use crate::{ApplyBatch, Guard, JobResult, Manifest, PlanBatch, Snapshot, Stored, Summary};
 
-pub const STACKS: [&str; 5] = [
+pub const STACKS: [&str; 6] = [
     "x/dev/app",
     "x/dev/net",
     "x/dev/solo",
+    "x/dev/web",
     "x/prod/app",
     "x/prod/net",
 ];
@@ -38,10 +39,10 @@ pub enum Next {
     Discover,
     Plan,
     Review,
-    /// The apply job of this batch starts, checks and plans.
+    /// The apply job of this batch starts, and opens its ticket.
     Check(usize),
-    /// It then changes the cloud.
-    Mutate(usize),
+    /// It then checks and plans its next stacks, or changes the cloud for those that it has cleared.
+    Turn(usize),
     Record,
     Ended,
 }
@@ -61,14 +62,21 @@ pub struct Flow {
     /// Only a manual run has any.
     pub selectors: Vec<String>,
     pub next: Next,
-    pub wave: usize,
+    pub round: usize,
+    /// The job output that lists the next plan jobs.
+    pub plans: Vec<PlanBatch>,
     pub manifest: Artifact,
     /// What any job gets by opening that artifact.
     pub opened: Option<Rc<Manifest>>,
     pub ticket: Artifact,
     pub apply_batches: Vec<ApplyBatch>,
     pub results: Vec<JobResult>,
-    pub cleared: Vec<StackReport>,
+    /// The running apply job's ticket and result.
+    pub job: Option<(JobResult, JobResult)>,
+    /// The plans that it may apply, each with the value that it read.
+    pub cleared: Vec<(StackReport, Option<u32>)>,
+    /// The stacks that this attempt has tried to apply.
+    pub tried: BTreeSet<(u64, StackId)>,
     /// By environment, as GitHub lists them: with no time and no attempt.
     pub approvals: BTreeMap<String, Vec<String>>,
     /// What the last ticket showed the reviewers.
@@ -85,6 +93,10 @@ pub struct World {
     /// The commits that the default branch pointed at, oldest first. Nobody reviewed the others.
     pub tips: Vec<usize>,
     pub cloud: Versions,
+    /// The one value that each stack offers to others.
+    pub exported: BTreeMap<StackId, u32>,
+    /// The value that each reader was last applied with.
+    pub consumed: BTreeMap<StackId, u32>,
     /// Newest first.
     pub records: Vec<Stored>,
     pub flows: Vec<Flow>,
@@ -97,6 +109,10 @@ pub struct World {
     pub reached: BTreeMap<StackId, usize>,
     pub applies: usize,
     pub refusals: usize,
+    /// How many applies came after another in their job.
+    pub shared: usize,
+    /// How many apply jobs asked for a round that their ticket did not foresee.
+    pub surprises: usize,
 }
 
 pub fn sha(commit: usize) -> CommitId {
@@ -114,14 +130,17 @@ pub fn guard(environment: &str) -> Guard {
     }
 }
 
+/// The stack that `id` reads from: `web` reads `app`, which reads `net`.
+pub fn upstream<'v>(id: &str, versions: &'v Versions) -> Option<&'v StackId> {
+    let below = id.replace("app", "net").replace("web", "app");
+    versions
+        .keys()
+        .find(|other| **other == *below && *below != *id)
+}
+
 pub fn snapshot(versions: &Versions) -> Snapshot {
     let summary = |(id, version): (&StackId, &u8)| {
-        let net = id.replace("app", "net");
-        let upstreams: Vec<_> = versions
-            .keys()
-            .filter(|other| **other == *net && *other != id)
-            .cloned()
-            .collect();
+        let upstreams = Vec::from_iter(upstream(id, versions).cloned());
         let promoted = versions
             .keys()
             .filter(|other| id.contains("prod") && other.contains("dev"))

@@ -33,15 +33,26 @@ impl Ci {
         if matches!(self.step, Step::Plan | Step::Apply) {
             catch_interrupts()?;
         }
+        // A blocked stack fails the run's last job. Failing earlier would stop the stacks that may go on.
+        let mut goes_on = self.step == Step::Review;
         let report = match self.step {
             Step::Discover => {
                 let affected = yiac_ci::discover(&job, app.consumer()).await?;
                 view::stacks(&affected, Format::Text);
                 return Ok(exit::DONE);
             }
-            Step::Plan => yiac_ci::plan(&job, app.consumer()?, &app.progress).await?,
+            Step::Plan => {
+                let planned = yiac_ci::plan(&job, app.consumer()?, &app.progress).await?;
+                goes_on = !planned.has_failed;
+                planned.report
+            }
+            Step::Apply => {
+                let report = yiac_ci::apply(&job, app.consumer()?, &app.progress).await?;
+                // A stack that only waits may yet apply in the next round.
+                goes_on = report.worst() == Status::Waiting;
+                report
+            }
             Step::Review => yiac_ci::review(&job).await?,
-            Step::Apply => yiac_ci::apply(&job, app.consumer()?, &app.progress).await?,
             Step::Report => yiac_ci::report(&job).await?,
             Step::Record => yiac_ci::record(&job).await?,
             Step::Notify => yiac_ci::notify(&job).await?,
@@ -64,9 +75,6 @@ impl Ci {
             _ => Detail::Summary,
         };
         report::show(&report, app.format(), detail);
-        // A blocked stack fails the run's last job. Failing earlier would stop the stacks that may go on.
-        let goes_on = self.step == Step::Review
-            || (self.step == Step::Plan && report.worst() != Status::Failed);
         Ok(if goes_on {
             exit::DONE
         } else {

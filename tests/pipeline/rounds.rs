@@ -35,7 +35,7 @@ fn a_reader_waits_for_real_values_and_for_an_approval_of_its_own() {
 }
 
 #[test]
-fn a_wave_asks_once_for_each_environment_and_never_when_nothing_changes() {
+fn a_round_asks_once_for_each_environment_and_never_when_nothing_changes() {
     let repo = Repo::new();
     let mut run = repo
         .holds("dev/a", "one")
@@ -131,22 +131,22 @@ fn a_reader_in_another_environment_stays_affected_until_it_has_the_new_value() {
 #[test]
 fn a_chain_deeper_than_a_run_fails_saying_what_is_left_and_the_next_run_goes_on() {
     let workflow =
-        std::fs::read_to_string(yiac_test::project().join(".github/workflows/pipeline.yml"))
-            .unwrap();
-    let waves = workflow
+        std::fs::read_to_string(yiac_test::project().join(".github/workflows/rounds.yml")).unwrap();
+    let rounds = workflow
         .matches("uses: ./.github/workflows/wave.yml")
         .count();
     let repo = Repo::new();
     repo.holds("dev/s10", "one");
-    (11..12 + waves).for_each(|n| _ = repo.reads(&format!("dev/s{n}"), &format!("s{}", n - 1)));
+    (11..12 + rounds).for_each(|n| _ = repo.reads(&format!("dev/s{n}"), &format!("s{}", n - 1)));
     let statuses = |first: &str, rest: &str| {
-        let status = |n: usize| format!("dev/s{} {}", 10 + n, if n < waves { first } else { rest });
-        (0..waves + 2).map(status).collect::<Vec<_>>().join(", ")
+        let status =
+            |n: usize| format!("dev/s{} {}", 10 + n, if n < rounds { first } else { rest });
+        (0..rounds + 2).map(status).collect::<Vec<_>>().join(", ")
     };
     let left = format!(
-        "leaves 2 stacks: `lab/dev/s{}`, `lab/dev/s{}`.",
-        10 + waves,
-        11 + waves
+        "A run has {rounds} rounds, which leaves 2 stacks: `lab/dev/s{}`, `lab/dev/s{}`.",
+        10 + rounds,
+        11 + rounds
     );
     repo.push()
         .play()
@@ -155,6 +155,6 @@ fn a_chain_deeper_than_a_run_fails_saying_what_is_left_and_the_next_run_goes_on(
 
     let mut next = repo.push();
     next.play().ends(0, &statuses("unchanged", "applied"));
-    assert_eq!(next.outputs["waves"].as_array().unwrap().len(), 2);
-    assert_eq!(repo.applied(&format!("dev/s{}", 11 + waves)), "one");
+    assert_eq!(next.jobs("apply"), ["1-1", "2-1"]);
+    assert_eq!(repo.applied(&format!("dev/s{}", 11 + rounds)), "one");
 }
