@@ -56,7 +56,7 @@ impl World {
             }
             6..9 if flow.next == Next::Ended => self.rerun(
                 at,
-                [Next::Discover, Next::Check(0), Next::Record][rng.usize(..3)],
+                [Next::Discover, Next::Review, Next::Check(0), Next::Record][rng.usize(..4)],
             ),
             _ => self.advance(at, &mut || rng.u8(..8) == 0),
         }

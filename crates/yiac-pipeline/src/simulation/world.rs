@@ -245,13 +245,17 @@ impl World {
         }
     }
 
-    /// Re-runs all jobs, which drops the run's artifacts, or else the last apply job or the last job.
+    /// Re-runs all jobs, which drops the run's artifacts, or else the jobs from the first review, the last apply job or
+    /// the last job on.
     pub fn rerun(&mut self, at: usize, from: Next) {
         let flow = &mut self.flows[at];
         (flow.run.attempt, flow.next, flow.has_passed) = (flow.run.attempt + 1, from, false);
         let run = &mut self.runs[flow.run.id as usize];
         (run["status"], run["conclusion"], run["run_attempt"]) =
             ("in_progress".into(), Value::Null, flow.run.attempt.into());
+        if from == Next::Review {
+            flow.round = 1;
+        }
         if from == Next::Discover {
             flow.results.clear();
             self.proofs.remove(&flow.run.id);
