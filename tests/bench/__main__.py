@@ -7,11 +7,13 @@ from pathlib import Path
 
 from affected import affected
 from commands import commands, lifecycle
+from jobs import jobs
 from plans import overhead, plan, terragrunt
 from policies import policies
 
 ALL = {
-    it.__name__: it for it in [plan, overhead, terragrunt, policies, affected, commands, lifecycle]
+    it.__name__: it
+    for it in [plan, overhead, terragrunt, policies, affected, commands, lifecycle, jobs]
 }
 
 with tempfile.TemporaryDirectory() as folder:

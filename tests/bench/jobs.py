@@ -139,8 +139,11 @@ def jobs(top: Path) -> None:
             assert repository.statuses() == ["changes"] * size
             count(f"A pull request with {work}", started)
 
-        for word, work in [("one", "creates"), ("two", "edits, with no value between them,")]:
+        for word, work in [
+            ("one", "creates three layers"),
+            ("two", "edits them, and no value between"),
+        ]:
             edit_layers(repository, word)
             started = repository.merge()
             assert repository.statuses() == ["applied"] * 3
-            count(f"A merge that {work} three layers", started)
+            count(f"A merge that {work}", started)
