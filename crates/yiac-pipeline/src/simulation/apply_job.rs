@@ -4,7 +4,7 @@ use yiac_plan::{StackReport, Status};
 use yiac_types::StackId;
 
 use super::jobs::safeguards;
-use super::world::{Flow, World, snapshot};
+use super::world::{Flow, World, snapshot, upstream};
 use crate::*;
 
 impl World {
@@ -71,6 +71,10 @@ impl World {
                     report.status = Status::Applied;
                     let is_unmoved = before == self.exported.get(&id).copied();
                     turns.confirm_readers(&mut result, &id, |_| is_unmoved);
+                    let code = &self.commits[flow.commit];
+                    let readers = code.keys().filter(|it| upstream(it, code) == Some(&id));
+                    flow.outdated
+                        .extend(readers.filter(|_| !is_unmoved).cloned());
                 }
                 result.stacks.push(report);
             }
@@ -97,6 +101,7 @@ impl World {
         };
         for turn in due {
             let (now, input) = self.plan(turn.stack, flow.commit);
+            flow.outdated.remove(&now.id);
             let permit = checks.permit(turn.stack, turns.batch, &now.state);
             if let Some(waiting) = turn.put_off(&now).filter(|_| permit.is_ok()) {
                 result.stacks.push(waiting);

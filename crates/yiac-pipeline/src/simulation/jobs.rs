@@ -102,7 +102,9 @@ impl World {
                 Err(_) => continue,
             };
             let survivors = due.into_iter().filter(|_| !mishap());
-            let reports = survivors.map(|it| self.plan(it, flow.commit).0).collect();
+            let reports: Vec<_> = survivors.map(|it| self.plan(it, flow.commit).0).collect();
+            flow.outdated
+                .retain(|id| reports.iter().all(|it| it.id != *id));
             let result = JobResult::new(&flow.run, batch.round, JobKind::Plan, reports);
             flow.results.push(result);
         }
@@ -126,6 +128,11 @@ impl World {
     fn record(&mut self, flow: &mut Flow, manifest: &Manifest) {
         let conclusion = Conclusion::new(manifest, flow.results.clone(), &flow.run, Stage::Apply);
         for report in &conclusion.report.stacks {
+            assert!(
+                report.status != Status::Unchanged || !flow.outdated.contains(&report.id),
+                "{} is reported as unchanged, going by an old value",
+                report.id
+            );
             let was_tried = flow.tried.contains(&(flow.run.attempt, report.id.clone()));
             assert!(
                 !was_tried || matches!(report.status, Status::Applied | Status::Failed),

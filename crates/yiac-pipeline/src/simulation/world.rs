@@ -75,7 +75,9 @@ pub struct Flow {
     pub job: Option<(JobResult, JobResult)>,
     /// The plans that it may apply, each with the value that it read.
     pub cleared: Vec<(StackReport, Option<u32>)>,
-    /// The stacks that this attempt has tried to apply.
+    /// The stacks whose upstream's value this run has moved since it last planned them.
+    pub outdated: BTreeSet<StackId>,
+    /// The stacks that each attempt has tried to apply.
     pub tried: BTreeSet<(u64, StackId)>,
     /// By environment, as GitHub lists them: with no time and no attempt.
     pub approvals: BTreeMap<String, Vec<String>>,
@@ -258,6 +260,7 @@ impl World {
         }
         if from == Next::Discover {
             flow.results.clear();
+            flow.outdated.clear();
             self.proofs.remove(&flow.run.id);
         }
     }
