@@ -1,7 +1,7 @@
 //! Rebuilds the binary when a file that it embeds changes.
 
 fn main() {
-    for dir in ["config", "modules", "policies", "workflows"] {
+    for dir in ["blueprints", "config", "modules", "policies", "workflows"] {
         println!("cargo::rerun-if-changed=../../{dir}");
     }
 }

@@ -129,6 +129,9 @@ fn settings(scope: Scope) -> Value {
         let one = keys[key].clone();
         or_list(&mut keys[key], one);
     }
+    // An editor drops a tag before it checks the value, so `!var NAME` looks like text.
+    keys["after"]["type"] = json!(["array", "string", "null"]);
+    keys["common_tags"]["type"] = json!(["object", "string", "null"]);
     keys["providers"]["type"] = json!(["object", "array", "string", "null"]);
     for (key, _) in Cloud::ALL.map(Cloud::keys) {
         let mut account = keys[key]["additionalProperties"].clone();

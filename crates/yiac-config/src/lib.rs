@@ -16,16 +16,18 @@ mod partition;
 mod platform_files;
 mod recording;
 mod repo;
+mod sections;
 mod settings;
 mod shape;
 mod trail;
 mod tree;
 mod version;
+mod write;
 mod yaml;
 
 pub use accounts::{Access, Account, Accounts, Aws, Azure, Cloud, Declarations, Gcp, Github};
 pub use backend::{Backend, BackendKind};
-pub use blueprint::{BLUEPRINTS_FOLDER, Blueprint, Input, Library, UseSetting};
+pub use blueprint::{BLUEPRINTS_FOLDER, Blueprint, Input, Library, UseSetting, blueprint_schema};
 pub use data::Data;
 pub use diagnostic::{Diagnostic, Source, Span, nearest, suggest};
 pub use editor::{Rules, common_vars_schema, config_schema, custom_tags};
@@ -33,7 +35,7 @@ pub use existing::{
     DEFAULT_WORKSPACE, Declared, Existing, Hooks, Runner, UNIT_FILE, find as find_existing,
     has_code, is_hcl_module, json_backend,
 };
-pub use expand::{Expansion, Loop, Usage};
+pub use expand::{Expansion, Loop, Usage, builtin_values, mentions};
 pub use hcl_comments::{Heredocs, without_comments};
 pub use layers::{Provider, Resolved};
 pub use names::{check_secret_name, in_scope};
@@ -42,9 +44,11 @@ pub use partition::Partition;
 pub use platform_files::WithPlatform;
 pub use recording::{Lookup, Recording};
 pub use repo::{CONFIG_FILE, Inherited, Repo, StackFiles};
+pub use sections::{add_section, holds_entries, is_for_anchors};
 pub use settings::*;
 pub use shape::{Conform, Field, Link, NoTags, Shape, boolean, conform, key_name, typed};
 pub use trail::{Given, Instance, PLATFORM_FOLDER};
 pub use tree::{Disk, Entry, MemoryTree, Tree, join_path, walk};
 pub use version::{exact_version, is_commit, is_release};
+pub use write::{Comments, Origins, Remarks, one_line, write_yaml};
 pub use yaml::{Kind, Node, Tag, load_yaml, yaml_stem};

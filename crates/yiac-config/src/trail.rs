@@ -66,6 +66,11 @@ impl Span {
         self.path().starts_with(PLATFORM_FOLDER)
     }
 
+    /// Whether the text took the place of a `!var`.
+    pub(crate) fn is_copied(&self) -> bool {
+        self.trail.as_ref().is_some_and(|it| it.read_at.is_some())
+    }
+
     /// The same text, reached by another trail.
     pub(crate) fn by(&self, trail: Option<&Arc<Trail>>) -> Self {
         let mut span = self.clone();

@@ -200,7 +200,7 @@ impl Fleet<'_> {
 }
 
 fn unpack(tree: &dyn Tree, into: &Path) -> io::Result<()> {
-    ["config", "modules", "policies"]
+    ["blueprints", "config", "modules", "policies"]
         .into_iter()
         .try_for_each(|top| yiac_repo::unpack(tree, top, into))
 }

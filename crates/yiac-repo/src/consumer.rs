@@ -147,6 +147,10 @@ impl Consumer {
     }
 
     fn load(root: &Path, tree: Box<dyn Tree>, platform: Arc<dyn Tree>, host: &Host) -> Self {
+        let tree: Box<dyn Tree> = Box::new(yiac_config::WithPlatform {
+            consumer: tree,
+            platform: platform.clone(),
+        });
         let name = OnceLock::new();
         let repo = Repo::load(&*tree, &*platform, &|| {
             name.get_or_init(|| Git { root, host }.repository()).clone()
@@ -184,9 +188,7 @@ impl Consumer {
 
     /// Reads the `wanted` modules, whether or not an entry uses them.
     pub fn catalog(&self, host: &Host, wanted: &(dyn Fn(&str) -> bool + Sync)) -> Catalog {
-        let fetch = |pin: &_| {
-            crate::store::module(&self.graph.engine, &self.checksums, &self.root, host, pin)
-        };
+        let fetch = |pin: &_| self.fetch_module(pin, host);
         Catalog::load(
             &*self.tree,
             &*self.platform,
@@ -194,6 +196,14 @@ impl Consumer {
             &fetch,
             wanted,
         )
+    }
+
+    pub(crate) fn fetch_module(
+        &self,
+        pin: &yiac_config::Pin,
+        host: &Host,
+    ) -> Result<(Box<dyn Tree>, String), String> {
+        crate::store::module(&self.graph.engine, &self.checksums, &self.root, host, pin)
     }
 
     pub fn git<'a>(&'a self, host: &'a Host) -> Git<'a> {

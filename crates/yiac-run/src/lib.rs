@@ -4,6 +4,7 @@ mod apply;
 mod check;
 mod compare;
 mod drift;
+mod expand;
 mod migrate;
 mod output;
 mod picture;

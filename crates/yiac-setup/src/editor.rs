@@ -3,7 +3,9 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use yiac_config::{CONFIG_FILE, common_vars_schema, config_schema, custom_tags};
+use yiac_config::{
+    CONFIG_FILE, Library, blueprint_schema, common_vars_schema, config_schema, custom_tags,
+};
 use yiac_error::Error;
 use yiac_host::Host;
 use yiac_repo::Consumer;
@@ -47,6 +49,16 @@ pub fn write(consumer: &Consumer, host: &Host, old: OldSchemas) -> Result<Writte
         )
     }));
 
+    let library = Library::new(&*consumer.tree, &*consumer.platform, &|| None);
+    let mut common_vars = common_vars_schema();
+    library.add_use(&mut common_vars);
+    for name in library.names() {
+        let error = library.get(name).and_then(|it| it.errors.first());
+        written.notes.extend(
+            error.map(|it| format!("The inputs of `{name}` are not checked: {}.", it.message)),
+        );
+    }
+
     let has = |name: &str, text: &str| {
         fs::read_to_string(consumer.root.join(name)).is_ok_and(|it| it.contains(text))
     };
@@ -80,17 +92,28 @@ pub fn write(consumer: &Consumer, host: &Host, old: OldSchemas) -> Result<Writte
         (
             "config",
             config_schema(),
-            vec![config, "!environments/*/*/*/*"],
+            vec![config, "!environments/*/*/*/*", "!blueprints/*/*"],
         ),
         (
             "common_vars",
-            common_vars_schema(),
-            vec!["environments/**/common_vars.{yaml,yml}"],
+            common_vars,
+            vec![
+                "environments/**/common_vars.{yaml,yml}",
+                "blueprints/*/common_vars.{yaml,yml}",
+            ],
+        ),
+        (
+            "blueprint",
+            blueprint_schema(),
+            vec!["blueprints/*/blueprint.{yaml,yml}"],
         ),
         (
             "resources",
             catalog.resources_schema(),
-            vec!["environments/*/*/*/!(common_vars).{yaml,yml}"],
+            vec![
+                "environments/*/*/*/!(common_vars).{yaml,yml}",
+                "blueprints/*/!(common_vars|blueprint).{yaml,yml}",
+            ],
         ),
     ] {
         let name = format!("{FOLDER}/{kind}.json");
@@ -100,7 +123,7 @@ pub fn write(consumer: &Consumer, host: &Host, old: OldSchemas) -> Result<Writte
         settings["yaml.schemas"][format!("./{name}")] = globs.into();
     }
     put(SETTINGS, &settings, false)?;
-    if !has(SETTINGS, &format!("{FOLDER}/resources.json")) {
+    if !has(SETTINGS, &format!("{FOLDER}/blueprint.json")) {
         written.notes.push(format!(
             "{SETTINGS} was left as it is. Add these to it:\n{settings:#}"
         ));

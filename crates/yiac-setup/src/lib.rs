@@ -3,6 +3,7 @@
 pub mod binding;
 pub mod doctor;
 pub mod editor;
+pub mod extract;
 pub mod modules;
 pub mod pin;
 pub mod scaffold;

@@ -1,4 +1,4 @@
-//! The platform's modules, policies and defaults: those in the binary, or those of a checkout.
+//! The platform's modules, blueprints, policies and defaults: those in the binary, or those of a checkout.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -8,7 +8,11 @@ use include_dir::{Dir, DirEntry, include_dir};
 use yiac_config::{Disk, MemoryTree, Tree};
 use yiac_error::Error;
 
-static EMBEDDED: [(&str, Dir); 4] = [
+static EMBEDDED: [(&str, Dir); 5] = [
+    (
+        "blueprints",
+        include_dir!("$CARGO_MANIFEST_DIR/../../blueprints"),
+    ),
     ("config", include_dir!("$CARGO_MANIFEST_DIR/../../config")),
     ("modules", include_dir!("$CARGO_MANIFEST_DIR/../../modules")),
     (

@@ -1,5 +1,6 @@
 //! A blueprint is a stack's YAML with typed inputs, which environments name under `use`.
 
+mod editor;
 mod library;
 mod manifest;
 mod settings;
@@ -7,14 +8,14 @@ mod usage;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use editor::blueprint_schema;
 pub use library::Library;
 pub use manifest::Input;
 pub(crate) use settings::{ADDED_LISTS, append, check_redefinitions, take_at};
 pub use usage::UseSetting;
 pub(crate) use usage::{Use, Used, uses};
 
-use crate::expand::{is_for_anchors, mentions};
-use crate::{Diagnostic, Node, Span, in_scope, suggest};
+use crate::{Diagnostic, Node, Span, in_scope, is_for_anchors, mentions, suggest};
 
 /// The folder that holds blueprints, in a consumer and in the platform.
 pub const BLUEPRINTS_FOLDER: &str = "blueprints";

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use crate::{Access, Account, Accounts, Cloud, Diagnostic, Node, Span, layers, suggest};
 
-const NAMES: [&str; 6] = ["account", "account_id", "cloud", "env", "region", "stack"];
+const NAMES: [&str; 6] = ["env", "region", "stack", "account_id", "account", "cloud"];
 
 pub(crate) struct Builtins<'a> {
     pub(super) environment: &'a str,
@@ -63,6 +63,17 @@ impl<'a> Builtins<'a> {
             }
         }
     }
+}
+
+/// The `yiac.*` variables that a YAML stack has, with their values. `settings` are its merged ones.
+pub fn builtin_values(
+    environment: &str,
+    stack: &str,
+    settings: &Node,
+) -> Vec<(&'static str, String)> {
+    let builtins = Builtins::new(environment, Some(stack), Some(settings));
+    let value = |name| Some((name, builtins.get(name, &settings.span).ok()??.to_owned()));
+    NAMES.into_iter().filter_map(value).collect()
 }
 
 /// The default account of the cloud that the folder is named after, or else the only default account.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Expander, Site};
 use crate::trail::Trail;
-use crate::{Kind, Node, Span, boolean};
+use crate::{Kind, Node, Span, boolean, holds_entries, is_for_anchors};
 
 /// How many keys the loops of one stack may have in all.
 const MAX_LOOP_KEYS: usize = 10_000;
@@ -18,11 +18,6 @@ pub struct Loop {
     pub label: String,
     pub span: Span,
     pub labels: Vec<String>,
-}
-
-/// Whether a top-level key declares nothing, and is only a place for anchors.
-pub(crate) fn is_for_anchors(heading: &str) -> bool {
-    heading.starts_with("x-") || heading.starts_with('.')
 }
 
 /// An entry, with its key if its section is a map.
@@ -48,9 +43,8 @@ impl Expander<'_> {
             sections.clear();
         }
         for (heading, section) in sections {
-            let holds_entries = !["forget", "outputs"].contains(&heading.key())
-                && matches!(section.kind, Kind::Map(_) | Kind::List(_));
-            if holds_entries {
+            if holds_entries(heading.key()) && matches!(section.kind, Kind::Map(_) | Kind::List(_))
+            {
                 result = self.section(heading.key(), section, &site).and(result);
             } else if self.fill(section, &site, 1).is_none() {
                 (section.kind, result) = (Kind::Null, None);
@@ -221,14 +215,7 @@ impl Expander<'_> {
     fn body(&mut self, mut body: Node, site: &Site) -> Option<Node> {
         self.fill(&mut body, site, 2)?;
         if let Kind::Map(fields) = &mut body.kind {
-            let was_read = |value: &Node| {
-                value
-                    .span
-                    .trail
-                    .as_ref()
-                    .is_some_and(|it| it.read_at.is_some())
-            };
-            fields.retain(|(_, value)| !(value.is_null() && was_read(value)));
+            fields.retain(|(_, value)| !(value.is_null() && value.span.is_copied()));
         }
         Some(body)
     }

@@ -43,9 +43,7 @@ impl Expander<'_> {
                         let path = Path::of(inner)
                             .map_err(|error| self.errors.push(error))
                             .ok()?;
-                        let value = self.read(&path, &inner.span, site)?;
-                        self.check_depth(&value, depth, &inner.span)?;
-                        *node = value;
+                        *node = self.read_into(&path, &inner.span, site, depth)?;
                     }
                     Tag::Sub => *node = self.substitute(inner, Tag::Sub, site)?,
                     Tag::Ref if inner.key().contains("${") => {

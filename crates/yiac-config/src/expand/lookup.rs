@@ -122,6 +122,7 @@ impl Expander<'_> {
                     (given, value)
                 })
         } else if let Some(default) = &input.default {
+            self.defaulted_inputs.push(name.to_owned());
             self.evaluate(default, &site)
                 .map(|it| (input.span.clone(), it))
         } else {
@@ -208,13 +209,25 @@ impl Expander<'_> {
         Some(value)
     }
 
-    /// Refuses a value that would be nested deeper than a file may be.
-    pub(super) fn check_depth(&mut self, value: &Node, depth: usize, at: &Span) -> Option<()> {
-        if depth + value.measure().1 > MAX_DEPTH {
-            let message = format!("this value would be nested more than {MAX_DEPTH} levels deep");
-            return self.fail(at, message, "flatten it");
+    /// Like `read`, for a value that will stand `depth` levels deep, and may be no deeper than a file.
+    pub(super) fn read_into(
+        &mut self,
+        path: &Path,
+        at: &Span,
+        site: &Site,
+        depth: usize,
+    ) -> Option<Node> {
+        // Working out a variable recurses, so its depth must be bounded before its value is known too.
+        if self.nesting <= 2 * MAX_DEPTH {
+            self.nesting += depth;
+            let value = self.read(path, at, site);
+            self.nesting -= depth;
+            if depth + value.as_ref()?.measure().1 <= MAX_DEPTH {
+                return value;
+            }
         }
-        Some(())
+        let message = format!("this value would be nested more than {MAX_DEPTH} levels deep");
+        self.fail(at, message, "flatten it")
     }
 }
 

@@ -15,10 +15,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use builtins::Builtins;
+pub use builtins::builtin_values;
 pub use entries::Loop;
-pub(crate) use entries::is_for_anchors;
 pub(crate) use lookup::retrace;
-pub(crate) use placeholders::mentions;
+pub use placeholders::mentions;
 pub(crate) use vars::{Vars, check_variable_name, find_cycle};
 
 use crate::blueprint::Used;
@@ -39,9 +39,9 @@ pub(crate) const SETTINGS_WITH_VARIABLES: [&str; 4] =
 #[derive(Debug, Default)]
 pub struct Expansion {
     pub usage: Option<Usage>,
-    /// The variables that the stack read.
-    pub variables: BTreeMap<String, Node>,
     pub loops: Vec<Loop>,
+    pub(crate) read_variables: Vec<String>,
+    pub(crate) defaulted_inputs: Vec<String>,
 }
 
 /// The blueprint that a stack comes from.
@@ -65,11 +65,14 @@ pub(crate) struct Expander<'a> {
     used: Option<&'a Used<'a>>,
     variables: Known,
     inputs: Known,
+    defaulted_inputs: Vec<String>,
     loops: Vec<Loop>,
     loop_keys: usize,
     added_bytes: usize,
     /// How many variables are being worked out, one inside the other.
     chain: usize,
+    /// How deep in their values, all together, those variables are read.
+    nesting: usize,
     errors: &'a mut Vec<Diagnostic>,
 }
 
@@ -100,6 +103,8 @@ impl<'a> Expander<'a> {
             loop_keys: 0,
             added_bytes: 0,
             chain: 0,
+            nesting: 0,
+            defaulted_inputs: Vec::new(),
             errors,
         };
         for name in used.iter().flat_map(|it| it.blueprint.inputs.keys()) {
@@ -126,8 +131,9 @@ impl<'a> Expander<'a> {
                 used_at: it.instance.used_at.clone(),
                 inputs: values(self.inputs),
             }),
-            variables: values(self.variables),
             loops: self.loops,
+            read_variables: self.variables.into_keys().collect(),
+            defaulted_inputs: self.defaulted_inputs,
         }
     }
 

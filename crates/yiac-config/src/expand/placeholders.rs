@@ -91,10 +91,7 @@ pub(super) fn pieces(written: &Node) -> Result<Vec<Piece<'_>>, Diagnostic> {
 }
 
 /// The inputs or variables that `node` reads, each with where it does so.
-pub(crate) fn mentions<'a>(
-    node: &'a Node,
-    errors: &mut Vec<Diagnostic>,
-) -> Vec<(&'a str, &'a Span)> {
+pub fn mentions<'a>(node: &'a Node, errors: &mut Vec<Diagnostic>) -> Vec<(&'a str, &'a Span)> {
     let mut found = Vec::new();
     node.visit(&mut |node| {
         let read = match &node.kind {

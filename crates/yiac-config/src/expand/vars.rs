@@ -27,6 +27,16 @@ impl Vars {
         self.0.iter().rev().find_map(|layer| layer.get(name))
     }
 
+    /// The names that this adds or replaces over `below`, with where each is written.
+    pub fn over(&self, below: &Self) -> Vec<(&str, &Span)> {
+        let own = self
+            .0
+            .iter()
+            .skip(below.0.len())
+            .flat_map(|layer| layer.iter());
+        own.map(|(name, (span, _))| (name.as_str(), span)).collect()
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.0.iter().flat_map(|it| it.keys().map(String::as_str))
     }

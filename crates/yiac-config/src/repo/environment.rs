@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::loader::{Loader, SETTINGS_STEM};
-use super::{Inherited, StackFiles};
+use super::{Inherited, StackFiles, misspelt};
 use crate::Diagnostic;
 use crate::blueprint::{Library, Use, uses};
 use crate::layers::{self, Layered, Scope};
@@ -46,7 +46,15 @@ pub(super) fn yaml_stacks(
         .filter_map(|((dir, usage), inherited)| {
             loader.stack(&dir, usage, &library, (*inherited).clone())
         });
-    stacks.collect()
+    let mut stacks: Vec<_> = stacks.collect();
+    let repo_wide = base.map(|it| it.vars.clone()).unwrap_or_default();
+    for group in stacks.chunk_by_mut(|a, b| a.environment == b.environment) {
+        if let Some(settings) = above.0.get(group[0].environment.as_str()) {
+            misspelt::check(settings.vars.over(&repo_wide), group);
+        }
+    }
+    misspelt::check(repo_wide.over(&Default::default()), &mut stacks);
+    stacks
 }
 
 impl Loader<'_> {

@@ -2,6 +2,7 @@
 
 mod environment;
 mod loader;
+mod misspelt;
 mod stack_files;
 mod yaml_stack;
 

@@ -23,13 +23,18 @@ pub trait Conform {
     }
 
     fn tagged(&mut self, _tag: Tag, at: &Span, _inner: &Node, _shape: &Shape) -> Data {
-        let help = "write the value itself; tags work in resources and in `providers`";
+        let help = "write the value itself; tags work in resources and in `providers`, and `!var` and `!sub` in `after`, `common_tags` and `runner` too";
         self.error(Diagnostic::new(at, "a tag cannot be used here", help));
         Data::Null
     }
 
     fn named(&mut self, _link: &Link, name: &Node) -> Data {
         Data::Text(name.key().to_owned())
+    }
+
+    /// For an item of a list of names, where `LABEL[*]` stands for several.
+    fn all_named(&mut self, link: &Link, name: &Node) -> Vec<Data> {
+        vec![self.named(link, name)]
     }
 }
 
@@ -138,6 +143,16 @@ pub fn conform(node: &Node, shape: &Shape, owner: &str, cx: &mut dyn Conform) ->
             Data::Text(text.clone())
         }
         (Kind::Scalar { .. }, Shape::Name(link)) => cx.named(link, node),
+        (Kind::Scalar { .. } | Kind::List(_), Shape::List(element))
+            if matches!(**element, Shape::Name(_))
+                && node.text().is_none_or(|it| it.ends_with("[*]")) =>
+        {
+            let values = node.items().iter().flat_map(|item| match &**element {
+                Shape::Name(link) if item.text().is_some() => cx.all_named(link, item),
+                _ => vec![conform(item, element, owner, cx)],
+            });
+            Data::List(values.collect())
+        }
         (Kind::Map(_), Shape::Blocks(block)) => conform(node, block, owner, cx),
         (
             Kind::List(items),

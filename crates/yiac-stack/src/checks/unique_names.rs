@@ -71,6 +71,14 @@ pub(super) fn check(
                 .entry((&key.kind, scope, compared))
                 .or_insert((at, key, block));
             if first.0 == at {
+                let place = |it: &Block| (it.span.path().to_owned(), it.span.bytes());
+                if first.1 != key && place(first.2) == place(block) {
+                    let message = format!(
+                        "two keys of this loop both make the name `{name}`, which is unique {scope}"
+                    );
+                    let help = "put the key in the name, as in `!sub \"NAME-${each.key}\"`";
+                    errors.push((at, Diagnostic::new(&block.span, message, help)));
+                }
                 continue;
             }
             for ((at, _, block), (other_at, other_key, other)) in

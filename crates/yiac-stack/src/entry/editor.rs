@@ -14,7 +14,17 @@ const RULES: Rules = Rules {
 };
 
 /// The keys that `yiac` keeps for itself, each with the kinds of entry that have it.
-const RESERVED: [(&str, &[&str], &str); 6] = [
+const RESERVED: [(&str, &[&str], &str); 8] = [
+    (
+        "for_each",
+        &["module", "resource", "data"],
+        "A map or a list of names. Makes an entry called `LABEL-KEY` for each.",
+    ),
+    (
+        "if",
+        &["module", "resource", "data"],
+        "Leaves the entry out when it is false or null.",
+    ),
     (
         "moved_from",
         &["module", "resource"],

@@ -15,6 +15,12 @@ pub(super) const ALL: &str = "all";
 impl Lower<'_> {
     /// Records an ordering edge to each entry, and gives the addresses of those in this stack.
     pub(super) fn entry_list(&mut self, list: &Node) -> BTreeSet<String> {
+        let items: Vec<_> = list
+            .items()
+            .iter()
+            .filter_map(|it| self.spread(it))
+            .flatten()
+            .collect();
         let mut address = |item: &Node| {
             let Some(reference) =
                 Reference::parse(item.key()).filter(|reference| reference.path.is_empty())
@@ -36,7 +42,7 @@ impl Lower<'_> {
             });
             address
         };
-        list.items().iter().filter_map(&mut address).collect()
+        items.iter().filter_map(&mut address).collect()
     }
 
     /// One item of `ignore_changes`, as it is written: the engine reads `a.b` as a field, and `a["b"]` as a map's key.

@@ -38,6 +38,7 @@ impl Entry {
 pub struct Entries {
     pub all: BTreeMap<Key, Entry>,
     pub forget: Vec<Node>,
+    pub loops: lower::Loops,
     pub outputs: BTreeMap<String, output::WrittenOutput>,
     /// The types of module that its entries have now, or may have had before a `moved_from`.
     pub module_types: BTreeSet<String>,
@@ -63,8 +64,6 @@ impl Entries {
                 match heading.key() {
                     "forget" => entries.forget.extend_from_slice(section.items()),
                     "outputs" => output::gather(section, &mut entries.outputs, errors),
-                    // A place for anchors.
-                    name if name.starts_with("x-") || name.starts_with('.') => {}
                     _ => entries.section(&heading, section, errors),
                 }
             }

@@ -12,6 +12,7 @@ mod picture;
 mod production;
 mod schemas;
 mod stack;
+mod stack_text;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -25,7 +26,7 @@ use yiac_types::{EnvironmentId, StackId};
 use crate::address::Key;
 use crate::catalog::{Catalog, Fetch};
 use crate::entry::Entries;
-use crate::entry::lower::{Scope, Shipped, environment};
+use crate::entry::lower::{Loops, Scope, Shipped, environment};
 use crate::graph::order::cycles;
 use crate::provider::{is_provider, lock};
 
@@ -72,7 +73,10 @@ impl StackGraph {
         } = repo;
         let entries: Vec<_> = stacks
             .par_iter_mut()
-            .map(|it| Entries::gather(std::mem::take(&mut it.documents), &mut it.errors))
+            .map(|it| Entries {
+                loops: Loops::new(std::mem::take(&mut it.expansion.loops)),
+                ..Entries::gather(std::mem::take(&mut it.documents), &mut it.errors)
+            })
             .collect();
         let shared = Recording::new(consumer);
         let kinds = entries.iter().flat_map(|it| &it.module_types);

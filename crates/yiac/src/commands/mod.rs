@@ -8,6 +8,8 @@ mod completions;
 mod diff;
 mod doctor;
 mod drift;
+mod expand;
+mod extract;
 mod graph;
 mod init;
 mod inspect;
@@ -68,6 +70,10 @@ pub enum Command {
     Validate(validate::Validate),
     /// List stacks, or those that a change affects
     List(list::List),
+    /// Print a stack's YAML with its blueprint, variables and loops filled in
+    Expand(expand::Expand),
+    /// Turn copies of a stack into one blueprint and their inputs
+    Extract(extract::Extract),
     /// Print the root module that the engine is given
     Render(render::Render),
     /// Draw the order of stacks, or of one stack's entries
@@ -133,6 +139,8 @@ impl Command {
             Self::Pin(command) => command.run(app).await,
             Self::Validate(command) => command.run(app).await,
             Self::List(command) => command.run(app),
+            Self::Expand(command) => command.run(app),
+            Self::Extract(command) => command.run(app),
             Self::Render(command) => command.run(app).await,
             Self::Graph(command) => command.run(app),
             Self::Plan(command) => command.run(app).await,

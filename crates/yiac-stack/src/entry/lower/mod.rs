@@ -1,6 +1,7 @@
 //! Lowering checks a YAML value, and turns its tags and names into the engine's expressions.
 
 mod functions;
+mod loops;
 mod names;
 mod references;
 mod scope;
@@ -11,6 +12,7 @@ mod variables;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use loops::{Loops, Spreads};
 pub use scope::{Scope, environment};
 pub use shipped::Shipped;
 pub use variables::{local_name, output_variable, secret_variable};
@@ -61,6 +63,7 @@ pub struct Lower<'a> {
     /// The errors that only today's commit must be free of.
     pub misleading: Vec<Diagnostic>,
     pub uses: Uses,
+    pub spreads: Spreads,
     /// How much `!file` has added so far.
     file_bytes: usize,
 }
@@ -73,6 +76,7 @@ impl<'a> Lower<'a> {
             errors: Vec::new(),
             misleading: Vec::new(),
             uses: Uses::default(),
+            spreads: Spreads::new(),
             file_bytes: 0,
         }
     }
@@ -108,6 +112,7 @@ impl Conform for Lower<'_> {
                 "a name is plain text",
                 format!("to use a tag, give `{}` instead", link.input),
             ),
+            (Tag::Ref, _) if loops::split(inner).is_some() => self.loop_reference(inner, shape),
             (Tag::Ref, _) => self.reference(inner),
             (Tag::Fn, _) => self.function(inner),
             _ if is_structure => {
@@ -145,5 +150,9 @@ impl Conform for Lower<'_> {
 
     fn named(&mut self, link: &Link, name: &Node) -> Data {
         self.name(link, name).unwrap_or(Data::Null)
+    }
+
+    fn all_named(&mut self, link: &Link, name: &Node) -> Vec<Data> {
+        self.names(link, name).unwrap_or_default()
     }
 }

@@ -1,14 +1,50 @@
 //! Lowers a name field, such as `vpc_name: main`, to an output of the entry that it names.
 
-use yiac_config::{Data, Link, Node, suggest};
+use yiac_config::{Data, Link, Node, Span, suggest};
 
 use super::{Edge, Lower, MAX_SUGGESTIONS, environment};
 use crate::address::{Class, Key};
+use crate::entry::Entries;
 
 impl Lower<'_> {
-    /// Looks in this stack, then in the rest of its environment, and last reads the name as `STACK:NAME`.
     pub(super) fn name(&mut self, link: &Link, written: &Node) -> Option<Data> {
-        let (scope, span, text) = (self.scope, &written.span, written.key());
+        let (span, text) = (&written.span, written.key());
+        if text.ends_with("[*]") {
+            let message = "`[*]` gives a list, but this field takes one name";
+            return self.fail(span, message, "name one entry, as `LABEL-KEY`");
+        }
+        let (stack, key) = self.find_named(link, text, span, |entries, key| {
+            entries.all.contains_key(key)
+        })?;
+        self.read_named(link, stack, key, span)
+    }
+
+    pub(super) fn read_named(
+        &mut self,
+        link: &Link,
+        stack: usize,
+        key: Key,
+        span: &Span,
+    ) -> Option<Data> {
+        let edge = Edge {
+            stack,
+            key,
+            attribute: Some(link.output.clone()),
+            by_name: true,
+            span: span.clone(),
+        };
+        self.read(edge, &[])
+    }
+
+    /// Looks in this stack, then in the rest of its environment, and last reads the name as `STACK:NAME`.
+    pub(super) fn find_named(
+        &mut self,
+        link: &Link,
+        text: &str,
+        span: &Span,
+        holds: fn(&Entries, &Key) -> bool,
+    ) -> Option<(usize, Key)> {
+        let scope = self.scope;
         let matches = |stacks: std::ops::Range<usize>, name: &str| -> Vec<(usize, Key)> {
             let keys = link.module.iter().flat_map(|kind| {
                 let typed = name
@@ -23,7 +59,7 @@ impl Lower<'_> {
             let keys: Vec<_> = keys.collect();
             let held = |at: usize| {
                 keys.iter()
-                    .filter(move |key| scope.entries[at].all.contains_key(key))
+                    .filter(move |key| holds(&scope.entries[at], key))
                     .map(move |key| (at, key.clone()))
             };
             stacks.flat_map(held).collect()
@@ -41,19 +77,7 @@ impl Lower<'_> {
         }
         let kinds = link.module.join(" or ");
         match &found[..] {
-            [(stack, key)] => {
-                let attribute = Some(link.output.clone());
-                self.read(
-                    Edge {
-                        stack: *stack,
-                        key: key.clone(),
-                        attribute,
-                        by_name: true,
-                        span: span.clone(),
-                    },
-                    &[],
-                )
-            }
+            [one] => Some(one.clone()),
             [] if stacks.clone().any(|at| scope.incomplete.contains(&at)) => None,
             [] if self.errors.len() >= MAX_SUGGESTIONS => self.fail(
                 span,
@@ -61,6 +85,19 @@ impl Lower<'_> {
                 "check the name",
             ),
             [] => {
+                let keys = link.module.iter().map(|kind| Key {
+                    class: Class::Module,
+                    kind: kind.clone(),
+                    name: name.to_owned(),
+                });
+                let mut advice = keys.filter_map(|key| {
+                    stacks
+                        .clone()
+                        .find_map(|at| scope.entries[at].loops.advice(&key))
+                });
+                if let Some(help) = advice.next() {
+                    return self.fail(span, format!("no {kinds} is named `{name}`"), help);
+                }
                 let known = stacks.flat_map(|at| scope.entries[at].all.keys());
                 let known = known
                     .filter(|key| key.class == Class::Module && link.module.contains(&key.kind));

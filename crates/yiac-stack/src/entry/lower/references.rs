@@ -65,6 +65,13 @@ impl Lower<'_> {
             let message = format!("{} has no entry `{key}`", scope.ids[stack]);
             return self.fail(span, message, format!("did you mean `{meant}`?"));
         }
+        if let Some(help) = scope.entries[stack].loops.advice(key) {
+            return self.fail(
+                span,
+                format!("{} has no entry `{key}`", scope.ids[stack]),
+                help,
+            );
+        }
         let elsewhere = scope
             .below(environment(scope.ids[stack]))
             .find(|&at| scope.entries[at].all.contains_key(key));

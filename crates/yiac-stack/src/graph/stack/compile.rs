@@ -95,6 +95,7 @@ pub(in crate::graph) fn compile(
         source: StackSource::Yaml,
         wanted: BTreeMap::new(),
         resolved,
+        spreads: lower.spreads,
         usage: expansion.usage,
         errors,
         misleading: lower.misleading,

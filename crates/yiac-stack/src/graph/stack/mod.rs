@@ -14,7 +14,7 @@ use yiac_types::{EnvironmentId, StackId};
 use crate::address::{Class, Key};
 use crate::entry::Entry;
 use crate::entry::block::Block;
-use crate::entry::lower::{Edge, Uses};
+use crate::entry::lower::{Edge, Spreads, Uses};
 use crate::entry::output::Output;
 use crate::provider::lock::Locked;
 use crate::provider::{Providers, short_source};
@@ -35,6 +35,7 @@ pub struct Stack {
     /// The blueprint that it comes from, if any.
     pub usage: Option<Usage>,
     pub errors: Vec<Diagnostic>,
+    pub(crate) spreads: Spreads,
     /// What `check_present` adds to its errors.
     pub(crate) misleading: Vec<Diagnostic>,
     /// The stacks that apply first, and where that is said.
