@@ -3,6 +3,7 @@
 
 mod act;
 mod action;
+mod adoption;
 mod alone;
 mod approval;
 mod comment;
@@ -10,6 +11,7 @@ mod consumers;
 mod drift;
 mod events;
 mod existing;
+mod fetching;
 mod forged;
 mod foundation;
 mod gates;

@@ -56,6 +56,7 @@ impl<'a> Sources<'a> {
             },
             previous_location: stack.previous_location.clone(),
             base: stack.base.as_ref().map(|commit| &self.older[commit]),
+            is_adopted: stack.reason == Reason::Adopted,
             ..Target::new(consumer, at)
         })
     }

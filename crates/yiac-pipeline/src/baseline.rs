@@ -23,6 +23,8 @@ pub struct Baseline {
     without_base: Reason,
     /// The environments whose stacks are all affected, because their records are not confirmed.
     doubted: BTreeSet<EnvironmentId>,
+    /// The stacks that a change adds for folders which had code at its merge base.
+    adopted: BTreeSet<StackId>,
 }
 
 impl Baseline {
@@ -51,6 +53,7 @@ impl Baseline {
             .collect();
         Ok(Self {
             bases,
+            adopted: adopted(commits, &commit, &snapshot, head)?,
             snapshots: [(commit, snapshot)].into(),
             ..Self::default()
         })
@@ -93,6 +96,7 @@ impl Baseline {
                 .cloned()
                 .collect(),
             bases,
+            adopted: BTreeSet::new(),
         })
     }
 
@@ -134,7 +138,10 @@ impl Baseline {
             return Some(Reason::BaseIsGone(base.commit.clone()));
         };
         let Some(old) = snapshot.get(id) else {
-            return Some(Reason::New);
+            return Some(match self.adopted.contains(id) {
+                true => Reason::Adopted,
+                false => Reason::New,
+            });
         };
         if old.state() != summary.state() && old.backend.is_some() {
             Some(Reason::StateMoved)
@@ -150,4 +157,23 @@ impl Baseline {
             summary.unknown_path.clone().map(Reason::UnknownPath)
         }
     }
+}
+
+/// The stacks of `head` that the base lacks, though it has code in their folders.
+fn adopted(
+    commits: &dyn Commits,
+    commit: &CommitId,
+    base: &Snapshot,
+    head: &Snapshot,
+) -> Result<BTreeSet<StackId>, Error> {
+    let new = head.iter().filter(|(id, _)| !base.contains_key(*id));
+    let new: Vec<_> = new
+        .filter_map(|(id, summary)| Some((id, summary.folder.as_ref()?)))
+        .collect();
+    if new.is_empty() {
+        return Ok(BTreeSet::new());
+    }
+    let had_code = commits.code_at(Revision::Commit(commit))?;
+    let adopted = new.into_iter().filter(|(_, folder)| had_code(folder));
+    Ok(adopted.map(|(id, _)| id.clone()).collect())
 }

@@ -14,6 +14,8 @@ pub enum Reason {
     /// A force push removed this commit.
     BaseIsGone(CommitId),
     New,
+    /// It is a new stack, but its folder had code before the change.
+    Adopted,
     Deleted,
     StateMoved,
     EntriesChanged,
@@ -41,6 +43,7 @@ impl fmt::Display for Reason {
                 )
             }
             Self::New => write!(out, "new stack"),
+            Self::Adopted => write!(out, "new stack, in a folder that was already there"),
             Self::Deleted => write!(out, "deleted"),
             Self::StateMoved => write!(out, "its state's location changed"),
             Self::EntriesChanged => write!(out, "entries were added or removed"),

@@ -6,7 +6,7 @@ use yiac_error::Error;
 /// The places in `ids` that any selector matches. A selector is an ID, a prefix of whole parts, or a glob of either.
 pub fn matching(selectors: &[String], ids: &[&str]) -> Result<Vec<usize>, Error> {
     let prefixes = |id: &'_ str| -> Vec<usize> {
-        id.match_indices('/')
+        id.match_indices(['/', '@'])
             .map(|(at, _)| at)
             .chain([id.len()])
             .collect()

@@ -3,6 +3,7 @@
 use yiac_error::Error;
 use yiac_exec::{Phase, Target};
 use yiac_plan::Report;
+use yiac_repo::Consumer;
 
 use crate::request::commit;
 use crate::{PlanMode, Request};
@@ -30,6 +31,7 @@ impl Request<'_> {
                 session
                     .plan(Target {
                         base: base.as_ref(),
+                        is_adopted: base.as_ref().is_some_and(|it| adopts(it, &target)),
                         ..target
                     })
                     .await
@@ -44,4 +46,11 @@ impl Request<'_> {
         report.settle();
         Ok(report)
     }
+}
+
+/// Whether `base` has code in the folder of an existing stack, and not that stack.
+fn adopts(base: &Consumer, target: &Target) -> bool {
+    let had_code = |folder| yiac_config::has_code(&*base.tree, folder).is_some();
+    let existing = target.stack().source.existing();
+    base.graph.find(target.id()).is_none() && existing.is_some_and(|it| had_code(&it.declared.path))
 }

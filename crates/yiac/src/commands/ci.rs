@@ -2,11 +2,12 @@
 
 use clap::{Args, ValueEnum};
 use yiac_error::Error;
-use yiac_plan::Status;
+use yiac_plan::{Status, printable};
 
 use super::check::judge;
 use crate::app::{App, catch_interrupts};
 use crate::args::Format;
+use crate::view::output::say;
 use crate::view::report::{self, Detail};
 use crate::{exit, view};
 
@@ -35,6 +36,12 @@ impl Ci {
         }
         // A blocked stack fails the run's last job. Failing earlier would stop the stacks that may go on.
         let mut goes_on = self.step == Step::Review;
+        if matches!(self.step, Step::Discover | Step::Plan | Step::Apply) {
+            app.host.check_module_tokens()?;
+            for error in yiac_repo::submodules::check_out(&app.cwd, &app.host) {
+                say(&printable(&format!("warning: {error}")));
+            }
+        }
         let report = match self.step {
             Step::Discover => {
                 let affected = yiac_ci::discover(&job, app.consumer()).await?;
