@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use yiac_config::{Diagnostic, Span, Tree, in_scope};
 use yiac_error::Error;
-use yiac_hcl::ExistingStack;
 use yiac_host::Host;
-use yiac_stack::StackGraph;
+use yiac_stack::{Stack, StackGraph};
 
 use super::mounted::{Mount, mount};
 use crate::Git;
@@ -137,7 +136,7 @@ impl Absent {
                 let reader = stack
                     .source
                     .existing()
-                    .filter(|it| missing.may_be_read_by(it));
+                    .filter(|_| missing.may_be_read_by(stack));
                 let error = reader.map(|it| error(&it.span));
                 stack.errors.extend(error);
             }
@@ -150,13 +149,12 @@ impl Missing {
         format!("the submodule {} is not checked out", self.path)
     }
 
-    fn may_be_read_by(&self, stack: &ExistingStack) -> bool {
-        let overlaps = |own: &String| {
-            stack
-                .paths()
-                .any(|path| in_scope(path, own) || in_scope(own, path))
-        };
-        self.in_consumer.as_ref().is_some_and(overlaps)
-            || (stack.unknown_path.is_some() && !self.is_skipped)
+    /// A YAML stack has its own error, since it failed to read what it names.
+    fn may_be_read_by(&self, stack: &Stack) -> bool {
+        let is_looked_up = |own: &String| stack.lookups.iter().any(|it| in_scope(it.path(), own));
+        stack.source.existing().is_some_and(|existing| {
+            self.in_consumer.as_ref().is_some_and(is_looked_up)
+                || (existing.unknown_path.is_some() && !self.is_skipped)
+        })
     }
 }

@@ -70,6 +70,10 @@ impl Tree for Mounted {
         Ok(entries)
     }
 
+    fn is_ignored(&self, path: &str) -> bool {
+        self.base.is_ignored(path)
+    }
+
     fn is_executable(&self, path: &str) -> bool {
         self.find(path)
             .is_ok_and(|(tree, path)| tree.is_executable(path))
