@@ -6,6 +6,8 @@
   help: Another run changed the state after this plan. Plan again.
 - phrases: [does not match the checksum, "match any of the checksums"]
   help: The download is not what was published or locked. Check the mirror, and add this platform to the lock file if it lacks it.
+- phrases: [could not read Username, Permission denied (publickey), Host key verification failed]
+  help: Git may not read this module. In the pipeline, give `module-tokens` a token for its host.
 - phrases: [AssumeRoleWithWebIdentity]
   help: Check that the role exists, and that its trust policy admits this repository and, for an apply, its GitHub environment and the platform's ref. `yiac doctor` checks the last.
 - phrases: ["perform: sts:AssumeRole on"]
@@ -59,7 +61,7 @@
 - phrases: [Inappropriate value for attribute]
   help: For a list of objects, the provider wants every attribute of each. Give the ones that you do not need as `null`.
 - phrases: [Unsupported Terraform Core version, Unsupported OpenTofu Core version, named "use_lockfile"]
-  help: Check `engine.version` against the code's `required_version`. The catalog's modules need 1.9, and a YAML stack's s3 backend 1.10.
+  help: Check `engine.version` against the code's `required_version`; an existing stack may have its own `engine`. The catalog's modules need 1.9, and a YAML stack's s3 backend 1.10.
 - phrases: [no space left on device]
   help: Free some disk space. The provider store is under $YIAC_CACHE_DIR, by default ~/.cache/yiac.
 - phrases: [Plugin did not respond, "signal: 9"]

@@ -127,3 +127,47 @@ fn a_deleted_stack_is_not_destroyed_while_it_holds_anothers_state_storage() {
         "`root`: it holds the storage of the state of `tenant`",
     );
 }
+
+#[test]
+fn a_workspace_with_hooks_is_reviewed_applied_and_destroyed() {
+    let repo = Repo::new();
+    let (states, log) = (repo.beside("workspaces"), repo.beside("hooks.log"));
+    let config = repo.read("config.yaml");
+    let entry = format!(
+        "stacks:
+  - path: app
+    environment: lab-dev
+    env: {{LOG: {log:?}}}
+    hooks: {{before_plan: [sh, note.sh, plan], after_apply: [sh, note.sh, applied]}}
+    workspaces: {{blue: {{}}}}
+"
+    );
+    let backend =
+        format!("terraform {{\n backend \"local\" {{ workspace_dir = {states:?} }}\n}}\n");
+    repo.write("config.yaml", format!("{config}{entry}"))
+        .write("app/note.sh", "echo \"$1 $TF_WORKSPACE\" >>\"$LOG\"")
+        .write(
+            "app/main.tf",
+            backend + "resource \"terraform_data\" \"a\" {}",
+        );
+    repo.pull(1).play().ends(0, "app@blue changes");
+    assert_has(
+        &repo.comment(1),
+        "A hook runs `sh note.sh applied` after each apply.",
+    );
+    assert_eq!(repo.read(&log), "plan blue\n");
+
+    repo.merge(1).play().ends(0, "app@blue applied");
+    assert!(repo.read(&log).ends_with("plan blue\napplied blue\n"));
+    repo.push().play().ends(0, "");
+
+    repo.git("rm -r --quiet app");
+    repo.write("config.yaml", config);
+    repo.push().play().ends(0, "app@blue applied");
+    assert!(
+        !repo
+            .read(states.join("blue/terraform.tfstate"))
+            .contains("terraform_data")
+    );
+    assert_eq!(repo.read(&log).matches("applied").count(), 1);
+}
