@@ -25,8 +25,9 @@ on:
         type: number
         default: 120
     secrets:
-      # The first four are as in pipeline.yml.
+      # The first five are as in pipeline.yml.
       stack-secrets: {required: false}
+      module-tokens: {required: false}
       platform-token: {required: false}
       ARM_CLIENT_SECRET: {required: false}
       IAC_GITHUB_APP_KEY: {required: false}
@@ -83,6 +84,7 @@ jobs:
           YIAC_GITHUB_TOKEN: ${{ github.token }}
           YIAC_FOLDER: ${{ inputs.working-directory }}
           YIAC_MODE: drift
+          YIAC_MODULE_TOKENS: ${{ secrets.module-tokens }}
           IAC_RUNNER: ${{ vars.IAC_RUNNER }}
       - name: Upload the results
         if: always()
@@ -130,6 +132,7 @@ jobs:
           YIAC_MANIFEST: ${{ needs.discover.outputs.manifest }}
           YIAC_JOB: ${{ toJSON(matrix.job) }}
           YIAC_SECRETS: ${{ secrets.stack-secrets }}
+          YIAC_MODULE_TOKENS: ${{ secrets.module-tokens }}
           YIAC_ARM_CLIENT_SECRET: ${{ secrets.ARM_CLIENT_SECRET }}
           YIAC_GITHUB_APP_KEY: ${{ secrets.IAC_GITHUB_APP_KEY }}
       - name: Upload the results
