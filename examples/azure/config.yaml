@@ -12,6 +12,7 @@ workflow:
 common_tags:
   managed_by: terraform
   owner: platform
+  environment: !var yiac.env
 
 policy:
   required_tags: [owner, managed_by, environment]

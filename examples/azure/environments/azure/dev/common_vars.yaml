@@ -5,5 +5,9 @@ subscriptions:
     plan_client_id: 00000000-0000-0000-0000-0000000000a1
     apply_client_id: 00000000-0000-0000-0000-0000000000a2
 
-common_tags:
-  environment: dev
+use:
+  network:
+    with: {hub_range: 10.10.0.0/16, spoke_range: 10.11.0.0/16}
+  cluster:
+    with: {engineers_role: Azure Kubernetes Service RBAC Admin}
+  apps:

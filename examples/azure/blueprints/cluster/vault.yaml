@@ -1,5 +1,5 @@
 azurerm_key_vault:
-  apps: {name: acme-dev-apps, resource_group_name: cluster}
+  apps: {name: !sub "acme-${yiac.env}-apps", resource_group_name: cluster}
 
 azurerm_private_endpoint:
   vault:

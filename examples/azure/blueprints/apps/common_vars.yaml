@@ -1,6 +1,6 @@
 # The cluster is private, so this needs a runner in the hub that has kubelogin. The plan identity must be able to
 # read the cluster's secrets, where Helm keeps releases, and the apply identity must be a cluster admin.
-runner: azure-prod-hub
+runner: !sub "azure-${yiac.env}-hub"
 
 providers:
   helm:

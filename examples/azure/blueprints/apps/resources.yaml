@@ -1,0 +1,2 @@
+web_page:
+  welcome: {replicas: !var replicas}

@@ -1,2 +1,0 @@
-web_page:
-  welcome: {replicas: 1}
