@@ -50,7 +50,7 @@ fn aws_goes_from_nothing_to_remote_state_and_two_roles() {
         .exits(0)
         .says("to s3://iac-infra-state-123456789012/");
     std::fs::remove_dir_all(repo.beside("state")).unwrap();
-    let plan = repo.yiac("plan --format json").exits(0);
+    let plan = repo.yiac("plan aws/dev --format json").exits(0);
     assert_eq!(
         [
             &plan.stack(STACK)["status"],
@@ -86,7 +86,15 @@ fn aws_goes_from_nothing_to_remote_state_and_two_roles() {
     ];
     for (role, policy, endings) in [
         ("plan", "/ReadOnlyAccess", &to_plan[..]),
-        ("apply", "/AdministratorAccess", &["environment:aws-dev"]),
+        (
+            "apply",
+            "/AdministratorAccess",
+            &[
+                "environment:aws-dev",
+                "environment:aws-staging",
+                "environment:aws-prod",
+            ],
+        ),
     ] {
         assert!(of_role(role, "aws_iam_role_policy_attachment", "policy_arn").ends_with(policy));
         let name = of_role(role, "aws_iam_role", "name");
@@ -134,8 +142,31 @@ fn with_no_flags_each_cloud_validates_and_trusts_nobody() {
             .says("yiac migrate");
         repo.yiac("validate")
             .exits(0)
-            .says("2 stacks, no errors")
+            .says(if cloud == "github" {
+                "5 stacks,"
+            } else {
+                "4 stacks,"
+            })
             .never_says("warning");
+        let first = if cloud == "github" {
+            "variables"
+        } else {
+            "network"
+        };
+        let order = repo
+            .yiac(&format!("graph */*/{first} --format json"))
+            .exits(0)
+            .json();
+        for pair in [["dev", "staging"], ["staging", "prod"]] {
+            let [from, to] = pair.map(|name| format!("{cloud}/{name}/{first}"));
+            assert!(
+                order["edges"]
+                    .as_array()
+                    .unwrap()
+                    .contains(&json!({ "from": from, "to": to })),
+                "{order}"
+            );
+        }
         let subjects = subjects(&repo);
         assert!(subjects.contains(&format!(
             "repo:<owner>/<repository>:environment:{cloud}-dev"

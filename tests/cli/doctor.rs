@@ -19,10 +19,18 @@ fn finds(outcome: &Outcome, expected: &[(&str, &str, &str)]) {
     }
 }
 
+/// Leaves, of the environments that `init` wrote, only dev.
+fn keep_dev(repo: &Sandbox, cloud: &str) {
+    for name in ["staging", "prod"] {
+        std::fs::remove_dir_all(repo.root.join(format!("environments/{cloud}/{name}"))).unwrap();
+    }
+}
+
 /// A repository that `init` started, on local state.
 fn started() -> Sandbox {
     let repo = Sandbox::empty();
     repo.yiac("init --platform-repo team/platform").exits(0);
+    keep_dev(&repo, "local");
     repo.git("init --quiet");
     repo.git("remote add origin https://github.com/acme/infra.git");
     repo
@@ -32,7 +40,7 @@ fn started() -> Sandbox {
 fn what_cannot_be_checked_is_a_warning_and_only_a_failure_exits_1() {
     let repo = started();
     let outcome = repo
-        .settings("local/dev", "tflint_enabled: true")
+        .settings("local/dev", "use: [hello]\ntflint_enabled: true")
         .yiac("doctor")
         .exits(0);
     let starts: Vec<_> = outcome
@@ -66,7 +74,7 @@ fn what_cannot_be_checked_is_a_warning_and_only_a_failure_exits_1() {
     repo.yiac("pin main").exits(0);
     repo.yiac("doctor").exits(0).says("is not a release");
     repo.edit("config.yaml", "ref: main", "ref: v1.0.0")
-        .settings("local/dev", "wiz_enabled: true\naws_accounts: {dev: {id: 000000000000, region: r, plan_role: plan}}")
+        .settings("local/dev", "wiz_enabled: true\naws_accounts: {dev: {id: 000000000000, region: r, plan_role: plan}}\nuse: [hello]")
         .settings("local/test/app", "aproval: none");
     finds(
         &repo.yiac("doctor --format json").exits(1),
@@ -269,8 +277,8 @@ fn an_apply_identity_is_bound_for_every_release_and_doctor_says_when_it_is_not()
         .exits(0);
         // What is left is on local state, so doctor reaches no storage.
         let cloud = flags.split(' ').next().unwrap();
-        std::fs::remove_dir_all(repo.root.join(format!("environments/{cloud}/dev/network")))
-            .unwrap();
+        keep_dev(&repo, cloud);
+        repo.settings(&format!("{cloud}/dev"), "");
         repo
     };
     let (aws, gcp, azure) = (

@@ -25,10 +25,12 @@ aws_vpc:
 own:
   - {name: 7, <<: *shared, rules: [{port: 0x50, open: "True", pair: [1.10, 2]}], moved_from: old}
   - {name: b, size: !secret SIZE, rules: !ref own.7.sizes, depends_on: own.7, account: null}
+  - {name: c, size: 1, rules: !fn {concat: [[]]}}
 local_file:
   a: {content: !json {a: [!ref own.b.sizes]}, filename: !join [a, b], file_permission: 0600, import_id: x}
 resource.terraform_data:
   empty:
+  many: {for_each: [a], if: true, input: !sub '${each.key}'}
   kept: {input: !yaml [1], lifecycle: {ignore_changes: all, prevent_destroy: true}}
 ---
 "#;
@@ -63,12 +65,16 @@ fn the_schemas_accept_what_validate_does_and_reject_misspelt_fields() {
         .write("modules/odd/notes.txt", "");
     repo.settings("lab/dev", "providers: local\naws_accounts:\n")
         .settings(crate::APP, "id: lab/dev/old");
-    for file in files(&project().join("examples/azure/modules")) {
+    let examples = ["aws/blueprints", "azure/blueprints", "azure/modules"];
+    let examples = examples.map(|folder| project().join("examples").join(folder));
+    for file in examples.iter().flat_map(|folder| files(folder)) {
+        let below = file
+            .strip_prefix(project().join("examples"))
+            .unwrap()
+            .iter()
+            .skip(1);
         repo.write(
-            file.strip_prefix(project().join("examples/azure"))
-                .unwrap()
-                .to_str()
-                .unwrap(),
+            PathBuf::from_iter(below).to_str().unwrap(),
             repo.read(&file),
         );
     }
@@ -96,13 +102,15 @@ fn the_schemas_accept_what_validate_does_and_reject_misspelt_fields() {
 
     let mut good = [
         project().join("examples"),
+        project().join("blueprints"),
         project().join("modules"),
         repo.root.clone(),
     ]
     .map(|it| files(&it))
     .concat();
     good.retain(|path| {
-        let is_ours = path.iter().any(|part| part == "environments")
+        let is_blueprints = path.iter().nth_back(2).is_some_and(|it| it == "blueprints");
+        let is_ours = (is_blueprints || path.iter().any(|part| part == "environments"))
             && path.extension().is_some_and(|it| it == "yaml");
         is_ours || path.ends_with("config.yaml") || path.ends_with("example.yaml")
     });
@@ -140,6 +148,26 @@ fn the_schemas_accept_what_validate_does_and_reject_misspelt_fields() {
             "config",
             "stacks: [{path: a, environment: b, runner: c, var_file: []}]",
             "('var_file' was unexpected",
+        ),
+        (
+            "common_vars",
+            "use: {postgres: {with: {multi_zone: true}}}",
+            "'multi_zone' was unexpected",
+        ),
+        (
+            "common_vars",
+            "use: {postgres: {blueprint: service, with: {multi_az: true}}}",
+            "'multi_az' was unexpected",
+        ),
+        (
+            "common_vars",
+            "use: {net: {blueprint: aws_netwrok}}",
+            "'aws_netwrok' is not one of",
+        ),
+        (
+            "blueprint",
+            "inputs: {a: {typ: string}}",
+            "'typ' was unexpected",
         ),
         ("config", "id: a", "'id' was unexpected"),
         (
@@ -203,7 +231,7 @@ fn init_wires_the_schemas_up_and_overwrites_nothing() {
             .keys()
             .filter(|path| repo.exists(path))
             .count(),
-        3
+        4
     );
 }
 

@@ -1,9 +1,7 @@
-//! The consumers in `examples/`. The pipeline's tests apply `aws`, and `ordering.rs` applies `local`.
-
-use std::fs;
+//! The consumers in `examples/`. The pipeline's tests apply `walkthrough`, and `ordering.rs` applies `local`.
 
 use serde_json::{Value, json};
-use yiac_test::{Sandbox, Service, files};
+use yiac_test::{Sandbox, Service};
 
 use crate::client_secret;
 
@@ -19,10 +17,11 @@ fn labels(stack: &Value) -> Vec<&str> {
 #[test]
 fn every_example_is_valid() {
     for (name, stacks) in [
-        ("aws", "2 stacks"),
+        ("aws", "24 stacks"),
         ("azure", "6 stacks"),
         ("github", "1 stack"),
         ("local", "2 stacks"),
+        ("walkthrough", "2 stacks"),
     ] {
         Sandbox::example(name)
             .yiac("validate")
@@ -46,20 +45,14 @@ fn the_aws_example_plans_and_its_policy_blocks_a_missing_tag() {
 }
 
 #[test]
-fn a_third_azure_environment_is_one_copied_folder_and_each_plans() {
+fn a_third_azure_environment_is_one_file_and_each_plans() {
     let mut repo = Sandbox::example("azure");
-    let environments = repo.root.join("environments/azure");
-    for file in files(&environments.join("dev")) {
-        let path = file
-            .strip_prefix(environments.join("dev"))
-            .unwrap()
-            .display();
-        let text = repo
-            .read(&file)
-            .replace("dev", "staging")
-            .replace("00000000000a", "00000000000c");
-        repo.write(&format!("environments/azure/staging/{path}"), text);
-    }
+    let dev = repo.read("environments/azure/dev/common_vars.yaml");
+    repo.settings(
+        "azure/staging",
+        &dev.replace("dev", "staging")
+            .replace("00000000000a", "00000000000c"),
+    );
     repo.yiac("validate").exits(0).says("9 stacks, no errors");
     let root = repo
         .yiac("render azure/staging/cluster")
@@ -72,19 +65,22 @@ fn a_third_azure_environment_is_one_copied_folder_and_each_plans() {
     );
 
     // Applying a network takes minutes, so each joins its cluster's stack, where the same names resolve.
-    for environment in ["dev", "staging", "prod"].map(|name| environments.join(name)) {
-        for file in ["network", "cluster"]
-            .map(|stack| files(&environment.join(stack)))
-            .concat()
-        {
-            let text = repo.read(&file).replace("!ref network:", "!ref ");
-            fs::write(
-                environment.join("cluster").join(file.file_name().unwrap()),
-                text,
-            )
-            .unwrap();
-        }
-        fs::remove_dir_all(environment.join("network")).unwrap();
+    for name in ["dev", "staging", "prod"] {
+        let expand = |stack: &str| {
+            repo.yiac(&format!("expand azure/{name}/{stack}"))
+                .exits(0)
+                .stdout
+        };
+        let both = ["network", "cluster"]
+            .map(expand)
+            .join("---\n")
+            .replace("network:azurerm", "azurerm");
+        let settings = repo.read(format!("environments/azure/{name}/common_vars.yaml"));
+        repo.settings(
+            &format!("azure/{name}"),
+            settings.split("\nuse:").next().unwrap(),
+        );
+        repo.stack(&format!("azure/{name}/cluster"), &both);
     }
     let _services = (repo.azure(), repo.blob());
     let outcome = repo
@@ -117,8 +113,8 @@ fn a_helm_release_waits_for_its_clusters_outputs() {
     };
     repo.edit(
         "environments/azure/dev/common_vars.yaml",
-        "common_tags:",
-        "backend: {type: local}\ncommon_tags:",
+        "use:",
+        "backend: {type: local}\nuse:",
     );
     assert_eq!(plan()["status"], "waiting");
 

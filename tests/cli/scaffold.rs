@@ -13,6 +13,7 @@ fn init_writes_a_consumer_that_applies_and_pin_moves_both_refs() {
     assert!(repo.read(".github/workflows/iac.yml").contains("[trunk]"));
     repo.yiac("apply --yes").exits(0);
     assert_eq!(repo.read("hello.txt"), "Hello from Y-IaC.\n");
+    assert!(repo.exists("hello-staging.txt") && repo.exists("hello-prod.txt"));
     repo.yiac("init").exits(2).says("already exists");
 
     repo.edit(
@@ -52,13 +53,13 @@ fn a_checkout_beside_the_consumer_is_the_platform_except_in_ci() {
         );
     }
     repo.edit("../y-iac/config/pins.yaml", "2.9.0", "2.9.1");
-    repo.yiac("render")
+    repo.yiac("render local/dev")
         .exits(0)
         .says("Using the platform checkout")
         .says("2.9.1");
     repo.set("GITHUB_ACTIONS", "true");
-    repo.yiac("render").exits(0).says("2.9.0");
-    repo.yiac("--platform ../y-iac render")
+    repo.yiac("render local/dev").exits(0).says("2.9.0");
+    repo.yiac("--platform ../y-iac render local/dev")
         .exits(0)
         .says("2.9.1");
 }

@@ -1,4 +1,4 @@
-//! The shipped workflows and action under act. `examples/aws` meets the real provider, s3 state and OIDC.
+//! The shipped workflows and action under act. `examples/walkthrough` meets the real provider, s3 state and OIDC.
 
 use std::collections::BTreeSet;
 use std::os::unix::fs::PermissionsExt;
@@ -85,7 +85,7 @@ fn assert_applied(requests: &[Value], [first, second]: [&str; 2]) {
 
 #[test]
 fn a_pull_request_becomes_infrastructure_and_a_later_merge_removes_it() {
-    let (mut repo, aws) = (Repo::of(Sandbox::example("aws")), Service::aws());
+    let (mut repo, aws) = (Repo::of(Sandbox::example("walkthrough")), Service::aws());
     repo.sandbox.reach(&aws);
 
     let planned = act(&repo, &aws, repo.pull(1));

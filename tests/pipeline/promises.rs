@@ -47,7 +47,7 @@ resource.aws_ecs_task_definition:
 
 #[test]
 fn the_comment_shows_a_wider_trust_and_a_new_image_but_no_password() {
-    let sandbox = Sandbox::example("aws");
+    let sandbox = Sandbox::example("walkthrough");
     let secrets =
         "    secrets:\n      stack-secrets: |\n        TOKEN: ${{ toJSON(secrets.TOKEN) }}\n";
     sandbox.write(

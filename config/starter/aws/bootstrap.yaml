@@ -51,4 +51,8 @@ aws_iam_role:
           job_workflow_ref: ["*@*@*"] # A branch whose name imitates a tag.
         subjects:
           - "{{by_name}}:environment:{{cloud}}-dev"
+          - "{{by_name}}:environment:{{cloud}}-staging"
+          - "{{by_name}}:environment:{{cloud}}-prod"
           - "{{by_id}}:environment:{{cloud}}-dev"
+          - "{{by_id}}:environment:{{cloud}}-staging"
+          - "{{by_id}}:environment:{{cloud}}-prod"

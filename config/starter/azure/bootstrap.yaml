@@ -32,8 +32,12 @@ azurerm_user_assigned_identity:
     name: {{name}}-apply
     resource_group_name: bootstrap
     federated_credentials:
-      environment: {subject: "{{by_name}}:environment:{{cloud}}-dev"}
-      environment-by-id: {subject: "{{by_id}}:environment:{{cloud}}-dev"}
+      dev: {subject: "{{by_name}}:environment:{{cloud}}-dev"}
+      dev-by-id: {subject: "{{by_id}}:environment:{{cloud}}-dev"}
+      staging: {subject: "{{by_name}}:environment:{{cloud}}-staging"}
+      staging-by-id: {subject: "{{by_id}}:environment:{{cloud}}-staging"}
+      prod: {subject: "{{by_name}}:environment:{{cloud}}-prod"}
+      prod-by-id: {subject: "{{by_id}}:environment:{{cloud}}-prod"}
 
 azurerm_role_assignment:
   plan-reads: {identity_name: plan, subscription: true, role_definition_name: Reader}

@@ -71,4 +71,8 @@ google_service_account:
         pool_name: github
         subjects:
           - "{{by_name}}:environment:{{cloud}}-dev"
+          - "{{by_name}}:environment:{{cloud}}-staging"
+          - "{{by_name}}:environment:{{cloud}}-prod"
           - "{{by_id}}:environment:{{cloud}}-dev"
+          - "{{by_id}}:environment:{{cloud}}-staging"
+          - "{{by_id}}:environment:{{cloud}}-prod"

@@ -1,18 +1,5 @@
-# The environment that this repository's applies wait in, and the team that approves them.
-github_team:
-  reviewers:
-    name: {{name}}-reviewers
-    maintainers: [<reviewer>]
-
-resource.github_team_repository:
-  reviewers:
-    team_id: !ref github_team.reviewers.id
-    repository: "{{repository}}"
-    permission: pull
-
-github_repository_environment:
-  github-dev:
-    repository: "{{repository}}"
-    branches: ["{{branch}}"]
-    reviewers: {team_names: [reviewers]}
-    depends_on: [resource.github_team_repository.reviewers]
+# A first stack. `yiac modules` lists what else you can declare.
+github_actions_variable:
+  LOG_LEVEL:
+    environment_name: !sub "github/dev/repository:github-${yiac.env}"
+    value: !var log_level

@@ -1,6 +1,6 @@
 # A stack that needs no cloud. Try `yiac plan`, then `yiac apply`.
 local_file:
   greeting:
-    filename: hello.txt
+    filename: !var file
     content: |
       Hello from Y-IaC.

@@ -58,21 +58,36 @@ impl Rules {
             Shape::OneOf(words) => {
                 json!({ "enum": words.iter().map(Some).chain([None]).collect::<Vec<_>>() })
             }
-            Shape::List(element) => json!({ "type": structure("array"), "items": item(element) }),
+            Shape::List(element) => self.or_call(json!({ "type": structure("array"), "items": item(element) })),
             Shape::Tuple(shapes) => {
                 let (items, count) = (Value::from_iter(shapes.iter().map(item)), shapes.len());
                 let items = if count == 0 { json!({}) } else { items };
                 json!({ "type": structure("array"), "items": items, "minItems": count, "maxItems": count })
             }
             Shape::Map(element) => {
-                json!({ "type": structure("object"), "additionalProperties": self.schema(element) })
+                self.or_call(json!({ "type": structure("object"), "additionalProperties": self.schema(element) }))
             }
             Shape::Object(fields) => {
                 let mut schema = self.object(fields);
                 schema["type"] = structure("object");
-                schema
+                self.or_call(schema)
             }
         }
+    }
+
+    /// Also admits `!fn {NAME: [ARGUMENTS]}`, which looks like a map from one word to a list.
+    fn or_call(self, schema: Value) -> Value {
+        if !self.has_tags {
+            return schema;
+        }
+        let call = json!({
+            "type": "object",
+            "minProperties": 1,
+            "maxProperties": 1,
+            "propertyNames": { "pattern": "^[a-z0-9]+$" },
+            "additionalProperties": { "type": "array" },
+        });
+        json!({ "if": call, "else": schema })
     }
 
     pub fn object(self, fields: &BTreeMap<String, Field>) -> Value {

@@ -9,12 +9,14 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::Path;
 
-use yiac_config::{CONFIG_FILE, MemoryTree, Repo, Tree};
+use yiac_config::{BLUEPRINTS_FOLDER, CONFIG_FILE, MemoryTree, Repo, Tree};
 use yiac_error::Error;
 use yiac_host::Host;
 
 use values::Values;
 
+/// In the order in which a change reaches them.
+const ENVIRONMENTS: [&str; 3] = ["dev", "staging", "prod"];
 const WORKFLOWS: [&str; 2] = ["iac.yml", "drift.yml"];
 /// What the workflow's template says, until `init` fills it in.
 pub(crate) const TEMPLATE_PLATFORM: &str = "acme/y-iac";
@@ -67,14 +69,17 @@ impl NewConsumer<'_> {
     fn templates(&self) -> Vec<(String, String)> {
         let (cloud, home) = (self.cloud(), self.home());
         let dev = |path: &str| format!("environments/{cloud}/dev/{path}");
-        let first = match cloud {
-            "local" => "hello",
-            "github" => "repository",
-            _ => "network",
+        // The three clouds' networks take the same input, and so share their environments' templates.
+        let (first, shared) = match cloud {
+            "local" => ("hello", cloud),
+            "github" => ("variables", cloud),
+            _ => ("network", "network"),
         };
+        let blueprint = |file: &str| format!("{BLUEPRINTS_FOLDER}/{first}/{file}");
         let all = [
             (true, CONFIG_FILE.into(), format!("{home}/config")),
             (cloud != home, CONFIG_FILE.into(), format!("{cloud}/config")),
+            (true, CONFIG_FILE.into(), "tags".into()),
             (true, CONFIG_FILE.into(), "platform".into()),
             (
                 cloud == "github",
@@ -86,11 +91,16 @@ impl NewConsumer<'_> {
                 ".github/workflows/drift.yml".into(),
                 "github/workflow".into(),
             ),
-            (true, dev("common_vars.yaml"), "environment".into()),
             (
                 true,
-                dev(&format!("{first}/resources.yaml")),
-                format!("{cloud}/first"),
+                blueprint("blueprint.yaml"),
+                format!("{shared}/blueprint"),
+            ),
+            (true, blueprint("resources.yaml"), format!("{cloud}/first")),
+            (
+                cloud == "github",
+                dev("repository/resources.yaml"),
+                "github/repository".into(),
             ),
             (
                 home != "local",
@@ -118,7 +128,14 @@ impl NewConsumer<'_> {
                 "azure/graph".into(),
             ),
         ];
-        let wanted = all.into_iter().filter(|(is_wanted, ..)| *is_wanted);
+        let environments = ENVIRONMENTS.map(|name| {
+            let path = format!("environments/{cloud}/{name}/common_vars.yaml");
+            (true, path, format!("{shared}/{name}"))
+        });
+        let wanted = all
+            .into_iter()
+            .chain(environments)
+            .filter(|(is_wanted, ..)| *is_wanted);
         wanted
             .map(|(_, path, template)| (path, format!("config/starter/{template}.yaml")))
             .collect()

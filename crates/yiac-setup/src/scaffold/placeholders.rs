@@ -28,7 +28,7 @@ const MEANINGS: [(&str, &str); 11] = [
 
 /// Each placeholder in a consumer, with what it stands for and where it is.
 pub(crate) fn find(tree: &dyn Tree) -> Vec<String> {
-    let below = ["environments", WORKFLOWS]
+    let below = ["blueprints", "environments", WORKFLOWS]
         .map(|dir| walk(tree, dir, &|_| false).unwrap_or_default())
         .concat();
     let paths = [CONFIG_FILE, "config.yml"]

@@ -45,15 +45,19 @@ pub(super) fn next(new: &NewConsumer) -> impl Iterator<Item = &'static str> {
         ),
         (
             cloud == "github",
-            "With an organisation owner's GITHUB_TOKEN, run `yiac apply github/dev/repository`, which makes the environment `github-dev`.",
+            "With an organisation owner's GITHUB_TOKEN, run `yiac apply github/dev/repository`, which makes the environments `github-dev`, `github-staging` and `github-prod`.",
         ),
         (
             cloud == "github",
-            "Store the Apps' keys as the secret IAC_GITHUB_APP_KEY: the plan App's in the repository, the apply App's in that environment.",
+            "Store the Apps' keys as the secret IAC_GITHUB_APP_KEY: the plan App's in the repository, the apply App's in each of those environments.",
         ),
         (
             home != "local" && cloud != "github",
-            "On GitHub, create the environment `{{cloud}}-dev`, with required reviewers and only the branch `{{branch}}`.",
+            "On GitHub, create the environments `{{cloud}}-dev`, `{{cloud}}-staging` and `{{cloud}}-prod`, each with required reviewers and only the branch `{{branch}}`.",
+        ),
+        (
+            home != "local",
+            "The three environments share one apply identity, so whoever approves dev can reach prod. Before prod holds anything real, give it its own, as the platform's docs/bootstrap.md shows.",
         ),
         (
             true,

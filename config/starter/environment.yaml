@@ -1,3 +1,0 @@
-# Settings for every stack of this environment.
-common_tags:
-  environment: dev

@@ -1,0 +1,4 @@
+# This file is the whole environment. Each key under `use` is a stack, from the blueprint of that name.
+after: [{{cloud}}/dev]
+use:
+  hello:

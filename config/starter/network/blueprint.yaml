@@ -1,0 +1,3 @@
+description: One private network.
+inputs:
+  cidr: {type: string, description: Its range of addresses.}

@@ -1,0 +1,3 @@
+
+common_tags:
+  environment: !var yiac.env
