@@ -211,8 +211,8 @@ fn each_kind_of_mistake_is_named() {
         (
             "live/dev/app/terragrunt.hcl",
             "inputs =",
-            "exclude { if = true }\ninputs =",
-            "may exclude `live/dev/app`",
+            "exclude { if = timestamp() == \"\" }\ninputs =",
+            "whether Terragrunt excludes this unit",
         ),
         (
             "infra/main.tf",

@@ -186,7 +186,7 @@ fn each_way_to_name_a_file_makes_it_affect_its_stack_alone() {
     }
     repo.write(
         "dev/flag/terragrunt.hcl",
-        extra("optional_var_files = concat([], [])"),
+        extra("optional_var_files = split(\",\", \"a,b\")"),
     )
     .commit();
     repo.yiac("list --changed-since HEAD")

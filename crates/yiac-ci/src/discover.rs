@@ -48,7 +48,7 @@ async fn fill(job: &Job<'_>, consumer: &Consumer, manifest: &mut Manifest) -> Re
     manifest.tracking = (trigger.mode == Mode::Drift).then(|| consumer.graph.tracking.clone());
     manifest.purpose = trigger.purpose()?;
     check_folder(job, consumer)?;
-    consumer.check(&(0..consumer.graph.stacks.len()).collect::<Vec<_>>())?;
+    consumer.check_yaml(&(0..consumer.graph.stacks.len()).collect::<Vec<_>>())?;
     manifest.default_runner = host
         .var("IAC_RUNNER")
         .unwrap_or(&consumer.graph.workflow.iac_runner)

@@ -1,4 +1,4 @@
-//! Finds the comments in HCL, for code that searches HCL as text. The HCL need not parse.
+//! Finds the comments and the items of HCL, for code that searches HCL as text. The HCL need not parse.
 
 use std::ops::Range;
 
@@ -14,7 +14,7 @@ pub enum Heredocs {
 /// `code` with each comment turned into spaces, so that offsets and line numbers stay the same.
 pub fn without_comments(code: &str, heredocs: Heredocs) -> String {
     let mut bare = String::with_capacity(code.len());
-    for comment in comments(code, heredocs) {
+    for comment in scan(code, heredocs).comments {
         bare += &code[bare.len()..comment.start];
         bare.extend(
             code[comment]
@@ -24,6 +24,34 @@ pub fn without_comments(code: &str, heredocs: Heredocs) -> String {
     }
     bare += &code[bare.len()..];
     bare
+}
+
+/// A block or an attribute, or a line that is neither.
+pub struct Item {
+    pub bytes: Range<usize>,
+    /// Whether it closes all that it opens.
+    pub is_closed: bool,
+}
+
+/// The items of a file, or of the inside of a block.
+pub fn items(code: &str) -> Vec<Item> {
+    let (scan, mut start) = (scan(code, Heredocs::Text), 0);
+    let ends = scan.item_ends.into_iter().map(|end| (end, true));
+    let item = |(end, is_closed): (usize, bool)| Item {
+        bytes: std::mem::replace(&mut start, end + 1)..end,
+        is_closed,
+    };
+    ends.chain([(code.len(), scan.is_closed)])
+        .map(item)
+        .collect()
+}
+
+#[derive(Default)]
+struct Scan {
+    comments: Vec<Range<usize>>,
+    /// The line breaks that lie outside all brackets and texts.
+    item_ends: Vec<usize>,
+    is_closed: bool,
 }
 
 /// Something that has been opened and is not yet closed.
@@ -36,8 +64,9 @@ enum Open<'a> {
     Heredoc(&'a str),
 }
 
-fn comments(code: &str, heredocs: Heredocs) -> Vec<Range<usize>> {
-    let (mut found, mut open, mut at) = (Vec::new(), Vec::new(), 0);
+fn scan(code: &str, heredocs: Heredocs) -> Scan {
+    let (mut found, mut open, mut at) = (Scan::default(), Vec::new(), 0);
+    let mut brackets = 0_usize;
     while at < code.len() {
         let rest = &code.as_bytes()[at..];
         let inside = open.last().copied().unwrap_or(Open::Brace);
@@ -45,12 +74,12 @@ fn comments(code: &str, heredocs: Heredocs) -> Vec<Range<usize>> {
         match (inside, rest) {
             (Open::Brace, [b'#', ..] | [b'/', b'/', ..]) => {
                 length = first_line(&code[at..]).len();
-                found.push(at..at + length);
+                found.comments.push(at..at + length);
             }
             (Open::Brace, [b'/', b'*', ..]) => {
                 if let Some(end) = code[at + 2..].find("*/") {
                     length = end + "/**/".len();
-                    found.push(at..at + length);
+                    found.comments.push(at..at + length);
                 }
             }
             (Open::Brace, [b'<', b'<', ..]) if heredocs == Heredocs::Text => {
@@ -60,6 +89,11 @@ fn comments(code: &str, heredocs: Heredocs) -> Vec<Range<usize>> {
             (Open::Brace, [b'{', ..]) => open.push(Open::Brace),
             (Open::Brace, [b'}', ..]) | (Open::Quote, [b'"' | b'\n', ..]) => _ = open.pop(),
             (Open::Brace | Open::Quote, [b'\\', ..]) => length = 2,
+            (Open::Brace, [b'(' | b'[', ..]) => brackets += 1,
+            (Open::Brace, [b')' | b']', ..]) => brackets = brackets.saturating_sub(1),
+            (Open::Brace, [b'\n', ..]) if open.is_empty() && brackets == 0 => {
+                found.item_ends.push(at)
+            }
             (Open::Brace, _) => {}
             (Open::Heredoc(marker), [b'\n', ..])
                 if first_line(&code[at + 1..]).trim() == marker =>
@@ -75,6 +109,7 @@ fn comments(code: &str, heredocs: Heredocs) -> Vec<Range<usize>> {
         }
         at += length;
     }
+    found.is_closed = open.is_empty() && brackets == 0;
     found
 }
 

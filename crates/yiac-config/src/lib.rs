@@ -32,11 +32,11 @@ pub use data::Data;
 pub use diagnostic::{Diagnostic, Source, Span, nearest, suggest};
 pub use editor::{Rules, common_vars_schema, config_schema, custom_tags};
 pub use existing::{
-    DEFAULT_WORKSPACE, Declared, Existing, Hooks, Runner, UNIT_FILE, find as find_existing,
-    has_code, is_hcl_module, json_backend,
+    DEFAULT_WORKSPACE, Declared, Existing, Hooks, Runner, UNIT_FILE, UNIT_FILES,
+    find as find_existing, glob_set, has_code, is_blank, is_hcl_module, json_backend,
 };
 pub use expand::{Expansion, Loop, Usage, builtin_values, mentions};
-pub use hcl_comments::{Heredocs, without_comments};
+pub use hcl_comments::{Heredocs, items as hcl_items, without_comments};
 pub use layers::{Provider, Resolved};
 pub use names::{check_secret_name, in_scope};
 pub use packed::{PackedMap, PackedNode};

@@ -3,18 +3,15 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use hcl_edit::structure::Body;
-use yiac_config::{Diagnostic, Source, Tree};
+use yiac_config::{Diagnostic, Tree};
 
-use crate::file::File;
-use crate::parse_hcl;
+use crate::{File, Parsed};
 
 type Cache<T> = Mutex<HashMap<String, T>>;
-type Parsed = Arc<(Body, Arc<Source>)>;
 
 pub struct Files<'a> {
     pub tree: &'a dyn Tree,
-    parsed: Arc<Cache<Result<Parsed, Diagnostic>>>,
+    parsed: Arc<Cache<Result<Arc<Parsed>, Diagnostic>>>,
     hashes: Arc<Cache<String>>,
 }
 
@@ -36,10 +33,10 @@ impl<'a> Files<'a> {
         }
     }
 
-    pub fn parse(&self, path: &str) -> Result<Parsed, Diagnostic> {
+    pub fn parse(&self, path: &str) -> Result<Arc<Parsed>, Diagnostic> {
         self.tree.note_use(path);
         cached(&self.parsed, path, || {
-            parse_hcl(self.tree, path).map(Arc::new)
+            Parsed::read(self.tree, path).map(Arc::new)
         })
     }
 

@@ -10,16 +10,20 @@
 //!   paths from inside commands and heredocs, and what it cannot follow is refused.
 
 mod cache;
+mod evaluate;
 mod existing;
 mod file;
+mod json;
 pub mod mentions;
-mod paths;
+mod parsed;
 mod reads;
 mod syntax;
+mod text;
 mod types;
 
 pub use cache::Files;
-pub use existing::{ExistingStack, Wanted};
+pub use existing::{Dependency, Doubt, ExistingStack, Generated, Variable, Wanted, WithUnits};
 pub use file::File;
+pub use parsed::Parsed;
 pub use syntax::{attribute, description, implied, is_word_char, key_name, parse_hcl};
 pub use types::shape_of;

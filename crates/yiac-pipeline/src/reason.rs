@@ -21,7 +21,7 @@ pub enum Reason {
     EntriesChanged,
     CodeChanged,
     PlatformChanged,
-    /// Its code reads a path that cannot be worked out, at this place.
+    /// Not all that its code reads is known, for this reason.
     UnknownPath(String),
     /// An apply of this commit began.
     ApplyBegan(CommitId),
@@ -49,9 +49,7 @@ impl fmt::Display for Reason {
             Self::EntriesChanged => write!(out, "entries were added or removed"),
             Self::CodeChanged => write!(out, "its values, settings, modules or files changed"),
             Self::PlatformChanged => write!(out, "the platform changed"),
-            Self::UnknownPath(place) => {
-                write!(out, "{place} reads a path that cannot be worked out")
-            }
+            Self::UnknownPath(why) => write!(out, "{why}"),
             Self::ApplyBegan(commit) => write!(
                 out,
                 "an apply of {commit:.7} began, and no run has settled it"

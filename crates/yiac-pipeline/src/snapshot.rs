@@ -18,7 +18,7 @@ pub struct Summary {
     pub fingerprint: Option<Fingerprint>,
     /// The folder of an existing stack's code. A YAML stack has none.
     pub folder: Option<String>,
-    /// Where that code reads a path that cannot be worked out.
+    /// Why not all that this code reads is known, if it is not.
     pub unknown_path: Option<String>,
     pub backend: Option<Backend>,
     /// The stacks that must apply before this one.

@@ -3,9 +3,10 @@
 use yiac_error::Error;
 use yiac_host::Host;
 use yiac_pipeline::{Baseline, Commits, HasCode, Revision, Snapshot};
+use yiac_stack::WithUnits;
 use yiac_types::CommitId;
 
-use crate::Consumer;
+use crate::{Consumer, folder_in_repository};
 
 pub struct GitHistory<'a> {
     pub consumer: &'a Consumer,
@@ -35,13 +36,15 @@ impl Commits for GitHistory<'_> {
     }
 
     fn code_at(&self, revision: Revision) -> Result<HasCode<'_>, Error> {
+        let home = folder_in_repository(&self.consumer.root);
         Ok(match revision {
             Revision::Head => {
-                Box::new(|folder| yiac_config::has_code(&*self.consumer.tree, folder).is_some())
+                let tree = &*self.consumer.tree;
+                Box::new(move |folder| WithUnits::new(tree, &home).may_have_code(folder))
             }
             Revision::Commit(commit) => {
                 let tree = crate::submodules::tree_at(&self.consumer.git(self.host), commit)?;
-                Box::new(move |folder| yiac_config::has_code(&*tree, folder).is_some())
+                Box::new(move |folder| WithUnits::new(&*tree, &home).may_have_code(folder))
             }
         })
     }

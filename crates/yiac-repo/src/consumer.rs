@@ -11,12 +11,12 @@ use yiac_engine::Checksums;
 use yiac_error::Error;
 use yiac_host::Host;
 use yiac_pipeline::{Guard, Snapshot, Summary};
-use yiac_stack::{Catalog, Code, Facts, Root, Schemas, StackGraph};
+use yiac_stack::{Catalog, Code, Facts, Root, Schemas, StackGraph, WithUnits};
 use yiac_types::CommitId;
 
-use crate::Git;
 use crate::checkout::Checkout;
 use crate::submodules::{self, Absent};
+use crate::{Git, folder_in_repository};
 use unpacked::Unpacked;
 
 /// Whether it is an error for production to lack its minimums, such as a released platform.
@@ -152,7 +152,8 @@ impl Consumer {
             platform: platform.clone(),
         });
         let name = OnceLock::new();
-        let repo = Repo::load(&*tree, &*platform, &|| {
+        let home = folder_in_repository(root);
+        let repo = Repo::load(&WithUnits::new(&*tree, &home), &*platform, &|| {
             name.get_or_init(|| Git { root, host }.repository()).clone()
         });
         let engine = repo.engine.clone();
@@ -163,7 +164,7 @@ impl Consumer {
                 .map_err(|mistake| format!("{} does not load", mistake.span.path()))?;
             crate::store::module(&engine, checksums, root, host, pin)
         };
-        let mut graph = StackGraph::compile(repo, &*tree, &*platform, &fetch);
+        let mut graph = StackGraph::compile(repo, &*tree, &home, &*platform, &fetch);
         let checksums = checksums
             .map_err(|mistake| graph.errors.push(mistake))
             .unwrap_or_default();
@@ -215,6 +216,14 @@ impl Consumer {
 
     pub fn check(&self, stacks: &[usize]) -> Result<(), Error> {
         Error::unless_empty(self.graph.errors_for(stacks))
+    }
+
+    /// Like `check`, but lets existing stacks pass whose own code is at fault. Each of those fails when it is opened.
+    pub fn check_yaml(&self, stacks: &[usize]) -> Result<(), Error> {
+        match self.graph.mistakes_for(stacks).is_empty() {
+            true => Ok(()),
+            false => self.check(stacks),
+        }
     }
 
     pub fn type_errors(&self, stacks: &[usize], schemas: &Schemas) -> Vec<Diagnostic> {
@@ -277,7 +286,7 @@ impl Consumer {
                 unknown_path: stack
                     .source
                     .existing()
-                    .and_then(|code| Some(code.unknown_path.as_ref()?.to_string())),
+                    .and_then(|code| code.always_affected()),
                 backend: resolved.map(|it| it.backend.clone()),
                 needs: stack
                     .needs

@@ -66,9 +66,12 @@ impl Consumer {
     /// Reads the consumer's files from `tree`, without compiling them.
     pub fn read_from(&self, tree: &dyn Tree, host: &Host) -> Repo {
         let name = std::sync::OnceLock::new();
-        Repo::load(tree, &*self.platform, &|| {
-            name.get_or_init(|| self.git(host).repository()).clone()
-        })
+        let home = crate::folder_in_repository(&self.root);
+        Repo::load(
+            &yiac_stack::WithUnits::new(tree, &home),
+            &*self.platform,
+            &|| name.get_or_init(|| self.git(host).repository()).clone(),
+        )
     }
 
     /// The stacks as they would be after `edits`.
@@ -82,6 +85,13 @@ impl Consumer {
             written: MemoryTree(written.map(|(path, _)| (path.clone(), [])).collect()),
         };
         let fetch = |pin: &_| self.fetch_module(pin, host);
-        StackGraph::compile(self.read_from(&tree, host), &tree, &*self.platform, &fetch)
+        let home = crate::folder_in_repository(&self.root);
+        StackGraph::compile(
+            self.read_from(&tree, host),
+            &tree,
+            &home,
+            &*self.platform,
+            &fetch,
+        )
     }
 }

@@ -10,7 +10,7 @@ use yiac_pipeline::matching;
 use crate::Consumer;
 
 impl Consumer {
-    /// The stacks that `selectors` name; with none, those at or below `cwd`. All are free of errors.
+    /// The stacks that `selectors` name; with none, those at or below `cwd`. Their YAML is free of errors.
     pub fn select(
         &self,
         selectors: &[String],
@@ -25,8 +25,9 @@ impl Consumer {
             .collect();
         let chosen = self.choose(selectors, cwd, &ids);
         let stacks = chosen.as_deref().unwrap_or_default();
-        let mut errors = self.graph.errors_for(stacks);
+        let mut errors = self.graph.mistakes_for(stacks);
         if !errors.is_empty() {
+            errors.extend(self.graph.refusals_for(stacks));
             errors.extend(
                 self.type_errors(stacks, &crate::store::stored_schemas(self, stacks, host)),
             );

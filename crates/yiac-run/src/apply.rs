@@ -27,6 +27,10 @@ impl<'a> Request<'a> {
         confirm: impl AsyncFn(&Report) -> bool,
     ) -> Result<Report, Error> {
         self.guard_production()?;
+        if mode == PlanMode::Destroy {
+            // A stack that does not load may need any of the others.
+            self.consumer.check(&self.stacks)?;
+        }
         let (mut targets, session) = (self.targets(mode).await?, self.session(Phase::Apply)?);
         let stacks = &self.consumer.graph.stacks;
         let order = ApplyOrder::new(

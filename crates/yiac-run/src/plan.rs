@@ -50,7 +50,8 @@ impl Request<'_> {
 
 /// Whether `base` has code in the folder of an existing stack, and not that stack.
 fn adopts(base: &Consumer, target: &Target) -> bool {
-    let had_code = |folder| yiac_config::has_code(&*base.tree, folder).is_some();
+    let home = yiac_repo::folder_in_repository(&base.root);
+    let had_code = |folder| yiac_stack::WithUnits::new(&*base.tree, &home).may_have_code(folder);
     let existing = target.stack().source.existing();
     base.graph.find(target.id()).is_none() && existing.is_some_and(|it| had_code(&it.declared.path))
 }

@@ -33,4 +33,4 @@ pub use graph::{Difference, Parity, Stack, StackGraph, StackSource, shortfalls};
 pub use provider::lock::Locked;
 pub use provider::schema::{Schema, Schemas};
 pub use root::{Code, Crossing, Facts, Holder, LineOwner, Login, Origin, Root, Secrecy, SecretUse};
-pub use yiac_hcl::{ExistingStack, File};
+pub use yiac_hcl::{ExistingStack, File, Files, WithUnits};

@@ -139,6 +139,11 @@ impl App {
     /// A request that runs the engine, and so must outlive a signal.
     pub fn engine_request(&self, selectors: &[String]) -> Result<Request<'_>, Error> {
         let request = self.request(selectors)?;
+        // Among others, a stack whose code is refused just fails.
+        let graph = &request.consumer.graph;
+        if (request.stacks.iter()).all(|&at| !graph.refusals_for(&[at]).is_empty()) {
+            request.consumer.check(&request.stacks)?;
+        }
         catch_interrupts()?;
         Ok(request)
     }

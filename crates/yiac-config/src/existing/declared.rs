@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Engine;
+use crate::{Diagnostic, Engine, Span};
 
 /// The workspace that the engine uses unless it is told otherwise.
 pub const DEFAULT_WORKSPACE: &str = "default";
@@ -23,6 +23,9 @@ pub enum Runner {
 pub struct Declared {
     /// A folder or a glob of folders.
     pub path: String,
+    /// Globs of folders that `path` passes over, with all below them.
+    #[serde(default, skip_serializing)]
+    pub except: Vec<String>,
     /// The stack's ID; by default, its path.
     pub id: Option<String>,
     /// The environment that it belongs to.
@@ -63,7 +66,46 @@ pub struct Hooks {
     pub after_apply: Vec<Vec<String>>,
 }
 
+/// Whether a value is one that `init` left to be filled in, such as `<state-key>`.
+pub fn is_blank(value: &str) -> bool {
+    let word = value.strip_prefix('<').and_then(|it| it.strip_suffix('>'));
+    word.is_some_and(|it| it.chars().all(|c| c.is_ascii_lowercase() || c == '-'))
+}
+
 impl Declared {
+    /// Whether `env` or `secrets` names a variable.
+    pub fn is_given(&self, variable: &str) -> bool {
+        self.env.contains_key(variable) || self.secrets.iter().any(|it| it == variable)
+    }
+
+    /// An error for each key that has a value still to be filled in.
+    pub fn blanks(&self, span: &Span) -> Vec<Diagnostic> {
+        let keys = [
+            (
+                "backend_config",
+                Vec::from_iter(self.backend_config.values()),
+                "write what you pass to `init -backend-config`",
+            ),
+            (
+                "env",
+                Vec::from_iter(self.env.values()),
+                "write the value that you use by hand",
+            ),
+            (
+                "workspace",
+                Vec::from_iter(&self.workspace),
+                "write the workspace that you use by hand, or list several under `workspaces`",
+            ),
+        ];
+        let unfilled = keys
+            .into_iter()
+            .filter(|(_, values, _)| values.iter().any(|it| is_blank(it)));
+        let refuse = |(key, _, help)| {
+            Diagnostic::new(span, format!("this `{key}` still has a placeholder"), help)
+        };
+        unfilled.map(refuse).collect()
+    }
+
     /// Its workspace, unless that is the default one.
     pub fn other_workspace(&self) -> Option<&str> {
         self.workspace

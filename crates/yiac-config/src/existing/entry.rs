@@ -70,14 +70,10 @@ impl StacksEntry {
                 "this stack keeps its own backend and providers",
                 "use `backend_config`, or edit its code",
             ))
-        } else if declared
-            .backend_config
-            .values()
-            .any(|it| it.starts_with('<'))
-        {
+        } else if super::folders::glob_set(&declared.except).is_err() {
             Some((
-                "this `backend_config` still has a placeholder",
-                "write what you pass to `init -backend-config`",
+                "this `except` is not a list of globs",
+                "check its brackets and braces",
             ))
         } else if declared.kind == Runner::Terragrunt && has_arguments {
             Some((

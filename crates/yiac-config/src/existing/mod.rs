@@ -3,16 +3,19 @@
 mod declared;
 mod discover;
 mod entry;
+mod folders;
 mod placeholders;
 mod variables;
 mod workspaces;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 
-pub use declared::{DEFAULT_WORKSPACE, Declared, Hooks, Runner};
-pub use discover::{UNIT_FILE, find, has_code, is_hcl_module, json_backend};
+pub use declared::{DEFAULT_WORKSPACE, Declared, Hooks, Runner, is_blank};
+pub use discover::{UNIT_FILE, UNIT_FILES, find, has_code, is_hcl_module, json_backend};
 pub(crate) use entry::Engines;
 use entry::StacksEntry;
+use folders::Folders;
+pub use folders::glob_set;
 
 use crate::{Diagnostic, Node, Span, Tree, join_path};
 
@@ -44,14 +47,12 @@ pub(crate) fn expand(
     let entries: Vec<_> = (entries.into_iter())
         .filter_map(|entry| StacksEntry::read(entry, engines, errors))
         .collect();
-    let named: HashSet<_> = entries.iter().map(|it| &it.declared.path).collect();
-    let (mut groups, mut matches) = (Vec::new(), HashMap::new());
+    let mut all_folders = Folders::new(tree, entries.iter().map(|it| &it.declared));
+    let mut groups = Vec::new();
     for entry in &entries {
         let StacksEntry { declared, settings } = entry;
-        let folders = matches
-            .entry((&declared.path, declared.kind))
-            .or_insert_with(|| folders(tree, declared).unwrap_or_default());
-        let unmatched = folders.is_empty().then_some((
+        let folders = all_folders.take(declared);
+        let unmatched = folders.is_none().then_some((
             "this `path` matches no folder with a backend, or with a terragrunt.hcl for that `kind`",
             "correct it, or remove the entry",
         ));
@@ -60,10 +61,9 @@ pub(crate) fn expand(
             continue;
         }
         let mut by_environment: BTreeMap<String, Vec<Existing>> = BTreeMap::new();
-        // An entry for one folder comes before a glob.
-        for folder in (folders.iter()).filter(|it| **it == declared.path || !named.contains(it)) {
+        for folder in folders.iter().flatten() {
             let (declared, span) = (placeholders::fill(declared, folder), settings.span.clone());
-            let workspace = declared.workspace.as_deref();
+            let workspace = declared.workspace.as_deref().filter(|it| !is_blank(it));
             errors.extend(workspace.and_then(|name| workspaces::bad_name(name, &span)));
             let group = by_environment.entry(declared.environment.clone());
             group.or_default().push(Existing { declared, span });
@@ -75,29 +75,4 @@ pub(crate) fn expand(
         );
     }
     groups
-}
-
-fn folders(tree: &dyn Tree, declared: &Declared) -> Option<Vec<String>> {
-    if !is_glob(&declared.path) {
-        let is_code = has_code(tree, &declared.path).is_some_and(|kind| kind == declared.kind)
-            && declared.path != "..";
-        return is_code.then(|| vec![declared.path.clone()]);
-    }
-    let glob = globset::GlobBuilder::new(&declared.path)
-        .literal_separator(true)
-        .build()
-        .ok()?
-        .compile_matcher();
-    let fixed: Vec<_> = declared
-        .path
-        .split('/')
-        .take_while(|part| !is_glob(part))
-        .collect();
-    let found = find(tree, &fixed.join("/")).into_iter();
-    Some(
-        found
-            .filter(|(dir, kind)| *kind == declared.kind && glob.is_match(dir))
-            .map(|(dir, _)| dir)
-            .collect(),
-    )
 }

@@ -84,5 +84,9 @@ pub(super) fn fill(entry: &Declared, folder: &str) -> Declared {
     for value in values {
         *value = fill_in(value, filled.workspace.as_deref().unwrap_or_default());
     }
+    // An ID is one word of a command.
+    if folder.contains(' ') {
+        filled.id = Some(filled.id.as_deref().unwrap_or(folder).replace(' ', "_"));
+    }
     filled
 }

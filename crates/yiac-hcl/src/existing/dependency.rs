@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use hcl_edit::expr::Expression;
 use hcl_edit::structure::Block;
-use yiac_config::{Diagnostic, Span, UNIT_FILE};
+use yiac_config::{Diagnostic, Span};
 
+use crate::evaluate::Place;
 use crate::is_word_char;
-use crate::paths::Place;
 use crate::{attribute, key_name};
 
 /// An output's name, then keys inside it. An empty one stands for all outputs.
@@ -15,6 +15,7 @@ type Path = Vec<String>;
 
 /// Another unit, which applies first.
 pub struct Dependency {
+    /// Where that unit runs.
     pub folder: String,
     pub span: Span,
     /// The outputs that are read. An empty name stands for all of them.
@@ -31,8 +32,8 @@ pub struct Dependency {
 }
 
 /// Whether a block has this attribute, and it may be true.
-pub(super) fn may_hold(block: &Block, name: &str) -> bool {
-    attribute(block, name).is_some_and(|it| it.as_bool() != Some(false))
+fn may_hold(place: &Place, block: &Block, name: &str) -> bool {
+    attribute(block, name).is_some_and(|it| place.text(it).as_deref() != Some("false"))
 }
 
 fn leaves(place: &Place, value: &Expression, path: Path, levels: usize) -> Vec<(Path, bool)> {
@@ -65,21 +66,21 @@ impl Dependency {
         let merged = match attribute(block, "mock_outputs_merge_strategy_with_state")
             .map(|it| place.text(it))
         {
-            None => usize::from(may_hold(block, "mock_outputs_merge_with_state")),
-            Some(Ok(strategy)) if strategy == "no_merge" => 0,
-            Some(Ok(strategy)) if strategy == "shallow" => 1,
+            None => usize::from(may_hold(place, block, "mock_outputs_merge_with_state")),
+            Some(Some(strategy)) if strategy == "no_merge" => 0,
+            Some(Some(strategy)) if strategy == "shallow" => 1,
             Some(_) => 16,
         };
         let mocks = attribute(block, "mock_outputs")
             .map(|mocks| leaves(place, mocks, Path::new(), merged.max(1)));
-        let is_off = attribute(block, "enabled")
-            .is_some_and(|it| place.behind_locals(it).as_bool() != Some(true));
+        let is_off =
+            attribute(block, "enabled").is_some_and(|it| place.text(it).as_deref() != Some("true"));
         Self {
-            folder: folder.trim_end_matches(&format!("/{UNIT_FILE}")).to_owned(),
+            folder: folder.to_owned(),
             span: span.clone(),
             reads: BTreeSet::new(),
             mocked: BTreeSet::new(),
-            is_skipped: is_off || may_hold(block, "skip_outputs"),
+            is_skipped: is_off || may_hold(place, block, "skip_outputs"),
             name: block
                 .labels
                 .first()
@@ -88,6 +89,30 @@ impl Dependency {
             mocks: mocks.unwrap_or_default(),
             merged,
         }
+    }
+
+    /// One whose block cannot be read, and so may read any output.
+    pub(super) fn unread(folder: &str, span: &Span) -> Self {
+        Self {
+            folder: folder.to_owned(),
+            span: span.clone(),
+            reads: [String::new()].into(),
+            mocked: BTreeSet::new(),
+            is_skipped: false,
+            name: String::new(),
+            mocks: Vec::new(),
+            merged: 0,
+        }
+    }
+
+    /// The `path` of that unit's stack.
+    pub fn path(&self) -> String {
+        super::stack_file::without_hidden(&self.folder)
+    }
+
+    /// Whether a mock may be read even when the other unit has outputs.
+    pub(super) fn may_mix_in_mocks(&self) -> bool {
+        self.has_read_mocks() && (self.is_skipped || self.merged > 0)
     }
 
     pub(super) fn find_reads(&mut self, code: &str) -> Result<(), Diagnostic> {

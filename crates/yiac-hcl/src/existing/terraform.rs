@@ -1,157 +1,149 @@
 //! Follows a root module through its local module calls.
 
-use hcl_edit::Span as _;
 use hcl_edit::expr::Expression;
 use hcl_edit::structure::Block;
-use yiac_config::{Diagnostic, Span, is_hcl_module, join_path, json_backend};
+use yiac_config::{Diagnostic, Span, is_hcl_module, join_path};
 
-use super::Reader;
-use crate::attribute;
-use crate::paths::Place;
+use super::{Doubt, Reader};
+use crate::evaluate::{Call, Code, Place};
+use crate::text::{UNKNOWN, name};
+use crate::{attribute, implied};
 
 impl Reader<'_> {
     /// Terragrunt lays the files of a `unit` over it.
     pub(super) fn root_module(&mut self, root: &str, unit: Option<&str>) -> Result<(), Diagnostic> {
-        let is_loaded = |path: &&String| {
-            let name = path
-                .rsplit('/')
-                .next()
-                .unwrap_or_default()
-                .trim_end_matches(".json");
-            ["terraform.tfvars", ".terraform.lock.hcl"].contains(&name)
+        self.depend_on_variables(root);
+        self.stack.outputs = self.stack.doubt.is_none().then(Default::default);
+        let mut modules = vec![self.module(root, unit)?];
+        let mut next = 0;
+        while next < modules.len() {
+            for (folder, block) in self.calls(root, &modules[next]) {
+                let known = modules.iter().position(|it| it.folder == folder);
+                if known.is_none() {
+                    modules.push(self.module(&folder, None)?);
+                    self.stack.sources.insert(folder);
+                }
+                let (callee, caller) = (known.unwrap_or(modules.len() - 1), next);
+                if callee > 0 {
+                    modules[callee].calls.push(Call { caller, block });
+                }
+            }
+            next += 1;
+        }
+        for (at, code) in modules.iter().enumerate() {
+            let place = Place {
+                modules: &modules,
+                ..Place::new(self.context, root, code)
+            };
+            for file in &code.files {
+                self.follow_reads(&place, file);
+                for block in file.body.blocks() {
+                    self.note_provider(block);
+                    if at == 0 {
+                        self.root_block(block, file.span(&block.ident));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Depends on the lock file, and on the variables files that the engine loads or is given.
+    fn depend_on_variables(&mut self, root: &str) {
+        for path in self.names(root) {
+            let name = name(&path).trim_end_matches(".json");
+            if ["terraform.tfvars", ".terraform.lock.hcl"].contains(&name)
                 || name.ends_with(".auto.tfvars")
-        };
-        self.names(root)
-            .iter()
-            .filter(is_loaded)
-            .for_each(|path| self.depend(path));
-        for name in self.code.declared.var_files.clone() {
-            let missing = || {
-                Diagnostic::new(
-                    &self.code.span,
+            {
+                self.depend_on_file(&path);
+            }
+        }
+        for name in self.stack.declared.var_files.clone() {
+            let path = join_path(root, &name);
+            path.iter().for_each(|path| self.depend_on_file(path));
+            let is_made_by_hook = !self.stack.declared.hooks.before_plan.is_empty();
+            if !path.is_some_and(|path| is_made_by_hook || self.context.is_file(&path)) {
+                self.stack.refusals.push(Diagnostic::new(
+                    &self.stack.span,
                     format!("there is no {name} in `{root}`"),
                     "name a file relative to the stack's folder",
-                )
-            };
-            let path = join_path(root, &name)
-                .filter(|path| self.files.tree.read(path).is_ok())
-                .ok_or_else(missing)?;
-            self.depend(&path);
-        }
-        self.code.outputs = Some(Default::default());
-        let mut pending = vec![root.to_owned()];
-        while let Some(dir) = pending.pop() {
-            if self.seen.insert(dir.clone()) {
-                pending.extend(self.module(root, &dir, unit.filter(|_| dir == root))?);
+                ));
             }
         }
-        Ok(())
     }
 
-    /// Gives the local modules that it calls.
-    fn module(
-        &mut self,
-        root: &str,
-        home: &str,
-        unit: Option<&str>,
-    ) -> Result<Vec<String>, Diagnostic> {
-        let mut parsed = Vec::new();
-        for path in self
-            .names(home)
-            .into_iter()
-            .chain(unit.map(|it| self.names(it)).unwrap_or_default())
-            .filter(|path| is_hcl_module(path))
-        {
-            self.depend(&path);
-            if path.ends_with(".json") {
-                self.code.unknown_path.get_or_insert(Span::file(&path));
-                self.code.outputs = None;
-                let backend = self
-                    .files
-                    .tree
-                    .text(&path)
-                    .ok()
-                    .and_then(|text| json_backend(&text));
-                self.code.backend = backend
-                    .filter(|_| home == root)
-                    .or(self.code.backend.take());
-            } else {
-                parsed.push(self.files.parse(&path)?);
-            }
+    fn module(&mut self, folder: &str, unit: Option<&str>) -> Result<Code, Diagnostic> {
+        let mut paths = self.names(folder);
+        paths.extend(unit.into_iter().flat_map(|unit| self.names(unit)));
+        paths.retain(|path| is_hcl_module(path));
+        if paths.is_empty() {
+            // The folder may be a submodule that is not checked out.
+            self.depend_on_file(folder);
         }
-        let place = Place {
-            files: self.files,
-            root,
-            home,
-            bodies: parsed.iter().map(|it| &it.0).collect(),
-        };
+        let files = paths.iter().map(|path| self.parse(path));
+        Ok(Code::new(folder, files.collect::<Result<_, _>>()?))
+    }
+
+    /// The folder of each local module that `code` calls, with the name of the block.
+    fn calls(&mut self, root: &str, code: &Code) -> Vec<(String, String)> {
+        let place = Place::new(self.context, root, code);
         let mut calls = Vec::new();
-        for (body, source) in parsed.iter().map(|it| &**it) {
-            self.follow_reads(&place, body, source);
-            for block in body.blocks() {
-                let span = source.span(block.ident.span().unwrap_or_default());
-                match attribute(block, "source")
-                    .filter(|_| block.has_ident("module"))
-                    .map(|it| place.text(it))
-                {
-                    Some(Ok(local)) if local.starts_with('.') => {
-                        calls.extend(join_path(home, &local))
+        for file in &code.files {
+            for block in file.body.get_blocks("module") {
+                let sources = attribute(block, "source").map(|it| place.choices(it, &[]));
+                for source in sources.unwrap_or_default() {
+                    match self.context.home.path(&code.folder, &source) {
+                        _ if !source.starts_with(['.', UNKNOWN]) => {}
+                        Some(folder) => calls.push((folder, format!("module.{}", label(block, 0)))),
+                        None => self.doubt(Doubt::Path(file.span(&block.ident))),
                     }
-                    Some(Err(start)) if start.is_empty() || start.starts_with('.') => {
-                        _ = self.code.unknown_path.get_or_insert(span.clone())
-                    }
-                    _ => {}
                 }
-                self.block(block, span, home == root)?;
             }
         }
-        Ok(calls)
+        calls
     }
 
-    fn block(&mut self, block: &Block, span: Span, is_root: bool) -> Result<(), Diagnostic> {
-        let label = |at: usize| block.labels.get(at).map_or("", |label| label.as_str());
-        let code = &mut self.code;
+    fn note_provider(&mut self, block: &Block) {
         if matches!(block.ident.as_str(), "resource" | "data" | "provider") {
-            code.providers.insert(crate::implied(label(0)).to_owned());
+            let provider = implied(label(block, 0));
+            self.stack.providers.insert(provider.to_owned());
         }
+    }
+
+    fn root_block(&mut self, block: &Block, span: Span) {
+        let (stack, first) = (&mut self.stack, label(block, 0));
         match block.ident.as_str() {
-            _ if !is_root => {}
-            "resource" => drop(
-                code.blocks
-                    .insert(format!("{}.{}", label(0), label(1)), span),
-            ),
-            "module" => drop(code.blocks.insert(format!("module.{}", label(0)), span)),
-            "output" => code
-                .outputs
-                .iter_mut()
-                .for_each(|outputs| _ = outputs.insert(label(0).to_owned())),
-            "terraform" => {
-                let backend = block.body.get_blocks("backend").next();
-                let kind = backend
-                    .and_then(|it| it.labels.first())
-                    .map(|it| it.as_str().to_owned());
-                if block.body.has_blocks("cloud") || kind.as_deref() == Some("remote") {
-                    return Err(Diagnostic::new(
-                        &span,
-                        "this stack plans on another service, which keeps the plan",
-                        "move it to a backend such as s3",
-                    ));
-                }
-                let text = |value: &Expression| {
-                    value
-                        .as_str()
-                        .map_or_else(|| value.to_string().trim().to_owned(), str::to_owned)
-                };
-                let options = backend
-                    .iter()
-                    .flat_map(|it| it.body.attributes())
-                    .map(|it| (it.key.as_str().to_owned(), text(&it.value).into()));
-                code.backend = kind
-                    .map(|kind| (kind, options.collect()))
-                    .or(code.backend.take());
-            }
+            "resource" => _ = (stack.blocks).insert(format!("{first}.{}", label(block, 1)), span),
+            "module" => _ = stack.blocks.insert(format!("module.{first}"), span),
+            "output" => (stack.outputs.iter_mut()).for_each(|it| _ = it.insert(first.to_owned())),
+            "terraform" => self.backend(block, &span),
             _ => {}
         }
-        Ok(())
     }
+
+    fn backend(&mut self, terraform: &Block, span: &Span) {
+        let backend = terraform.body.get_blocks("backend").next();
+        let kind = backend.map(|it| label(it, 0));
+        if terraform.body.has_blocks("cloud") || kind == Some("remote") {
+            self.refuse_remote_runs(span);
+        }
+        let Some((kind, backend)) = kind.zip(backend) else {
+            return;
+        };
+        let text = |value: &Expression| {
+            let written = || value.to_string().trim().to_owned();
+            value.as_str().map_or_else(written, str::to_owned)
+        };
+        let options = backend.body.attributes();
+        let options = options.map(|it| (it.key.as_str().to_owned(), text(&it.value).into()));
+        // The engine reads override files last, whatever their names.
+        let is_override = span.path().contains("override.");
+        if is_override || self.stack.backend.is_none() {
+            self.stack.backend = Some((kind.to_owned(), options.collect()));
+        }
+    }
+}
+
+pub(super) fn label(block: &Block, at: usize) -> &str {
+    block.labels.get(at).map_or("", |label| label.as_str())
 }

@@ -1,175 +1,226 @@
 //! Follows a Terragrunt unit through its includes, reads, source and dependencies.
 
-use hcl_edit::Span as _;
-use hcl_edit::expr::Expression;
-use yiac_config::{Diagnostic, UNIT_FILE, find_existing, has_code, join_path};
+use std::collections::BTreeSet;
 
-use super::Reader;
-use super::dependency::{Dependency, may_hold};
+use hcl_edit::expr::Expression;
+use hcl_edit::structure::Block;
+use yiac_config::{Diagnostic, Span, UNIT_FILES, find_existing, has_code};
+
+use super::{Dependency, Doubt, Reader};
 use crate::attribute;
-use crate::paths::{Place, parent, resolve};
+use crate::evaluate::{Choices, Code, Place, Step, named};
+use crate::text::{TOP, UNKNOWN, child, name, parent};
+
+/// What a unit's files say, gathered from the unit's own file outwards.
+#[derive(Default)]
+struct Unit {
+    /// The files that are still to read, each with the folder that it is worked out for.
+    pending: Vec<(String, String)>,
+    source: Option<Source>,
+    /// All their text, which is searched for reads of dependencies.
+    text: String,
+    has_exclusion: bool,
+}
+
+/// The `source` of a `terraform` block.
+struct Source {
+    choices: Choices,
+    written: String,
+    span: Span,
+}
+
+/// The folders or files that a path may name. The order of stacks rests on them, so each must be known.
+fn known_paths(
+    place: &Place,
+    path: &Expression,
+    steps: &[Step],
+    span: &Span,
+) -> Result<Vec<String>, Diagnostic> {
+    let choices = place.choices(path, steps);
+    let paths: Option<_> = choices.iter().map(|it| place.path(it)).collect();
+    paths.ok_or_else(|| {
+        let message = "cannot work out this path, and so not the order of stacks";
+        let help = "write it with text, locals, the variables under `env`, and functions such as find_in_parent_folders";
+        Diagnostic::new(span, message, help)
+    })
+}
 
 impl Reader<'_> {
-    pub(super) fn unit(&mut self, unit: &str) -> Result<(), Diagnostic> {
-        // Terragrunt copies them all beside the module.
-        let is_copied = |path: &&String| {
-            !path.contains(".tfstate")
-                && (!path.contains("/.") || path.ends_with(".terraform.lock.hcl"))
-        };
-        self.names(unit)
-            .iter()
-            .filter(is_copied)
-            .for_each(|path| self.depend(path));
-        let tree = self.files.tree;
-        let folders = tree
-            .list(unit)
-            .unwrap_or_default()
-            .into_iter()
-            .filter(|it| it.is_dir && !it.name.starts_with('.'));
-        let folders = folders.filter_map(|it| join_path(unit, &it.name));
-        folders
-            .filter(|dir| find_existing(tree, dir).is_empty())
-            .for_each(|dir| self.depend(&dir));
-        let (mut source, mut texts) = (None, String::new());
-        // With each, the folder that it is worked out for.
-        let mut pending: Vec<_> = join_path(unit, UNIT_FILE)
-            .map(|path| (path, unit.to_owned()))
-            .into_iter()
-            .collect();
-        while let Some((path, root)) = pending.pop() {
-            self.depend(&path);
-            if self.code.files.get(&path).is_none_or(String::is_empty)
-                || !self.seen.insert(path.clone())
-            {
-                continue;
+    pub(super) fn unit(&mut self) -> Result<(), Diagnostic> {
+        let folder = &*self.context.folder;
+        if let Some(block) = &self.context.generated_by {
+            self.follow_generation(block)?;
+            if self.context.copy_of.is_none() {
+                return Ok(());
             }
-            let parsed = self.files.parse(&path)?;
-            let (body, file) = &*parsed;
-            let place = Place {
-                files: self.files,
-                root: &root,
-                home: parent(&path),
-                bodies: vec![body],
+        }
+        self.depend_on_copied(folder);
+        // Terragrunt prefers the JSON file.
+        let mut own = UNIT_FILES.iter().rev().map(|name| child(folder, name));
+        let own = own.find(|path| self.context.is_file(path));
+        let own = own.ok_or_else(|| self.missing_unit())?;
+        let mut unit = Unit {
+            pending: vec![(own, folder.to_owned())],
+            ..Unit::default()
+        };
+        let mut seen = BTreeSet::new();
+        while let Some((path, root)) = unit.pending.pop() {
+            self.depend_on_file(&path);
+            if self.context.is_file(&path) && seen.insert((path.clone(), root.clone())) {
+                self.config(&path, &root, &mut unit)?;
+            }
+        }
+        (self.stack.dependencies.iter_mut()).try_for_each(|it| it.find_reads(&unit.text))?;
+        match unit.source {
+            Some(source) => self.source(source),
+            None => self.root_module(folder, None),
+        }
+    }
+
+    /// Terragrunt copies a unit's folder beside its module, less what is hidden.
+    fn depend_on_copied(&mut self, unit: &str) {
+        let context = self.context;
+        let holds_units = |name: &str| {
+            !find_existing(context.files.tree, &context.committed(&child(unit, name))).is_empty()
+        };
+        self.depend_on_some(unit, |it| {
+            !it.name.starts_with('.') && !(it.is_dir && holds_units(&it.name))
+        });
+        let lock = child(unit, ".terraform.lock.hcl");
+        if context.is_file(&lock) {
+            self.depend_on_file(&lock);
+        }
+    }
+
+    fn config(&mut self, path: &str, root: &str, unit: &mut Unit) -> Result<(), Diagnostic> {
+        let code = Code::new(parent(path), vec![self.parse(path)?]);
+        let (place, file) = (Place::new(self.context, root, &code), &code.files[0]);
+        // The rest may name a dependency, whose mocks must never be applied.
+        if let Some(at) = file.unparsed.as_ref().filter(|_| !file.is_mended) {
+            let message = "cannot parse this file, and so not tell the order of stacks";
+            return Err(Diagnostic::new(at, message, "correct the syntax"));
+        }
+        let configs = self.follow_reads(&place, file).into_iter();
+        (unit.pending).extend(configs.map(|it| (it.clone(), parent(&it).to_owned())));
+        unit.text += &file.source.text;
+        // A file that is only read gives the unit nothing but its dependencies.
+        let is_merged = root == self.context.folder;
+        if is_merged {
+            self.trace_state(&place, file);
+            unit.has_exclusion = unit.has_exclusion || self.exclusion(&place, file);
+        }
+        for block in file.body.blocks() {
+            let span = file.span(&block.ident);
+            let paths = |key: &str, steps: &[Step]| match attribute(block, key) {
+                Some(path) => known_paths(&place, path, steps, &span),
+                None => Ok(Vec::new()),
             };
-            pending.extend(
-                self.follow_reads(&place, body, file)
-                    .into_iter()
-                    .map(|read| (read.clone(), parent(&read).to_owned())),
-            );
-            texts += &file.text;
-            for block in body.blocks() {
-                let span = file.span(block.ident.span().unwrap_or_default());
-                let folder = |expression: &Expression| {
-                    let help = "write it with text, locals, and functions such as find_in_parent_folders and get_repo_root";
-                    let known = place
-                        .text(expression)
-                        .ok()
-                        .and_then(|text| resolve(&root, &text));
-                    known.ok_or_else(|| {
-                        Diagnostic::new(
-                            &span,
-                            "cannot work out this path, and so not the order of stacks",
-                            help,
-                        )
-                    })
+            let others = match block.ident.as_str() {
+                "dependency" => paths("config_path", &[])?,
+                "dependencies" => paths("paths", &[Step::AnyItem])?,
+                _ => Vec::new(),
+            };
+            for other in others {
+                let other = match UNIT_FILES.contains(&name(&other)) {
+                    true => parent(&other),
+                    false => &other,
                 };
-                match (
-                    block.ident.as_str(),
-                    attribute(block, "path").or(attribute(block, "config_path")),
-                ) {
-                    ("include", Some(included)) => pending.push((folder(included)?, root.clone())),
-                    ("dependency", Some(other)) => self.code.dependencies.push(Dependency::new(
-                        &place,
-                        block,
-                        &folder(other)?,
-                        &span,
-                    )),
-                    ("dependencies", _) => {
-                        for other in attribute(block, "paths")
-                            .and_then(Expression::as_array)
-                            .into_iter()
-                            .flat_map(|it| it.iter())
-                        {
-                            self.code.dependencies.push(Dependency::new(
-                                &place,
-                                block,
-                                &folder(other)?,
-                                &span,
-                            ));
-                        }
+                let dependency = Dependency::new(&place, block, other, &span);
+                self.stack.dependencies.push(dependency);
+            }
+            match block.ident.as_str() {
+                "include" => {
+                    let included = paths("path", &[])?.into_iter();
+                    unit.pending
+                        .extend(included.map(|it| (it, root.to_owned())));
+                }
+                "terraform" if is_merged => self.terraform_block(&place, block, &span, unit),
+                "remote_state" if is_merged => {
+                    let backend = attribute(block, "backend").and_then(|it| place.text(it));
+                    if matches!(backend.as_deref(), Some("remote" | "cloud")) {
+                        self.refuse_remote_runs(&span);
                     }
-                    ("exclude", _) if root == unit && may_hold(block, "if") => {
-                        let message = format!(
-                            "Terragrunt may exclude `{unit}`, but as a stack it would be applied"
-                        );
-                        return Err(Diagnostic::new(
-                            &span,
-                            message,
-                            "leave it out of `path`, or remove this block",
-                        ));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn terraform_block(&mut self, place: &Place, block: &Block, span: &Span, unit: &mut Unit) {
+        if let Some(source) = attribute(block, "source") {
+            unit.source.get_or_insert_with(|| Source {
+                choices: place.choices(source, &[]),
+                written: source.to_string(),
+                span: span.clone(),
+            });
+        }
+        let items = |block: &Block, key: &str| {
+            let list = attribute(block, key).map(|it| place.choices(it, &[Step::AnyItem]));
+            list.unwrap_or_default()
+        };
+        for pattern in items(block, "include_in_copy") {
+            let start = pattern.trim_start_matches("./");
+            let start = start.split(['/', '*', '?', '[', '{', UNKNOWN]).next();
+            let start = start.unwrap_or_default();
+            self.depend_on_some(place.root, |it| {
+                it.name.starts_with('.') && it.name.starts_with(start)
+            });
+        }
+        for extra in block.body.get_blocks("extra_arguments") {
+            for key in ["required_var_files", "optional_var_files"] {
+                self.follow_paths(&[place.root], &items(extra, key), span);
+            }
+            let chosen =
+                attribute(extra, "env_vars").map(|it| place.choices(it, &[named("TF_WORKSPACE")]));
+            let declared = self.stack.declared.workspace.as_deref();
+            let is_other =
+                |name: &String| !name.contains(UNKNOWN) && name != declared.unwrap_or("default");
+            if let Some(name) = chosen.unwrap_or_default().into_iter().find(is_other) {
+                self.stack.refusals.push(Diagnostic::new(
+                    span,
+                    format!("this chooses the workspace `{name}` for only some commands"),
+                    format!("add `workspace: {name}` to the stack's entry, so that all use it"),
+                ));
+            }
+        }
+    }
+
+    fn source(&mut self, source: Source) -> Result<(), Diagnostic> {
+        let (context, unit) = (self.context, &*self.context.folder);
+        let has_remote_mark = |text: &str| {
+            let marks = ["ref=", "version=", "::", "://"];
+            marks.iter().any(|mark| text.contains(mark))
+        };
+        for text in &source.choices {
+            let folder = context.home.path(unit, text);
+            let has_module =
+                |dir: &String| has_code(context.files.tree, &context.committed(dir)).is_some();
+            let is_local =
+                text.starts_with(['.', '/', TOP]) || folder.as_ref().is_some_and(has_module);
+            match folder {
+                Some(folder) if is_local => {
+                    self.root_module(&folder, Some(unit).filter(|unit| *unit != folder))?;
+                    self.stack
+                        .sources
+                        .extend((folder != unit).then_some(folder));
+                }
+                _ => {
+                    let is_remote = !text.contains(UNKNOWN)
+                        || has_remote_mark(&source.written)
+                        || has_remote_mark(text);
+                    if is_local || !is_remote {
+                        self.doubt(Doubt::Path(source.span.clone()));
                     }
-                    ("terraform", _) if root == unit => {
-                        source = source.or(attribute(block, "source")
-                            .map(|it| (place.text(it), it.to_string(), span.clone())));
-                        let extras = block
-                            .body
-                            .get_blocks("extra_arguments")
-                            .flat_map(|it| it.body.attributes());
-                        for list in extras
-                            .filter(|it| it.key.ends_with("var_files"))
-                            .map(|it| &it.value)
-                        {
-                            let paths = place
-                                .behind_locals(list)
-                                .as_array()
-                                .map(|it| it.iter().map(folder).collect());
-                            match paths {
-                                Some(Ok::<Vec<_>, _>(paths)) => {
-                                    paths.iter().for_each(|path| self.depend(path))
-                                }
-                                _ => _ = self.code.unknown_path.get_or_insert(span.clone()),
-                            }
-                        }
-                    }
-                    _ => {}
+                    // It is all that tells a moved unit from a new one.
+                    let address = source.written.split('?').next().unwrap_or_default();
+                    (self.stack.blocks).insert(address.trim().to_owned(), source.span.clone());
                 }
             }
         }
-        self.code
-            .dependencies
-            .iter_mut()
-            .try_for_each(|it| it.find_reads(&texts))?;
-        let is_here =
-            |path: &str| resolve(unit, path).is_some_and(|dir| has_code(tree, &dir).is_some());
-        match source {
-            None => self.root_module(unit, None),
-            Some((Ok(local), ..)) if local.starts_with(['.', '/']) || is_here(&local) => {
-                resolve(unit, &local).map_or(Ok(()), |dir| {
-                    self.root_module(&dir, Some(unit).filter(|unit| *unit != dir))
-                })
-            }
-            Some((text, written, span)) => {
-                let is_remote = text.is_ok()
-                    || ["ref=", "version=", "::", "://"]
-                        .iter()
-                        .any(|mark| written.contains(mark));
-                self.code.unknown_path = self
-                    .code
-                    .unknown_path
-                    .take()
-                    .or((!is_remote).then(|| span.clone()));
-                // It is all that tells a moved unit from a new one.
-                self.code.blocks.insert(
-                    written
-                        .split('?')
-                        .next()
-                        .unwrap_or_default()
-                        .trim()
-                        .to_owned(),
-                    span,
-                );
-                Ok(())
-            }
+        if source.choices.len() > 1 {
+            self.stack.outputs = None;
         }
+        Ok(())
     }
 }

@@ -154,7 +154,7 @@ impl Missing {
         let is_looked_up = |own: &String| stack.lookups.iter().any(|it| in_scope(it.path(), own));
         stack.source.existing().is_some_and(|existing| {
             self.in_consumer.as_ref().is_some_and(is_looked_up)
-                || (existing.unknown_path.is_some() && !self.is_skipped)
+                || (existing.always_affected().is_some() && !self.is_skipped)
         })
     }
 }

@@ -2,6 +2,7 @@
 
 mod blame;
 mod engines;
+mod existing;
 mod exports;
 mod guards;
 pub(crate) mod imports;
@@ -20,7 +21,7 @@ use rayon::prelude::*;
 use yiac_config::{
     Diagnostic, Engine, Gating, Lookup, Pin, Pins, Recording, Repo, Span, Tree, Workflow, walk,
 };
-use yiac_hcl::{ExistingStack, File, Files};
+use yiac_hcl::File;
 use yiac_types::{EnvironmentId, StackId};
 
 use crate::address::Key;
@@ -54,12 +55,21 @@ pub struct StackGraph {
     pub(crate) tainted: BTreeSet<(usize, Key)>,
     /// The hash of each of the consumer's policy files.
     pub policies: BTreeMap<String, String>,
+    /// The units that Terragrunt excludes, and that are therefore no stacks, each with the place that says so.
+    pub excluded: Vec<(StackId, Span)>,
     /// What compiling asked of the repository for no one stack, as for modules and policies.
     pub shared_lookups: Vec<Lookup>,
 }
 
 impl StackGraph {
-    pub fn compile(repo: Repo, consumer: &dyn Tree, platform: &dyn Tree, fetch: Fetch) -> Self {
+    /// `home` is the consumer's folder in its git repository.
+    pub fn compile(
+        repo: Repo,
+        consumer: &dyn Tree,
+        home: &str,
+        platform: &dyn Tree,
+        fetch: Fetch,
+    ) -> Self {
         let Repo {
             workflow,
             engine,
@@ -71,6 +81,7 @@ impl StackGraph {
             mut stacks,
             mut errors,
         } = repo;
+        let (codes, recordings, excluded) = existing::read_all(&mut stacks, consumer, home);
         let entries: Vec<_> = stacks
             .par_iter_mut()
             .map(|it| Entries {
@@ -85,20 +96,7 @@ impl StackGraph {
             kinds.contains(name)
         });
         let ids: Vec<_> = stacks.iter().map(|stack| stack.id.clone()).collect();
-        let (files, environments) = (
-            Files::new(consumer),
-            Vec::from_iter(stacks.iter().map(|it| it.environment.clone())),
-        );
-        let recordings: Vec<_> = stacks.iter().map(|_| Recording::new(consumer)).collect();
-        let codes: Vec<_> = (stacks.par_iter_mut().zip(&recordings))
-            .map(|(it, recording)| {
-                Some(ExistingStack::read(
-                    &files.through(recording),
-                    it.existing.take()?,
-                    &mut it.errors,
-                ))
-            })
-            .collect();
+        let environments = Vec::from_iter(stacks.iter().map(|it| it.environment.clone()));
         let scope = Scope {
             environments: &Vec::from_iter(environments.iter().map(EnvironmentId::as_str)),
             codes: &codes,
@@ -150,7 +148,7 @@ impl StackGraph {
         for (unit, recording) in units.iter_mut().zip(recordings) {
             unit.lookups = recording.into_lookups();
         }
-        errors.extend(shared_states(&units));
+        check_shared_states(&mut units, &mut errors);
         let policies = walk(&shared, "policies", &|entry| {
             entry.name.starts_with('.') || entry.name.ends_with(".md")
         });
@@ -174,6 +172,7 @@ impl StackGraph {
             is_present: false,
             tainted: BTreeSet::new(),
             policies,
+            excluded,
             shared_lookups: shared.into_lookups(),
         };
         graph.link();
@@ -204,6 +203,11 @@ impl StackGraph {
 
     /// The errors that stop these stacks: the shared ones, their own, and those of the stacks that they read.
     pub fn errors_for(&self, stacks: &[usize]) -> Vec<Diagnostic> {
+        Diagnostic::tidy([self.mistakes_for(stacks), self.refusals_for(stacks)].concat())
+    }
+
+    /// Those of `errors_for` that stop a whole command or run, since they lie in YAML.
+    pub fn mistakes_for(&self, stacks: &[usize]) -> Vec<Diagnostic> {
         let upstreams = stacks.iter().flat_map(|&at| &self.stacks[at].upstreams);
         let concerned: BTreeSet<_> = stacks.iter().chain(upstreams).collect();
         Diagnostic::tidy(
@@ -239,32 +243,58 @@ impl StackGraph {
                 "move the entries that need each other into one stack, or remove one of these";
             blame::cycle_error("stacks", &links, remedy)
         };
-        let found: Vec<_> = cycles(&needs).iter().filter_map(describe).collect();
-        self.errors.extend(found);
+        let with_error = |cycle: Vec<usize>| Some((describe(&cycle)?, cycle));
+        let found: Vec<_> = cycles(&needs).into_iter().filter_map(with_error).collect();
+        let is_existing = |&at: &usize| self.stacks[at].source.existing().is_some();
+        if found
+            .iter()
+            .any(|(_, cycle)| !cycle.iter().all(is_existing))
+        {
+            self.errors
+                .extend(found.into_iter().map(|(error, _)| error));
+        } else if !found.is_empty() {
+            found
+                .iter()
+                .for_each(|(error, cycle)| self.refuse_cycle(cycle, error));
+            self.check_order();
+        }
     }
 }
 
-fn shared_states(stacks: &[Stack]) -> Vec<Diagnostic> {
+/// Two existing stacks that share a state are both refused. Any other pair is an error of the repository.
+fn check_shared_states(stacks: &mut [Stack], errors: &mut Vec<Diagnostic>) {
     let mut owners = HashMap::new();
-    let mut claim = |stack: &Stack| {
-        let location = stack.resolved.as_ref()?.backend.location();
-        let message = format!(
-            "{} and {} would share the state at {location}",
-            owners.insert(location.clone(), stack.id.clone())?,
-            stack.id
-        );
-        Some(match stack.source.existing() {
+    for at in 0..stacks.len() {
+        let (stack, code) = (&stacks[at], stacks[at].source.existing());
+        // Where a refused stack keeps its state may be the very thing that is not known.
+        let is_refused = code
+            .is_some_and(|it| !it.refusals.is_empty() || !it.missing_backend_settings().is_empty());
+        let Some(resolved) = stack.resolved.as_ref().filter(|_| !is_refused) else {
+            continue;
+        };
+        let location = resolved.backend.location();
+        let Some(other) = owners.insert(location.clone(), at) else {
+            continue;
+        };
+        let (first, second) = (&stacks[other].id, &stack.id);
+        let message = format!("{first} and {second} would share the state at {location}");
+        let error = match code {
             Some(code) => Diagnostic::new(
                 &code.span,
                 message,
                 "give each its own key, in `backend_config`",
             ),
             None => Diagnostic::new(
-                &Span::file(&format!("environments/{}/common_vars.yaml", stack.id)),
+                &Span::file(&format!("environments/{second}/common_vars.yaml")),
                 message,
                 "remove `id` or `backend.state` from the one that is a copy",
             ),
-        })
-    };
-    stacks.iter().filter_map(&mut claim).collect()
+        };
+        if code.is_some() && stacks[other].source.existing().is_some() {
+            stacks[other].refusals.push(error.clone());
+            stacks[at].refusals.push(error);
+        } else {
+            errors.push(error);
+        }
+    }
 }

@@ -45,7 +45,7 @@ impl StackGraph {
         let resolved = self.stacks[at]
             .resolved
             .as_ref()
-            .filter(|_| self.stacks[at].errors.is_empty())?;
+            .filter(|_| self.stacks[at].errors.is_empty() && self.stacks[at].refusals.is_empty())?;
         let code = self.code(
             at,
             Facts {

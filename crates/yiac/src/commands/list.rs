@@ -20,12 +20,13 @@ pub struct List {
 impl List {
     pub fn run(&self, app: &App) -> Result<u8, Error> {
         let selectors = &self.selection.selectors;
+        let consumer = app.consumer()?;
         let stacks = match &self.changed_since {
-            None => app.request(selectors)?.ids(),
-            Some(reference) => {
-                changed_since(app.consumer()?, &app.host, reference, selectors, &app.cwd)?
-            }
+            None => app.select(consumer, selectors)?.ids(),
+            Some(reference) => changed_since(consumer, &app.host, reference, selectors, &app.cwd)?,
         };
+        let listed = stacks.iter().filter_map(|(id, _)| consumer.graph.find(id));
+        view::warnings(&consumer.graph.refusals_for(&Vec::from_iter(listed)));
         view::stacks(&stacks, app.format());
         Ok(exit::DONE)
     }

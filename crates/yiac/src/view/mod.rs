@@ -4,5 +4,7 @@ mod brief;
 pub mod output;
 pub mod page;
 pub mod report;
+mod warnings;
 
 pub use brief::{message, stacks, written_files};
+pub use warnings::warnings;

@@ -98,6 +98,7 @@ pub(in crate::graph) fn compile(
         spreads: lower.spreads,
         usage: expansion.usage,
         errors,
+        refusals: Vec::new(),
         misleading: lower.misleading,
         needs,
         upstreams: BTreeSet::new(),
@@ -199,12 +200,12 @@ fn add_needs_by_reference(at: usize, stack: &mut Stack) {
 /// Orders `stack` after its Terragrunt dependencies.
 fn add_needs_by_dependency(scope: &Scope, existing: &ExistingStack, stack: &mut Stack) {
     for dependency in &existing.dependencies {
-        let Some(candidates) = scope.folders.get(dependency.folder.as_str()) else {
+        let Some(candidates) = scope.folders.get(dependency.path().as_str()) else {
             let message = format!(
                 "`{}` is not a stack, so nothing says whether its outputs are mocks",
-                dependency.folder
+                dependency.path()
             );
-            stack.errors.extend(
+            stack.refusals.extend(
                 dependency
                     .has_read_mocks()
                     .then(|| Diagnostic::new(&dependency.span, message, "add it to `stacks`")),
@@ -218,11 +219,12 @@ fn add_needs_by_dependency(scope: &Scope, existing: &ExistingStack, stack: &mut 
             } else {
                 let message = format!(
                     "no stack of `{}` has the state that `{}` would read",
-                    dependency.folder, stack.id
+                    dependency.path(),
+                    stack.id
                 );
                 let help = "Terragrunt reads a dependency with the reader's workspace and variables, so give both the same `workspace` and `env`";
                 stack
-                    .errors
+                    .refusals
                     .push(Diagnostic::new(&dependency.span, message, help));
             }
             continue;

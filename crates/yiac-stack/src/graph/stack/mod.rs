@@ -35,6 +35,8 @@ pub struct Stack {
     /// The blueprint that it comes from, if any.
     pub usage: Option<Usage>,
     pub errors: Vec<Diagnostic>,
+    /// What is wrong between this existing stack and others. Unlike `errors`, these stop no unrelated stack.
+    pub refusals: Vec<Diagnostic>,
     pub(crate) spreads: Spreads,
     /// What `check_present` adds to its errors.
     pub(crate) misleading: Vec<Diagnostic>,

@@ -1,0 +1,94 @@
+//! Reads the code of existing stacks. What is wrong there stops only that stack and its readers.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+use yiac_config::{Diagnostic, Recording, Span, StackFiles, Tree};
+use yiac_hcl::{ExistingStack, Files};
+use yiac_types::StackId;
+
+use super::{Stack, StackGraph};
+
+/// Takes the excluded units out of `stacks`. Gives the code of each stack that is left, what reading it asked of the
+/// consumer, and the excluded units.
+pub(super) fn read_all<'a>(
+    stacks: &mut Vec<StackFiles>,
+    consumer: &'a dyn Tree,
+    home: &str,
+) -> (
+    Vec<Option<ExistingStack>>,
+    Vec<Recording<'a>>,
+    Vec<(StackId, Span)>,
+) {
+    let files = Files::new(consumer);
+    let read = |mut stack: StackFiles| {
+        let recording = Recording::new(consumer);
+        let read = |it| ExistingStack::read(&files.through(&recording), home, it);
+        let code = stack.existing.take().map(read);
+        (stack, code, recording)
+    };
+    let all: Vec<_> = std::mem::take(stacks).into_par_iter().map(read).collect();
+    let (mut codes, mut recordings, mut excluded) = (Vec::new(), Vec::new(), Vec::new());
+    for (stack, code, recording) in all {
+        if let Some(at) = code.as_ref().and_then(|it| it.excluded_at.clone()) {
+            excluded.push((stack.id, at));
+        } else {
+            stacks.push(stack);
+            codes.push(code);
+            recordings.push(recording);
+        }
+    }
+    (codes, recordings, excluded)
+}
+
+impl Stack {
+    /// Why this existing stack cannot be planned.
+    pub fn own_refusals(&self) -> impl Iterator<Item = &Diagnostic> {
+        let of_code = self
+            .source
+            .existing()
+            .into_iter()
+            .flat_map(|it| &it.refusals);
+        of_code.chain(&self.refusals)
+    }
+}
+
+impl StackGraph {
+    /// Why the existing stacks among these, or among those that they read, cannot be planned.
+    pub fn refusals_for(&self, stacks: &[usize]) -> Vec<Diagnostic> {
+        let upstreams = stacks.iter().flat_map(|&at| &self.stacks[at].upstreams);
+        let concerned: BTreeSet<_> = stacks.iter().chain(upstreams).collect();
+        let refusals = concerned
+            .into_iter()
+            .flat_map(|&at| self.stacks[at].own_refusals());
+        Diagnostic::tidy(refusals.cloned().collect())
+    }
+
+    /// What `validate` says of these stacks' own code, and of the units that are no stacks.
+    pub fn existing_warnings(&self, stacks: &[usize]) -> Vec<Diagnostic> {
+        let codes = stacks
+            .iter()
+            .filter_map(|&at| self.stacks[at].source.existing());
+        let excluded = self.excluded.iter().map(|(id, at)| {
+            let message = format!("Terragrunt excludes `{id}`, so it is not a stack");
+            Diagnostic::new(at, message, "list it under `except` to end this warning")
+        });
+        Diagnostic::tidy(
+            codes
+                .flat_map(ExistingStack::warnings)
+                .chain(excluded)
+                .collect(),
+        )
+    }
+
+    /// Refuses the stacks of a closed path, and opens it so that the others can be put in order.
+    pub(super) fn refuse_cycle(&mut self, cycle: &[usize], error: &Diagnostic) {
+        for pair in cycle.windows(2) {
+            let stack = &mut self.stacks[pair[0]];
+            stack.refusals.push(error.clone());
+            stack.needs.remove(&pair[1]);
+            stack.upstreams.remove(&pair[1]);
+            stack.wanted.remove(&pair[1]);
+        }
+    }
+}
