@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from affected import affected
+from blueprints import blueprints
 from commands import commands, lifecycle
 from jobs import jobs
 from plans import overhead, plan, terragrunt
@@ -13,7 +14,17 @@ from policies import policies
 
 ALL = {
     it.__name__: it
-    for it in [plan, overhead, terragrunt, policies, affected, commands, lifecycle, jobs]
+    for it in [
+        plan,
+        overhead,
+        terragrunt,
+        policies,
+        affected,
+        commands,
+        blueprints,
+        lifecycle,
+        jobs,
+    ]
 }
 
 with tempfile.TemporaryDirectory() as folder:

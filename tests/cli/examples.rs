@@ -1,7 +1,7 @@
 //! The consumers in `examples/`. The pipeline's tests apply `walkthrough`, and `ordering.rs` applies `local`.
 
 use serde_json::{Value, json};
-use yiac_test::{Sandbox, Service};
+use yiac_test::{Sandbox, Service, files};
 
 use crate::client_secret;
 
@@ -30,14 +30,62 @@ fn every_example_is_valid() {
     }
 }
 
-#[test]
-fn the_aws_example_plans_and_its_policy_blocks_a_missing_tag() {
+/// `examples/aws`, on a laptop whose AWS is moto.
+fn shop() -> (Sandbox, Service) {
     let (mut repo, aws) = (Sandbox::example("aws"), Service::aws());
     repo.reach(&aws);
     repo.write(
         ".env",
         "AWS_ACCESS_KEY_ID=local\nAWS_SECRET_ACCESS_KEY=local\n",
     );
+    (repo, aws)
+}
+
+#[test]
+fn each_environment_of_the_aws_example_is_one_short_file_and_none_has_hcl() {
+    let repo = Sandbox::example("aws");
+    let environments = files(&repo.root.join("environments"));
+    assert_eq!(environments.len(), 4);
+    assert!(
+        environments
+            .iter()
+            .all(|it| repo.read(it).lines().count() <= 25)
+    );
+    assert!(
+        files(&repo.root)
+            .iter()
+            .all(|it| it.extension().is_none_or(|it| it != "tf"))
+    );
+    let root = repo.yiac("render aws/prod-us/network").exits(0).json();
+    assert_eq!(
+        root["module"]["aws_subnet__data-c"]["availability_zone"],
+        "us-east-2c"
+    );
+    assert!(root["module"]["aws_nat_gateway__zone-c"].is_object());
+}
+
+#[test]
+#[ignore = "the provider waits minutes for a database, a load balancer and two queues"]
+fn the_aws_examples_dev_applies_wherever_moto_allows() {
+    let (repo, _aws) = shop();
+    let stacks =
+        ["network", "dns", "database", "worker", "web"].map(|name| format!("aws/dev/{name}"));
+    repo.yiac(&format!("apply --yes {}", stacks.join(" ")))
+        .exits(0);
+    repo.yiac("output aws/dev/web")
+        .exits(0)
+        .says("https://dev.shop.example.com");
+    let plan = repo.yiac("plan aws/dev --format json").exits(0);
+    assert_eq!(plan.stack("aws/dev/web")["status"], "unchanged");
+    assert!(
+        labels(&plan.stack("aws/dev/alarms"))
+            .contains(&"resource.aws_cloudwatch_metric_alarm.alarm-failed-jobs")
+    );
+}
+
+#[test]
+fn the_aws_example_plans_and_its_policy_blocks_a_missing_tag() {
+    let (repo, _aws) = shop();
     let outcome = repo
         .edit("config.yaml", "[owner,", "[cost_centre,")
         .yiac("plan aws/dev/network");
