@@ -29,6 +29,7 @@ mod graph;
 mod identity;
 mod ignored;
 mod imports;
+mod large;
 mod lifecycle;
 mod limits;
 mod local_aws;

@@ -4,6 +4,7 @@ mod code;
 mod crossing;
 mod fingerprint;
 mod login;
+mod long_values;
 mod outputs;
 mod render;
 mod trace;
@@ -24,6 +25,7 @@ use crate::provider::short_source;
 pub use code::Code;
 pub use crossing::{Crossing, Holder, Secrecy};
 pub use login::Login;
+use long_values::LongValues;
 pub use trace::{LineOwner, Origin};
 
 /// Everything that the engine is given for one YAML stack.
@@ -31,6 +33,7 @@ pub use trace::{LineOwner, Origin};
 pub struct Root {
     /// The content of `main.tf.json`.
     json: Value,
+    long_values: LongValues,
     files: BTreeMap<String, Arc<File>>,
     providers: Vec<(Pin, Option<Locked>)>,
     /// By each secret's name.
@@ -134,7 +137,7 @@ impl Root {
 
     /// The content of `main.tf.json`.
     pub fn text(&self) -> String {
-        format!("{:#}\n", self.json)
+        self.long_values.text(&self.json)
     }
 
     /// The first provider, or alias of one, among `in_state` that this root lacks.

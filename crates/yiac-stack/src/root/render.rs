@@ -6,7 +6,9 @@ use std::path::Path;
 use serde_json::{Value, json};
 use yiac_config::{Account, Cloud, Data, Node, Resolved, Shape, Span};
 
-use super::{Crossing, Facts, Origin, Root, Secrecy, SecretUse, UPSTREAM_PREFIX, crossing};
+use super::{
+    Crossing, Facts, LongValues, Origin, Root, Secrecy, SecretUse, UPSTREAM_PREFIX, crossing,
+};
 use crate::address::reference::{PathStep, traversal};
 use crate::address::{Class, Key, escape, identifier, implied};
 use crate::entry::block::into_map;
@@ -16,6 +18,9 @@ use crate::entry::scalars::read_booleans;
 use crate::graph::{Stack, StackGraph};
 use crate::provider::schema::Schemas;
 use crate::provider::{BUILT_IN, short_source};
+
+/// From this many entries, a stack names each module once in its outputs.
+const MANY_ENTRIES: usize = 200;
 
 impl StackGraph {
     /// `None` for an existing stack, and if the stack's settings, or an upstream's, have errors.
@@ -133,6 +138,7 @@ impl StackGraph {
                 }
             }
         }
+        root.long_values = LongValues::find(&root.json, &mut root.files);
         Some(root)
     }
 
@@ -199,19 +205,11 @@ impl StackGraph {
                 root.files.extend(module.files.clone());
             }
             let is_tainted = self.tainted.contains(&(at, key.clone()));
-            for (name, _) in module
-                .outputs
-                .iter()
-                .filter(|(_, is_sensitive)| !**is_sensitive)
-            {
-                let value = format!("{}.{name}", key.address());
-                // An output may derive from a secret input without saying so; only the engine can tell.
-                let value = if is_tainted {
-                    format!("nonsensitive(issensitive(jsonencode({value})) ? null : {value})")
-                } else {
-                    value
-                };
-                root.json["output"][key.block()]["value"][name] = format!("${{{value}}}").into();
+            let public = module.outputs.iter().filter(|(_, sensitive)| !**sensitive);
+            let names: Vec<_> = public.map(|(name, _)| name).collect();
+            if !names.is_empty() {
+                let value = module_outputs(&key.address(), &names, is_tainted, stack.blocks.len());
+                root.json["output"][key.block()]["value"] = value;
             }
         }
         let blocks = || stack.blocks.values();
@@ -310,6 +308,29 @@ impl StackGraph {
         root.crossings.push(crossing);
         Some(())
     }
+}
+
+/// An object of these outputs of the module at `address`, in a stack that has so many `entries`.
+///
+/// The engine searches the outputs of every module each time that one is named, so a large stack names the module once.
+/// The object then waits for all of the module's resources. A small stack names each output, so that an apply which
+/// fails half way still exports what it made.
+fn module_outputs(address: &str, names: &[&String], is_tainted: bool, entries: usize) -> Value {
+    // An output may derive from a secret input without saying so; only the engine can tell.
+    let guarded = |value: &str| match is_tainted {
+        true => format!("nonsensitive(issensitive(jsonencode({value})) ? null : {value})"),
+        false => value.to_owned(),
+    };
+    if entries >= MANY_ENTRIES {
+        let (value, names) = (guarded("value"), json!(names));
+        let pairs = format!("for name, value in {address} : name => {value}");
+        return format!("${{{{{pairs} if contains({names}, name)}}}}").into();
+    }
+    let field = |name: &&String| {
+        let value = guarded(&format!("{address}.{name}"));
+        (name.to_string(), format!("${{{value}}}"))
+    };
+    names.iter().map(field).collect()
 }
 
 /// A block's own keys are names, not templates.
