@@ -49,6 +49,10 @@ on:
       app-id:
         description: A GitHub App to comment as, with the app-private-key secret.
         type: string
+    outputs:
+      outputs:
+        description: As JSON by stack, the declared outputs of the stacks that this run applied or found unchanged. None is sensitive.
+        value: ${{ jobs.report.outputs.outputs || '{}' }}
     secrets:
       # One line for each: NAME: ${{ toJSON(secrets.NAME) }}
       stack-secrets:
@@ -190,6 +194,8 @@ jobs:
       contents: read
       deployments: write
       pull-requests: write
+    outputs:
+      outputs: ${{ steps.yiac.outputs.outputs }}
     steps:
       - *platform
       - name: Download all results
@@ -199,6 +205,7 @@ jobs:
           merge-multiple: true
           path: ${{ runner.temp }}/yiac/in
       - name: Report
+        id: yiac
         if: always()
         uses: ./platform
         with:
