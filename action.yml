@@ -67,6 +67,9 @@ outputs:
   jobs:
     description: From `ci review`, the round's apply jobs, as JSON.
     value: ${{ steps.yiac.outputs.jobs }}
+  outputs:
+    description: From `ci record`, the declared outputs of the stacks that are in sync, as JSON.
+    value: ${{ steps.yiac.outputs.outputs }}
 
 runs:
   using: composite

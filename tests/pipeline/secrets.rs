@@ -154,3 +154,37 @@ default_aws_account: main
         &format!("::add-mask::{}", last["token"].as_str().unwrap()),
     );
 }
+
+#[test]
+fn a_deploy_job_gets_the_plain_outputs_of_the_stacks_that_are_in_sync() {
+    let repo = Repo::new();
+    let outputs = "outputs: {url: 'https://shop.example.com', token: !secret TOKEN}";
+    for stack in ["a", "b"] {
+        repo.holds(&format!("dev/{stack}"), "one");
+        repo.write(
+            &format!("environments/lab/dev/{stack}/outputs.yaml"),
+            outputs,
+        );
+    }
+    add_shell(&repo);
+    repo.write(
+        "environments/lab/dev/b/shell.yaml",
+        "shell: {fails: {command: exit 1}}",
+    );
+    let secrets = "TOKEN: \"hidden-one\"\n";
+
+    let mut pull = repo.pull(1);
+    pull.set("YIAC_SECRETS", secrets)
+        .play()
+        .ends(0, "dev/a changes, dev/b changes");
+    assert_eq!(pull.outputs.get("outputs"), None);
+    let mut merge = repo.merge(1);
+    merge
+        .set("YIAC_SECRETS", secrets)
+        .play()
+        .ends(1, "dev/a applied, dev/b failed");
+    assert_eq!(
+        merge.outputs["outputs"],
+        json!({"lab/dev/a": {"url": "https://shop.example.com"}})
+    );
+}

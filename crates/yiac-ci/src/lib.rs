@@ -8,6 +8,7 @@ mod compared;
 mod context;
 mod discover;
 mod labels;
+mod outputs;
 mod plan;
 mod records;
 mod report;

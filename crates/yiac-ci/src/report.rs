@@ -7,7 +7,7 @@ use yiac_pipeline::{Conclusion, Manifest, Purpose, cancelled};
 use yiac_plan::{Report, Safe, Stage, Status};
 
 use crate::context::{Job, REPORT};
-use crate::{comment, labels, records};
+use crate::{comment, labels, outputs, records};
 
 /// The manifest, or one that says why there is none.
 fn manifest(job: &Job) -> Manifest {
@@ -119,6 +119,10 @@ pub async fn record(job: &Job<'_>) -> Result<Report, Error> {
             .errors
             .extend(stored.err().iter().flat_map(Error::problems));
     }
+    let handed = outputs::hand_over(&report);
+    report
+        .errors
+        .extend(handed.err().iter().flat_map(Error::problems));
     publish(job, &report)?;
     let has_news = !(report.stacks.is_empty() && report.errors.is_empty());
     if has_news && job.trigger.event == Event::Push {
