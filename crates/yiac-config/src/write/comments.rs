@@ -1,6 +1,7 @@
 //! The comments that written YAML gets: those of the file that it came from, or where each value was given.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use crate::{Node, Span};
 
@@ -79,6 +80,11 @@ impl Comments {
             path: path.to_owned(),
             by_line,
         }
+    }
+
+    /// Drops the comments on these lines.
+    pub fn forget(&mut self, lines: RangeInclusive<usize>) {
+        self.by_line.retain(|line, _| !lines.contains(line));
     }
 
     /// Those that no line has taken.

@@ -40,12 +40,8 @@ impl Writer<'_> {
         }
         let head = key.map_or("-".to_owned(), |key| format!("{}:", one_line(key)));
         let mut line = format!("{margin}{lead}{head}");
-        let whole = (indent > 0
-            || key.is_none()
-            || !matches!(value.kind, Kind::Map(_))
-            || value.pairs().is_empty())
-        .then(|| self.on_one_line(value, line.len()))
-        .flatten();
+        let is_section = indent == 0 && value.items().iter().any(|it| !it.pairs().is_empty());
+        let whole = self.on_one_line(value, line.len()).filter(|_| !is_section);
         if let Some(whole) = whole {
             let comment = self.remarks.beside(place, value);
             return self.end(format!("{line} {whole}"), comment);

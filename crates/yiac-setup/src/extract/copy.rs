@@ -40,6 +40,21 @@ pub(super) enum Form {
 }
 
 impl Item {
+    /// The file that holds it.
+    pub fn path(&self) -> &str {
+        self.heading.span.path()
+    }
+
+    pub fn last_line(&self) -> usize {
+        let mut last = self.label().unwrap_or(&self.heading).span.line();
+        self.body.visit(&mut |node| {
+            if node.text().is_some() {
+                last = last.max(node.span.line());
+            }
+        });
+        last
+    }
+
     pub fn label(&self) -> Option<&Node> {
         match &self.form {
             Form::Keyed(key) => Some(key),

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use yiac_config::{
-    BLUEPRINTS_FOLDER, Comments, Kind, Node, Span, Tree, add_section, holds_entries, load_yaml,
-    mentions, write_yaml, yaml_stem,
+    BLUEPRINTS_FOLDER, Comments, Kind, Node, Span, Tree, holds_entries, load_yaml, mentions,
+    write_yaml, yaml_stem,
 };
 use yiac_error::Error;
 use yiac_repo::{Edit, Edits};
@@ -12,14 +12,15 @@ use yiac_repo::{Edit, Edits};
 use super::Extent;
 use super::copy::{Copy, Form, Item, SETTINGS_STEM};
 use super::inputs::Inputs;
+use super::resources_file::ResourcesFile;
 use super::settings::{map_of, with_stack};
 use super::unify::{Place, Unifier, Values, replace_word};
 
 /// The same item in each copy that has it, with the copy's place among them all.
 type Group<'a> = Vec<(usize, &'a Item)>;
 
-/// The sections of each file, by the path of the file that gives it its name and its comments.
-type Files = BTreeMap<String, Vec<(Node, Node)>>;
+/// By path.
+type Files<'a> = BTreeMap<String, ResourcesFile<'a>>;
 
 pub(super) fn map<'a>(pairs: impl IntoIterator<Item = (&'a str, Node)>) -> Node {
     map_of(
@@ -70,9 +71,21 @@ pub(super) fn edits(
     };
     let (mut shared, mut kept) = (Files::new(), Files::new());
     for group in groups(copies) {
-        match unifier.item(&group) {
-            Some(item) => add(&mut shared, &item),
-            None => group.iter().for_each(|(_, item)| add(&mut kept, item)),
+        if let Some(item) = unifier.item(&group) {
+            let name = group[0]
+                .1
+                .path()
+                .rsplit('/')
+                .next()
+                .filter(|it| yaml_stem(it) != Some("blueprint"));
+            let path = format!("{folder}/{}", name.unwrap_or("resources.yaml"));
+            shared.entry(path).or_default().add(&item, group[0]);
+        } else {
+            group.iter().for_each(|&(at, item)| {
+                kept.entry(item.path().to_owned())
+                    .or_default()
+                    .add(item, (at, item))
+            });
         }
     }
     if shared.is_empty() {
@@ -84,37 +97,19 @@ pub(super) fn edits(
     let Unifier {
         inputs, mut edits, ..
     } = unifier;
-    let files = copies.iter().flat_map(|it| &it.files);
-    let mut blueprint: BTreeMap<String, String> = BTreeMap::new();
-    let mut read_variables = Vec::new();
-    for (path, documents) in files {
-        let source = read(path)?;
-        if let Some(sections) = shared.remove(path) {
-            let (document, mut comments) =
-                (map_of(sections), Comments::of(path, &source, documents));
-            read_variables.extend(variables(&document));
-            let file = path
-                .rsplit('/')
-                .next()
-                .filter(|it| yaml_stem(it) != Some("blueprint"));
-            let content = blueprint
-                .entry(format!("{folder}/{}", file.unwrap_or("resources.yaml")))
-                .or_default();
-            content.extend((!content.is_empty()).then_some("---\n"));
-            *content += &write_yaml(&document, &mut comments);
-            *content += &comments.rest();
-        }
-        let rest = kept.remove(path).map(|sections| {
-            let mut comments = Comments::of(path, &source, documents);
-            Edit::Write((write_yaml(&map_of(sections), &mut comments) + &comments.rest()).into())
-        });
-        edits.insert(path.clone(), rest.unwrap_or(Edit::Remove));
-    }
+    let sections = shared.values().flat_map(|file| &file.sections);
+    let mut read_variables: Vec<_> = sections
+        .flat_map(|(_, section)| variables(section))
+        .collect();
     edits.extend(
-        blueprint
-            .into_iter()
-            .map(|(path, text)| (path, Edit::Write(text.into()))),
+        copies
+            .iter()
+            .flat_map(|it| &it.files)
+            .map(|(path, _)| (path.clone(), Edit::Remove)),
     );
+    for (path, file) in shared.into_iter().chain(kept) {
+        edits.insert(path, Edit::Write(file.text(tree, copies)?.into()));
+    }
     if let Some(first) = same_settings(tree, copies).filter(|_| extent == Extent::Everything) {
         read_variables.extend(
             load_yaml(tree, first, &mut Vec::new())
@@ -209,22 +204,6 @@ fn groups<'a>(copies: &'a [Copy]) -> Vec<Group<'a>> {
         }
     }
     groups
-}
-
-fn add(files: &mut Files, item: &Item) {
-    let kind = match &item.form {
-        Form::Keyed(key) => Kind::Map(vec![(key.clone(), item.body.clone())]),
-        Form::Listed => Kind::List(vec![item.body.clone()]),
-        Form::Whole => item.body.kind.clone(),
-    };
-    let section = Node {
-        kind,
-        span: item.body.span.clone(),
-    };
-    let sections = files
-        .entry(item.heading.span.path().to_owned())
-        .or_default();
-    add_section(sections, item.heading.clone(), section);
 }
 
 impl Unifier<'_> {

@@ -3,6 +3,7 @@
 mod copy;
 mod inputs;
 mod layout;
+mod resources_file;
 mod settings;
 mod unify;
 
