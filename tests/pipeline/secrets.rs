@@ -1,8 +1,9 @@
 //! Secrets and identity tokens reach only what needs them.
 
 use serde_json::json;
-use yiac_test::{Service, files};
+use yiac_test::{Service, files, project};
 
+use crate::act::launch;
 use crate::repo::{Repo, assert_has};
 
 /// Adds the module `shell`, whose entries run a command as they are created.
@@ -187,4 +188,26 @@ fn a_deploy_job_gets_the_plain_outputs_of_the_stacks_that_are_in_sync() {
         merge.outputs["outputs"],
         json!({"lab/dev/a": {"url": "https://shop.example.com"}})
     );
+}
+
+#[test]
+fn the_manuals_deploy_job_runs_after_the_shipped_workflow() {
+    let repo = Repo::new();
+    let manual = repo.read(project().join("docs/pipeline.md"));
+    let (_, job) = manual.split_once("```yaml\n  deploy:").unwrap();
+    let job = job
+        .split("```")
+        .next()
+        .unwrap()
+        .replace("aws/dev", "lab/dev");
+    let job = job.replace("curl --fail", "echo deploying to");
+    let caller = repo.read(project().join("workflows/iac.yml"));
+    repo.write(
+        ".github/workflows/iac.yml",
+        format!("{caller}  deploy:{job}"),
+    )
+    .stack("lab/dev/shop", "outputs: {url: 'https://shop.example.com'}");
+    launch(&repo, repo.push())
+        .exits(0)
+        .says("deploying to https://shop.example.com/health");
 }

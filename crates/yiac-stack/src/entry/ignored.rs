@@ -19,13 +19,16 @@ use crate::catalog::module::Module;
 /// The engine applies override files in order of name, so this one comes after any of the module's own.
 const OVERRIDE_FILE: &str = "zz_yiac_override.tf.json";
 
+/// Files by their path in a work folder.
+type Files = Vec<(String, Arc<File>)>;
+
 /// The attributes whose changes an entry ignores, by the `TYPE.NAME` of each resource in its module.
 #[derive(Default)]
 pub struct Ignored(BTreeMap<String, BTreeSet<String>>);
 
 impl Ignored {
     /// The folder and the files of the module's copy, in a work folder. `None` if the entry ignores nothing.
-    pub fn copy_of(&self, module: &Module) -> Option<(String, Vec<(String, Arc<File>)>)> {
+    pub fn copy_of(&self, module: &Module) -> Option<(String, Files)> {
         let (mount, _) = module.dir.split_once('/').filter(|_| !self.0.is_empty())?;
         let mut overrides = json!({});
         for (resource, added) in &self.0 {
