@@ -299,6 +299,10 @@ fn a_folder_adds_to_its_blueprint_and_a_blueprint_adds_to_the_order() {
         inputs(&repo, "lab/qa/site")["extra"],
         json!(["Trial", "noted"])
     );
+    repo.yiac("-C blueprints/site list")
+        .exits(0)
+        .says("lab/qa/site")
+        .never_says("base");
     let order = repo.yiac("graph --format json").exits(0).json();
     for from in ["lab/qa/base", "lab/dev/site"] {
         assert!(
@@ -680,6 +684,11 @@ fn an_expansion_past_a_limit_is_one_error() {
         ));
         fails_once(repo.settings("lab/dev", &settings), &[wanted]);
     }
+    let keys = Vec::from_iter((0..400).map(|key| key.to_string())).join(", ");
+    let repo = crate::app(&format!(
+        "resource.terraform_data:\n  a: {{for_each: &keys [{keys}]}}\n  b: {{for_each: *keys, depends_on: ['resource.terraform_data.a[*]']}}"
+    ));
+    fails_once(&repo, &["names more than 100000 entries"]);
 }
 
 #[test]

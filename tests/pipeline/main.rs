@@ -6,6 +6,7 @@ mod action;
 mod adoption;
 mod alone;
 mod approval;
+mod blueprints;
 mod comment;
 mod consumers;
 mod drift;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use yiac_config::in_scope;
+use yiac_config::{BLUEPRINTS_FOLDER, in_scope};
 use yiac_error::Error;
 use yiac_host::Host;
 use yiac_pipeline::matching;
@@ -49,14 +49,15 @@ impl Consumer {
             .unwrap_or(cwd)
             .to_string_lossy();
         let is_here = |&at: &usize| {
-            let code = self
-                .graph
-                .find(ids[at])
-                .and_then(|at| self.graph.stacks[at].source.existing());
+            let stack = self.graph.find(ids[at]).map(|at| &self.graph.stacks[at]);
+            let blueprint = stack.and_then(|it| it.usage.as_ref());
+            let blueprint = blueprint.map(|it| format!("{BLUEPRINTS_FOLDER}/{}", it.blueprint));
+            let code = stack.and_then(|it| it.source.existing());
             let folder = code.map_or(format!("environments/{}", ids[at]), |code| {
                 code.declared.path.clone()
             });
-            in_scope(&folder, &here) || (!folder.is_empty() && in_scope(&here, &folder))
+            let mut folders = std::iter::once(folder).chain(blueprint);
+            folders.any(|it| in_scope(&it, &here) || (!it.is_empty() && in_scope(&here, &it)))
         };
         let chosen: Vec<_> = (0..ids.len()).filter(is_here).collect();
         match chosen.is_empty() && !here.is_empty() {

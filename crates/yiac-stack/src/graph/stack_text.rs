@@ -34,8 +34,7 @@ impl Stack {
     /// Puts the entries that each `LABEL[*]` stands for in its place.
     fn list_loops(&self, node: &mut Node) {
         let spread = |written: &Node| {
-            let place = (written.text()?.to_owned(), written.span.bytes().start);
-            let texts = self.spreads.get(&place)?.iter();
+            let texts = self.spreads.of(written)?.iter();
             Some(Vec::from_iter(
                 texts.map(|text| Node::quoted(text, &written.span)),
             ))

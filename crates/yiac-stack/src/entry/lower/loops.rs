@@ -9,6 +9,8 @@ use crate::address::reference::Reference;
 use crate::address::{Class, Key};
 
 const EVERY: &str = "[*]";
+/// How many entries the `LABEL[*]`s of one stack may name in all. A loop that reads a loop multiplies them.
+const MAX_NAMED: usize = 100_000;
 
 /// A stack's loops: for each one's type and label, where it is written and the labels of its entries.
 #[derive(Default)]
@@ -46,8 +48,20 @@ impl Loops {
     }
 }
 
-/// What each `LABEL[*]` of a stack stood for, by its text and its place in its file.
-pub type Spreads = BTreeMap<(String, usize), Vec<String>>;
+/// What each `LABEL[*]` of a stack stood for.
+#[derive(Default)]
+pub struct Spreads {
+    /// By its text and its place in its file.
+    texts: BTreeMap<(String, usize), Vec<String>>,
+    total: usize,
+}
+
+impl Spreads {
+    pub fn of(&self, written: &Node) -> Option<&Vec<String>> {
+        self.texts
+            .get(&(written.text()?.to_owned(), written.span.bytes().start))
+    }
+}
 
 /// Splits `[STACK:]TYPE.LABEL[*]REST`. `None` if the text does not start so.
 pub fn split(written: &Node) -> Option<(Reference, &str)> {
@@ -58,20 +72,32 @@ pub fn split(written: &Node) -> Option<(Reference, &str)> {
 
 impl Lower<'_> {
     /// The entries behind `key`. An ordinary entry is a loop of one.
-    fn members(&self, stack: usize, key: &Key) -> Vec<Key> {
+    fn members(&mut self, stack: usize, key: &Key, at: &Span) -> Option<Vec<Key>> {
         let Some((_, labels)) = self.scope.entries[stack].loops.0.get(key) else {
-            return vec![key.clone()];
+            return Some(vec![key.clone()]);
         };
+        if self.spreads.total > MAX_NAMED {
+            return None;
+        }
+        self.spreads.total += labels.len();
+        if self.spreads.total > MAX_NAMED {
+            let message = format!("with `{EVERY}`, this stack names more than {MAX_NAMED} entries");
+            return self.fail(
+                at,
+                message,
+                "in a loop, name one entry, as in `LABEL-${each.key}`",
+            );
+        }
         let member = |name: &String| Key {
             name: name.clone(),
             ..key.clone()
         };
-        labels.iter().map(member).collect()
+        Some(labels.iter().map(member).collect())
     }
 
     fn note_spread(&mut self, written: &Node, texts: Vec<String>) {
         let place = (written.key().to_owned(), written.span.bytes().start);
-        self.spreads.insert(place, texts);
+        self.spreads.texts.insert(place, texts);
     }
 
     /// One reference for each entry that `written` names: itself, unless it has a `LABEL[*]`.
@@ -87,7 +113,9 @@ impl Lower<'_> {
             self.locate(&reference, &written.span)?;
         }
         let prefix = named.map(|name| format!("{name}:")).unwrap_or_default();
-        let members = self.members(stack, &reference.key).into_iter();
+        let members = self
+            .members(stack, &reference.key, &written.span)?
+            .into_iter();
         let texts: Vec<_> = members.map(|key| format!("{prefix}{key}{rest}")).collect();
         let references = texts
             .iter()
@@ -125,7 +153,7 @@ impl Lower<'_> {
         let (stack, key) = self.find_named(link, name, &written.span, |entries, key| {
             entries.loops.contains(key) || entries.all.contains_key(key)
         })?;
-        let members = self.members(stack, &key);
+        let members = self.members(stack, &key, &written.span)?;
         let prefix = name.strip_suffix(&key.name).unwrap_or_default();
         let texts = members.iter().map(|it| format!("{prefix}{}", it.name));
         self.note_spread(written, texts.collect());

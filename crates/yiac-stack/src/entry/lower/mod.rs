@@ -76,7 +76,7 @@ impl<'a> Lower<'a> {
             errors: Vec::new(),
             misleading: Vec::new(),
             uses: Uses::default(),
-            spreads: Spreads::new(),
+            spreads: Spreads::default(),
             file_bytes: 0,
         }
     }
