@@ -17,7 +17,7 @@ pub enum HookMoment {
 pub struct Hook {
     pub moment: HookMoment,
     pub command: Safe,
-    /// A hash of its exact arguments, and of the files that the stack's hooks name.
+    /// A hash of its exact arguments, and of the files that they name.
     hash: String,
 }
 

@@ -32,6 +32,8 @@ pub(crate) async fn check_default_workspace(
     }
     let doubt = if !state.has_resources() {
         "the default one is empty".to_owned()
+    } else if let Some(span) = &existing.reads_workspace {
+        format!("{span} reads the workspace's name")
     } else {
         return Ok(());
     };

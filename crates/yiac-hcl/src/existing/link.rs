@@ -42,10 +42,25 @@ impl ExistingStack {
                 .iter()
                 .map(|(name, value)| (name.clone(), value.as_str().into())),
         );
-        resolved.backend = Backend::declared(kind, options, &self.declared, id);
+        // A unit's state is known only by its ID, so another value of such a variable must count as another state.
+        let chosen = self
+            .state_variables()
+            .filter_map(|name| Some(format!("{name}={}/", self.declared.env.get(name)?)));
+        let name = chosen.collect::<String>() + id;
+        resolved.backend = Backend::declared(kind, options, &self.declared, &name);
         resolved.production |= self
             .accounts(&resolved.accounts)
             .any(|account| account.production);
+    }
+
+    /// Whether Terragrunt finds this unit's state when it reads it with the workspace and variables of `reader`.
+    pub fn has_state_for(&self, reader: &Self) -> bool {
+        let (own, theirs) = (&self.declared, &reader.declared);
+        let agrees = |name: &String| {
+            own.env.get(name) == theirs.env.get(name)
+                && (theirs.is_given(name) || !own.is_given(name))
+        };
+        own.other_workspace() == theirs.other_workspace() && self.state_variables().all(agrees)
     }
 
     /// The same accounts, by the setting that declares each cloud's.

@@ -138,7 +138,7 @@ impl Absent {
                     .existing()
                     .filter(|_| missing.may_be_read_by(stack));
                 let error = reader.map(|it| error(&it.span));
-                stack.errors.extend(error);
+                stack.refusals.extend(error);
             }
         }
     }

@@ -27,9 +27,7 @@ pub(super) fn read_by(
     reader: &ExistingStack,
     candidates: &[usize],
 ) -> Option<usize> {
-    let has_same_state = |other: &ExistingStack| {
-        other.declared.other_workspace() == reader.declared.other_workspace()
-    };
+    let has_same_state = |other: &ExistingStack| other.has_state_for(reader);
     let mut all = candidates.iter().copied();
     all.find(|&at| scope.codes[at].as_ref().is_some_and(has_same_state))
 }
