@@ -55,7 +55,7 @@ async fn fill(job: &Job<'_>, consumer: &Consumer, manifest: &mut Manifest) -> Re
         .to_owned();
     manifest.platform = platform_version(&*consumer.platform);
     // From git, like the commits that it is compared with, so that checkout filters make no difference.
-    let head = consumer.at_commit(&job.run.commit, host)?.snapshot();
+    let head = consumer.snapshot_at(&job.run.commit, host)?;
     let guard_today = |environment: &str| {
         consumer
             .graph
@@ -95,7 +95,10 @@ fn compare_gates(
     if git.commit(commit).is_none() && git.fetch(commit).is_err() {
         return Ok(());
     }
-    let base = consumer.at_commit(commit, job.host)?;
+    let ids = affected.iter().map(|stack| &stack.id);
+    let Some(base) = consumer.stacks_at(commit, job.host, ids)? else {
+        return Ok(());
+    };
     mark_gate_base(affected, commit, |id| {
         consumer
             .graph

@@ -21,6 +21,7 @@ fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> T {
 }
 
 /// A YAML value with its positions.
+#[derive(Debug)]
 pub struct PackedNode {
     /// Each node's `NodeHead`, place in `sources` and bytes in its file, followed by its children.
     bytes: Box<[u8]>,

@@ -12,12 +12,14 @@ pub enum Lookup {
     File(String),
     /// A folder's entries.
     Listing(String),
+    /// Whether git ignores a file.
+    Ignored(String),
 }
 
 impl Lookup {
     pub fn path(&self) -> &str {
         match self {
-            Self::File(path) | Self::Listing(path) => path,
+            Self::File(path) | Self::Listing(path) | Self::Ignored(path) => path,
         }
     }
 }
@@ -63,6 +65,7 @@ impl Tree for Recording<'_> {
     }
 
     fn is_ignored(&self, path: &str) -> bool {
+        self.note(Lookup::Ignored(path.to_owned()));
         self.tree.is_ignored(path)
     }
 

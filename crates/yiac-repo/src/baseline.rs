@@ -28,11 +28,7 @@ impl Commits for GitHistory<'_> {
     }
 
     fn snapshot(&self, commit: &CommitId) -> Result<Snapshot, Error> {
-        let then = self.consumer.at_commit(commit, self.host)?;
-        let snapshot = then.snapshot();
-        // Freeing a large stack graph takes a tenth of the whole comparison.
-        std::thread::spawn(move || drop(then));
-        Ok(snapshot)
+        self.consumer.snapshot_at(commit, self.host)
     }
 
     fn code_at(&self, revision: Revision) -> Result<HasCode<'_>, Error> {

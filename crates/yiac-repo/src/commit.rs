@@ -7,10 +7,14 @@ use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 use std::sync::Mutex;
 
-use yiac_config::{Entry, MemoryTree, Tree, join_path};
+use sha1::{Digest, Sha1};
+use sha2::Sha256;
+use yiac_config::{Disk, Entry, MemoryTree, Tree, join_path};
 use yiac_error::Error;
 
 use crate::git::Git;
+
+const SHA1_DIGITS: usize = 40;
 
 impl Git<'_> {
     pub fn tree(&self, commit: &str) -> Result<Commit, Error> {
@@ -18,10 +22,9 @@ impl Git<'_> {
             self.fetch(commit)?;
         }
         let listing = self.run(&["ls-tree", "-r", "-z", "--end-of-options", commit])?;
-        let blobs = listing
-            .split('\0')
-            .filter_map(|line| line.split_once('\t'))
-            .filter(|(about, _)| about.contains(" blob "));
+        let entries = listing.split('\0').filter_map(|line| line.split_once('\t'));
+        let has_submodules = entries.clone().any(|(about, _)| about.contains(" commit "));
+        let blobs = entries.filter(|(about, _)| about.contains(" blob "));
         let blobs = MemoryTree(
             blobs
                 .map(|(about, path)| (path.to_owned(), about.to_owned()))
@@ -39,6 +42,8 @@ impl Git<'_> {
             .zip(process.stdout.take().map(BufReader::new));
         let mut tree = Commit {
             blobs,
+            has_submodules,
+            checkout: Disk::open(self.root).ok(),
             pipes: Mutex::new(pipes),
             process,
         };
@@ -51,11 +56,39 @@ impl Git<'_> {
 pub struct Commit {
     /// Each file's `MODE blob ID`.
     blobs: MemoryTree<String>,
+    has_submodules: bool,
+    /// Most files are the same there, and are read sooner than git unpacks them one at a time.
+    checkout: Option<Disk>,
     pipes: Mutex<Option<(ChildStdin, BufReader<ChildStdout>)>>,
     process: Child,
 }
 
 impl Commit {
+    /// Their files are not among this tree's.
+    pub(crate) fn has_submodules(&self) -> bool {
+        self.has_submodules
+    }
+
+    pub(crate) fn lacks(&self, path: &str) -> bool {
+        self.id(path).is_none()
+    }
+
+    /// Whether the file at `path` has exactly this content. Its ID tells, so git is not asked.
+    pub(crate) fn has(&self, path: &str, content: &[u8]) -> bool {
+        fn id_by<Hash: Digest>(content: &[u8]) -> String {
+            let header = Hash::new_with_prefix(format!("blob {}\0", content.len()));
+            hex::encode(header.chain_update(content).finalize())
+        }
+        self.id(path).is_some_and(|id| match id.len() {
+            SHA1_DIGITS => id == id_by::<Sha1>(content),
+            _ => id == id_by::<Sha256>(content),
+        })
+    }
+
+    fn id(&self, path: &str) -> Option<&str> {
+        self.blobs.0.get(path)?.rsplit(' ').next()
+    }
+
     /// Puts what each link leads to in its place, as a checkout would show it.
     fn follow_links(&mut self) {
         const LINKS_TO_LINKS: usize = 4;
@@ -95,12 +128,11 @@ impl Commit {
 
 impl Tree for Commit {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        let id = self
-            .blobs
-            .0
-            .get(path)
-            .and_then(|about| about.rsplit(' ').next())
-            .ok_or(io::ErrorKind::NotFound)?;
+        let id = self.id(path).ok_or(io::ErrorKind::NotFound)?;
+        let today = self.checkout.as_ref().and_then(|it| it.read(path).ok());
+        if let Some(content) = today.filter(|content| self.has(path, content)) {
+            return Ok(content);
+        }
         let mut pipes = self
             .pipes
             .lock()

@@ -1,19 +1,22 @@
 //! An infrastructure repository, loaded from its checkout or from a commit.
 
+mod snapshot;
 mod unpacked;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
-use yiac_config::{Diagnostic, Disk, Gating, MemoryTree, Node, Repo, Resolved, Tree, load_yaml};
+use yiac_config::{
+    Diagnostic, Disk, Gating, Lookup, MemoryTree, Node, Recording, Repo, Resolved, Tree, load_yaml,
+};
 use yiac_engine::Checksums;
 use yiac_error::Error;
 use yiac_host::Host;
-use yiac_pipeline::{Guard, Snapshot, Summary};
 use yiac_stack::{Catalog, Code, Facts, Root, Schemas, StackGraph, WithUnits};
 use yiac_types::CommitId;
 
+use crate::changes::{Compared, Part};
 use crate::checkout::Checkout;
 use crate::submodules::{self, Absent};
 use crate::{Git, folder_in_repository};
@@ -38,6 +41,9 @@ pub struct Consumer {
     /// What the downloads of its tools must match.
     pub checksums: Checksums,
     pub own_policies: OnceLock<yiac_gates::Policies>,
+    /// What finding its stacks, and reading their YAML and settings, asked of its tree.
+    pub(crate) lookups: Vec<Lookup>,
+    pub(crate) compared: Compared,
 }
 
 impl Consumer {
@@ -88,10 +94,20 @@ impl Consumer {
         host: &Host,
         minimums: Minimums,
     ) -> Result<Self, Error> {
+        Self::open_part(root, platform, host, minimums, &Part::default())
+    }
+
+    pub fn open_part(
+        root: &Path,
+        platform: Arc<dyn Tree>,
+        host: &Host,
+        minimums: Minimums,
+        part: &Part,
+    ) -> Result<Self, Error> {
         let tree = Checkout::open(&Git { root, host }).map_err(|error| Error::file(root, error))?;
         host.check_module_tokens()?;
         let absent = Absent::find(root, host);
-        let mut consumer = Self::load(root, absent.mark(Box::new(tree)), platform, host);
+        let mut consumer = Self::load_part(root, absent.mark(Box::new(tree)), platform, host, part);
         absent.refuse_readers(&mut consumer.graph, host);
         let minimums = if host.in_ci() {
             Minimums::Required
@@ -147,17 +163,32 @@ impl Consumer {
     }
 
     fn load(root: &Path, tree: Box<dyn Tree>, platform: Arc<dyn Tree>, host: &Host) -> Self {
+        Self::load_part(root, tree, platform, host, &Part::default())
+    }
+
+    pub(crate) fn load_part(
+        root: &Path,
+        tree: Box<dyn Tree>,
+        platform: Arc<dyn Tree>,
+        host: &Host,
+        part: &Part,
+    ) -> Self {
         let tree: Box<dyn Tree> = Box::new(yiac_config::WithPlatform {
             consumer: tree,
             platform: platform.clone(),
         });
         let name = OnceLock::new();
         let home = folder_in_repository(root);
-        let repo = Repo::load(&WithUnits::new(&*tree, &home), &*platform, &|| {
-            name.get_or_init(|| Git { root, host }.repository()).clone()
-        });
+        let recording = Recording::new(&*tree);
+        let mut repo = Repo::load(
+            &WithUnits::new(&part.view(&recording), &home),
+            &*platform,
+            &|| name.get_or_init(|| Git { root, host }.repository()).clone(),
+        );
+        part.add_stand_ins(&mut repo.stacks);
         let engine = repo.engine.clone();
-        let checksums = crate::tools::recorded(&*tree, &*platform);
+        let checksums = crate::tools::recorded(&recording, &*platform);
+        let lookups = recording.into_lookups();
         let fetch = |pin: &_| {
             let checksums = checksums
                 .as_ref()
@@ -177,6 +208,8 @@ impl Consumer {
             copy: None,
             checksums,
             own_policies: OnceLock::new(),
+            lookups,
+            compared: Compared::default(),
         }
     }
 
@@ -189,9 +222,18 @@ impl Consumer {
 
     /// Reads the `wanted` modules, whether or not an entry uses them.
     pub fn catalog(&self, host: &Host, wanted: &(dyn Fn(&str) -> bool + Sync)) -> Catalog {
+        self.catalog_in(&*self.tree, host, wanted)
+    }
+
+    pub(crate) fn catalog_in(
+        &self,
+        tree: &dyn Tree,
+        host: &Host,
+        wanted: &(dyn Fn(&str) -> bool + Sync),
+    ) -> Catalog {
         let fetch = |pin: &_| self.fetch_module(pin, host);
         Catalog::load(
-            &*self.tree,
+            tree,
             &*self.platform,
             &self.graph.remote_modules,
             &fetch,
@@ -269,41 +311,5 @@ impl Consumer {
                 },
             )
             .ok_or_else(|| Error::Input(self.graph.errors_for(&[at])))
-    }
-
-    /// What the pipeline's decisions need to know of every stack.
-    pub fn snapshot(&self) -> Snapshot {
-        let stacks = &self.graph.stacks;
-        let summarise = |at: usize| {
-            let (stack, resolved) = (&stacks[at], stacks[at].resolved.as_ref());
-            let summary = Summary {
-                environment: stack.environment().to_owned(),
-                fingerprint: self.graph.fingerprint(at),
-                folder: stack
-                    .source
-                    .existing()
-                    .map(|code| code.declared.path.clone()),
-                unknown_path: stack
-                    .source
-                    .existing()
-                    .and_then(|code| code.always_affected()),
-                backend: resolved.map(|it| it.backend.clone()),
-                needs: stack
-                    .needs
-                    .keys()
-                    .map(|&other| stacks[other].id.clone())
-                    .collect(),
-                upstreams: stack
-                    .upstreams
-                    .iter()
-                    .map(|&other| stacks[other].id.clone())
-                    .collect(),
-                entries: stack.entries().collect(),
-                runner: resolved.and_then(|it| it.settings.runner.clone()),
-                guard: resolved.map(Guard::of).unwrap_or_default(),
-            };
-            (stack.id.clone(), summary)
-        };
-        (0..stacks.len()).into_par_iter().map(summarise).collect()
     }
 }

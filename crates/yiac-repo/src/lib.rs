@@ -2,6 +2,7 @@
 
 pub mod baseline;
 mod callers;
+mod changes;
 mod checkout;
 mod commit;
 mod consumer;
@@ -17,6 +18,7 @@ pub mod submodules;
 pub mod tools;
 
 pub use callers::{Caller, WORKFLOWS};
+pub use changes::{Change, Part};
 pub use commit::unpack;
 pub use consumer::{Consumer, Minimums};
 pub use edited::{Edit, Edits};

@@ -4,47 +4,41 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use yiac_error::Error;
-use yiac_host::Host;
-use yiac_pipeline::find_affected;
 use yiac_plan::Safe;
-use yiac_repo::{Consumer, baseline};
+use yiac_repo::{Change, Consumer, Git, Part};
 use yiac_stack::Difference;
 use yiac_types::StackId;
 
-use crate::request::commit;
+use crate::request::commit_in;
 
-/// The stacks that differ from the merge base of `reference` and HEAD, each with its reason.
+/// The stacks that differ from the merge base of `reference` and HEAD, each with its reason, and as much of the
+/// checkout as `open` was asked to load.
 pub fn changed_since(
-    consumer: &Consumer,
-    host: &Host,
+    git: &Git,
+    open: impl FnOnce(&Part) -> Result<&'static Consumer, Error>,
     reference: &str,
     selectors: &[String],
     cwd: &Path,
-) -> Result<Vec<(StackId, String)>, Error> {
-    consumer.select(&[], &consumer.root, host)?;
+) -> Result<(&'static Consumer, Vec<(StackId, String)>), Error> {
     // A push event names a new branch's base as zeros, and a force push may leave a commit that is gone.
-    let base = match commit(consumer, host, reference) {
-        Err(_) if yiac_config::is_commit(reference) => consumer.git(host).fetch(reference).ok(),
+    let target = match commit_in(git, reference) {
+        Err(_) if yiac_config::is_commit(reference) => git.fetch(reference).ok(),
         found => Some(found?),
     };
-    let head = consumer.snapshot();
-    let baseline = baseline::since(consumer, host, base.as_ref(), &head)?;
-    let affected = find_affected(&head, &baseline, None);
-    let ids: Vec<_> = head
-        .keys()
+    let base = target.map(|it| git.merge_base(&it)).transpose()?.flatten();
+    let Change { checkout, affected } = Change::find(git, base, open)?;
+    let ids: Vec<_> = (checkout.graph.stacks.iter().map(|stack| &stack.id))
         .chain(affected.iter().map(|stack| &stack.id))
         .map(StackId::as_str)
         .collect();
-    let chosen: HashSet<_> = consumer
+    let chosen: HashSet<_> = checkout
         .choose(selectors, cwd, &ids)?
         .into_iter()
         .map(|at| ids[at])
         .collect();
-    Ok(affected
-        .iter()
-        .filter(|stack| chosen.contains(&*stack.id))
-        .map(|stack| (stack.id.clone(), stack.reason.to_string()))
-        .collect())
+    let listed = affected.iter().filter(|stack| chosen.contains(&*stack.id));
+    let listed = listed.map(|stack| (stack.id.clone(), stack.reason.to_string()));
+    Ok((checkout, listed.collect()))
 }
 
 /// What differs between two environments.

@@ -16,11 +16,11 @@ impl Request<'_> {
         }
         let repo = self.consumer.read_from(&*self.consumer.tree, self.host);
         let mut text = String::new();
-        for files in repo.stacks.into_iter().filter(|it| it.id == stack.id) {
+        for mut files in repo.stacks.into_iter().filter(|it| it.id == stack.id) {
+            text = stack.written_out(files.take_documents());
             Error::unless_empty(yiac_config::Diagnostic::tidy(
                 [repo.errors.clone(), files.errors].concat(),
             ))?;
-            text = stack.written_out(files.documents);
         }
         Ok(text)
     }

@@ -119,7 +119,11 @@ impl<'a> Request<'a> {
 }
 
 pub(crate) fn commit(consumer: &Consumer, host: &Host, reference: &str) -> Result<CommitId, Error> {
-    consumer.git(host).commit(reference).ok_or_else(|| {
+    commit_in(&consumer.git(host), reference)
+}
+
+pub(crate) fn commit_in(git: &yiac_repo::Git, reference: &str) -> Result<CommitId, Error> {
+    git.commit(reference).ok_or_else(|| {
         Error::usage(
             format!("git does not know `{reference}`"),
             "Fetch it, or name a branch, tag or commit.",

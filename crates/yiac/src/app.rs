@@ -1,13 +1,13 @@
 //! What every command starts from: the global options, the environment, and the consumer around the current folder.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use yiac_config::Tree;
 use yiac_error::Error;
 use yiac_host::Host;
 use yiac_plan::printable;
-use yiac_repo::{Consumer, Minimums};
+use yiac_repo::{Consumer, Minimums, Part};
 use yiac_run::Request;
 
 use crate::args::{Format, GlobalOptions, Planning};
@@ -57,23 +57,33 @@ impl App {
     }
 
     pub fn consumer(&self) -> Result<&'static Consumer, Error> {
-        self.open_consumer(Minimums::RequiredInCi)
+        self.part_of_consumer(&Part::default())
+    }
+
+    pub fn part_of_consumer(&self, part: &Part) -> Result<&'static Consumer, Error> {
+        self.open_consumer(Minimums::RequiredInCi, part)
     }
 
     /// The consumer as CI sees it, where production that lacks its minimums is an error.
     pub fn strict_consumer(&self) -> Result<&'static Consumer, Error> {
-        self.open_consumer(Minimums::Required)
+        self.open_consumer(Minimums::Required, &Part::default())
     }
 
-    /// The consumer lives as long as the process, which spares freeing a large stack graph piece by piece.
-    fn open_consumer(&self, minimums: Minimums) -> Result<&'static Consumer, Error> {
-        let root = Consumer::find_root(&self.cwd).ok_or_else(|| {
+    /// The consumer's top folder.
+    pub fn root(&self) -> Result<&Path, Error> {
+        Consumer::find_root(&self.cwd).ok_or_else(|| {
             Error::usage(
                 "found no config.yaml and environments/ here or above",
                 "Go to an infrastructure repository, or start one with `yiac init`.",
             )
-        })?;
-        let mut consumer = Consumer::open(root, self.platform()?, &self.host, minimums)?;
+        })
+    }
+
+    /// The consumer lives as long as the process, which spares freeing a large stack graph piece by piece.
+    fn open_consumer(&self, minimums: Minimums, part: &Part) -> Result<&'static Consumer, Error> {
+        let root = self.root()?;
+        let open = |platform| Consumer::open_part(root, platform, &self.host, minimums, part);
+        let mut consumer = open(self.platform()?)?;
         let sibling = consumer
             .graph
             .workflow
@@ -88,7 +98,7 @@ impl App {
                 "Using the platform checkout at {}, not the one in this binary.",
                 sibling.display()
             )));
-            consumer = Consumer::open(root, platform::checkout(&sibling)?, &self.host, minimums)?;
+            consumer = open(platform::checkout(&sibling)?)?;
         }
         consumer.work = self
             .options

@@ -8,7 +8,10 @@ use super::pins::{Provider, check_engine, check_module, provider};
 use super::values::check_values;
 use crate::accounts::key_by_name;
 use crate::expand::SETTINGS_WITH_VARIABLES;
-use crate::{Accounts, Backend, CONFIG_FILE, Cloud, Diagnostic, Kind, Node, Settings, Span, typed};
+use crate::{
+    Accounts, Backend, CONFIG_FILE, Cloud, Diagnostic, Kind, Node, PackedNode, Settings, Span,
+    typed,
+};
 
 /// A stack's settings, and what follows from them.
 #[derive(Debug)]
@@ -19,14 +22,18 @@ pub struct Resolved {
     pub accounts: Accounts,
     pub production: bool,
     pub github_environment: String,
-    /// The merged layers, for positions.
-    pub written: Node,
+    written: PackedNode,
 }
 
 impl Resolved {
+    /// The merged layers, with their positions.
+    pub fn written(&self) -> Node {
+        self.written.unpack()
+    }
+
     /// Where a setting is written, or else the nearest setting above it.
     pub fn span(&self, path: &[&str]) -> Span {
-        let mut node = &self.written;
+        let mut node = &self.written();
         let found = path.iter().map_while(|name| {
             node = node.get(name)?;
             Some(node.span.clone())
@@ -152,6 +159,6 @@ pub(crate) fn resolve(
         accounts,
         production,
         github_environment,
-        written: merged,
+        written: PackedNode::new(&merged),
     })
 }

@@ -4,7 +4,7 @@ use yiac_types::{EnvironmentId, StackId};
 
 use crate::layers::{self, Layered};
 use crate::names::bad_name;
-use crate::{Diagnostic, Existing, Expansion, Node, Resolved};
+use crate::{Diagnostic, Existing, Expansion, Node, PackedNode, Resolved};
 
 /// What one stack's files say, before its entries are checked.
 pub struct StackFiles {
@@ -15,7 +15,7 @@ pub struct StackFiles {
     /// `None` when its settings have errors.
     pub resolved: Option<Resolved>,
     /// Its resources files, expanded.
-    pub documents: Vec<Node>,
+    pub documents: Vec<PackedNode>,
     pub expansion: Expansion,
     /// False when a file did not parse or expand, so that its entries are unknown.
     pub is_complete: bool,
@@ -23,6 +23,11 @@ pub struct StackFiles {
 }
 
 impl StackFiles {
+    pub fn take_documents(&mut self) -> Vec<Node> {
+        let packed = std::mem::take(&mut self.documents);
+        packed.iter().map(PackedNode::unpack).collect()
+    }
+
     pub(super) fn existing(existing: Existing, merged: Option<Layered>) -> Self {
         let crate::Declared {
             id,

@@ -8,7 +8,7 @@ use crate::blueprint::{ADDED_LISTS, Library, Use, Used, append, check_redefiniti
 use crate::expand::{Builtins, Expander, Expansion, SETTINGS_WITH_VARIABLES, retrace};
 use crate::layers::{self, Layered, Scope};
 use crate::names::bad_name;
-use crate::{Diagnostic, Node, Span, load_yaml, yaml_stem};
+use crate::{Diagnostic, Node, PackedNode, Span, load_yaml, yaml_stem};
 
 /// Settings that wait to be expanded and added to the rest, each with its path.
 type Pending = Vec<(&'static [&'static str], Node)>;
@@ -76,7 +76,7 @@ impl Loader<'_> {
             id,
             existing: None,
             resolved,
-            documents,
+            documents: documents.iter().map(PackedNode::new).collect(),
             expansion,
             is_complete: is_parsed && is_expanded,
             errors,

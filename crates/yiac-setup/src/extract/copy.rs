@@ -118,7 +118,7 @@ impl<'a> Copy<'a> {
                 .flat_map(|(heading, section)| items(heading, section))
                 .collect(),
             files,
-            builtins: builtin_values(stack.environment(), name, &consumer.resolved(at)?.written),
+            builtins: builtin_values(stack.environment(), name, &consumer.resolved(at)?.written()),
         })
     }
 }

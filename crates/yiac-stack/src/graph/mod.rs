@@ -16,6 +16,7 @@ mod stack;
 mod stack_text;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 use yiac_config::{
@@ -86,7 +87,7 @@ impl StackGraph {
             .par_iter_mut()
             .map(|it| Entries {
                 loops: Loops::new(std::mem::take(&mut it.expansion.loops)),
-                ..Entries::gather(std::mem::take(&mut it.documents), &mut it.errors)
+                ..Entries::gather(it.take_documents(), &mut it.errors)
             })
             .collect();
         let shared = Recording::new(consumer);
@@ -102,6 +103,7 @@ impl StackGraph {
             codes: &codes,
             folders: &stack::units_by_folder(&codes),
             tree: &shared,
+            named: &Mutex::default(),
             shipped: &Shipped::default(),
             catalog: &catalog,
             ids: &Vec::from_iter(ids.iter().map(StackId::as_str)),
@@ -127,14 +129,16 @@ impl StackGraph {
         }
         let mut units: Vec<_> = (stacks.into_par_iter().enumerate())
             .map(|(at, stack)| {
-                let tree = &recordings[at];
-                stack::compile(
-                    &Scope { tree, ..scope },
-                    at,
-                    stack,
-                    &pins,
-                    &shared_locks[environment(&ids[at])],
-                )
+                let (tree, named) = (&recordings[at], Mutex::default());
+                let scope = Scope {
+                    tree,
+                    named: &named,
+                    ..scope
+                };
+                let locks = &shared_locks[environment(&ids[at])];
+                let mut stack = stack::compile(&scope, at, stack, &pins, locks);
+                stack.named = named.into_inner().unwrap_or_else(PoisonError::into_inner);
+                stack
             })
             .collect();
         units

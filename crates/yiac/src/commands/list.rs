@@ -2,6 +2,7 @@
 
 use clap::Args;
 use yiac_error::Error;
+use yiac_repo::Git;
 use yiac_run::changed_since;
 
 use crate::app::App;
@@ -20,10 +21,16 @@ pub struct List {
 impl List {
     pub fn run(&self, app: &App) -> Result<u8, Error> {
         let selectors = &self.selection.selectors;
-        let consumer = app.consumer()?;
-        let stacks = match &self.changed_since {
-            None => app.select(consumer, selectors)?.ids(),
-            Some(reference) => changed_since(consumer, &app.host, reference, selectors, &app.cwd)?,
+        let (consumer, stacks) = match &self.changed_since {
+            None => {
+                let request = app.request(selectors)?;
+                (request.consumer, request.ids())
+            }
+            Some(reference) => {
+                let (root, host) = (app.root()?, &app.host);
+                let open = |part: &_| app.part_of_consumer(part);
+                changed_since(&Git { root, host }, open, reference, selectors, &app.cwd)?
+            }
         };
         let listed = stacks.iter().filter_map(|(id, _)| consumer.graph.find(id));
         view::warnings(&consumer.graph.refusals_for(&Vec::from_iter(listed)));

@@ -1,6 +1,7 @@
 //! The stacks and entries that a value may refer to.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Mutex, PoisonError};
 
 use yiac_config::{Tree, suggest};
 use yiac_hcl::ExistingStack;
@@ -14,6 +15,8 @@ use crate::entry::Entries;
 pub struct Scope<'a> {
     /// Notes what the stack at hand reads, so that a change to those files is known to concern it.
     pub tree: &'a dyn Tree,
+    /// The stacks whose content the stack at hand has looked for, for the same reason.
+    pub named: &'a Mutex<BTreeSet<usize>>,
     pub shipped: &'a Shipped,
     pub catalog: &'a Catalog,
     pub ids: &'a [&'a str],
@@ -27,8 +30,16 @@ pub struct Scope<'a> {
 }
 
 impl Scope<'_> {
-    /// Finds a sibling of `from` by its name, or any stack by its ID.
+    /// Finds a stack in order to look into it, and notes that.
     pub fn find_stack(&self, from: usize, name: &str) -> Option<usize> {
+        let found = self.place_of(from, name)?;
+        let mut named = self.named.lock().unwrap_or_else(PoisonError::into_inner);
+        named.insert(found);
+        Some(found)
+    }
+
+    /// The place of a sibling of `from` with this name, or of any stack with this ID.
+    pub fn place_of(&self, from: usize, name: &str) -> Option<usize> {
         let sibling = format!("{}/{name}", environment(self.ids[from]));
         self.ids
             .binary_search(&sibling.as_str())

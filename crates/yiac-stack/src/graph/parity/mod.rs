@@ -208,8 +208,8 @@ fn settings(stack: &Stack) -> BTreeMap<String, String> {
                 .iter()
                 .all(|cloud| cloud.keys().0 != key && cloud.keys().1 != key)
     };
-    let written = resolved
-        .written
+    let written = resolved.written();
+    let written = written
         .pairs()
         .iter()
         .filter(|(key, _)| is_shown(key.key()));

@@ -110,6 +110,7 @@ pub(in crate::graph) fn compile(
         locks,
         exports: BTreeSet::new(),
         lookups: Vec::new(),
+        named: BTreeSet::new(),
     };
     add_needs_by_reference(at, &mut stack);
     if let Some(existing) = &scope.codes[at] {
@@ -127,15 +128,11 @@ fn needs_by_after(
     errors: &mut Vec<Diagnostic>,
 ) -> BTreeMap<usize, Span> {
     let mut needs = BTreeMap::new();
-    for item in resolved
-        .written
-        .get("after")
-        .into_iter()
-        .flat_map(Node::items)
-    {
+    let written = resolved.written();
+    for item in written.get("after").into_iter().flat_map(Node::items) {
         let name = item.key().trim_end_matches('/');
         let cloud = id.split('/').next().unwrap_or_default();
-        let named = scope.find_stack(at, name).map(|stack| stack..stack + 1);
+        let named = scope.place_of(at, name).map(|stack| stack..stack + 1);
         let ranges = [
             named.unwrap_or_default(),
             scope.below(name),

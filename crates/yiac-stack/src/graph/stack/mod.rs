@@ -54,6 +54,8 @@ pub struct Stack {
     pub(crate) exports: BTreeSet<(Key, String)>,
     /// What compiling it asked of the repository. Its YAML and settings were read before that.
     pub lookups: Vec<Lookup>,
+    /// The stacks that its values name, even where they take nothing, as from an empty loop.
+    pub named: BTreeSet<usize>,
 }
 
 impl Stack {
@@ -96,12 +98,6 @@ impl Stack {
                     .flat_map(|it| it.accounts(all)),
             )
         })
-    }
-
-    /// The other stacks whose entries or outputs it names. `after` names only the stack, and does not count.
-    pub fn named_stacks(&self) -> BTreeSet<usize> {
-        let named = self.edges().map(|edge| edge.stack);
-        named.chain(self.upstreams.iter().copied()).collect()
     }
 
     fn uses(&self) -> impl Iterator<Item = &Uses> {
