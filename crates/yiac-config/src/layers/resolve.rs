@@ -16,7 +16,7 @@ use crate::{
 /// A stack's settings, and what follows from them.
 #[derive(Debug)]
 pub struct Resolved {
-    pub settings: Settings,
+    pub settings: Box<Settings>,
     pub backend: Backend,
     pub providers: BTreeMap<String, Provider>,
     pub accounts: Accounts,
@@ -153,7 +153,7 @@ pub(crate) fn resolve(
         .unwrap_or_else(|| environment.replace('/', "-"));
     let backend = backend.ok().filter(|_| errors.len() == before)?;
     Some(Resolved {
-        settings,
+        settings: Box::new(settings),
         backend,
         providers,
         accounts,

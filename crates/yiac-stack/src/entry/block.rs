@@ -1,6 +1,7 @@
 //! Turns one entry into the body of its block.
 
 use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
 
 use serde_json::{Value, json};
 use yiac_config::{Data, Node, PackedMap, PackedNode, Resolved, Shape, Span, conform};
@@ -37,22 +38,32 @@ pub struct Block {
     pub span: Span,
     /// Where its type is written.
     pub kind_span: Span,
-    pub account: Option<Box<Node>>,
     /// The provider of the entry's type. A module's is not used.
     pub provider: String,
-    /// The fields that go to a provider, if the entry also has others, such as `depends_on`.
-    provider_fields: Option<Box<PackedNode>>,
     arguments: PackedMap,
     /// Arguments that the engine reads as written, not as templates.
     pub meta: BTreeMap<&'static str, Value>,
+    pub extras: Arc<Extras>,
+    pub uses: Arc<Uses>,
+}
+
+/// What follows from the fields that any entry may have, such as `account` and `moved_from`.
+#[derive(Default)]
+pub struct Extras {
+    pub account: Option<Node>,
+    /// The fields that go to a provider, if the entry also has others.
+    provider_fields: Option<PackedNode>,
     /// What a module's entry leaves to others to change.
     pub ignored: Ignored,
     pub moves: Vec<Move>,
     pub imports: Vec<Value>,
     /// The addresses for which `import_id` says `create`.
     pub created: Vec<String>,
-    pub uses: Uses,
 }
+
+/// Most entries have no extras, and many use nothing. They share these, which halves the size of a block.
+static NO_EXTRAS: LazyLock<Arc<Extras>> = LazyLock::new(Arc::default);
+static NO_USES: LazyLock<Arc<Uses>> = LazyLock::new(Arc::default);
 
 impl Block {
     pub fn arguments(&self) -> BTreeMap<String, Data> {
@@ -61,7 +72,8 @@ impl Block {
 
     /// The fields of a `resource.*` or `data.*` entry that its provider's schema checks.
     pub fn provider_fields(&self, entry: &Entry) -> Node {
-        self.provider_fields
+        self.extras
+            .provider_fields
             .as_ref()
             .map_or_else(|| entry.body(), |fields| fields.unpack())
     }
@@ -108,38 +120,54 @@ impl Lower<'_> {
             .flatten();
         let provider = provider.map_or(implied(&key.kind).to_owned(), |name| name.key().to_owned());
         let mut ignored = Ignored::default();
-        let (arguments, provider_fields) = if key.class == Class::Module {
+        let (arguments, provider_fields, has_extras) = if key.class == Class::Module {
             if let Some(lifecycle) = body.take("lifecycle") {
                 ignored = self.module_lifecycle(key, lifecycle);
             }
-            (self.module_arguments(key, entry, body, common_tags), None)
+            let has_extras = body.pairs().len() < field_count;
+            (
+                self.module_arguments(key, entry, body, common_tags),
+                None,
+                has_extras,
+            )
         } else {
             let lifecycle = (key.class == Class::Resource)
                 .then(|| body.take("lifecycle"))
                 .flatten();
             meta.extend(lifecycle.map(|written| ("lifecycle", self.lifecycle(written))));
             self.reject_meta_arguments(&body);
+            let has_extras = body.pairs().len() < field_count;
             (
                 into_map(conform(&body, &Shape::Any, &key.kind, self)),
-                (body.pairs().len() < field_count).then(|| Box::new(PackedNode::new(&body))),
+                has_extras.then(|| PackedNode::new(&body)),
+                has_extras,
             )
         };
         let mut uses = std::mem::take(&mut self.uses);
         // Shrinking in place would keep an allocation of the old size.
         uses.edges = uses.edges.drain(..).collect();
-        Block {
-            span: entry.span.clone(),
-            kind_span: entry.kind_span.clone(),
-            account: account.map(Box::new),
-            provider,
+        let extras = Extras {
+            account,
             provider_fields,
-            arguments: PackedMap::new(&arguments),
-            meta,
             ignored,
             moves,
             imports,
             created,
-            uses,
+        };
+        Block {
+            span: entry.span.clone(),
+            kind_span: entry.kind_span.clone(),
+            provider,
+            arguments: PackedMap::new(&arguments),
+            meta,
+            extras: match has_extras {
+                true => Arc::new(extras),
+                false => NO_EXTRAS.clone(),
+            },
+            uses: match uses.is_empty() {
+                true => NO_USES.clone(),
+                false => Arc::new(uses),
+            },
         }
     }
 

@@ -29,16 +29,19 @@ impl Stack {
     /// Whether a plan of it could import anything. Its own code may hold `import` blocks.
     pub fn may_import(&self) -> bool {
         self.source.existing().is_some()
-            || self.blocks.values().any(|block| !block.imports.is_empty())
+            || self
+                .blocks
+                .values()
+                .any(|block| !block.extras.imports.is_empty())
     }
 
     pub fn moves(&self) -> impl Iterator<Item = &Move> {
-        self.blocks.values().flat_map(|block| &block.moves)
+        self.blocks.values().flat_map(|block| &block.extras.moves)
     }
 
     pub fn declared_imports(&self) -> impl Iterator<Item = DeclaredImport<'_>> {
         self.blocks.iter().flat_map(move |(key, block)| {
-            block.imports.iter().filter_map(move |import| {
+            block.extras.imports.iter().filter_map(move |import| {
                 let kind = resource_type(import["to"].as_str()?)?;
                 let location = self.location(block, &kind);
                 Some(DeclaredImport {
@@ -72,7 +75,8 @@ impl StackGraph {
             .as_array()
             .map_or(&[][..], Vec::as_slice);
         let entries = self.stacks[at].blocks.iter().filter(|(key, block)| {
-            key.class == Class::Module && !(block.imports.is_empty() && block.moves.is_empty())
+            key.class == Class::Module
+                && !(block.extras.imports.is_empty() && block.extras.moves.is_empty())
         });
         entries
             .flat_map(|(key, block)| {
@@ -111,17 +115,17 @@ impl StackGraph {
         let is_moved_in = main
             .and_then(|main| main["previous_address"].as_str())
             .is_some_and(|from| module_type(from) != Some(&key.kind));
-        if main.is_some_and(is_made_anew) || (block.imports.is_empty() && !is_moved_in) {
+        if main.is_some_and(is_made_anew) || (block.extras.imports.is_empty() && !is_moved_in) {
             return None;
         }
         // What an entry gains after its import is new, unless the module can look it up and finds it.
-        let is_arriving = !block.imports.is_empty()
+        let is_arriving = !block.extras.imports.is_empty()
             && (resources.iter().any(|it| is_imported(it))
                 || resources.iter().all(|it| is_created(it)));
         let unimported = |resource: &&Value| {
             let (address, module) = (text(resource, "address"), text(resource, "module_address"));
             let main = main_of(module).filter(|main| main["address"] != address);
-            if block.created.iter().any(|it| is_within(address, it))
+            if block.extras.created.iter().any(|it| is_within(address, it))
                 || main.is_some_and(is_made_anew)
             {
                 return None;
@@ -154,10 +158,10 @@ impl StackGraph {
         let importing = self.stacks[at]
             .blocks
             .iter()
-            .filter(|(_, it)| !(it.imports.is_empty() && it.created.is_empty()));
+            .filter(|(_, it)| !(it.extras.imports.is_empty() && it.extras.created.is_empty()));
         let choices = |(key, block): (&Key, &Block)| {
             serde_json::json!([
-                block.created,
+                block.extras.created,
                 // A resource's type may also be a module's name, and only a module in use is loaded.
                 (self.catalog.get(&key.kind))
                     .filter(|_| key.class == Class::Module)

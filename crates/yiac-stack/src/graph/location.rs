@@ -20,6 +20,7 @@ impl Stack {
             return Location::default();
         };
         let named = block
+            .extras
             .account
             .as_ref()
             .and_then(|name| resolved.accounts.named(cloud, name).ok());

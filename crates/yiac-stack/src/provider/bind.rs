@@ -47,7 +47,7 @@ impl Providers {
         };
         let (mut errors, mut routes) = (Vec::new(), BTreeMap::new());
         // An entry may span clouds, and its `account` is for whichever has one of that name.
-        let mut unknown = block.account.as_ref().map(|name| {
+        let mut unknown = block.extras.account.as_ref().map(|name| {
             Diagnostic::new(
                 &name.span,
                 format!("`{key}` uses no provider that has accounts"),
@@ -71,7 +71,7 @@ impl Providers {
             errors.append(&mut provider.errors);
             let cloud = Cloud::of(provider.kind());
             let named = cloud
-                .zip(block.account.as_ref())
+                .zip(block.extras.account.as_ref())
                 .map(|(cloud, name)| accounts.named(cloud, name));
             unknown = unknown.and_then(|error| named.clone().map_or(Some(error), Result::err));
             let account = named

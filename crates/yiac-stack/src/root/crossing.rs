@@ -146,7 +146,7 @@ impl StackGraph {
             .blocks
             .get(key)
             .into_iter()
-            .flat_map(|block| &block.moves);
+            .flat_map(|block| &block.extras.moves);
         let former = moves
             .filter(|it| it.to == key.address())
             .map(|it| it.from.clone());

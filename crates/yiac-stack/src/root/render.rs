@@ -41,7 +41,7 @@ impl StackGraph {
                 account,
             )
         }));
-        let mut all_uses: Vec<&Uses> = stack.blocks.values().map(|block| &block.uses).collect();
+        let mut all_uses: Vec<&Uses> = stack.blocks.values().map(|block| &*block.uses).collect();
         all_uses.extend(stack.outputs.values().map(|output| &output.uses));
         for (name, provider) in &stack.providers.0 {
             let source = short_source(&provider.pin.source);
@@ -195,6 +195,7 @@ impl StackGraph {
                 continue;
             };
             let (dir, copied) = block
+                .extras
                 .ignored
                 .copy_of(module)
                 .unwrap_or((module.dir.clone(), Vec::new()));
@@ -217,13 +218,15 @@ impl StackGraph {
             (
                 "moved",
                 blocks()
-                    .flat_map(|block| &block.moves)
+                    .flat_map(|block| &block.extras.moves)
                     .map(Move::block)
                     .collect(),
             ),
             (
                 "import",
-                blocks().flat_map(|block| block.imports.clone()).collect(),
+                blocks()
+                    .flat_map(|block| block.extras.imports.clone())
+                    .collect(),
             ),
             ("removed", stack.removed.clone()),
         ];

@@ -38,6 +38,21 @@ pub struct Uses {
 }
 
 impl Uses {
+    pub fn is_empty(&self) -> bool {
+        let Self {
+            secrets,
+            edges,
+            outputs,
+            files,
+            marks_sensitive,
+        } = self;
+        secrets.is_empty()
+            && edges.is_empty()
+            && outputs.is_empty()
+            && files.is_empty()
+            && !marks_sensitive
+    }
+
     /// Whether the value has a secret of its own, whatever it reads.
     pub fn holds_secret(&self) -> bool {
         self.marks_sensitive || !self.secrets.is_empty()

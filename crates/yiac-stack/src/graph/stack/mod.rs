@@ -103,7 +103,7 @@ impl Stack {
     fn uses(&self) -> impl Iterator<Item = &Uses> {
         self.blocks
             .values()
-            .map(|block| &block.uses)
+            .map(|block| &*block.uses)
             .chain(self.outputs.values().map(|output| &output.uses))
             .chain(self.providers.used().map(|it| &it.uses))
     }
