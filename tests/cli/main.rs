@@ -3,6 +3,7 @@
 
 mod accounts;
 mod additions;
+mod adopt;
 mod affected;
 mod alike;
 mod base;
@@ -22,6 +23,7 @@ mod editor;
 mod engines;
 mod examples;
 mod existing;
+mod existing_reads;
 mod extract;
 mod failure;
 mod foundation;

@@ -171,3 +171,40 @@ fn a_workspace_with_hooks_is_reviewed_applied_and_destroyed() {
     );
     assert_eq!(repo.read(&log).matches("applied").count(), 1);
 }
+
+#[test]
+fn a_root_that_does_not_load_fails_alone_and_is_planned_until_it_loads() {
+    let repo = Repo::new();
+    let config = repo.read("config.yaml");
+    let root = |name: &str, value: &str| {
+        let state = repo.beside(&format!("{name}.tfstate"));
+        format!(
+            "terraform {{\n backend \"local\" {{ path = {state:?} }}\n}}\nresource \"terraform_data\" \"a\" {{ input = {value} }}\n"
+        )
+    };
+    repo.write(
+        "config.yaml",
+        format!("{config}stacks: [{{path: roots/*, environment: lab-dev}}]\n"),
+    )
+    .write("roots/a/main.tf", root("a", "1"))
+    .write("roots/b/main.tf", root("b", "1"));
+    repo.push()
+        .play()
+        .ends(0, "roots/a applied, roots/b applied");
+
+    repo.write("roots/a/main.tf", root("a", "2"))
+        .write("roots/a/hosted.tf", "terraform {\n cloud {}\n}\n")
+        .write("roots/b/main.tf", root("b", "2"));
+    repo.pull(1)
+        .play()
+        .ends(1, "roots/a failed, roots/b changes");
+    assert_has(&repo.comment(1), "plans on another service");
+    repo.merge(1)
+        .play()
+        .ends(1, "roots/a failed, roots/b applied");
+
+    repo.git("rm --quiet roots/a/hosted.tf");
+    repo.push()
+        .play()
+        .ends(0, "roots/a applied, roots/b unchanged");
+}

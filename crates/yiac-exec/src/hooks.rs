@@ -100,7 +100,7 @@ async fn run(
 }
 
 /// The output is redacted before it is cut, since a secret may span lines.
-fn last_lines(failed: &FailedHook, redactor: &Redactor) -> Safe {
+pub(crate) fn last_lines(failed: &FailedHook, redactor: &Redactor) -> Safe {
     let output = failed.output.redact(redactor);
     let lines: Vec<_> = output.trim().lines().collect();
     Safe::from_input(lines[lines.len().saturating_sub(SHOWN_LINES)..].join("\n"))

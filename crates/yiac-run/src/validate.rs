@@ -12,7 +12,6 @@ use crate::Request;
 impl Request<'_> {
     /// Checks the stacks against their providers' schemas. Gives why that was not possible, if it was not.
     pub async fn validate(&self) -> Result<Vec<Problem>, Error> {
-        self.consumer.check(&self.stacks)?;
         let fetched = self
             .session(Phase::Plan)?
             .toolchain()

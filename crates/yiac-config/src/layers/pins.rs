@@ -71,11 +71,12 @@ pub(super) fn check_engine(engine: &Node, errors: &mut Vec<Diagnostic>) {
 /// Refuses an engine so old that it lacks `import` and `check` blocks, and parts of the plan JSON.
 pub(crate) fn check_engine_version(name: EngineName, version: &Node, errors: &mut Vec<Diagnostic>) {
     check_version(version, errors);
-    let (name, oldest_minor) = match name {
-        EngineName::Terraform => ("Terraform", 5),
-        EngineName::Opentofu => ("OpenTofu", 6),
+    let (engine, oldest_minor) = (name, name.oldest_minor());
+    let name = match engine {
+        EngineName::Terraform => "Terraform",
+        EngineName::Opentofu => "OpenTofu",
     };
-    if exact_version(version.key()).is_some_and(|it| (it.major, it.minor) < (1, oldest_minor)) {
+    if exact_version(version.key()).is_some_and(|it| !engine.supports(it.major, it.minor)) {
         errors.push(Diagnostic::new(
             &version.span,
             format!("{name} {} is too old", version.key()),

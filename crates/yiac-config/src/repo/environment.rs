@@ -14,12 +14,13 @@ use crate::layers::{self, Layered, Scope};
 /// The stacks in `environments/`. Each environment's settings are added to `above`.
 pub(super) fn yaml_stacks(
     loader: &Loader,
+    clouds: Vec<String>,
     base: Option<&Layered>,
     above: &mut Inherited,
     errors: &mut Vec<Diagnostic>,
 ) -> Vec<StackFiles> {
     let mut found = Vec::new();
-    for cloud in loader.folders("environments", errors) {
+    for cloud in clouds {
         for dir in loader.folders(&cloud, errors) {
             let mut shared = Vec::new();
             let (settings, used) = loader.environment(&dir, base, &mut shared, errors);

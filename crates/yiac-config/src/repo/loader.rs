@@ -87,7 +87,7 @@ impl Loader<'_> {
     }
 
     /// Tells entries from other YAML, such as a chart's values.
-    fn holds_entries(&self, path: &str) -> bool {
+    pub(super) fn holds_entries(&self, path: &str) -> bool {
         let has = |tree: &dyn Tree, dir: &str, name: &str| {
             tree.list(dir)
                 .is_ok_and(|all| all.iter().any(|it| it.name == name))

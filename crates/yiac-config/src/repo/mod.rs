@@ -1,6 +1,7 @@
 //! Finds a consumer's stacks and loads each one's settings and YAML.
 
 mod environment;
+mod foreign;
 mod loader;
 mod misspelt;
 mod stack_files;
@@ -89,15 +90,18 @@ impl Repo {
         let mut above = Inherited(HashMap::from_iter(
             base.clone().map(|base| (String::new(), base)),
         ));
-        let mut stacks = yaml_stacks(&loader, base.as_ref(), &mut above, &mut errors);
         let declared = declared.as_ref().map_or(&[][..], Node::items);
         let engines = existing::Engines {
             of_repo: &settings.engine,
             pins: &pins,
         };
+        let groups = existing::expand(consumer, declared, engines, &mut errors);
+        let folders = groups.iter().flat_map(|(stacks, _)| stacks);
+        let clouds = loader.clouds(folders.map(|it| it.declared.path.as_str()), &mut errors);
+        let mut stacks = yaml_stacks(&loader, clouds, base.as_ref(), &mut above, &mut errors);
         stacks.extend(existing_stacks(
             &loader,
-            existing::expand(consumer, declared, engines, &mut errors),
+            groups,
             base.as_ref(),
             &mut above,
             &mut errors,

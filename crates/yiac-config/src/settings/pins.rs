@@ -35,6 +35,18 @@ pub enum EngineName {
 }
 
 impl EngineName {
+    /// The oldest release of version 1 that is supported.
+    pub(crate) fn oldest_minor(self) -> u64 {
+        match self {
+            Self::Opentofu => 6,
+            Self::Terraform => 5,
+        }
+    }
+
+    pub fn supports(self, major: u64, minor: u64) -> bool {
+        (major, minor) >= (1, self.oldest_minor())
+    }
+
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Opentofu => "opentofu",

@@ -1,6 +1,10 @@
 //! Drives a Terragrunt unit: Terragrunt runs in its folder, and starts the engine.
 
-use yiac_engine::{Launcher, State};
+mod generate;
+
+use yiac_config::Diagnostic;
+use yiac_engine::{Launcher, PlanMode, State};
+use yiac_error::Error;
 use yiac_stack::{Code, ExistingStack};
 
 use super::{Driver, Loaded, own_folder};
@@ -17,8 +21,14 @@ impl<'t> Driver<'t> for TerragruntUnit<'t> {
         target: &Target<'t>,
         area: &mut WorkArea,
     ) -> Result<Stored, Failure> {
+        if let (Some(at), PlanMode::Destroy) = (&self.0.spared_at, target.mode) {
+            let message = "Terragrunt excludes this unit from a destroy";
+            let help = "take `destroy` out of its `actions` first";
+            return Err(Error::Input(vec![Diagnostic::new(at, message, help)]).into());
+        }
         own_folder::sign_in(session, target, self.0, area).await?;
-        own_folder::enter(session, target, self.0, launcher(session).await?, area).await
+        let launcher = launcher(session, target, area).await?;
+        own_folder::enter(session, target, self.0, launcher, area).await
     }
 
     async fn prepare(
@@ -35,20 +45,20 @@ impl<'t> Driver<'t> for TerragruntUnit<'t> {
         reader: &mut Opened<'_>,
         reader_code: &Code<'_>,
     ) -> Result<State, Failure> {
-        own_folder::visit(
-            session,
-            self.0,
-            launcher(session).await?,
-            reader,
-            reader_code,
-        )
-        .await
+        let target = reader.target().clone();
+        let launcher = launcher(session, &target, reader.area_mut()).await?;
+        own_folder::visit(session, self.0, launcher, reader, reader_code).await
     }
 }
 
-async fn launcher(session: &Session<'_>) -> Result<Launcher, Failure> {
-    match session.toolchain().terragrunt().await {
-        Ok(binary) => Ok(Launcher::Terragrunt(binary.clone())),
-        Err(why) => Err(session.explainer().explain_service(&why, "")),
-    }
+/// Terragrunt, once the units that `target` needs are in place.
+async fn launcher(
+    session: &Session<'_>,
+    target: &Target<'_>,
+    area: &mut WorkArea,
+) -> Result<Launcher, Failure> {
+    let binary = session.toolchain().terragrunt().await;
+    let binary = binary.map_err(|why| session.explainer().explain_service(&why, ""))?;
+    generate::needed_by(session, target, binary, area).await?;
+    Ok(Launcher::Terragrunt(binary.clone()))
 }

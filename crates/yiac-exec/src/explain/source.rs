@@ -72,7 +72,7 @@ fn locate(message: &Message, code: Option<&Code>) -> (Option<Place>, Option<Stri
     };
     let own_file = match code {
         Some(Code::Existing(_)) if file.starts_with(".terraform/") => None,
-        Some(Code::Existing(existing)) => yiac_config::join_path(&existing.declared.path, file),
+        Some(Code::Existing(existing)) => yiac_config::join_path(existing.folder(), file),
         // Nobody wrote the lines of a rendered root.
         Some(Code::Rendered(_)) | None if file == ROOT_FILE => return (None, None),
         Some(Code::Rendered(_)) | None => None,

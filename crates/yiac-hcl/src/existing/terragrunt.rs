@@ -6,6 +6,7 @@ use hcl_edit::expr::Expression;
 use hcl_edit::structure::Block;
 use yiac_config::{Diagnostic, Span, UNIT_FILES, find_existing, has_code};
 
+use super::variables::behind_state;
 use super::{Dependency, Doubt, Reader};
 use crate::attribute;
 use crate::evaluate::{Choices, Code, Place, Step, named};
@@ -20,6 +21,7 @@ struct Unit {
     /// All their text, which is searched for reads of dependencies.
     text: String,
     has_exclusion: bool,
+    state_variables: BTreeSet<String>,
 }
 
 /// The `source` of a `terraform` block.
@@ -71,6 +73,7 @@ impl Reader<'_> {
             }
         }
         (self.stack.dependencies.iter_mut()).try_for_each(|it| it.find_reads(&unit.text))?;
+        self.stack.mark_state_variables(unit.state_variables);
         match unit.source {
             Some(source) => self.source(source),
             None => self.root_module(folder, None),
@@ -106,7 +109,7 @@ impl Reader<'_> {
         // A file that is only read gives the unit nothing but its dependencies.
         let is_merged = root == self.context.folder;
         if is_merged {
-            self.trace_state(&place, file);
+            unit.state_variables.extend(behind_state(&place, file));
             unit.has_exclusion = unit.has_exclusion || self.exclusion(&place, file);
         }
         for block in file.body.blocks() {

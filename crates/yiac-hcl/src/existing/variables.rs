@@ -6,7 +6,7 @@ use hcl_edit::expr::Expression;
 use hcl_edit::template::Element;
 use yiac_config::{Diagnostic, Span};
 
-use super::{ExistingStack, Reader};
+use super::ExistingStack;
 use crate::evaluate::{Place, Step, named};
 use crate::{Parsed, attribute, is_word_char};
 
@@ -81,58 +81,52 @@ fn behind_generated_backend(place: &Place, contents: &Expression) -> BTreeSet<St
     found
 }
 
-impl Reader<'_> {
-    /// Marks the variables by which `file` decides where the unit's state is.
-    pub(super) fn trace_state(&mut self, place: &Place, file: &Parsed) {
-        let mut found = BTreeSet::new();
-        let mut trace = |value: Option<&Expression>, steps: &[Step]| {
-            found.extend(
-                value
-                    .iter()
-                    .flat_map(|it| place.variables_behind(it, steps)),
-            );
-        };
-        let as_attribute = file.body.get_attribute("remote_state").map(|it| &it.value);
-        let as_block = file.body.get_blocks("remote_state").next();
-        trace(as_block.and_then(|it| attribute(it, "backend")), &[]);
-        for key in STATE_KEYS {
-            trace(as_attribute, &[named("config"), named(key)]);
-            trace(
-                as_block.and_then(|it| attribute(it, "config")),
-                &[named(key)],
-            );
-        }
-        let terraform = file.body.get_blocks("terraform");
-        for extra in terraform.flat_map(|it| it.body.get_blocks("extra_arguments")) {
-            trace(attribute(extra, "env_vars"), &[named("TF_WORKSPACE")]);
-            let arguments = attribute(extra, "arguments").map(|it| place.behind_locals(it));
-            let arguments = arguments.and_then(Expression::as_array);
-            for argument in arguments.into_iter().flatten() {
-                let texts = place.choices(argument, &[]);
-                let is_backend = texts.iter().any(|it| it.starts_with("-backend-config"));
-                trace(is_backend.then_some(argument), &[]);
-            }
-        }
-        let generated = file.body.get_blocks("generate");
-        for contents in generated.filter_map(|it| attribute(it, "contents")) {
-            found.extend(behind_generated_backend(place, contents));
-        }
-        for name in found {
-            // The file that reads it may not have been reached yet.
-            let unplaced = || {
-                Variable::new(
-                    as_block
-                        .map_or_else(|| Span::file(&file.source.path), |it| file.span(&it.ident)),
-                    None,
-                )
-            };
-            let variable = self.stack.variables.entry(name).or_insert_with(unplaced);
-            variable.decides_state = true;
+/// The variables by which `file` decides where the unit's state is.
+pub(super) fn behind_state(place: &Place, file: &Parsed) -> BTreeSet<String> {
+    let mut found = BTreeSet::new();
+    let mut trace = |value: Option<&Expression>, steps: &[Step]| {
+        found.extend(
+            value
+                .iter()
+                .flat_map(|it| place.variables_behind(it, steps)),
+        );
+    };
+    let as_attribute = file.body.get_attribute("remote_state").map(|it| &it.value);
+    let as_block = file.body.get_blocks("remote_state").next();
+    trace(as_block.and_then(|it| attribute(it, "backend")), &[]);
+    for key in STATE_KEYS {
+        trace(as_attribute, &[named("config"), named(key)]);
+        trace(
+            as_block.and_then(|it| attribute(it, "config")),
+            &[named(key)],
+        );
+    }
+    let terraform = file.body.get_blocks("terraform");
+    for extra in terraform.flat_map(|it| it.body.get_blocks("extra_arguments")) {
+        trace(attribute(extra, "env_vars"), &[named("TF_WORKSPACE")]);
+        let arguments = attribute(extra, "arguments").map(|it| place.behind_locals(it));
+        let arguments = arguments.and_then(Expression::as_array);
+        for argument in arguments.into_iter().flatten() {
+            let texts = place.choices(argument, &[]);
+            let is_backend = texts.iter().any(|it| it.starts_with("-backend-config"));
+            trace(is_backend.then_some(argument), &[]);
         }
     }
+    let generated = file.body.get_blocks("generate");
+    for contents in generated.filter_map(|it| attribute(it, "contents")) {
+        found.extend(behind_generated_backend(place, contents));
+    }
+    found
 }
 
 impl ExistingStack {
+    pub(super) fn mark_state_variables(&mut self, names: BTreeSet<String>) {
+        for name in names {
+            let unplaced = Variable::new(self.span.clone(), None);
+            self.variables.entry(name).or_insert(unplaced).decides_state = true;
+        }
+    }
+
     /// The variables that decide where its state is.
     pub fn state_variables(&self) -> impl Iterator<Item = &String> {
         let deciding = self.variables.iter().filter(|(_, it)| it.decides_state);

@@ -13,6 +13,7 @@ use yiac_config::{BLUEPRINTS_FOLDER, CONFIG_FILE, MemoryTree, Repo, Tree};
 use yiac_error::Error;
 use yiac_host::Host;
 
+pub use adopt::{Note, Notes};
 use values::Values;
 
 /// In the order in which a change reaches them.
@@ -48,6 +49,7 @@ pub struct Started {
     pub files: Vec<String>,
     /// Each placeholder, with what it stands for and where it is.
     pub fill_in: Vec<String>,
+    pub notes: Notes,
     pub next: Vec<String>,
 }
 
@@ -180,7 +182,9 @@ pub async fn init(
         );
     }
     let here = yiac_config::Disk::open(dir).map_err(|error| Error::file(dir, error))?;
-    let adopted = adopt::config(&here).filter(|_| new.cloud.is_none());
+    let home = yiac_repo::folder_in_repository(dir);
+    let adoption = new.cloud.is_none().then(|| adopt::adopt(&here, &home));
+    let (adopted, mut notes) = adoption.map_or_else(Default::default, |it| (it.config, it.notes));
     files.0.extend(
         adopted
             .clone()
@@ -240,9 +244,16 @@ pub async fn init(
         };
         write().map_err(|error| Error::file(&path, error))?;
     }
-    let check = adopted.map(
-        |_| "Check each stack's `environment` in config.yaml. One whose path names none was taken for production.",
-    );
+    let git = yiac_repo::Git { root: dir, host };
+    for path in files.0.keys() {
+        if git.run(&["check-ignore", "--quiet", "--", path]).is_ok() {
+            notes.warn(
+                "Git ignores these, so the pipeline would not get them",
+                path,
+            );
+        }
+    }
+    let check = adopted.map(|_| "Check each entry in config.yaml, and run `yiac validate`.");
     let next = check
         .into_iter()
         .chain(steps::next(new))
@@ -251,6 +262,7 @@ pub async fn init(
     Ok(Started {
         files: files.0.into_keys().collect(),
         fill_in,
+        notes,
         next,
     })
 }

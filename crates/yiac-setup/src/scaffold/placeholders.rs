@@ -6,7 +6,15 @@ use yiac_repo::WORKFLOWS;
 pub(super) const NO_NUMBER: &str = "000000000000";
 pub(super) const NO_GUID: &str = "00000000-0000-0000-0000-000000000000";
 
-const MEANINGS: [(&str, &str); 11] = [
+const MEANINGS: [(&str, &str); 13] = [
+    (
+        "<workspace>",
+        "the workspace that you use by hand; list several under `workspaces`",
+    ),
+    (
+        "<value>",
+        "the variable's value, which decides where the state is",
+    ),
     ("<state-key>", "that environment's key in the backend"),
     ("<owner>", "the repository's owner on GitHub"),
     ("<repository>", "the repository's name"),

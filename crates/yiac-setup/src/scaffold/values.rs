@@ -57,6 +57,26 @@ fn check_flags(new: &NewConsumer) -> Result<(), Error> {
     }
 }
 
+/// The branch that the clone's remote starts on, or else a usual name that it has, or else its only branch.
+fn local_default_branch(git: &Git) -> Option<String> {
+    let of_remote = git.run(&["symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"]);
+    if let Some(name) = of_remote
+        .iter()
+        .find_map(|it| it.strip_prefix("refs/remotes/origin/"))
+    {
+        return Some(name.to_owned());
+    }
+    let branches = git
+        .run(&["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"])
+        .ok()?;
+    let branches: Vec<_> = branches.lines().collect();
+    let usual = ["main", "master", "trunk"]
+        .into_iter()
+        .find(|it| branches.contains(it));
+    let only = branches.first().copied().filter(|_| branches.len() == 1);
+    usual.or(only).map(str::to_owned)
+}
+
 impl Values {
     pub async fn gather(dir: &Path, host: &Host, new: &NewConsumer<'_>) -> Result<Self, Error> {
         check_flags(new)?;
@@ -90,9 +110,11 @@ impl Values {
             new.repository_id.or(found.as_ref().map(|it| it.id)),
             "<repository-id>",
         );
+        let local = local_default_branch(&Git { root: dir, host });
         let branch = new
             .branch
             .or(found.as_ref().map(|it| it.default_branch.as_str()))
+            .or(local.as_deref())
             .unwrap_or("main");
         check_name("branch", branch)?;
         // The platform's code runs with the identities, so its default is never a stranger's repository.

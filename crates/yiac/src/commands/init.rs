@@ -5,7 +5,7 @@ use serde_json::json;
 use yiac_error::Error;
 use yiac_plan::printable;
 use yiac_setup::editor::{self, OldSchemas};
-use yiac_setup::scaffold::{self, Started};
+use yiac_setup::scaffold::{self, Note, Started};
 
 use crate::app::App;
 use crate::args::Format;
@@ -44,7 +44,7 @@ pub struct Init {
     /// The platform's tag, branch or commit
     #[arg(long = "ref", value_name = "REF", default_value = concat!("v", env!("CARGO_PKG_VERSION")))]
     reference: String,
-    /// This repository's default branch [default: GitHub's answer, if it is asked for the IDs; else main]
+    /// This repository's default branch [default: GitHub's answer, if it is asked for the IDs; else the clone's; else main]
     #[arg(long)]
     branch: Option<String>,
 }
@@ -75,18 +75,34 @@ impl Init {
     }
 }
 
+fn show_notes(heading: &str, notes: &[Note]) {
+    if !notes.is_empty() {
+        say(&format!("\n{heading}:"));
+    }
+    for Note { text, paths } in notes {
+        say(&printable(&format!("  {text}:")));
+        (paths.iter()).for_each(|path| say(&printable(&format!("    {path}"))));
+    }
+}
+
 fn show(started: &Started, format: Format) {
     let Started {
         files,
         fill_in,
+        notes,
         next,
     } = started;
     if format == Format::Json {
-        return print_json(&json!({ "files": files, "fill_in": fill_in, "next": next }));
+        return print_json(
+            &json!({ "files": files, "fill_in": fill_in, "guesses": notes.guesses, "skipped": notes.skipped, "warnings": notes.warnings, "next": next }),
+        );
     }
     files
         .iter()
         .for_each(|file| print(&format!("wrote {file}\n")));
+    show_notes("Guesses", &notes.guesses);
+    show_notes("Skipped", &notes.skipped);
+    show_notes("Warnings", &notes.warnings);
     if !fill_in.is_empty() {
         say("\nFill in:");
         fill_in

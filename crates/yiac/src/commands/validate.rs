@@ -19,6 +19,7 @@ pub struct Validate {
 impl Validate {
     pub async fn run(&self, app: &App) -> Result<u8, Error> {
         let request = app.select(app.strict_consumer()?, &self.selection.selectors)?;
+        request.consumer.check(&request.stacks)?;
         catch_interrupts()?;
         check_stacks(&request).await?;
         for it in request.retyped_scalars() {
