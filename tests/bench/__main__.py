@@ -9,6 +9,7 @@ from affected import affected
 from blueprints import blueprints
 from commands import commands, lifecycle
 from jobs import jobs
+from large import entries, memory, values
 from plans import overhead, plan, terragrunt
 from policies import policies
 
@@ -20,6 +21,9 @@ ALL = {
         terragrunt,
         policies,
         affected,
+        values,
+        entries,
+        memory,
         commands,
         blueprints,
         lifecycle,

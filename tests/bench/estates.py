@@ -46,13 +46,14 @@ def folder(at: int) -> str:
     return f"e{at // 20}/s{at % 20}"
 
 
-def networked(count: int) -> list[dict[str, Any]]:
-    """Stacks of 50 entries. Each environment's first has the network that the rest name."""
-    subnets = {f"s{n}": {"vpc_name": "main", "cidr_block": f"10.0.{n}.0/24"} for n in range(25)}
+def networked(count: int, entries: int = 50) -> list[dict[str, Any]]:
+    """Half of a stack's entries are subnets, which name the network of its environment's first."""
+    half = entries // 2
+    subnets = {f"s{n}": {"vpc_name": "main", "cidr_block": f"10.0.{n}.0/24"} for n in range(half)}
     first = {"aws_vpc": {"main": {"cidr_block": "10.0.0.0/16"}}}
     return [
         {"aws_subnet": subnets}
-        | (resources(25, stack=at) if at % 20 else first | resources(24, stack=at))
+        | (resources(half, stack=at) if at % 20 else first | resources(half - 1, stack=at))
         for at in range(count)
     ]
 
@@ -96,7 +97,14 @@ def resources(count: int, bad: int = 0, stack: int = 0) -> dict[str, Any]:
 
 
 def commit(root: Path) -> None:
-    author = ["-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0"]
+    author = [
+        "-c",
+        "user.name=bench",
+        "-c",
+        "user.email=bench@example.com",
+        "-c",
+        "gc.auto=0",
+    ]
     run("git", "init", "-q", cwd=root)
     run("git", "add", ".", cwd=root)
     run("git", *author, "commit", "-qm", "change", cwd=root)
