@@ -576,6 +576,13 @@ fn each_bad_input_is_one_error_at_its_cause() {
             "!file ../../../etc/hostname",
             &["resources.yaml:4: `!file` reads a committed file"],
         ),
+        (
+            DEV,
+            "use:",
+            "uses:",
+            &["common_vars.yaml:2: unknown field `uses`"],
+        ),
+        (DEV, "{index: true}", "{index: true", &["invalid YAML"]),
     ];
     for (path, old, new, wanted) in cases {
         fails_once(sites().edit(path, old, new), wanted);

@@ -141,3 +141,13 @@ fn nothing_is_written_unless_every_stack_renders_as_before() {
     }
     assert_eq!(listing(&repo), before);
 }
+
+#[test]
+fn a_stack_that_links_to_a_copy_is_never_left_dangling() {
+    let repo = crate::app("resource.terraform_data: {a: {}}");
+    std::os::unix::fs::symlink("app", repo.root.join("environments/lab/dev/twin")).unwrap();
+    repo.yiac("extract lab/*/app")
+        .exits(2)
+        .says("is a link to environments/lab/dev/app/");
+    assert!(!repo.exists("blueprints/app"));
+}

@@ -129,7 +129,7 @@ fn check_folder(job: &Job, consumer: &Consumer) -> Result<(), Error> {
 /// Changes with the binary's version and with what it embeds, so that a platform ref that moves is noticed.
 fn platform_version(platform: &dyn Tree) -> String {
     let mut hash = Sha256::new();
-    for path in ["config", "modules", "policies"]
+    for path in ["blueprints", "config", "modules", "policies"]
         .iter()
         .flat_map(|dir| walk(platform, dir, &|_| false).unwrap_or_default())
     {

@@ -40,7 +40,8 @@ impl Node {
         let Kind::Tagged(Tag::File | Tag::Path | Tag::Zip, inner) = &self.kind else {
             return None;
         };
-        join_path(inner.span.path().rsplit_once('/')?.0, inner.text()?)
+        let folder = inner.span.path().rsplit_once('/').map_or("", |it| it.0);
+        join_path(folder, inner.text()?)
     }
 
     /// Rewrites each path inside, so that it names the same file from a YAML file in `folder`.

@@ -19,11 +19,9 @@ mod parsed;
 mod reads;
 mod syntax;
 mod text;
-mod types;
 
 pub use cache::Files;
 pub use existing::{Dependency, Doubt, ExistingStack, Generated, Variable, Wanted, WithUnits};
 pub use file::File;
 pub use parsed::Parsed;
 pub use syntax::{attribute, description, implied, is_word_char, key_name, parse_hcl};
-pub use types::shape_of;

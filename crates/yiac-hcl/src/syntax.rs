@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use hcl_edit::expr::{Expression, ObjectKey};
+use hcl_edit::expr::Expression;
 use hcl_edit::structure::{Block, Body};
+pub use yiac_config::key_name;
 use yiac_config::{Diagnostic, Source, Tree};
 
 pub fn parse_hcl(tree: &dyn Tree, path: &str) -> Result<(Body, Arc<Source>), Diagnostic> {
@@ -39,13 +40,6 @@ pub fn description(block: &Block) -> String {
             .and_then(Expression::as_str)
             .unwrap_or_default()
             .to_owned(),
-    }
-}
-
-pub fn key_name(key: &ObjectKey) -> Option<&str> {
-    match key {
-        ObjectKey::Ident(name) => Some(name.as_str()),
-        ObjectKey::Expression(name) => name.as_str(),
     }
 }
 

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::loader::{Loader, SETTINGS_STEM};
-use super::{Inherited, StackFiles, misspelt};
-use crate::Diagnostic;
+use super::{Inherited, Repo, StackFiles, misspelt};
 use crate::blueprint::{Library, Use, uses};
 use crate::layers::{self, Layered, Scope};
+use crate::{Diagnostic, yaml_stem};
 
 /// The stacks in `environments/`. Each environment's settings are added to `above`.
 pub(super) fn yaml_stacks(
@@ -56,6 +56,19 @@ pub(super) fn yaml_stacks(
     }
     misspelt::check(repo_wide.over(&Default::default()), &mut stacks);
     stacks
+}
+
+impl Repo {
+    /// Whether an environment's `use` could not be read, so that a stack which seems missing may be there.
+    pub fn may_lack_stacks(&self) -> bool {
+        let mut files = self
+            .errors
+            .iter()
+            .filter_map(|it| it.span.path().rsplit_once('/'));
+        files.any(|(folder, file)| {
+            folder.starts_with("environments/") && yaml_stem(file) == Some(SETTINGS_STEM)
+        })
+    }
 }
 
 impl Loader<'_> {

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use yiac_config::BLUEPRINTS_FOLDER;
+use yiac_config::{BLUEPRINTS_FOLDER, walk};
 use yiac_error::Error;
 use yiac_host::Host;
 use yiac_repo::{Consumer, Edit, Edits};
@@ -48,6 +48,7 @@ impl Extraction {
         let before = consumer.graph_after(&Edits::new(), host);
         let attempt = |extent| {
             let (edits, inputs) = layout::edits(&*consumer.tree, &copies, &blueprint, extent)?;
+            refuse_links(consumer, &edits)?;
             prove(&before, &consumer.graph_after(&edits, host))?;
             let blueprint = blueprint.clone();
             Ok(Self {
@@ -139,6 +140,25 @@ fn blueprint_name(
         ));
     }
     Ok(name.to_owned())
+}
+
+/// An edit at either end of a link would also change the other end, which the proof does not see.
+fn refuse_links(consumer: &Consumer, edits: &Edits) -> Result<(), Error> {
+    let root = consumer
+        .root
+        .canonicalize()
+        .map_err(|error| Error::file(&consumer.root, error))?;
+    for path in walk(&*consumer.tree, "environments", &|_| false).unwrap_or_default() {
+        let real = root.join(&path).canonicalize().unwrap_or_default();
+        let target = real.strip_prefix(&root).unwrap_or(&real).to_string_lossy();
+        if target != path && (edits.contains_key(&path) || edits.contains_key(&*target)) {
+            return Err(Error::usage(
+                format!("{path} is a link to {target}, so nothing was written"),
+                "Replace the link with a copy, and extract both stacks.",
+            ));
+        }
+    }
+    Ok(())
 }
 
 /// Fails unless every stack, copy or not, keeps its fingerprint, its place in the order and its runner.

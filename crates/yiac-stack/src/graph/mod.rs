@@ -71,6 +71,7 @@ impl StackGraph {
         platform: &dyn Tree,
         fetch: Fetch,
     ) -> Self {
+        let may_lack_stacks = repo.may_lack_stacks();
         let Repo {
             workflow,
             engine,
@@ -108,6 +109,7 @@ impl StackGraph {
             catalog: &catalog,
             ids: &Vec::from_iter(ids.iter().map(StackId::as_str)),
             entries: &entries,
+            may_lack_stacks,
             incomplete: &(0..stacks.len())
                 .filter(|&at| !stacks[at].is_complete)
                 .collect(),

@@ -3,7 +3,7 @@
 use hcl_edit::expr::Expression;
 use hcl_edit::structure::Block;
 use yiac_config::{Diagnostic, Field, Shape, Span};
-use yiac_hcl::{attribute, description, key_name, shape_of};
+use yiac_hcl::{attribute, description, key_name};
 
 use super::{Constraint, Module};
 use crate::address::implied;
@@ -42,7 +42,7 @@ pub(super) fn declare(
                 .entry(label(0))
                 .or_insert(Field::required(Shape::Any));
             if let Some(written) = attribute(block, "type") {
-                input.shape = shape_of(written).ok_or_else(|| {
+                input.shape = Shape::from_hcl(written).ok_or_else(|| {
                     let help =
                         "use string, number, bool, any, list(), set(), map(), tuple() and object()";
                     Diagnostic::new(

@@ -78,7 +78,11 @@ impl Lower<'_> {
         let kinds = link.module.join(" or ");
         match &found[..] {
             [one] => Some(one.clone()),
-            [] if stacks.clone().any(|at| scope.incomplete.contains(&at)) => None,
+            [] if scope.may_lack_stacks
+                || stacks.clone().any(|at| scope.incomplete.contains(&at)) =>
+            {
+                None
+            }
             [] if self.errors.len() >= MAX_SUGGESTIONS => self.fail(
                 span,
                 format!("no {kinds} is named `{name}`"),

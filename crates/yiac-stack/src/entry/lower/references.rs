@@ -103,6 +103,9 @@ impl Lower<'_> {
 
     pub(super) fn stack_named(&mut self, name: &str, span: &Span) -> Option<usize> {
         self.scope.find_stack(self.stack, name).or_else(|| {
+            if self.scope.may_lack_stacks {
+                return None;
+            }
             self.fail(
                 span,
                 format!("there is no stack `{name}`"),

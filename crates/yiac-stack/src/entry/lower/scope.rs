@@ -27,6 +27,8 @@ pub struct Scope<'a> {
     pub folders: &'a BTreeMap<&'a str, Vec<usize>>,
     /// Stacks with a file that did not parse. An entry that seems missing from one may be in that file.
     pub incomplete: &'a BTreeSet<usize>,
+    /// Whether an error that is reported already hides some stacks.
+    pub may_lack_stacks: bool,
 }
 
 impl Scope<'_> {

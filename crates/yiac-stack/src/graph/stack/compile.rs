@@ -156,6 +156,7 @@ fn needs_by_after(
                     .filter(|&other| other != at)
                     .map(|other| (other, item.span.clone())),
             ),
+            None if scope.may_lack_stacks => {}
             None => {
                 let help =
                     yiac_config::suggest(name, scope.ids.iter().chain(scope.environments).copied());
