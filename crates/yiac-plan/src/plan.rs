@@ -1,5 +1,7 @@
 //! Reads the engine's plan JSON. Anything that is not understood is an error, never "no changes".
 
+use std::sync::OnceLock;
+
 use serde_json::Value;
 
 use crate::diff::{Detail, Differ, extend};
@@ -29,8 +31,7 @@ pub enum PlanError {
 pub struct Plan {
     /// Resources by address, then outputs.
     pub changes: Vec<Change>,
-    /// The whole plan, redacted: what may be sent to an outside service.
-    pub json: Value,
+    redacted: OnceLock<Value>,
     /// The whole plan as the engine wrote it, secrets and all: what local gates read.
     pub unredacted: Value,
     /// Knows this plan's secrets, for any later text about it.
@@ -68,16 +69,21 @@ impl Plan {
         for (name, change) in raw["output_changes"].as_object().into_iter().flatten() {
             changes.extend(reader.output(name, change)?);
         }
-        let json = redactor.json(&classified);
         let foresight = Foresight::of(&raw, secrets.code());
         Ok(Self {
             changes,
-            json,
+            redacted: OnceLock::new(),
             redactor,
             foresight,
             is_partial: raw["complete"] == false,
             unredacted: raw,
         })
+    }
+
+    /// The whole plan, redacted: what may be sent to an outside service. Most plans are never asked for it.
+    pub fn redacted(&self) -> &Value {
+        let redact = || self.redactor.json(&classify::plan(&self.unredacted));
+        self.redacted.get_or_init(redact)
     }
 }
 

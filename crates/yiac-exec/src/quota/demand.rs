@@ -123,7 +123,18 @@ fn holding(
 
 /// The plan's demands, and a remark for each resource whose demand it does not show.
 pub fn demands(plan: &Plan) -> (Vec<Demand<'_>>, Vec<Remark<'_>>) {
-    let resources = plan.json["resource_changes"]
+    let mut changes = plan.unredacted["resource_changes"]
+        .as_array()
+        .into_iter()
+        .flatten();
+    if !changes.any(|it| {
+        it["type"]
+            .as_str()
+            .is_some_and(|kind| kind.starts_with("azurerm_"))
+    }) {
+        return Default::default();
+    }
+    let resources = plan.redacted()["resource_changes"]
         .as_array()
         .into_iter()
         .flatten()

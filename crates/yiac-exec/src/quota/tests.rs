@@ -20,10 +20,9 @@ fn create(kind: &str, after: Value) -> Value {
 }
 
 fn plan(changes: &[Value]) -> Plan {
-    Plan {
-        json: json!({ "resource_changes": changes }),
-        ..Plan::default()
-    }
+    let mut plan = Plan::default();
+    plan.unredacted = json!({ "resource_changes": changes });
+    plan
 }
 
 fn vm(size: &str) -> Value {

@@ -148,9 +148,9 @@ impl Policies {
         opa.write(&compiled.capabilities, &compiled.old, &compiled.data)?;
         let truth = ask(&opa, &compiled.rules, &plan.unredacted, yiac).await?;
         let says_nothing = truth.as_ref().is_ok_and(BTreeSet::is_empty);
-        let redacted = match says_nothing || plan.json == plan.unredacted {
+        let redacted = match says_nothing || *plan.redacted() == plan.unredacted {
             true => None,
-            false => Some(ask(&opa, &compiled.rules, &plan.json, yiac).await?),
+            false => Some(ask(&opa, &compiled.rules, plan.redacted(), yiac).await?),
         };
         let mut raw_findings = match (&truth, redacted.as_ref().unwrap_or(&truth)) {
             (Ok(found), reproduced) => {

@@ -26,7 +26,7 @@ pub(super) async fn scan(runner: &Runner<'_>, plan: &Plan) -> Result<Estimate, S
             "this is {version}, and only 0.10 is known to read a plan"
         ));
     }
-    runner.write("plan.json", plan.json.to_string().as_bytes())?;
+    runner.write("plan.json", plan.redacted().to_string().as_bytes())?;
     let args = ["breakdown", "--path", "plan.json", "--format", "json"];
     let report = answer(
         &runner

@@ -9,7 +9,7 @@ use crate::RawFinding;
 const POLICY_FAILED: i32 = 4;
 
 pub(super) async fn scan(runner: &Runner<'_>, plan: &Plan) -> Result<Vec<RawFinding>, String> {
-    runner.write("plan/plan.json", plan.json.to_string().as_bytes())?;
+    runner.write("plan/plan.json", plan.redacted().to_string().as_bytes())?;
     let args = [
         "scan",
         "dir",

@@ -99,8 +99,11 @@ fn own_snapshot(checkout: &Consumer, other: &Other) -> Snapshot {
         true => checkout.graph.fingerprint(at),
         false => Some(Fingerprint::new("unchanged")),
     });
-    // The checkout has no mistakes, so only a stand-in lacks a backend.
-    snapshot.retain(|_, summary| summary.backend.is_some());
+    // The checkout has no mistakes, so only a stand-in lacks settings.
+    let stacks = checkout.graph.stacks.iter();
+    for stand_in in stacks.filter(|it| it.resolved.is_none()) {
+        snapshot.remove(&stand_in.id);
+    }
     snapshot
 }
 
