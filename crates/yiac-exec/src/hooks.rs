@@ -1,5 +1,6 @@
 //! The `hooks` of an existing stack: commands that run before each plan, and after an apply.
 
+use yiac_config::{in_scope, join_path};
 use yiac_engine::{FailedHook, PlanMode};
 use yiac_error::{Error, place, stop};
 use yiac_hcl::ExistingStack;
@@ -31,10 +32,31 @@ fn commands<'t>(
         (HookMoment::AfterApply, PlanMode::Destroy) => &[],
     };
     let describe = |command: &'t Vec<String>| {
-        let hook = Hook::new(moment, command, &existing.files);
+        let hook = Hook::new(moment, command, &named_files(existing, command));
         (hook, &command[..], existing)
     };
     commands.iter().map(describe).collect()
+}
+
+/// The hash of each of the stack's files that a word of `command` names, or that lies in a folder which one names.
+fn named_files<'a>(
+    existing: &'a ExistingStack,
+    command: &[String],
+) -> Vec<(&'a String, &'a String)> {
+    let is_separator = |c: char| c.is_whitespace() || "\"'=;|&<>()".contains(c);
+    let words = command
+        .iter()
+        .flat_map(|it| it.split(is_separator).chain([&**it]));
+    let words = words.filter(|word| !word.is_empty());
+    let named: Vec<_> = words
+        .filter_map(|it| join_path(existing.folder(), it))
+        .collect();
+    let is_named = |path: &str| named.iter().any(|it| in_scope(path, it));
+    existing
+        .files
+        .iter()
+        .filter(|(path, _)| is_named(path))
+        .collect()
 }
 
 pub(crate) async fn before_plan(session: &Session<'_>, stack: &Prepared<'_>) -> Result<(), Error> {
