@@ -174,6 +174,31 @@ fn engines_variables_backends_and_the_branch_come_from_the_repository() {
 }
 
 #[test]
+fn an_unparsed_value_is_waved_through_only_if_its_text_reads_nothing() {
+    let repo = Sandbox::empty();
+    for (folder, value) in [("a/plain", "1"), ("a/reading", "file(var.a)")] {
+        root(&repo, folder);
+        repo.write(
+            &format!("{folder}/tags.tf"),
+            format!("locals {{ tags = {{ k = 1, k = {value} }} }}"),
+        );
+    }
+    repo.write(
+        "a/module/main.tf",
+        "resource \"a_b\" \"c\" {\n  cloud {\n  }\n}\n",
+    );
+    repo.yiac("init")
+        .exits(0)
+        .says("got `reads: []`")
+        .never_says("a/module");
+    repo.commit();
+    repo.yiac("list --changed-since HEAD")
+        .exits(0)
+        .says("a/reading")
+        .never_says("a/plain");
+}
+
+#[test]
 fn terraform_under_a_folder_called_environments_keeps_its_own_yaml() {
     let repo = Sandbox::empty();
     root(&repo, "environments/prod/eu/app");

@@ -325,3 +325,17 @@ fn the_top_of_the_repository_may_lie_above_the_consumer() {
     repo.write("infra/module/main.tf", "# more");
     listed().says("live/inside");
 }
+
+#[test]
+fn a_root_that_is_renamed_and_broken_at_once_is_not_destroyed() {
+    let repo = repository(&[("old", ""), ("other", "")], &[]);
+    repo.commit();
+    repo.git("mv roots/old roots/new");
+    repo.edit("roots/new/main.tf", "terraform {", "terraform {{");
+    assert_eq!(affected(&repo), "roots/new");
+    repo.edit("roots/other/main.tf", "terraform {", "terraform {{");
+    let listed = repo.yiac("list --changed-since HEAD").exits(0);
+    listed
+        .says("its code does not load")
+        .never_says("location changed");
+}

@@ -6,7 +6,7 @@ use hcl_edit::structure::{Attribute, Block, BlockLabel, Body};
 use hcl_edit::template::{StringTemplate, Template};
 use serde_json::Value;
 
-use crate::parsed::Fault;
+use crate::parsed::{Fault, Loss};
 
 /// JSON does not tell blocks from attributes. These are the blocks that we read, each with its number of labels.
 const TOP_BLOCKS: [(&str, usize); 15] = [
@@ -29,17 +29,14 @@ const TOP_BLOCKS: [(&str, usize); 15] = [
 const TERRAFORM_BLOCKS: [(&str, usize); 3] = [("backend", 1), ("cloud", 0), ("extra_arguments", 1)];
 
 pub(crate) fn body(text: &str) -> (Body, Option<Fault>) {
-    let fault = |is_in_values| Fault {
-        at: 0,
-        is_in_values,
-    };
+    let fault = |loss| Fault { at: 0, loss };
     let mut reader = Reader { has_fault: false };
     match serde_json::from_str(text) {
         Ok(json) => (
             reader.body(&json, &TOP_BLOCKS),
-            reader.has_fault.then(|| fault(true)),
+            reader.has_fault.then(|| fault(Loss::Values)),
         ),
-        Err(_) => (Body::new(), Some(fault(false))),
+        Err(_) => (Body::new(), Some(fault(Loss::Blocks))),
     }
 }
 

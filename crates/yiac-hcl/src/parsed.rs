@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use hcl_edit::structure::{Block, Body};
 use yiac_config::{Diagnostic, Heredocs, Source, Span, Tree, hcl_items, without_comments};
 
+use crate::reads::may_read;
 use crate::{is_word_char, json};
 
 /// How many blocks deep a fault is looked for.
@@ -17,8 +18,7 @@ pub struct Parsed {
     pub(crate) source: Arc<Source>,
     /// The first place that did not parse. An attribute that did not parse has an unknown value in `body`.
     pub(crate) unparsed: Option<Span>,
-    /// Whether all that did not parse are attributes' values, so that no block is lost.
-    pub(crate) is_mended: bool,
+    pub(crate) loss: Loss,
     /// Where the blocks lie in `body`, by the name that expressions give them.
     names: OnceLock<HashMap<String, Vec<usize>>>,
 }
@@ -27,7 +27,16 @@ pub struct Parsed {
 #[derive(Clone, Copy)]
 pub(crate) struct Fault {
     pub at: usize,
-    pub is_in_values: bool,
+    pub loss: Loss,
+}
+
+/// The most that is missing from a body.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Loss {
+    /// Nothing, or values with none of the signs of reading a file.
+    PlainValues,
+    Values,
+    Blocks,
 }
 
 impl Parsed {
@@ -45,7 +54,7 @@ impl Parsed {
         Ok(Self {
             body,
             unparsed: fault.map(|it| source.span(it.at..it.at)),
-            is_mended: fault.is_none_or(|it| it.is_in_values),
+            loss: fault.map_or(Loss::PlainValues, |it| it.loss),
             source,
             names: OnceLock::new(),
         })
@@ -86,16 +95,15 @@ fn native_body(text: &str) -> (Body, Option<Fault>) {
     };
     let code = without_comments(text, Heredocs::Text);
     let mut mended = code.clone().into_bytes();
-    let keeps_all = blank_faults(&code, 0..code.len(), MAX_DEPTH, &mut mended);
+    let loss = blank_faults(&code, 0..code.len(), MAX_DEPTH, &mut mended);
     let body = String::from_utf8_lossy(&mended).parse();
-    let is_in_values = keeps_all && body.is_ok();
-    (body.unwrap_or_default(), Some(Fault { at, is_in_values }))
+    let loss = if body.is_ok() { loss } else { Loss::Blocks };
+    (body.unwrap_or_default(), Some(Fault { at, loss }))
 }
 
-/// Blanks the smallest items in `range` that do not parse, so that all else keeps its offset. Gives whether
-/// only values were blanked.
-fn blank_faults(code: &str, range: Range<usize>, depth: usize, mended: &mut [u8]) -> bool {
-    let mut keeps_all = true;
+/// Blanks the smallest items in `range` that do not parse, so that all else keeps its offset.
+fn blank_faults(code: &str, range: Range<usize>, depth: usize, mended: &mut [u8]) -> Loss {
+    let mut loss = Loss::PlainValues;
     for item in hcl_items(&code[range.clone()]) {
         let (item, is_closed) = (item.bytes, item.is_closed);
         let item = range.start + item.start..range.start + item.end;
@@ -107,19 +115,22 @@ fn blank_faults(code: &str, range: Range<usize>, depth: usize, mended: &mut [u8]
         match first_mark.map(|at| text.split_at(at)) {
             Some((header, rest)) if rest.starts_with('{') && rest.ends_with('}') && depth > 0 => {
                 let inside = item.start + header.len() + 1..item.start + text.len() - 1;
-                keeps_all &= blank_faults(code, inside, depth - 1, mended);
+                loss = loss.max(blank_faults(code, inside, depth - 1, mended));
             }
             Some((key, rest)) if rest.len() > 1 && key.trim().chars().all(is_word_char) => {
+                if may_read(text) {
+                    loss = loss.max(Loss::Values);
+                }
                 mended[item.start + key.len()..item.end].fill(b' ');
                 mended[item.start + key.len()..][..2].copy_from_slice(b"=_");
             }
             _ => {
                 mended[item].fill(b' ');
-                keeps_all = false;
+                loss = Loss::Blocks;
             }
         }
     }
-    keeps_all
+    loss
 }
 
 #[cfg(test)]

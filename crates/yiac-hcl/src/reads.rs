@@ -8,7 +8,7 @@ use yiac_config::Span;
 
 use crate::evaluate::{Binding, Choices, Place, Step, dotted, matching};
 use crate::text::{TOP, UNKNOWN, words};
-use crate::{Parsed, attribute, key_name};
+use crate::{Parsed, attribute, is_word_char, key_name};
 
 /// An argument whose name ends in one of these may name a file or a folder.
 const PATH_WORDS: [&str; 8] = [
@@ -72,6 +72,30 @@ pub(crate) fn find(place: &Place, file: &Parsed) -> Vec<(Read, Span)> {
     };
     finder.visit_body(&file.body);
     found
+}
+
+/// Whether code that could not be parsed has the text of anything that `find` looks for.
+pub(crate) fn may_read(code: &str) -> bool {
+    let names_before = |mark: char| {
+        code.split(mark).filter_map(|before| {
+            before
+                .trim_end_matches([' ', '"'])
+                .rsplit(|c| !is_word_char(c))
+                .next()
+        })
+    };
+    let is_reader = |name: &str| {
+        ["file", "read", "run_cmd", "get_", "find_in"]
+            .iter()
+            .any(|part| name.contains(part))
+    };
+    let is_path = |key: &str| {
+        let word = key.rsplit('_').next().unwrap_or(key);
+        key == "source" || PATH_WORDS.contains(&word) || COMMAND_WORDS.contains(&word)
+    };
+    code.contains("path.")
+        || names_before('(').any(is_reader)
+        || names_before('=').chain(names_before(':')).any(is_path)
 }
 
 struct Finder<'a> {

@@ -94,6 +94,10 @@ fn add_moved_and_deleted<'a>(
         .iter()
         .filter(|(id, summary)| is_new(id, summary))
         .collect();
+    // Such a stack may be one that is gone, under a new name. It holds back that one's environment until it loads.
+    let unread = head
+        .iter()
+        .find(|(id, summary)| summary.is_unread() && !known_ids.contains(id));
     for (id, commit, old) in known {
         let previous_location = |id: &StackId, summary: &Summary| {
             summary.backend.clone().map(|backend| PreviousLocation {
@@ -101,7 +105,9 @@ fn add_moved_and_deleted<'a>(
                 backend,
             })
         };
-        if let Some(owner) = old.state().and_then(|state| owners.get(&state)) {
+        let by_state = old.state().and_then(|state| owners.get(&state).copied());
+        let maybe = unread.filter(|_| old.folder.is_some() && !head.contains_key(id));
+        if let Some(owner) = by_state.or(maybe.map(|(id, _)| id)) {
             let moved = affected.get_mut(owner);
             if let Some(stack) =
                 moved.filter(|stack| !stack.environments.contains(&old.environment))

@@ -143,7 +143,9 @@ impl Baseline {
                 false => Reason::New,
             });
         };
-        if old.state() != summary.state() && old.backend.is_some() {
+        if summary.is_unread() {
+            summary.unknown_path.clone().map(Reason::UnknownPath)
+        } else if old.state() != summary.state() && old.backend.is_some() {
             Some(Reason::StateMoved)
         } else if old.entries != summary.entries {
             Some(Reason::EntriesChanged)

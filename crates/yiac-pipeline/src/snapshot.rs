@@ -31,6 +31,11 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// Whether it is an existing stack whose code does not load, so that its state and its entries are unknown.
+    pub(crate) fn is_unread(&self) -> bool {
+        self.backend.is_none() && self.unknown_path.is_some()
+    }
+
     /// Names the stack's state. Two summaries with one state are one stack, whatever their IDs.
     pub(crate) fn state(&self) -> Option<String> {
         self.backend.as_ref().map(Backend::location)

@@ -8,7 +8,7 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::Runner;
-use crate::{Entry, Heredocs, Tree, join_path, without_comments};
+use crate::{Entry, Heredocs, Tree, hcl_items, join_path, without_comments};
 
 pub const UNIT_FILE: &str = "terragrunt.hcl";
 pub const UNIT_FILES: [&str; 2] = [UNIT_FILE, "terragrunt.hcl.json"];
@@ -67,15 +67,28 @@ pub fn json_backend(text: &str) -> Option<(String, BTreeMap<String, Value>)> {
 fn declares_backend(text: &str) -> bool {
     // A string is matched whole, so that nothing inside it is taken for a block.
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#""(?:[^"\\\n]|\\.)*"|(?-u)\b(backend(?:\s*"\w+"|[ \t]+\w+)|cloud)\s*\{"#)
+        Regex::new(r#""(?:[^"\\\n]|\\.)*"|(?-u)\b(backend)(?:\s*"\w+"|[ \t]+\w+)\s*\{"#)
             .expect("the pattern is valid")
     });
     let has_block = || {
         let code = without_comments(text, Heredocs::Code);
         TOKEN.captures_iter(&code).any(|it| it.get(1).is_some())
     };
-    let may_have_block = text.contains("backend") || text.contains("cloud {");
-    may_have_block && (json_backend(text).is_some() || has_block())
+    (text.contains("backend") && (json_backend(text).is_some() || has_block()))
+        || has_cloud_block(text)
+}
+
+/// Some resources have a `cloud` block too.
+fn has_cloud_block(text: &str) -> bool {
+    let begins = |code: &str, word: &str| {
+        (code.trim_start().strip_prefix(word)).is_some_and(|it| it.trim_start().starts_with('{'))
+    };
+    if !text.lines().any(|line| begins(line, "cloud")) {
+        return false;
+    }
+    let code = without_comments(text, Heredocs::Text);
+    let mut items = hcl_items(&code).into_iter().map(|it| &code[it.bytes]);
+    items.any(|it| begins(it, "terraform") && it.lines().any(|line| begins(line, "cloud")))
 }
 
 /// The stacks at or below `dir`, with shared Terragrunt files still among them.

@@ -24,6 +24,7 @@ pub use variables::Variable;
 use yiac_config::{Declared, Diagnostic, Existing, Runner, Span};
 
 use crate::evaluate::Context;
+use crate::parsed::Loss;
 use crate::text::Home;
 use crate::{Files, Parsed};
 
@@ -65,6 +66,8 @@ pub enum Doubt {
     Path(Span),
     Command(Span),
     Syntax(Span),
+    /// HCL that did not parse, but whose text shows no sign of reading a file.
+    PlainSyntax(Span),
     /// Reading stopped at an error, which is among the stack's refusals.
     NotLoaded,
 }
@@ -116,6 +119,11 @@ impl ExistingStack {
         }
     }
 
+    /// Whether all of its code was read, so that its state and its resources are known.
+    pub fn is_loaded(&self) -> bool {
+        !matches!(self.doubt, Some(Doubt::NotLoaded))
+    }
+
     /// The folder that it runs in.
     pub fn folder(&self) -> &str {
         (self.generated.as_ref()).map_or(&self.declared.path, |it| &it.folder)
@@ -155,7 +163,9 @@ impl ExistingStack {
             _ if self.declared.reads.is_some() => None,
             Doubt::Path(at) => Some((at, "reads a path that cannot be worked out")),
             Doubt::Command(at) => Some((at, "runs a command that could read any file")),
-            Doubt::Syntax(at) => Some((at, "has HCL that yiac cannot parse")),
+            Doubt::Syntax(at) | Doubt::PlainSyntax(at) => {
+                Some((at, "has HCL that yiac cannot parse"))
+            }
             Doubt::NotLoaded => None,
         }
     }
@@ -198,7 +208,9 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn doubt(&mut self, doubt: Doubt) {
-        self.stack.doubt.get_or_insert(doubt);
+        if matches!(self.stack.doubt, None | Some(Doubt::PlainSyntax(_))) {
+            self.stack.doubt = Some(doubt);
+        }
     }
 
     /// Depends on a file of code, and parses it.
@@ -206,7 +218,10 @@ impl Reader<'_> {
         self.depend_on_file(path);
         let parsed = self.context.parse(path)?;
         if let Some(at) = &parsed.unparsed {
-            self.doubt(Doubt::Syntax(at.clone()));
+            self.doubt(match parsed.loss {
+                Loss::PlainValues => Doubt::PlainSyntax(at.clone()),
+                Loss::Values | Loss::Blocks => Doubt::Syntax(at.clone()),
+            });
             self.stack.outputs = None;
         }
         Ok(parsed)

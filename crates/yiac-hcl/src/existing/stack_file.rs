@@ -9,6 +9,7 @@ use yiac_config::{Declared, Diagnostic, Runner, Span, in_scope, join_path};
 
 use super::terraform::label;
 use crate::evaluate::{Code, Context, Place};
+use crate::parsed::Loss;
 use crate::text::{Home, TOP, UNKNOWN, ancestors, child};
 use crate::{Files, attribute};
 
@@ -120,7 +121,11 @@ pub(super) fn units<'a>(
 
 fn units_in(context: Context, nesting: usize) -> Result<Vec<UnitBlock>, Diagnostic> {
     let parsed = context.parse(&child(&context.folder, STACK_FILE))?;
-    if let Some(at) = parsed.unparsed.as_ref().filter(|_| !parsed.is_mended) {
+    if let Some(at) = parsed
+        .unparsed
+        .as_ref()
+        .filter(|_| parsed.loss == Loss::Blocks)
+    {
         let message = "cannot parse this file, and so not list its units";
         return Err(Diagnostic::new(at, message, "correct the syntax"));
     }

@@ -1,13 +1,16 @@
 //! Follows a root module through its local module calls.
 
+use std::sync::Arc;
+
 use hcl_edit::expr::Expression;
 use hcl_edit::structure::Block;
 use yiac_config::{Diagnostic, Span, is_hcl_module, join_path};
 
 use super::{Doubt, Reader};
 use crate::evaluate::{Call, Code, Place};
+use crate::parsed::Loss;
 use crate::text::{UNKNOWN, name};
-use crate::{attribute, implied};
+use crate::{Parsed, attribute, implied};
 
 impl Reader<'_> {
     /// Terragrunt lays the files of a `unit` over it.
@@ -45,7 +48,16 @@ impl Reader<'_> {
                 }
             }
         }
-        Ok(())
+        let may_hide_backend =
+            |it: &&Arc<Parsed>| it.loss == Loss::Blocks && it.source.text.contains("backend");
+        let hiding = modules[0].files.iter().find(may_hide_backend);
+        match hiding.and_then(|it| it.unparsed.as_ref()) {
+            Some(at) if self.stack.backend.is_none() => {
+                let message = "cannot parse this file, and so not tell where the state is";
+                Err(Diagnostic::new(at, message, "correct the syntax"))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Depends on the lock file, and on the variables files that the engine loads or is given.

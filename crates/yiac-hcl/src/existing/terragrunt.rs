@@ -10,6 +10,7 @@ use super::variables::behind_state;
 use super::{Dependency, Doubt, Reader};
 use crate::attribute;
 use crate::evaluate::{Choices, Code, Place, Step, named};
+use crate::parsed::Loss;
 use crate::text::{TOP, UNKNOWN, child, name, parent};
 
 /// What a unit's files say, gathered from the unit's own file outwards.
@@ -99,7 +100,7 @@ impl Reader<'_> {
         let code = Code::new(parent(path), vec![self.parse(path)?]);
         let (place, file) = (Place::new(self.context, root, &code), &code.files[0]);
         // The rest may name a dependency, whose mocks must never be applied.
-        if let Some(at) = file.unparsed.as_ref().filter(|_| !file.is_mended) {
+        if let Some(at) = file.unparsed.as_ref().filter(|_| file.loss == Loss::Blocks) {
             let message = "cannot parse this file, and so not tell the order of stacks";
             return Err(Diagnostic::new(at, message, "correct the syntax"));
         }

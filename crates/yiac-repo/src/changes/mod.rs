@@ -175,6 +175,6 @@ impl Consumer {
             .filter_map(|it| it.source.existing())
             .flat_map(|code| &code.dependencies);
         ours.map(|it| &it.id).eq(theirs.map(|it| &it.id))
-            && !dependencies.any(|it| left_out.contains(&it.folder))
+            && !dependencies.any(|it| left_out.contains(&it.path()))
     }
 }

@@ -143,7 +143,7 @@ fn links(stacks: &[Stack]) -> Links<Group<'_>> {
         // It takes the settings of a YAML environment of the same name.
         links.add(Group::of(stack), Group::Environment(stack.environment()));
         let needed = code.dependencies.iter();
-        for &other in needed.filter_map(|it| in_folder.get(&it.folder)).flatten() {
+        for &other in needed.filter_map(|it| in_folder.get(&it.path())).flatten() {
             links.add_for_loading(Group::of(stack), other);
         }
     }

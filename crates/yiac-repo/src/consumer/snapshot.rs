@@ -30,6 +30,7 @@ impl Consumer {
     fn summary(&self, at: usize, fingerprint: Option<Fingerprint>) -> (StackId, Summary) {
         let stacks = &self.graph.stacks;
         let (stack, resolved) = (&stacks[at], stacks[at].resolved.as_ref());
+        let is_read = stack.source.existing().is_none_or(|it| it.is_loaded());
         let summary = Summary {
             environment: stack.environment().to_owned(),
             fingerprint,
@@ -41,7 +42,7 @@ impl Consumer {
                 .source
                 .existing()
                 .and_then(|code| code.always_affected()),
-            backend: resolved.map(|it| it.backend.clone()),
+            backend: resolved.filter(|_| is_read).map(|it| it.backend.clone()),
             needs: stack
                 .needs
                 .keys()

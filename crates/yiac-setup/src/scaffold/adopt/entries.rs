@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use yiac_config::{Backend, BackendKind, Engine, Runner, Tree};
-use yiac_hcl::ExistingStack;
+use yiac_hcl::{Doubt, ExistingStack};
 
 use super::engines::WithEngine;
 use super::environments::{Environment, Environments, Named, PRODUCTION, Position};
@@ -28,6 +28,7 @@ pub(super) struct Entry {
     /// The settings that its backend still needs.
     pub missing: Vec<&'static str>,
     pub env: BTreeMap<String, String>,
+    pub reads_nothing_more: bool,
 }
 
 pub(super) struct Folder<'a> {
@@ -99,10 +100,16 @@ impl FolderReader<'_, '_> {
             );
         }
         let environment = environment.unwrap_or(PRODUCTION);
+        let reads_nothing_more = matches!(self.stack.doubt, Some(Doubt::PlainSyntax(_)));
+        if reads_nothing_more {
+            let text = "These got `reads: []`: yiac cannot parse one of their values, whose text names no file";
+            self.notes.guess(text, path);
+        }
         Entry {
             environment: self.environments.name(environment),
             is_production: environment == PRODUCTION,
             is_unit: self.stack.declared.kind == Runner::Terragrunt,
+            reads_nothing_more,
             ..Entry::default()
         }
     }

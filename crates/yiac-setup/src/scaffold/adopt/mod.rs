@@ -12,7 +12,7 @@ mod write;
 use rayon::prelude::*;
 use serde_json::json;
 use yiac_config::{Existing, Runner, Span, Tree, find_existing};
-use yiac_hcl::{Doubt, ExistingStack, Files, WithUnits};
+use yiac_hcl::{ExistingStack, Files, WithUnits};
 
 use environments::Environments;
 pub use notes::{Note, Notes};
@@ -55,7 +55,7 @@ pub(super) fn adopt(tree: &dyn Tree, home: &str) -> Adoption {
             let text = "Some backends are partial. Write what you pass to `init -backend-config` where a comment asks for it, in";
             notes.warn(text, yiac_config::CONFIG_FILE);
         }
-        if matches!(folder.stack.doubt, Some(Doubt::NotLoaded)) {
+        if !folder.stack.is_loaded() {
             notes.warn("These may not load, and `yiac validate` says why", path);
         }
     }
