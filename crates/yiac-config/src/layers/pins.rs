@@ -1,14 +1,14 @@
 //! Checks that the engine, the providers and the modules are each pinned at one exact version.
 
 use crate::backend::is_plain_path;
-use crate::{Diagnostic, EngineName, Node, Pin, Span, exact_version};
+use crate::{Diagnostic, EngineName, Node, PackedNode, Pin, Span, exact_version};
 
 /// One item of the `providers` setting.
 #[derive(Debug)]
 pub struct Provider {
     pub span: Span,
     pub pin: Option<Pin>,
-    pub arguments: Node,
+    pub arguments: PackedNode,
 }
 
 pub(super) fn provider(name: &Node, mut arguments: Node, errors: &mut Vec<Diagnostic>) -> Provider {
@@ -42,7 +42,7 @@ pub(super) fn provider(name: &Node, mut arguments: Node, errors: &mut Vec<Diagno
     Provider {
         span: name.span.clone(),
         pin,
-        arguments,
+        arguments: PackedNode::new(&arguments),
     }
 }
 

@@ -8,6 +8,7 @@ mod versions;
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use yiac_config::{Diagnostic, Shape, Tree, load_yaml, typed};
@@ -41,13 +42,13 @@ impl StackGraph {
         for (at, error) in unique_names::check(self, &types.unique_names) {
             self.stacks[at].errors.push(error);
         }
-        for stack in &mut self.stacks {
+        self.stacks.par_iter_mut().for_each(|stack| {
             let found = [
                 moves::check(stack, &self.catalog, &types.conversions),
                 versions::check(stack, &self.catalog),
             ];
             stack.errors.extend(found.concat());
             stack.errors.append(&mut stack.misleading);
-        }
+        });
     }
 }

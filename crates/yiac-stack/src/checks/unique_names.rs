@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use sha2::{Digest, Sha256};
 use yiac_config::{Data, Diagnostic};
 
 use crate::address::{Class, Key};
@@ -44,6 +45,13 @@ struct Claim {
     scope: String,
 }
 
+impl Claim {
+    /// Equal for two entries of the type `kind` that claim one name. It takes less room than the claim itself.
+    fn digest(&self, kind: &str) -> [u8; 32] {
+        Sha256::digest(format!("{kind}\0{}\0{}", self.scope, self.compared)).into()
+    }
+}
+
 /// An error for both entries of each pair, with its stack.
 pub(super) fn check(
     graph: &StackGraph,
@@ -53,7 +61,7 @@ pub(super) fn check(
         .map(|stack| {
             let claims = stack.blocks.iter().filter_map(|(key, block)| {
                 let claim = claim(graph, stack, key, block, types.get(&key.kind)?)?;
-                Some((key, block, claim))
+                Some((claim.digest(&key.kind), key))
             });
             claims.collect()
         })
@@ -61,26 +69,22 @@ pub(super) fn check(
     let mut owners = HashMap::with_capacity(claims.iter().map(Vec::len).sum());
     let mut errors = Vec::new();
     for (at, claims) in claims.iter().enumerate() {
-        for &(key, block, ref claim) in claims {
-            let Claim {
-                name,
-                compared,
-                scope,
-            } = claim;
-            let first = *owners
-                .entry((&key.kind, scope, compared))
-                .or_insert((at, key, block));
-            if first.0 == at {
-                let place = |it: &Block| (it.span.path().to_owned(), it.span.bytes());
-                if first.1 != key && place(first.2) == place(block) {
-                    let message = format!(
-                        "two keys of this loop both make the name `{name}`, which is unique {scope}"
-                    );
-                    let help = "put the key in the name, as in `!sub \"NAME-${each.key}\"`";
-                    errors.push((at, Diagnostic::new(&block.span, message, help)));
-                }
+        for &(ref digest, key) in claims {
+            let (first_at, first_key) = *owners.entry(digest).or_insert((at, key));
+            if first_at == at {
                 continue;
             }
+            let (stack, block) = (&graph.stacks[at], &graph.stacks[at].blocks[key]);
+            let Some(Claim { name, scope, .. }) =
+                claim(graph, stack, key, block, &types[&key.kind])
+            else {
+                continue;
+            };
+            let first = (
+                first_at,
+                first_key,
+                &graph.stacks[first_at].blocks[first_key],
+            );
             for ((at, _, block), (other_at, other_key, other)) in
                 [(first, (at, key, block)), ((at, key, block), first)]
             {

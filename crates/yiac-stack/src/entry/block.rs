@@ -61,9 +61,8 @@ pub struct Extras {
     pub created: Vec<String>,
 }
 
-/// Most entries have no extras, and many use nothing. They share these, which halves the size of a block.
+/// Most entries have no extras, and share these.
 static NO_EXTRAS: LazyLock<Arc<Extras>> = LazyLock::new(Arc::default);
-static NO_USES: LazyLock<Arc<Uses>> = LazyLock::new(Arc::default);
 
 impl Block {
     pub fn arguments(&self) -> BTreeMap<String, Data> {
@@ -143,9 +142,6 @@ impl Lower<'_> {
                 has_extras,
             )
         };
-        let mut uses = std::mem::take(&mut self.uses);
-        // Shrinking in place would keep an allocation of the old size.
-        uses.edges = uses.edges.drain(..).collect();
         let extras = Extras {
             account,
             provider_fields,
@@ -164,10 +160,7 @@ impl Lower<'_> {
                 true => Arc::new(extras),
                 false => NO_EXTRAS.clone(),
             },
-            uses: match uses.is_empty() {
-                true => NO_USES.clone(),
-                false => Arc::new(uses),
-            },
+            uses: std::mem::take(&mut self.uses).shared(),
         }
     }
 

@@ -21,24 +21,27 @@ pub(super) fn read_all<'a>(
     Vec<(StackId, Span)>,
 ) {
     let files = Files::new(consumer);
-    let read = |mut stack: StackFiles| {
-        let recording = Recording::new(consumer);
-        let read = |it| ExistingStack::read(&files.through(&recording), home, it);
-        let code = stack.existing.take().map(read);
-        (stack, code, recording)
+    let mut recordings: Vec<_> = stacks.iter().map(|_| Recording::new(consumer)).collect();
+    let read = |(stack, recording): (&mut StackFiles, &Recording)| {
+        let read = |it| ExistingStack::read(&files.through(recording), home, it);
+        stack.existing.take().map(read)
     };
-    let all: Vec<_> = std::mem::take(stacks).into_par_iter().map(read).collect();
-    let (mut codes, mut recordings, mut excluded) = (Vec::new(), Vec::new(), Vec::new());
-    for (stack, code, recording) in all {
-        if let Some(at) = code.as_ref().and_then(|it| it.excluded_at.clone()) {
-            excluded.push((stack.id, at));
-        } else {
-            stacks.push(stack);
-            codes.push(code);
-            recordings.push(recording);
-        }
-    }
+    let mut codes: Vec<_> = stacks.par_iter_mut().zip(&recordings).map(read).collect();
+    let excluded_at = |code: &Option<ExistingStack>| code.as_ref()?.excluded_at.clone();
+    let places: Vec<_> = codes.iter().map(excluded_at).collect();
+    let excluded = (stacks.iter().zip(&places))
+        .filter_map(|(stack, at)| Some((stack.id.clone(), at.clone()?)))
+        .collect();
+    keep_included(stacks, &places);
+    keep_included(&mut codes, &places);
+    keep_included(&mut recordings, &places);
     (codes, recordings, excluded)
+}
+
+/// `excluded_at` has an item for each of `all`.
+fn keep_included<T>(all: &mut Vec<T>, excluded_at: &[Option<Span>]) {
+    let mut places = excluded_at.iter();
+    all.retain(|_| places.next().is_some_and(Option::is_none));
 }
 
 impl Stack {

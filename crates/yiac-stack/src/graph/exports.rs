@@ -56,7 +56,7 @@ impl StackGraph {
 
     /// Records what each stack exports, and follows secrets from entry to entry.
     pub(super) fn link(&mut self) {
-        let mut exports = Vec::new();
+        let mut exports = BTreeSet::new();
         let mut readers: HashMap<(usize, &Key), Vec<(usize, &Key)>> = HashMap::new();
         let mut pending = Vec::new();
         for (at, unit) in self.stacks.iter().enumerate() {

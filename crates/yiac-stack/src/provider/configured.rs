@@ -1,6 +1,7 @@
 //! One provider's arguments, for each account that it serves.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use yiac_config::{Account, Accounts, Cloud, Data, Diagnostic, PackedMap, Pin, Span};
 
@@ -12,7 +13,7 @@ pub struct Configured {
     pub pin: Pin,
     pub(super) written: PackedMap,
     pub span: Option<Span>,
-    pub uses: Uses,
+    pub uses: Arc<Uses>,
     pub(super) errors: Vec<Diagnostic>,
     /// The aliases that entries use. `None` is the default configuration.
     pub aliases: BTreeSet<Option<String>>,

@@ -92,14 +92,21 @@ impl Providers {
             let given = resolved.providers.get(&name);
             let mut lower = Lower::new(scope, stack);
             let written = given
-                .map(|it| into_map(conform(&it.arguments, &Shape::Any, &name, &mut lower)))
+                .map(|it| {
+                    into_map(conform(
+                        &it.arguments.unpack(),
+                        &Shape::Any,
+                        &name,
+                        &mut lower,
+                    ))
+                })
                 .unwrap_or_default();
             let span = given.map(|given| given.span.clone());
             let mut provider = Configured {
                 pin,
                 written: PackedMap::new(&written),
                 span,
-                uses: lower.uses,
+                uses: lower.uses.shared(),
                 errors: lower.errors,
                 aliases: BTreeSet::new(),
             };

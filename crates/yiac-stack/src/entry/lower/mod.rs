@@ -10,7 +10,7 @@ mod texts;
 mod variables;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 pub use loops::{Loops, Spreads};
 pub use scope::{Scope, environment};
@@ -38,7 +38,18 @@ pub struct Uses {
 }
 
 impl Uses {
-    pub fn is_empty(&self) -> bool {
+    /// For keeping. Many entries and providers use nothing, and they all share one value.
+    pub fn shared(mut self) -> Arc<Self> {
+        static NOTHING: LazyLock<Arc<Uses>> = LazyLock::new(Arc::default);
+        if self.is_empty() {
+            return NOTHING.clone();
+        }
+        // Shrinking in place would keep an allocation of the old size.
+        self.edges = self.edges.drain(..).collect();
+        Arc::new(self)
+    }
+
+    fn is_empty(&self) -> bool {
         let Self {
             secrets,
             edges,

@@ -220,7 +220,7 @@ fn settings(stack: &Stack) -> BTreeMap<String, String> {
         resolved
             .providers
             .iter()
-            .flat_map(|(name, it)| flatten(&it.arguments, &format!("providers.{name}"))),
+            .flat_map(|(name, it)| flatten(&it.arguments.unpack(), &format!("providers.{name}"))),
     );
     let defaults = resolved
         .accounts

@@ -53,14 +53,14 @@ pub(in crate::graph) fn compile(
     errors.extend(entry_cycles(at, &blocks));
 
     let mut locks = locks.clone();
-    locks.extend(
-        lock::read(scope.tree, &format!("environments/{id}"))
-            .map_err(|error| errors.push(error))
-            .unwrap_or_default(),
-    );
     let mut providers = Providers::default();
     let mut needs = BTreeMap::new();
     if let Some(resolved) = &mut resolved {
+        locks.extend(
+            lock::read(scope.tree, &format!("environments/{id}"))
+                .map_err(|error| errors.push(error))
+                .unwrap_or_default(),
+        );
         scope.codes[at]
             .iter()
             .for_each(|code| code.settle(&id, resolved));

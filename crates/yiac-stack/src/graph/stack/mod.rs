@@ -105,7 +105,7 @@ impl Stack {
             .values()
             .map(|block| &*block.uses)
             .chain(self.outputs.values().map(|output| &output.uses))
-            .chain(self.providers.used().map(|it| &it.uses))
+            .chain(self.providers.used().map(|it| &*it.uses))
     }
 
     pub(crate) fn edges(&self) -> impl Iterator<Item = &Edge> {
