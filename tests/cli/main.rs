@@ -56,7 +56,6 @@ mod redaction;
 mod rego;
 mod release;
 mod render;
-mod replay;
 mod saved;
 mod scaffold;
 mod scanners;

@@ -1,6 +1,6 @@
 //! What only the commands that fetch modules get: the tokens for private ones.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::{Engine, Environment};
 
@@ -20,11 +20,15 @@ impl Engine {
         engine
     }
 
-    /// Where an existing stack's `init` shares its providers. With a token, it may download a private one.
-    pub(crate) fn plugin_cache(&self) -> PathBuf {
+    /// Holds the providers that an existing stack's `init` chose. With a token, it may download a private one.
+    pub(crate) fn store_for_init(&self) -> &Path {
         match self.fetching.env.is_empty() {
-            true => self.store.join("plugins"),
-            false => self.fetching.store.join("plugins"),
+            true => &self.store,
+            false => &self.fetching.store,
         }
+    }
+
+    pub(crate) fn plugin_cache(&self) -> PathBuf {
+        self.store_for_init().join("plugins")
     }
 }

@@ -7,6 +7,13 @@ pub enum Flavor {
 }
 
 impl Flavor {
+    pub(crate) fn other(self) -> Self {
+        match self {
+            Self::OpenTofu => Self::Terraform,
+            Self::Terraform => Self::OpenTofu,
+        }
+    }
+
     pub(crate) fn registry(self) -> &'static str {
         match self {
             Self::OpenTofu => "registry.opentofu.org",

@@ -11,6 +11,7 @@ mod fetched;
 mod fetching;
 mod files;
 mod flavor;
+mod front;
 mod in_place;
 mod install;
 mod lock;
@@ -24,12 +25,12 @@ mod plan_json;
 mod process;
 mod providers;
 mod release;
-mod replay;
 mod shared;
 mod signals;
 mod state;
 mod stranded;
 mod text;
+mod touched;
 mod version;
 mod workspace;
 
@@ -47,7 +48,7 @@ pub use modules::stored_module;
 pub use output::{Event, Operation};
 pub use plan_file::PlanFile;
 pub use plan_json::PlanJson;
-pub use process::{Engine, Environment, Launcher};
+pub use process::{Engine, Environment, Fronting, Launcher};
 pub use providers::{Hashes, Provider};
 pub use release::Tool;
 pub use signals::{catch_interrupts, interrupted, is_interrupted};
@@ -55,7 +56,10 @@ pub use state::{Instance, State, StateOutput};
 pub use stranded::Stranded;
 pub use text::EngineText;
 pub use version::Version;
-pub use workspace::{FailedApply, FailedHook, ModuleFile, PlanMode, StateLocking, Workspace};
+pub use workspace::{
+    FailedApply, FailedHook, ModuleFile, PlanMode, SavedPlan, StateLocking, Workspace,
+};
+pub use yiac_front::ObjectKey;
 
 use error::At;
 use files::{lock_folder, remove};

@@ -20,7 +20,7 @@ use crate::{At, Error, Flavor, write_whole};
 pub(crate) const LOCK_FILE: &str = ".terraform.lock.hcl";
 
 /// What a lock file says of one provider.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Locked {
     pub version: String,
     pub hashes: Vec<String>,
@@ -57,6 +57,11 @@ impl Locked {
                 self.block(address) + &platform(),
             )))
     }
+}
+
+/// What a folder's lock file says now, by each provider's address.
+pub(crate) fn locked_in(folder: &Path) -> BTreeMap<String, Locked> {
+    providers(&fs::read(folder.join(LOCK_FILE)).unwrap_or_default())
 }
 
 /// A file that does not parse has no providers here, and the engine says what is wrong with it.
@@ -102,11 +107,7 @@ impl LockFileGuard {
     /// Locks this engine's registry to the versions that the file has for the other's. Their builds differ, so the
     /// hashes do not carry over.
     fn carry_versions_over(&mut self, flavor: Flavor) -> Result<(), Error> {
-        let other = if flavor == Flavor::OpenTofu {
-            Flavor::Terraform
-        } else {
-            Flavor::OpenTofu
-        };
+        let other = flavor.other();
         let counterpart = |(address, locked): (&String, &Locked)| {
             let own = format!(
                 "{}/{}",
@@ -132,6 +133,11 @@ impl LockFileGuard {
         fs::write(&self.path, text).at(&self.path)
     }
 
+    /// What the committed file locks, by address.
+    pub fn committed(&self) -> &BTreeMap<String, Locked> {
+        &self.providers
+    }
+
     /// An engine writes over a cached provider unless the lock file has its hash, though another may be running it.
     pub fn may_use(&self, cache: &Path) -> bool {
         let is_safe = |(address, locked): (&String, &Locked)| {
@@ -142,7 +148,12 @@ impl LockFileGuard {
     }
 
     /// Refuses what `init` chose beyond the committed file, and notes whose hashes were enough for this platform.
-    pub fn check_after_init(&self, cache: &Path) -> Result<(), Error> {
+    /// `is_installed` says whether `init` itself installed the provider at an address.
+    pub fn check_after_init(
+        &self,
+        cache: &Path,
+        is_installed: impl Fn(&str) -> bool,
+    ) -> Result<(), Error> {
         if self.original.is_none() {
             return Ok(());
         }
@@ -159,7 +170,10 @@ impl LockFileGuard {
             };
             let receipt = locked.receipt(&address, cache);
             let mut of_this_platform = now.hashes.iter().filter(|hash| hash.starts_with("h1:"));
-            if of_this_platform.all(|hash| locked.hashes.contains(hash)) && !receipt.exists() {
+            if is_installed(&address)
+                && of_this_platform.all(|hash| locked.hashes.contains(hash))
+                && !receipt.exists()
+            {
                 write_whole(&receipt, b"", 0o600)?;
             }
         }

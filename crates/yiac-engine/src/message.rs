@@ -14,6 +14,8 @@ pub struct Message {
     pub check: Option<String>,
     /// File and line.
     pub range: Option<(String, usize)>,
+    /// Whether it is what a provider printed as it crashed.
+    pub is_from_provider: bool,
 }
 
 impl Message {
@@ -27,6 +29,17 @@ impl Message {
         (self.mentions("failed to lock azure state")
             && self.mentions("AuthorizationPermissionMismatch"))
             || self.mentions("default.tflock\" failed: googleapi: Error 403")
+    }
+
+    /// Whether it says that a type in the state has no schema.
+    pub(crate) fn lacks_schema(&self) -> bool {
+        [
+            "no schema available",
+            "no schema found",
+            "does not support resource type",
+        ]
+        .iter()
+        .any(|phrase| self.mentions(phrase))
     }
 
     /// Whether it tells the user to push the state that the engine could not save.
@@ -65,6 +78,7 @@ impl Message {
                     line as usize,
                 )
             }),
+            is_from_provider: false,
         }
     }
 }

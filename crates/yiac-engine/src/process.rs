@@ -23,12 +23,20 @@ pub enum Launcher {
     Terragrunt(PathBuf),
 }
 
+/// Whether the provider front may stand between the engine and its providers.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fronting {
+    On,
+    Off,
+}
+
 #[derive(Clone)]
 pub struct Engine {
     pub flavor: Flavor,
     pub version: Version,
     pub binary: PathBuf,
     pub launcher: Launcher,
+    pub fronting: Fronting,
     /// Holds engines and providers.
     pub store: PathBuf,
     /// What `path.cwd` is, if not the root's own folder.

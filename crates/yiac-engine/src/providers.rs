@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
@@ -14,8 +14,10 @@ use crate::lock_file::{LOCK_FILE, Locked};
 use crate::release::platform;
 use crate::{At, Engine, Error, ROOT_FILE, private_dir, remove};
 
-/// The folder, in a provider's entry in the store, that holds its recorded answers.
-pub(crate) const RECORDING: &str = "answers";
+/// The file, in a provider's entry in the store, that holds its recorded schema.
+pub(crate) const RECORDING: &str = "recording";
+
+const STAMP: &str = "stamp";
 
 /// A committed lock file's hashes of one provider, by its address in each registry.
 pub type Hashes = BTreeMap<String, Vec<String>>;
@@ -23,7 +25,7 @@ pub type Hashes = BTreeMap<String, Vec<String>>;
 /// A provider in the store.
 pub struct Provider {
     pub(crate) address: String,
-    version: String,
+    pub(crate) version: String,
     pub(crate) entry: PathBuf,
 }
 
@@ -57,6 +59,7 @@ impl Provider {
     /// Changes whenever a file does: no process can set a file's ctime.
     fn stamp(&self) -> String {
         let files = WalkDir::new(self.dir())
+            .follow_links(true)
             .sort_by_file_name()
             .into_iter()
             .flatten()
@@ -73,6 +76,48 @@ impl Provider {
             })
             .collect()
     }
+
+    fn is_intact(&self) -> bool {
+        fs::read_to_string(self.entry.join(STAMP)).is_ok_and(|stamp| stamp == self.stamp())
+    }
+
+    /// Notes that its files, as they are now, have been verified.
+    fn seal(&self) -> Result<(), Error> {
+        // Nothing can verify a recording.
+        ["data", RECORDING]
+            .iter()
+            .try_for_each(|name| remove(&self.entry.join(name)))?;
+        fs::write(self.entry.join(STAMP), self.stamp()).at(&self.entry)
+    }
+
+    /// Keeps others, in this process or another, from changing its entry until the result is dropped.
+    pub(crate) async fn exclusive(&self) -> Result<fs::File, Error> {
+        let path = self.entry.with_added_extension("lock");
+        private_dir(path.parent().unwrap_or(&path))?;
+        let guard = fs::File::create(&path).at(&path)?;
+        blocking(move || guard.lock().map(|()| guard))
+            .await
+            .at(&path)
+    }
+
+    /// Takes the package that the engine has verified, and put among `installed`.
+    async fn take_from(&self, installed: &Path, how: Taking) -> Result<(), Error> {
+        let (from, to) = (installed.join(self.package()), self.dir());
+        private_dir(to.parent().unwrap_or(&to))?;
+        let taken = match how {
+            // That is a mirror's or a plugin cache's. If it changes later, so does the stamp.
+            _ if from.is_symlink() => from.canonicalize().and_then(|real| symlink(real, to)),
+            Taking::Move => fs::rename(from, to),
+            Taking::Copy => blocking(move || copy_read_only(&from, &to)).await,
+        };
+        taken.at(&self.entry)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Taking {
+    Move,
+    Copy,
 }
 
 impl Engine {
@@ -89,49 +134,67 @@ impl Engine {
         } else {
             format!("{}/{source}", self.flavor.registry())
         };
-        let hashes = locked
-            .and_then(|all| all.get(&address.to_lowercase()))
-            .map_or(&[][..], Vec::as_slice);
-        let parent = self.store.join("providers").join(&address);
+        let hashes = locked.and_then(|all| all.get(&address.to_lowercase()));
+        let locked = Locked {
+            version: version.to_owned(),
+            hashes: hashes.cloned().unwrap_or_default(),
+        };
+        self.locked_provider(&address, &locked, on_install).await
+    }
+
+    fn entry(store: &Path, address: &str, Locked { version, hashes }: &Locked) -> Provider {
         let name = format!(
             "{version}-{:.16}",
             hex::encode(Sha256::digest(hashes.join(" ")))
         );
-        let provider = Provider {
-            address,
-            version: version.to_owned(),
-            entry: parent.join(&name),
-        };
-        let stamp = provider.entry.join("stamp");
-        let is_intact = || fs::read_to_string(&stamp).is_ok_and(|stamp| stamp == provider.stamp());
-        if is_intact() {
+        Provider {
+            address: address.to_owned(),
+            version: version.clone(),
+            entry: store.join("providers").join(address).join(name),
+        }
+    }
+
+    pub(crate) async fn locked_provider(
+        &self,
+        address: &str,
+        locked: &Locked,
+        on_install: &dyn Fn(),
+    ) -> Result<Provider, Error> {
+        let provider = Self::entry(&self.store, address, locked);
+        if provider.is_intact() {
             return Ok(provider);
         }
-        private_dir(&parent)?;
-        let guard = fs::File::create(parent.join(name + ".lock")).at(&parent)?;
-        let _guard = blocking(move || guard.lock().map(|()| guard))
-            .await
-            .at(&parent)?;
-        if !is_intact() {
+        let _alone = provider.exclusive().await?;
+        if !provider.is_intact() {
             on_install();
             // A restored cache has new stamps, and is cheaper to verify than to download.
-            if !stamp.exists()
-                || self
-                    .verify(
-                        &provider,
-                        hashes,
-                        &["-plugin-dir=packages", "-lockfile=readonly"],
-                    )
+            let in_place = ["-plugin-dir=packages", "-lockfile=readonly"];
+            let is_restored = provider.entry.join(STAMP).exists()
+                && self
+                    .verify(&provider, &locked.hashes, &in_place)
                     .await
-                    .is_err()
-            {
-                self.install(&provider, hashes).await?;
+                    .is_ok();
+            if !is_restored {
+                self.install(&provider, &locked.hashes).await?;
             }
-            // Nothing can verify a recording.
-            ["data", RECORDING]
-                .iter()
-                .try_for_each(|name| remove(&provider.entry.join(name)))?;
-            fs::write(&stamp, provider.stamp()).at(&stamp)?;
+            provider.seal()?;
+        }
+        Ok(provider)
+    }
+
+    /// Stores a provider that a stack's own `init` has just verified, and put among `installed`.
+    pub(crate) async fn installed_provider(
+        &self,
+        address: &str,
+        locked: &Locked,
+        installed: &Path,
+    ) -> Result<Provider, Error> {
+        let provider = Self::entry(self.store_for_init(), address, locked);
+        let _alone = provider.exclusive().await?;
+        if !provider.is_intact() {
+            remove(&provider.entry)?;
+            provider.take_from(installed, Taking::Copy).await?;
+            provider.seal()?;
         }
         Ok(provider)
     }
@@ -159,17 +222,8 @@ impl Engine {
         remove(&provider.entry)?;
         private_dir(&provider.entry)?;
         self.verify(provider, hashes, &[]).await?;
-        // The engine only links to a mirror or a plugin cache, which may change later.
-        let (from, to) = (
-            provider
-                .entry
-                .join("data/providers")
-                .join(provider.package()),
-            provider.dir(),
-        );
-        blocking(move || copy_read_only(&from, &to))
-            .await
-            .at(&provider.entry)
+        let installed = provider.entry.join("data/providers");
+        provider.take_from(&installed, Taking::Move).await
     }
 }
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 use yiac_plan::{RemoteState, Secrets};
 
 use crate::blocking::blocking;
-use crate::{At, EngineText, Error};
+use crate::{At, EngineText, Error, ObjectKey};
 
 /// A state file, secrets and all. The default stands for a backend that has none yet.
 #[derive(Default)]
@@ -29,6 +29,10 @@ pub struct StateOutput<'a> {
 impl<'a> Instance<'a> {
     pub fn attributes(&self) -> &'a Value {
         &self.fields["attributes"]
+    }
+
+    pub fn key(&self) -> ObjectKey {
+        ObjectKey::from_json(self.kind, self.attributes())
     }
 
     /// The resources that must outlive it, however far away. They have no instance keys.
@@ -157,6 +161,12 @@ impl State {
             .into_iter()
             .flatten()
             .filter(|resource| resource["mode"] == "managed")
+    }
+
+    /// The type of each resource and data source.
+    pub(crate) fn types(&self) -> impl Iterator<Item = &str> {
+        let all = self.0["resources"].as_array().into_iter().flatten();
+        all.filter_map(|resource| resource["type"].as_str())
     }
 
     pub fn has_resources(&self) -> bool {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use secrecy::ExposeSecret;
 use yiac_config::{Disk, EngineName, Pin, Tree};
-use yiac_engine::{Checksums, Engine, Flavor, Launcher, Version};
+use yiac_engine::{Checksums, Engine, Flavor, Fronting, Launcher, Version};
 use yiac_host::Host;
 use yiac_plan::Secrets;
 use yiac_stack::{Schema, Schemas};
@@ -37,10 +37,22 @@ pub async fn engine(
         binary,
         store,
         launcher: Launcher::Direct,
+        fronting: fronting(host)?,
         cwd: Some(cwd.to_owned()),
         env,
         fetching: host.fetching(),
     })
+}
+
+fn fronting(host: &Host) -> Result<Fronting, yiac_engine::Error> {
+    match host.var("YIAC_PROVIDER_FRONT") {
+        None | Some("on") => Ok(Fronting::On),
+        Some("off") => Ok(Fronting::Off),
+        Some(other) => Err(yiac_engine::Error::Refused {
+            what: format!("YIAC_PROVIDER_FRONT is `{other}`"),
+            help: "Set it to `on` or `off`.",
+        }),
+    }
 }
 
 /// A registry or git module's package, and the module's folder in it.

@@ -2,11 +2,17 @@
 //!
 //! Each is stored and shown as its plain text.
 
+mod caller;
+mod version_constraint;
+
 use std::borrow::Borrow;
 use std::fmt;
 use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
+
+pub use caller::Caller;
+pub use version_constraint::VersionConstraint;
 
 macro_rules! text_type {
     ($(#[$doc:meta])* $name:ident) => {

@@ -11,6 +11,7 @@ use crate::{At, Error, Lock, State, private_dir, remove};
 impl Workspace {
     /// Initialises the backend alone, and reads its state.
     pub async fn connect(&self, kind: &str, arguments: &Value) -> Result<State, Error> {
+        self.leave_front().await?;
         remove(&self.data())?;
         self.reset(&json!({ "terraform": { "backend": { kind: arguments } } }).to_string())?;
         // `init` goes on to install, and hash, the providers that state names. An empty folder of them cuts that short.
@@ -34,7 +35,11 @@ impl Workspace {
                 .ok()?
                 .stdout,
         );
-        State::parse(pulled.into_bytes()).await
+        let state = State::parse(pulled.into_bytes()).await?;
+        self.fronted()
+            .types_in_state
+            .extend(state.types().map(str::to_owned));
+        Ok(state)
     }
 
     /// The engine refuses a state of another lineage, or one older than the backend's.

@@ -28,6 +28,8 @@ impl Workspace {
         program: &str,
         args: &[String],
     ) -> Result<Option<FailedHook>, Error> {
+        // The hook may run the engine itself.
+        self.install_providers().await?;
         let private = self.private.path();
         // A pipe would stay open for as long as anything that the hook left running.
         let mut log = tempfile::tempfile_in(private).at(private)?;

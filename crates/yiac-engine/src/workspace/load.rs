@@ -78,7 +78,9 @@ impl Workspace {
         if !files.is_empty() {
             self.get().await?;
         }
-        self.link(providers)
+        self.link(providers)?;
+        self.put_behind_front(providers).await;
+        Ok(())
     }
 
     /// Finds the modules that the root calls.

@@ -1,6 +1,7 @@
 //! A stack's work folder, and running the engine in it. Each file beside this one adds the commands for one job.
 
 mod backend;
+mod front;
 mod hook;
 mod initialised;
 mod load;
@@ -14,6 +15,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use tempfile::TempDir;
+use yiac_types::Caller;
 
 use crate::fetched::FetchedModules;
 use crate::in_place::UnitCache;
@@ -23,15 +25,18 @@ use crate::{
     At, Engine, EngineText, Error, Event, InPlace, Message, Stranded, lock_folder, private_dir,
 };
 
+use front::{Fronted, Needs};
 pub use hook::FailedHook;
 pub use load::ModuleFile;
-pub use plan::{FailedApply, PlanMode, StateLocking};
+pub use plan::{FailedApply, PlanMode, SavedPlan, StateLocking};
 
 const LOCK_TIMEOUT: &str = "-lock-timeout=60s";
 
 pub struct Workspace {
     pub engine: Engine,
     pub dir: PathBuf,
+    /// A plan's lookups of each of these plan identities give its apply identity.
+    pub callers: Vec<Caller>,
     /// Holds the plan file and the backend's settings, for the owner alone, until this is dropped.
     private: TempDir,
     /// Where the engine runs instead, for an existing stack.
@@ -41,6 +46,7 @@ pub struct Workspace {
     lock_files: Vec<Arc<LockFileGuard>>,
     fetched: OnceLock<Arc<FetchedModules>>,
     unit_cache: Option<UnitCache>,
+    fronted: Mutex<Fronted>,
     /// Those of the last plan or apply.
     warnings: Mutex<Vec<Message>>,
     _exclusive: File,
@@ -53,12 +59,14 @@ impl Workspace {
         Ok(Self {
             engine,
             dir,
+            callers: Vec::new(),
             private: crate::private_temp()?,
             place: None,
             is_workspace_missing: false,
             lock_files: Vec::new(),
             fetched: OnceLock::new(),
             unit_cache: None,
+            fronted: Mutex::default(),
             warnings: Mutex::default(),
             _exclusive: exclusive,
         })
@@ -84,7 +92,7 @@ impl Workspace {
     }
 
     async fn run(&self, args: &[&str]) -> Result<Output, Error> {
-        self.run_on(&self.engine, args, &|_| {}).await
+        Ok(self.run_fronted(args, Needs::schemas(), &|_| {}).await?.0)
     }
 
     /// Runs `init` or `get`, which alone get the tokens for private modules.
@@ -153,6 +161,8 @@ impl Workspace {
     }
 
     pub async fn attach(&self, args: &[&str]) -> Result<i32, Error> {
+        // The command may be any, and may keep a plan for later.
+        self.leave_front().await?;
         // With no saved plan, every release's `apply` takes variables.
         let applies_code =
             args.first() == Some(&"apply") && args[1..].iter().all(|it| it.starts_with('-'));

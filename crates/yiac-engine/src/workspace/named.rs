@@ -10,36 +10,46 @@ use crate::{Engine, Error, Message};
 const VARIABLE: &str = "TF_WORKSPACE";
 const DEFAULT: &str = "default";
 
+fn in_default(engine: &Engine) -> Engine {
+    let mut engine = engine.clone();
+    engine.env.remove(OsStr::new(VARIABLE));
+    engine
+}
+
 impl Workspace {
     /// The workspace that the stack runs in, unless that is the default one.
     pub(super) fn chosen(&self) -> Option<&str> {
         self.place.as_ref()?.workspace.as_deref()
     }
 
-    fn engine_in_default(&self) -> Engine {
-        let mut engine = self.engine.clone();
-        engine.env.remove(OsStr::new(VARIABLE));
-        engine
+    /// Has every later command run in the stack's workspace.
+    pub(super) fn choose_workspace(&mut self) {
+        self.engine = in_default(&self.engine);
+        if let Some(name) = self.chosen().map(str::to_owned) {
+            self.engine.env.insert(VARIABLE.into(), name.into());
+        }
     }
 
     async fn run_in_default(&self, args: &[&str]) -> Result<Output, Error> {
-        self.run_on(&self.engine_in_default(), args, &|_| {}).await
+        self.run_on(&in_default(&self.engine), args, &|_| {}).await
     }
 
-    /// Runs `init`, and has every later command run in the stack's workspace. Says whether that workspace exists.
+    /// Runs `init`, and says whether the stack's workspace exists.
     ///
     /// In a workspace that does not exist, `init` would fail or else create it. So it runs in the default one, as it
     /// does by hand in a fresh clone.
-    pub(super) async fn init_in_workspace(&mut self, flags: &[&str]) -> Result<bool, Error> {
-        let (in_default, args) = (self.engine_in_default(), self.engine.init_args(flags));
-        self.engine = in_default.clone();
-        let Some(name) = self.chosen().map(str::to_owned) else {
+    pub(super) async fn init_in_workspace(
+        &self,
+        engine: &Engine,
+        flags: &[&str],
+    ) -> Result<bool, Error> {
+        let (in_default, args) = (in_default(engine), engine.init_args(flags));
+        if self.chosen().is_none() {
             return self.fetch_on(&in_default, &args).await.map(|()| true);
-        };
-        self.engine.env.insert(VARIABLE.into(), name.into());
+        }
         // A unit may need its dependencies' outputs even for `init`, and those are in its own workspace.
         if self.engine.is_under_terragrunt() {
-            let Err(error) = self.fetch_on(&self.engine, &args).await else {
+            let Err(error) = self.fetch_on(engine, &args).await else {
                 return Ok(true);
             };
             let is_missing = self.fetch_on(&in_default, &args).await.is_ok()

@@ -1,14 +1,14 @@
 //! Saves a plan, shows it, and applies it.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::PoisonError;
 use std::time::SystemTime;
 
-use super::{LOCK_TIMEOUT, Workspace};
+use super::{LOCK_TIMEOUT, Needs, Workspace};
+use crate::front::Purpose;
 use crate::output::{Output, from_first_brace};
-use crate::replay::{self, Replay};
-use crate::{At, Engine, Error, Event, Message, PlanFile, PlanJson, Provider, Stranded, stranded};
+use crate::{Error, Event, Message, ObjectKey, PlanFile, PlanJson, Stranded, stranded};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum PlanMode {
@@ -25,6 +25,16 @@ pub enum StateLocking {
     Unlocked,
 }
 
+/// What is known of a saved plan before it is read.
+pub struct SavedPlan {
+    /// Whether it may change or warn of anything.
+    pub is_worth_reading: bool,
+    /// How many objects were taken as the state has them.
+    pub skipped_refreshes: usize,
+    /// The values in its lookups of the caller that are the apply identity's.
+    pub apply_identity: BTreeSet<String>,
+}
+
 pub struct FailedApply {
     pub error: Error,
     /// The state, if the backend did not take it.
@@ -32,8 +42,13 @@ pub struct FailedApply {
 }
 
 impl Workspace {
-    /// Saves a plan, and says whether it may change or warn of anything, so that it is worth reading.
-    pub async fn plan(&self, mode: PlanMode, locking: StateLocking) -> Result<bool, Error> {
+    /// Saves a plan. Behind the front, it skips the refresh of the objects in `unrefreshed`.
+    pub async fn plan(
+        &self,
+        mode: PlanMode,
+        locking: StateLocking,
+        unrefreshed: &HashSet<ObjectKey>,
+    ) -> Result<SavedPlan, Error> {
         let out = format!("-out={}", self.plan_file());
         let mut args = vec!["plan", "-json", "-input=false", &out];
         // Terragrunt ends with a failed hook's exit code, so its 2 need not mean "changes".
@@ -44,50 +59,44 @@ impl Workspace {
             StateLocking::Unlocked => "-lock=false",
         });
         args.extend((mode == PlanMode::Destroy).then_some("-destroy"));
-        let mut output = self.run(&args).await?;
+        let needs = Needs {
+            purpose: match locking {
+                StateLocking::Locked => Purpose::PlanToApply,
+                StateLocking::Unlocked => Purpose::Other,
+            },
+            unrefreshed: unrefreshed.clone(),
+            ..Needs::providers()
+        };
+        let (mut output, outcome) = self.run_or_leave_front(&args, needs).await?;
         // A warning may quote a secret that only the plan marks as one.
         let has_warnings = !output.warnings.is_empty();
         self.keep_warnings(&mut output);
-        match output.code {
-            Some(0) => Ok(output.has_changes || has_warnings || !is_detailed),
-            Some(2) if is_detailed && Path::new(&self.plan_file()).exists() => Ok(true),
-            _ => Err(output.failure()),
-        }
+        let is_worth_reading = match output.code {
+            Some(0) => output.has_changes || has_warnings || !is_detailed,
+            Some(2) if is_detailed && Path::new(&self.plan_file()).exists() => true,
+            _ => return Err(output.failure()),
+        };
+        Ok(SavedPlan {
+            is_worth_reading,
+            skipped_refreshes: outcome.skipped_refreshes,
+            apply_identity: outcome.apply_identity,
+        })
     }
 
-    /// The saved plan as JSON. `linked` are the providers that came from the store.
-    pub async fn show(&self, linked: &[Provider]) -> Result<PlanJson, Error> {
-        let show = async |engine: &Engine| {
-            let args = ["show", "-json", "-no-color", &self.plan_file()];
-            let shown = self.run_on(engine, &args, &|_| {}).await?.ok()?;
-            Ok(PlanJson::new(from_first_brace(shown.stdout)))
-        };
-        let replayed = async {
-            let replay = Replay::start(&self.engine, linked, self.plan_file().as_ref())
-                .await
-                .at(&self.dir)?;
-            let mut engine = self.engine.clone();
-            engine
-                .env
-                .entry(replay::VARIABLE.into())
-                .or_insert(replay.addresses.to_string().into());
-            show(&engine).await
-        };
-        // A plan may be encrypted, and a variable may give a provider another schema than the recorded one.
-        if !linked.is_empty() {
-            match replayed.await {
-                Err(Error::Engine(_)) => {
-                    tracing::debug!("the recorded schemas do not fit this plan")
-                }
-                Err(error @ Error::File { .. }) => {
-                    tracing::debug!("no schemas are replayed: {error}")
-                }
-                shown => return shown,
-            }
-        }
-        show(&self.engine).await
+    /// The saved plan as JSON.
+    pub async fn show(&self) -> Result<PlanJson, Error> {
+        let args = ["show", "-json", "-no-color", &self.plan_file()];
+        let (output, _) = self.run_or_leave_front(&args, Needs::schemas()).await?;
+        Ok(PlanJson::new(from_first_brace(output.ok()?.stdout)))
     }
 
+    /// The plan that the engine saved although it failed, if there is one.
+    pub async fn show_failed(&self) -> Option<PlanJson> {
+        Path::new(&self.plan_file()).exists().then_some(())?;
+        self.show().await.ok()
+    }
+
+    /// Never runs twice, whatever becomes of the front.
     pub async fn apply(&self, on_event: &dyn Fn(Event)) -> Result<(), FailedApply> {
         let before_it_began = |error| FailedApply {
             error,
@@ -104,8 +113,8 @@ impl Workspace {
             &self.plan_file(),
         ];
         let earlier = self.errored_files();
-        let mut output = self
-            .run_on(&self.engine, &args, on_event)
+        let (mut output, _) = self
+            .run_fronted(&args, Needs::providers(), on_event)
             .await
             .map_err(before_it_began)?;
         self.keep_warnings(&mut output);

@@ -138,7 +138,7 @@ fn withhold(error: &mut yiac_engine::Error) {
     };
     for message in messages
         .iter_mut()
-        .filter(|it| it.address.is_some() || it.range.is_some())
+        .filter(|it| it.address.is_some() || it.range.is_some() || it.is_from_provider)
     {
         message.summary = "It did not finish".into();
         message.detail =

@@ -5,7 +5,7 @@ mod root_module;
 mod terragrunt;
 mod yaml;
 
-use yiac_engine::{Provider, State};
+use yiac_engine::State;
 use yiac_stack::{Code, StackSource};
 
 use crate::inputs::Inputs;
@@ -45,8 +45,6 @@ trait Driver<'t> {
 /// What a driver has put in place for a plan.
 pub(crate) struct Loaded<'t> {
     pub code: Code<'t>,
-    /// Those that came from the store.
-    pub providers: Vec<Provider>,
     pub inputs: Inputs,
 }
 

@@ -76,11 +76,7 @@ pub(super) async fn prepare<'t>(
     read_existing_stacks(session, stack, &code, &mut inputs).await?;
     let created = stack.area().workspace.create_missing_workspace().await;
     created.map_err(|error| stack.explain(session, &error))?;
-    Ok(Loaded {
-        code,
-        providers: Vec::new(),
-        inputs,
-    })
+    Ok(Loaded { code, inputs })
 }
 
 /// Reads the state of `existing` for `reader`. That stack may be running in its folder at the same time.
@@ -142,7 +138,7 @@ fn place(session: &Session, target: &Target, existing: &ExistingStack) -> Result
     let (top, declared) = (target.consumer.on_disk(session.host)?, &existing.declared);
     let backend_flag = |(name, value)| format!("-backend-config={name}={value}");
     Ok(InPlace {
-        folder: top.join(&declared.path),
+        folder: top.join(existing.folder()),
         init_args: declared.backend_config.iter().map(backend_flag).collect(),
         var_files: declared.var_files.clone(),
         workspace: declared.other_workspace().map(str::to_owned),

@@ -75,13 +75,10 @@ impl<'t> Driver<'t> for Yaml {
                 &format!("verifying {} {}", pin.source, pin.version),
             )
         };
-        let providers = stack.area().load(&root, &announce).await;
+        let loaded = stack.area().load(&root, &announce).await;
         let code = Code::from(root);
-        Ok(Loaded {
-            providers: providers.map_err(|error| stack.explain_in(session, &error, &code))?,
-            code,
-            inputs,
-        })
+        loaded.map_err(|error| stack.explain_in(session, &error, &code))?;
+        Ok(Loaded { code, inputs })
     }
 
     /// A YAML stack has no named outputs. Others read its entries through their own roots: see `read_yaml_stacks`.

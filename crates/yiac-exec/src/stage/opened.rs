@@ -91,12 +91,16 @@ impl<'t> Opened<'t> {
             .sign_in_root(&mut root, &mut self.area)
             .await?;
         let planned = async {
-            let providers = self.area.load(&root, &|_| {}).await?;
+            self.area.load(&root, &|_| {}).await?;
             self.area
                 .workspace
-                .plan(PlanMode::Normal, StateLocking::Unlocked)
+                .plan(
+                    PlanMode::Normal,
+                    StateLocking::Unlocked,
+                    &Default::default(),
+                )
                 .await?;
-            self.area.workspace.show(&providers).await
+            self.area.workspace.show().await
         };
         planned
             .await

@@ -1,6 +1,6 @@
 //! A stack that has all that a plan needs.
 
-use yiac_engine::{PlanJson, PlanMode, Provider, ROOT_FILE, State, StateLocking, Workspace};
+use yiac_engine::{PlanJson, PlanMode, ROOT_FILE, State, StateLocking, Workspace};
 use yiac_error::Error;
 use yiac_plan::{Plan, Redactor, Safe, Secrets, Warning};
 use yiac_stack::Code;
@@ -15,8 +15,6 @@ use crate::{Failure, Goal, Opened, Session, Target, explain};
 pub struct Prepared<'t> {
     opened: Opened<'t>,
     code: Code<'t>,
-    /// Those that came from the store.
-    providers: Vec<Provider>,
     inputs: Inputs,
     /// What its plans have had to say beyond their changes.
     notes: Vec<Safe>,
@@ -27,7 +25,6 @@ impl<'t> Prepared<'t> {
         Self {
             opened,
             code: loaded.code,
-            providers: loaded.providers,
             inputs: loaded.inputs,
             notes: Vec::new(),
         }
@@ -79,8 +76,12 @@ impl<'t> Prepared<'t> {
         }
         let target = self.target().clone();
         session.say(target.id(), "planning");
-        let has_changes = match self.workspace().plan(target.mode, locking).await {
-            Ok(has_changes) => has_changes,
+        let has_changes = match self
+            .workspace()
+            .plan(target.mode, locking, &Default::default())
+            .await
+        {
+            Ok(saved) => saved.is_worth_reading,
             Err(error) => {
                 // The error may quote what a data source gave, which the failed plan holds.
                 let json = self.show().await.unwrap_or_default();
@@ -118,7 +119,7 @@ impl<'t> Prepared<'t> {
 
     /// The saved plan, once the secrets of the other states that it reads are learned.
     async fn show(&mut self) -> Result<PlanJson, yiac_engine::Error> {
-        let json = self.workspace().show(&self.providers).await?;
+        let json = self.workspace().show().await?;
         let notes = learn_remote_states(self.opened.area_mut(), &json.remote_states().await).await;
         self.notes.extend(notes);
         Ok(json)

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use yiac_config::Pin;
-use yiac_engine::{ModuleFile, Provider, State, Workspace};
+use yiac_engine::{ModuleFile, State, Workspace};
 use yiac_error::Error;
 use yiac_plan::{Redactor, Secrets};
 use yiac_stack::{Code, Root};
@@ -65,7 +65,7 @@ impl WorkArea {
         &self,
         root: &Root,
         on_install: &dyn Fn(&Pin),
-    ) -> Result<Vec<Provider>, yiac_engine::Error> {
+    ) -> Result<(), yiac_engine::Error> {
         let (engine, mut providers) = (&self.workspace.engine, Vec::new());
         for (pin, locked) in root.providers() {
             let hashes = locked.as_ref().map(|locked| &locked.hashes);
@@ -82,8 +82,7 @@ impl WorkArea {
         });
         self.workspace
             .load(&root.text(), &Vec::from_iter(files), &providers)
-            .await?;
-        Ok(providers)
+            .await
     }
 
     /// Knows the secrets of `state` too, which the engine's words may quote.

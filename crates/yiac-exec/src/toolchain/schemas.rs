@@ -43,10 +43,6 @@ impl Toolchain<'_> {
                     &announce,
                 );
                 let index = Schema::index(&engine.schema(&provider.await?).await?);
-                let index = index.map_err(|error| yiac_engine::Error::Install {
-                    what: pin.source.clone(),
-                    why: error.to_string(),
-                })?;
                 yiac_engine::write_whole(&path, (index + LAST_LINE).as_bytes(), 0o400)
             };
             let stored = stored.await;

@@ -1,7 +1,7 @@
 //! A module's provider must be pinned at a version that the module accepts.
 
-use semver::Version;
-use yiac_config::{Diagnostic, exact_version};
+use yiac_config::Diagnostic;
+use yiac_types::VersionConstraint;
 
 use crate::address::Class;
 use crate::catalog::module::Constraint;
@@ -33,18 +33,14 @@ pub(super) fn check(stack: &Stack, catalog: &Catalog) -> Vec<Diagnostic> {
             let Some((name, pin)) = pinned.map(|(name, it)| (name, &it.pin)) else {
                 continue;
             };
-            let Some((pinned, bounds)) = release(&pin.version).zip(Bound::parse_all(versions))
-            else {
+            // What cannot be read here is left to the engine.
+            let Some(accepted) = VersionConstraint::parse(versions) else {
                 continue;
             };
-            if bounds.iter().all(|bound| bound.admits(&pinned)) {
+            if accepted.admits(&pin.version) != Some(false) {
                 continue;
             }
-            let named = bounds.iter().map(|bound| &bound.version);
-            let lowest = named
-                .filter(|it| bounds.iter().all(|bound| bound.admits(it)))
-                .min();
-            let version = lowest.map_or("X.Y.Z".to_owned(), Version::to_string);
+            let version = accepted.lowest().unwrap_or("X.Y.Z".to_owned());
             let message = format!(
                 "the module `{}` needs {} `{versions}`, but the pin is {}",
                 key.kind, pin.source, pin.version
@@ -57,52 +53,4 @@ pub(super) fn check(stack: &Stack, catalog: &Catalog) -> Vec<Diagnostic> {
         }
     }
     errors
-}
-
-/// One part of a version constraint, such as `>= 6.5`. The engines' `~>` and `!=` are not in `semver`'s own grammar.
-struct Bound<'a> {
-    operator: &'a str,
-    /// With a zero for each number that is left out.
-    version: Version,
-    /// Whether all three numbers are written.
-    has_patch: bool,
-}
-
-/// `None` for a pre-release, which is left to the engine.
-fn release(version: &str) -> Option<Version> {
-    exact_version(version).filter(|it| it.pre.is_empty())
-}
-
-impl<'a> Bound<'a> {
-    fn parse_all(constraint: &'a str) -> Option<Vec<Self>> {
-        let parse = |part: &'a str| {
-            let (operator, version) = part.split_at(part.find(|c: char| c.is_ascii_digit())?);
-            let left_out = 2_usize.checked_sub(version.matches('.').count())?;
-            Some(Self {
-                operator: operator.trim(),
-                version: release(&(version.trim().to_owned() + &".0".repeat(left_out)))?,
-                has_patch: left_out == 0,
-            })
-        };
-        constraint.split(',').map(parse).collect()
-    }
-
-    fn admits(&self, version: &Version) -> bool {
-        let own = &self.version;
-        match self.operator {
-            "" | "=" => version == own,
-            "!=" => version != own,
-            ">" => version > own,
-            ">=" => version >= own,
-            "<" => version < own,
-            "<=" => version <= own,
-            // Only the last number that is written may grow.
-            "~>" => {
-                version >= own
-                    && version.major == own.major
-                    && (version.minor == own.minor || !self.has_patch)
-            }
-            _ => true,
-        }
-    }
 }

@@ -36,22 +36,17 @@ pub(crate) struct Type {
 }
 
 impl Schema {
-    /// Turns the output of `providers schema -json` into what `new` reads: a line for each type.
-    pub fn index(json: &str) -> serde_json::Result<String> {
-        let all: Value = serde_json::from_str(json)?;
-        let mut index = String::new();
-        for (_, provider) in entries(&all["provider_schemas"]) {
-            for (class, section) in [
-                ("resource", "resource_schemas"),
-                ("data", "data_source_schemas"),
-            ] {
-                index.extend(
-                    entries(&provider[section])
-                        .map(|(kind, it)| format!("{class}.{kind} {}\n", it["block"])),
-                );
-            }
-        }
-        Ok(index)
+    /// Turns a provider's part of `providers schema -json` into what `new` reads: a line for each type.
+    pub fn index(provider: &Value) -> String {
+        let sections = [
+            ("resource", "resource_schemas"),
+            ("data", "data_source_schemas"),
+        ];
+        let lines = sections.into_iter().flat_map(|(class, section)| {
+            entries(&provider[section])
+                .map(move |(kind, it)| format!("{class}.{kind} {}\n", it["block"]))
+        });
+        lines.collect()
     }
 
     pub fn new(index: String) -> Self {
