@@ -1,5 +1,7 @@
 //! `list --changed-since`.
 
+mod narrowed;
+
 use std::collections::BTreeMap;
 
 use yiac_test::Sandbox;

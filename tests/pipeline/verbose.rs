@@ -52,3 +52,19 @@ fn a_debug_run_logs_too_and_a_users_text_is_no_workflow_command() {
         .never_says("\n::")
         .never_says("##[");
 }
+
+#[test]
+fn discover_compares_only_the_changed_environment_and_loads_the_base_once() {
+    let repo = Repo::new();
+    repo.holds("dev/a", "one").holds("qa/a", "one").push();
+    let mut run = repo.holds("dev/a", "two").pull(1);
+    run.play().ends(0, "dev/a changes");
+    assert_eq!(
+        run.log.matches("stacks may differ").count(),
+        1,
+        "{}",
+        run.log
+    );
+    assert_has(&run.log, "1 of 2 stacks may differ");
+    assert!(!run.log.contains("every stack is loaded"), "{}", run.log);
+}
