@@ -309,6 +309,76 @@ fn a_unit_in_json_is_ordered_and_applied() {
 }
 
 #[test]
+fn the_units_of_a_stack_file_are_stacks_whether_their_code_is_local_or_fetched() {
+    let library = Sandbox::empty();
+    let reader = "dependency \"a\" {\n config_path = values.from\n mock_outputs = { x = \"MOCK\" }\n}\ninputs = { x = dependency.a.outputs.x }";
+    library
+        .write("app/terragrunt.hcl", format!("{INCLUDE}{reader}"))
+        .write("app/main.tf", ECHO)
+        .commit();
+    let repo = repository(&[], &[]);
+    let unit = |name: &str, source: &str, values: &str| {
+        format!(
+            "unit \"{name}\" {{\n source = \"{source}\"\n path = \"{name}\"\n values = {{ {values} }}\n}}\n"
+        )
+    };
+    let db = unit("db", "${get_repo_root()}/catalog/db", "x = \"real\"");
+    let app = unit(
+        "app",
+        &format!("git::file://{}//app", library.root.display()),
+        "from = \"../db\"",
+    );
+    let file = "live/dev/terragrunt.stack.hcl";
+    repo.write(
+        "catalog/db/terragrunt.hcl",
+        format!("{INCLUDE}inputs = {{ x = values.x }}"),
+    )
+    .write("catalog/db/main.tf", ECHO)
+    .write("catalog/more/terragrunt.stack.hcl", &db)
+    .write(
+        file,
+        format!(
+            "{db}{app}stack \"more\" {{\n source = \"../../catalog/more\"\n path = \"more\"\n}}\n"
+        ),
+    );
+    std::fs::remove_file(repo.root.join("config.yaml")).unwrap();
+    repo.yiac("init").exits(0).says("catalog/db");
+    let all = "live/dev/app live/dev/db live/dev/more/db";
+    assert_affects(
+        &repo,
+        &[
+            (all, "catalog/db/main.tf"),
+            ("live/dev/more/db", "catalog/more/terragrunt.stack.hcl"),
+            ("", "README.md"),
+        ],
+    );
+    repo.yiac("apply --yes live/dev/app live/dev/db")
+        .exits(0)
+        .says("live/dev/app: 1 created")
+        .never_says("MOCK");
+    assert!(repo.exists("../state/live/dev/.terragrunt-stack/app.tfstate"));
+    assert_eq!(affected(&repo), "");
+
+    repo.edit(
+        file,
+        "\"../db\"",
+        "\"${\"..\"}/${split(\" \", \"db\")[0]}\"",
+    );
+    repo.yiac("plan live/dev/app")
+        .exits(1)
+        .says("which its `values` do not name");
+    repo.write(file, &db)
+        .yiac("list --changed-since HEAD")
+        .exits(0)
+        .says("deleted");
+    repo.write(file, "unit \"db\" {\n");
+    repo.yiac("list --changed-since HEAD")
+        .exits(0)
+        .says("not list its units")
+        .never_says("deleted");
+}
+
+#[test]
 fn the_top_of_the_repository_may_lie_above_the_consumer() {
     let repo = Sandbox::empty();
     let source = |path: &str| format!("terraform {{ source = \"${{get_repo_root()}}/{path}\" }}");

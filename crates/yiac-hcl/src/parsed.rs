@@ -140,7 +140,7 @@ mod tests {
     #[test]
     fn only_the_attribute_that_does_not_parse_is_lost() {
         let code = "a \"é\" {\r\n  tags = merge({\r\n k = 1 # }\r\n k = 2\r\n})\r\n  b {\r\n c = <<E\r\n}\r\nE\r\n }\r\n}\r\nd = 1\r\n";
-        let (body, fault) = native_body(&code);
+        let (body, fault) = native_body(code);
         assert_eq!(fault.map(|it| it.at), code.find("k = 2"));
         let block = &body.blocks().next().unwrap().body;
         assert!(block.get_attribute("tags").unwrap().value.is_variable());

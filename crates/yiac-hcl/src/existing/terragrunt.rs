@@ -88,7 +88,7 @@ impl Reader<'_> {
             !find_existing(context.files.tree, &context.committed(&child(unit, name))).is_empty()
         };
         self.depend_on_some(unit, |it| {
-            !it.name.starts_with('.') && !(it.is_dir && holds_units(&it.name))
+            !(it.name.starts_with('.') || (it.is_dir && holds_units(&it.name)))
         });
         let lock = child(unit, ".terraform.lock.hcl");
         if context.is_file(&lock) {

@@ -9,17 +9,20 @@ use yiac_types::StackId;
 
 use super::{Stack, StackGraph};
 
-/// Takes the excluded units out of `stacks`. Gives the code of each stack that is left, what reading it asked of the
-/// consumer, and the excluded units.
+pub(super) struct Read<'a> {
+    /// For each stack, its code if it is an existing one.
+    pub codes: Vec<Option<ExistingStack>>,
+    /// For each stack, what has been asked of the consumer for it.
+    pub recordings: Vec<Recording<'a>>,
+    pub excluded: Vec<(StackId, Span)>,
+}
+
+/// Takes the excluded units out of `stacks`.
 pub(super) fn read_all<'a>(
     stacks: &mut Vec<StackFiles>,
     consumer: &'a dyn Tree,
     home: &str,
-) -> (
-    Vec<Option<ExistingStack>>,
-    Vec<Recording<'a>>,
-    Vec<(StackId, Span)>,
-) {
+) -> Read<'a> {
     let files = Files::new(consumer);
     let mut recordings: Vec<_> = stacks.iter().map(|_| Recording::new(consumer)).collect();
     let read = |(stack, recording): (&mut StackFiles, &Recording)| {
@@ -35,7 +38,11 @@ pub(super) fn read_all<'a>(
     keep_included(stacks, &places);
     keep_included(&mut codes, &places);
     keep_included(&mut recordings, &places);
-    (codes, recordings, excluded)
+    Read {
+        codes,
+        recordings,
+        excluded,
+    }
 }
 
 /// `excluded_at` has an item for each of `all`.

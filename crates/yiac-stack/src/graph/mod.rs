@@ -83,7 +83,11 @@ impl StackGraph {
             mut stacks,
             mut errors,
         } = repo;
-        let (codes, recordings, excluded) = existing::read_all(&mut stacks, consumer, home);
+        let existing::Read {
+            codes,
+            recordings,
+            excluded,
+        } = existing::read_all(&mut stacks, consumer, home);
         let entries: Vec<_> = stacks
             .par_iter_mut()
             .map(|it| Entries {
