@@ -184,14 +184,15 @@ fn any_change_affects_the_stacks_that_a_full_comparison_finds() {
             let others = Vec::from_iter(contents.iter().filter(|it| **it != now));
             put(&repo, path, others[rng.usize(..others.len())]);
         }
-        let (found, expected) = (
-            compare(&repo).exits(0),
-            compare_all(&repo).exits(0).says(WHOLE),
-        );
-        let change = repo.git("status --short") + "\n" + &repo.git("diff");
-        assert_eq!(found.json(), expected.json(), "round {round}:\n{change}");
-        narrowed += usize::from(!found.stderr.contains(WHOLE));
-        answers.insert(found.stdout);
+        let expected = compare_all(&repo);
+        // A few choices make a cycle, and then there is no answer to compare.
+        if !expected.stderr.contains("stacks form a cycle") {
+            let (found, expected) = (compare(&repo).exits(0), expected.exits(0).says(WHOLE));
+            let change = repo.git("status --short") + "\n" + &repo.git("diff");
+            assert_eq!(found.json(), expected.json(), "round {round}:\n{change}");
+            narrowed += usize::from(!found.stderr.contains(WHOLE));
+            answers.insert(found.stdout);
+        }
         repo.git("checkout --quiet .");
         repo.git("clean -fdq");
     }
