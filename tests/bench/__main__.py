@@ -10,15 +10,16 @@ from blueprints import blueprints
 from commands import commands, lifecycle
 from jobs import jobs
 from large import entries, memory, values
-from plans import overhead, plan, terragrunt
+from plans import existing, plan
 from policies import policies
+from refresh import refresh
 
 ALL = {
     it.__name__: it
     for it in [
         plan,
-        overhead,
-        terragrunt,
+        existing,
+        refresh,
         policies,
         affected,
         values,

@@ -3,6 +3,7 @@
 import json
 import os
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -17,6 +18,7 @@ from timing import YIAC, run, table
 # Runs at the start of each job. It notes the job, and approves it if it has a GitHub environment.
 HOOK = """#!/bin/sh
 echo "$GITHUB_JOB $2" >> "$(dirname "$0")/started"
+echo "$GITHUB_JOB $(date +%s.%N)" >> "$(dirname "$0")/times"
 [ -z "$2" ] || curl -sf "$GITHUB_API_URL/_control/seed" \\
   -d "{\\"approvals\\": [{\\"run_id\\": $GITHUB_RUN_ID, \\"environment\\": \\"$2\\"}]}"
 """
@@ -102,11 +104,17 @@ class Repository:
         self.runs += 1
         write(self.top / "event.json", payload)
         write(self.top / "started", "")
+        write(self.top / "times", "")
         options = [f"--github={self.github}", f"--binary={YIAC}", f"--run-id={self.runs}"]
         options += [f"--sha={sha}", "--state=act", "--remote=remote.git", "--payload=event.json"]
         with mock.patch.dict(os.environ, STANDIN_HOOK=str(self.top / "hook")):
             run(PROJECT / "tests/services/act", event, *options, cwd=self.top)
         return [line.split() for line in (self.top / "started").read_text().splitlines()]
+
+    def durations(self) -> list[tuple[str, float]]:
+        """Each job of the last run but its last, with the seconds until the next began."""
+        starts = [line.split() for line in (self.top / "times").read_text().splitlines()]
+        return [(job, float(end) - float(start)) for (job, start), (_, end) in pairwise(starts)]
 
     def statuses(self) -> list[str]:
         report = self.top / f"act/artifacts/{self.runs}/yiac-report/report.json"

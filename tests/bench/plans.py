@@ -1,58 +1,52 @@
-"""`plan` beside the bare engine and beside Terragrunt."""
+"""`plan` beside the bare engine and beside Terragrunt. A plan that only creates asks no cloud."""
 
 import json
 import os
 import shutil
-import statistics
+import tempfile
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
+from unittest import mock
 
 import clouds
 from estates import consumer, resources, unit, write
 from timing import YIAC, medians, row, run, table
 
-# Types that need only a name.
-NAMED = [
-    "athena_workgroup",
-    "backup_vault",
-    "cloudwatch_event_bus",
-    "api_gateway_rest_api",
-    "codedeploy_app",
-    "ecr_repository",
-    "ecs_cluster",
-    "elastic_beanstalk_application",
-    "glacier_vault",
-    "glue_catalog_database",
-    "iam_group",
-    "iam_user",
-    "iot_thing",
-    "iot_thing_group",
-    "route53_zone",
-    "scheduler_schedule_group",
-    "secretsmanager_secret",
-    "ses_configuration_set",
-    "cognito_user_pool",
-    "kinesis_video_stream",
-    "api_gateway_api_key",
-    "appconfig_application",
-]
+SIZE = 24
+ROUNDS = 3
+
+UNIT = """
+remote_state {
+  backend  = "local"
+  generate = { path = "backend.tf", if_exists = "overwrite" }
+  config   = { path = "${get_terragrunt_dir()}/../state/unit.tfstate" }
+}
+"""
 
 
 def plan(top: Path) -> None:
     table("Work", "`yiac`", "Peer", "Ratio")
-    four = [resources(24, stack=at) for at in range(4)]
-    compare_plans(consumer(top / "one", four[:1]), "1 AWS stack")
-    compare_plans(consumer(top / "four", four), "4 AWS stacks")
-    terraform = consumer(top / "terraform", four, engine={"name": "terraform"})
-    compare_plans(terraform, "4 AWS stacks", "terraform")
+    aws = [resources(SIZE, stack=at) for at in range(4)]
+    compare_sizes(top, "AWS", aws)
+    terraform = consumer(top / "terraform", aws[:1], engine={"name": "terraform"})
+    compare(terraform, "1 AWS stack", creates, "terraform")
     with clouds.s3() as settings:
-        compare_plans(consumer(top / "s3", four, **settings), "4 AWS stacks, s3 state")
+        compare(consumer(top / "s3", aws[:1], **settings), "1 AWS stack on s3 state", creates)
     with clouds.azure() as settings:
-        groups = {f"r{n}": {"name": f"r{n}", "location": "westeurope"} for n in range(24)}
-        root = consumer(
-            top / "azure", [{"resource.azurerm_resource_group": groups}] * 4, **settings
-        )
-        compare_plans(root, "4 Azure stacks")
+        groups = {f"r{n}": {"name": f"r{n}", "location": "westeurope"} for n in range(SIZE)}
+        compare_sizes(top, "Azure", [{"resource.azurerm_resource_group": groups}] * 4, **settings)
+    topics = [{f"r{n}": {"name": f"topic-{at}-{n}"} for n in range(SIZE)} for at in range(4)]
+    google = [{"resource.google_pubsub_topic": it} for it in topics]
+    provider = {"project": "example", "access_token": "none"}
+    compare_sizes(top, "Google", google, providers={"google": provider}, policy={})
+
+
+def compare_sizes(top: Path, cloud: str, four: list[dict[str, Any]], **settings: object) -> None:
+    compare(consumer(top / f"{cloud}-1", four[:1], **settings), f"1 {cloud} stack", creates)
+    several = consumer(top / f"{cloud}-4", four, **settings)
+    compare(several, f"4 {cloud} stacks, empty store", creates_with_empty_store)
 
 
 def creates(root: Path) -> list[int]:
@@ -60,92 +54,68 @@ def creates(root: Path) -> list[int]:
     return [stack["counts"]["create"] for stack in report["stacks"]]
 
 
-def compare_plans(root: Path, work: str, engine: str = "tofu") -> None:
-    def bare(folder: Path) -> int:
-        shutil.rmtree(folder / ".terraform", ignore_errors=True)
-        run(engine, "init", cwd=folder)
-        run(engine, "plan", "-lock=false", "-out=saved", cwd=folder)
-        shown = json.loads(run(engine, "show", "-json", "saved", cwd=folder))
-        return len(shown["resource_changes"])
-
-    def theirs() -> list[int]:
-        with ThreadPoolExecutor(len(stacks)) as pool:
-            return list(pool.map(bare, [root / "bare" / stack for stack in stacks]))
-
-    stacks = run(YIAC, "list", cwd=root).split()
-    for stack in stacks:
-        rendered = json.loads(run(YIAC, "render", stack, cwd=root))
-        write(root / "bare" / stack / "main.tf.json", rendered)
-    assert creates(root) == theirs() == [24] * len(stacks)
-    mine, peer = medians(3, lambda: creates(root), theirs)
-    row(f"Plan {work}", mine, f"`{engine}`", peer)
+def creates_with_empty_store(root: Path) -> list[int]:
+    with tempfile.TemporaryDirectory() as store, mock.patch.dict(os.environ, YIAC_CACHE_DIR=store):
+        return creates(root)
 
 
-def overhead(top: Path) -> None:
-    """A script in front of the engine logs when each of its commands begins and ends."""
-    root, log, path = consumer(top / "overhead", [resources(24)]), top / "log", os.environ["PATH"]
-    script = top / "bin/tofu"
-    script.parent.mkdir()
-    script.write_text(
-        f'#!/bin/bash\nfrom=$EPOCHREALTIME\n{shutil.which("tofu")} "$@"\ncode=$?\n'
-        f'echo "$from $EPOCHREALTIME $2" >>{log}\nexit $code\n'
-    )
-    script.chmod(0o755)
-
-    def added() -> float:
-        log.write_text("")
-        (whole,) = medians(1, lambda: creates(root))
-        calls = [line.split(" ") for line in log.read_text().splitlines()]
-        needed = [float(b) - float(a) for a, b, name in calls if name in ("init", "plan", "show")]
-        return whole - sum(needed)
-
-    os.environ["PATH"] = f"{script.parent}:{path}"
-    creates(root)
-    table("Work", "`yiac`", "Peer", "Ratio")
-    row("Added to one stack's plan", statistics.median(added() for _ in range(5)))
-    os.environ["PATH"] = path
+def by_hand(folder: Path, *program: str) -> list[dict[str, Any]]:
+    """Runs `init`, `plan` and `show -json` as in a fresh clone, and gives the changes."""
+    for name in [".terraform", ".terragrunt-cache"]:
+        shutil.rmtree(folder / name, ignore_errors=True)
+    run(*program, "init", cwd=folder)
+    run(*program, "plan", "-lock=false", f"-out={folder}/saved", cwd=folder)
+    shown = json.loads(run(*program, "show", "-json", f"{folder}/saved", cwd=folder))
+    (folder / "saved").unlink()
+    return [it for it in shown["resource_changes"] if it["change"]["actions"] != ["no-op"]]
 
 
-def terragrunt(top: Path) -> None:
-    table("Work", "`yiac`", "Peer", "Ratio")
-    named = {f"resource.aws_{kind}": {"r": {"name": "example"}} for kind in NAMED}
-    for stack in [resources(24), resources(24) | named]:
-        compare_units(consumer(top / f"terragrunt-{len(stack)}", [stack]))
+def render(root: Path, stack: str) -> dict[str, Any]:
+    rendered: dict[str, Any] = json.loads(run(YIAC, "render", stack, cwd=root))
+    return rendered
 
 
-def compare_units(root: Path) -> None:
-    """Splits the rendered root into one unit for each type."""
-    whole = json.loads(run(YIAC, "render", "aws/e0/s0", cwd=root))
-    shared = {"terraform": {"required_providers": whole["terraform"]["required_providers"]}}
-    for kind, entries in whole["resource"].items():
-        unit(
-            root / "units" / kind,
-            shared | {"provider": whole["provider"], "resource": {kind: entries}},
-        )
-    expected = creates(root)
+def compare(root: Path, work: str, ours: Callable[[Path], list[int]], engine: str = "tofu") -> None:
+    folders = []
+    for stack in run(YIAC, "list", cwd=root).split():
+        folders.append(root / "bare" / stack)
+        write(folders[-1] / "main.tf.json", render(root, stack))
+
+    def mine() -> None:
+        assert ours(root) == [SIZE] * len(folders)
 
     def theirs() -> None:
-        flags = [
-            "--non-interactive",
-            f"--parallelism={os.cpu_count()}",
-            f"--json-out-dir={root}/json",
-        ]
-        run(
-            "terragrunt",
-            "run",
-            "--all",
-            *flags,
-            f"--out-dir={root}/saved",
-            "plan",
-            cwd=root / "units",
-        )
+        with ThreadPoolExecutor(len(folders)) as pool:
+            assert all(len(it) == SIZE for it in pool.map(lambda it: by_hand(it, engine), folders))
 
-    mine, peer = medians(3 if len(whole["resource"]) < 10 else 1, lambda: creates(root), theirs)
-    plans = [json.loads(path.read_text()) for path in (root / "json").rglob("*.json")]
-    assert expected == [sum(len(it["resource_changes"]) for it in plans)]
-    row(
-        f"Plan one stack of {len(whole['resource'])} AWS types",
-        mine,
-        "Terragrunt",
-        peer,
-    )
+    mine()
+    taken, peer = medians(ROUNDS, mine, theirs)
+    row(work, taken, f"`{engine}`", peer)
+
+
+def existing(top: Path) -> None:
+    """The one AWS stack of `plan`, as code that was there before."""
+    table("Work", "`yiac`", "Peer", "Ratio")
+    code = render(consumer(top / "rendered", [resources(SIZE)]), "aws/e0/s0")
+    del code["terraform"]["backend"]
+    write(top / "root/app/main.tf.json", code)
+    compare_existing(top / "root", "A root module with a lock file", "terraform", "tofu")
+    unit(top / "unit/app", code, UNIT)
+    terragrunt = ["terragrunt", "run", "--non-interactive", "--tf-path=tofu", "--"]
+    compare_existing(top / "unit", "A Terragrunt unit with a lock file", "terragrunt", *terragrunt)
+
+
+def compare_existing(root: Path, work: str, kind: str, *program: str) -> None:
+    write(root / "config.yaml", {"stacks": [{"path": "app", "environment": "dev", "kind": kind}]})
+
+    def mine() -> None:
+        assert creates(root) == [SIZE]
+
+    def theirs() -> None:
+        assert len(by_hand(root / "app", *program)) == SIZE
+
+    # This writes the lock file.
+    theirs()
+    mine()
+    taken, peer = medians(ROUNDS, mine, theirs)
+    row(work, taken, f"`{program[0]}`", peer)
