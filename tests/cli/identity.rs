@@ -744,3 +744,40 @@ fn azurerm_3_is_given_the_only_variable_that_it_reads_and_azurerm_4_the_one_that
         assert_eq!(repo.read(&seen).trim(), expected, "{constraint}");
     }
 }
+
+#[test]
+fn a_plan_job_looks_up_the_azure_identity_that_will_apply() {
+    let lookups = "data.azurerm_client_config: {own: {}}\ndata.azuread_client_config: {own: {}}\n";
+    let reader = |kind: &str| {
+        let values = ["id", "client_id", "object_id"]
+            .map(|it| format!("!ref data.{kind}_client_config.own.{it}"));
+        format!("  {kind}: {{input: [{}]}}\n", values.join(", "))
+    };
+    let yaml = format!(
+        "{lookups}resource.terraform_data:\n{}{}",
+        reader("azurerm"),
+        reader("azuread")
+    );
+    let mut ci = Ci::new(app(&yaml));
+    let _azure = ci.repo.azure();
+    ci.repo.settings(APP, &subscriptions(&[("dev", "a")]));
+    ci.run("plan")
+        .exits(0)
+        .says(&guid("a2"))
+        .never_says(&guid("a1"))
+        .says("`apply_object_id`");
+
+    ci.run("apply --yes")
+        .exits(0)
+        .never_says("holds the identity");
+    let applied = crate::attributes(&ci.repo, APP, "azurerm");
+    let object_id = format!(
+        "\"apply_object_id\":{},\"id\"",
+        applied["input"]["value"][2]
+    );
+    ci.repo.settings(
+        APP,
+        &subscriptions(&[("dev", "a")]).replace("\"id\"", &object_id),
+    );
+    ci.run("plan").exits(0).says("Plan: no changes");
+}

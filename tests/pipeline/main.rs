@@ -22,6 +22,7 @@ mod modes;
 mod ownership;
 mod promises;
 mod records;
+mod refresh;
 mod repo;
 mod rounds;
 mod run;

@@ -6,12 +6,14 @@ import logging
 import os
 import re
 import sys
+import time
 from collections.abc import Iterable
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 from xml.etree import ElementTree
 
 import jwt
+from moto.iam.models import iam_backends
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 from moto.s3.models import FakeBucket, s3_backends
 from werkzeug import Request, Response
@@ -29,7 +31,7 @@ FakeBucket.get_permission = lambda *_: None  # type: ignore[method-assign]
 moto = DomainDispatcherApplication(create_backend_app)
 assumed: list[dict[str, Any]] = []
 requests: list[dict[str, Any]] = []
-settings: dict[str, Any] = {"kms_buckets": []}
+settings: dict[str, Any] = {"kms_buckets": [], "delay": 0}
 
 
 def application(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
@@ -41,7 +43,9 @@ def answer(request: Request) -> Response:
         state = {"assumed": assumed, "requests": requests}
         return Response(json.dumps(state), mimetype="application/json")
     if request.path == "/_control/seed":
-        settings.update(request.get_json())
+        settings.update(request.get_json(force=True))
+        for name in settings.pop("roles", []):
+            iam_backends[ACCOUNT]["aws"].create_role(name, "{}", "/", None, "", [], None)
         return Response("{}")
 
     body = request.get_data()
@@ -56,6 +60,7 @@ def answer(request: Request) -> Response:
     )
     key, service = signed.groups() if signed else (None, None)
     role = next((a["role_arn"] for a in assumed if a["access_key"] == key), None)
+    time.sleep(settings["delay"])
     response = Response.from_app(moto, request.environ, buffered=True)
     if response.status_code == 200:
         if request.method == "PUT":

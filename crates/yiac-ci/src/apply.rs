@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use tokio::sync::OnceCell;
 use yiac_engine::Machine;
 use yiac_error::{Error, stop};
-use yiac_exec::{ApplyOptions, Phase, Progress, Session};
+use yiac_exec::{ApplyOptions, Phase, Progress, Scope, Session, Target};
 use yiac_github::Client;
 use yiac_pipeline::{
     AffectedStack, ApplyChecks, ApplyJob, ApplyTurns, Applying, Evidence, Snapshot, Turn,
@@ -73,7 +73,13 @@ pub async fn apply(
         let target = sources.target(stack)?;
         let checks = checks.as_ref().map_err(Error::clone)?;
         let permit = checks.permit(stack, &batch, &target.resolved()?.backend.location())?;
-        let mut planned = session.plan(target.clone()).await;
+        let refresh = Scope::Approved(approved);
+        let mut planned = session
+            .plan(Target {
+                refresh,
+                ..target.clone()
+            })
+            .await;
         if planned.report().status == Status::Failed {
             planned.add_errors(unreplaced_secrets(
                 &ticket.secret_tags,

@@ -38,7 +38,7 @@ pub use ownership::{plan_importers, refuse_contested};
 pub use session::{Progress, Session};
 pub use stage::{Opened, Planned, Prepared};
 pub use state::{Foundation, LocationCache, Tenants, migrate};
-pub use target::{Goal, Target};
+pub use target::{Goal, Scope, Target};
 pub use toolchain::Toolchain;
 pub use yiac_engine::PlanMode;
 pub use yiac_identity::Phase;

@@ -1,9 +1,10 @@
 //! One stack to work on, and what for.
 
-use yiac_config::Resolved;
+use yiac_config::{Refresh, Resolved};
 use yiac_engine::PlanMode;
 use yiac_error::Error;
 use yiac_pipeline::PreviousLocation;
+use yiac_plan::StackReport;
 use yiac_repo::Consumer;
 use yiac_stack::Stack;
 use yiac_types::StackId;
@@ -17,6 +18,16 @@ pub enum Goal {
     DriftScan,
 }
 
+/// Which of a stack's resources a plan reads from the cloud. It takes the rest as the state has them.
+#[derive(Clone, Copy)]
+pub enum Scope<'a> {
+    /// What the stack's `refresh` setting says.
+    AsSet,
+    Chosen(Refresh),
+    /// What this approved plan touches, and what that reads. If the plans then differ, everything.
+    Approved(&'a StackReport),
+}
+
 #[derive(Clone)]
 pub struct Target<'a> {
     /// For a deleted stack, the last commit that had it.
@@ -25,6 +36,7 @@ pub struct Target<'a> {
     pub at: usize,
     pub mode: PlanMode,
     pub goal: Goal,
+    pub refresh: Scope<'a>,
     /// Where its state may have been until now.
     pub previous_location: Option<PreviousLocation>,
     /// The commit that a change starts from, whose gates judge it too.
@@ -40,6 +52,7 @@ impl<'a> Target<'a> {
             at,
             mode: PlanMode::Normal,
             goal: Goal::Change,
+            refresh: Scope::AsSet,
             previous_location: None,
             base: None,
             is_adopted: false,

@@ -14,10 +14,49 @@ const RUNNER_CREDENTIALS: [&str; 5] = [
     "AWS_PROFILE",
     "AWS_DEFAULT_PROFILE",
 ];
+const USER_AGENT: &str = "TF_APPEND_USER_AGENT";
 const ROLE: &str = "AWS_ROLE_ARN";
 const TOKEN_FILE: &str = "AWS_WEB_IDENTITY_TOKEN_FILE";
 
+fn role_arn(account: &Account, partition: Partition, phase: Phase) -> Result<String, Error> {
+    phase
+        .identity(account)
+        .map(|role| match role.starts_with("arn:") {
+            true => role.to_owned(),
+            false => format!("arn:{}:iam::{}:role/{role}", partition.name(), account.id),
+        })
+}
+
 impl Broker<'_> {
+    fn run_id(&self) -> &str {
+        (self.var)("GITHUB_RUN_ID").unwrap_or("0")
+    }
+
+    /// An apply's session has the same name in every run, since code may write its ARN into a policy.
+    fn session_name(&self, job: Phase) -> String {
+        match job {
+            Phase::Plan => format!("yiac-plan-{}", self.run_id()),
+            Phase::Apply => "yiac-apply".to_owned(),
+        }
+    }
+
+    /// What STS calls a job of this phase. It leaves out the role's path.
+    pub(crate) fn session_arn(
+        &self,
+        account: &Account,
+        aws: &Aws,
+        job: Phase,
+    ) -> Result<String, Error> {
+        let role = role_arn(account, Partition::of(&aws.region), job)?;
+        let (owner, path) = role.split_once(":role/").unwrap_or_default();
+        let (owner, name) = (owner.replace(":iam:", ":sts:"), path.rsplit('/').next());
+        Ok(format!(
+            "{owner}:assumed-role/{}/{}",
+            name.unwrap_or(path),
+            self.session_name(job)
+        ))
+    }
+
     pub(crate) async fn aws(
         &self,
         account: &Account,
@@ -25,21 +64,9 @@ impl Broker<'_> {
         phase: Phase,
     ) -> Result<Grant, Error> {
         let partition = Partition::of(&aws.region);
-        let role_arn = |account: &Account| {
-            phase
-                .identity(account)
-                .map(|role| match role.starts_with("arn:") {
-                    true => role.to_owned(),
-                    false => format!("arn:{}:iam::{}:role/{role}", partition.name(), account.id),
-                })
-        };
-        let (first_role, own_role) = (role_arn(account.entrance())?, role_arn(account)?);
-        let job = if self.phase == Phase::Plan {
-            "plan"
-        } else {
-            "apply"
-        };
-        let session = format!("yiac-{job}-{}", (self.var)("GITHUB_RUN_ID").unwrap_or("0"));
+        let first_role = role_arn(account.entrance(), partition, phase)?;
+        let own_role = role_arn(account, partition, phase)?;
+        let session = self.session_name(self.phase);
         let token_path = self.token_file(partition.audience()).await?;
         let token = token_path.to_string_lossy().into_owned();
 
@@ -85,6 +112,10 @@ impl Broker<'_> {
                 ("AWS_SHARED_CREDENTIALS_FILE", "/dev/null".into()),
             ];
         }
+        // CloudTrail keeps this with each of the provider's requests.
+        let own = (self.var)(USER_AGENT).unwrap_or_default();
+        let agent = format!("{own} yiac-run/{}", self.run_id());
+        grant.variables.push((USER_AGENT, agent.trim().to_owned()));
         Ok(grant)
     }
 }

@@ -7,6 +7,7 @@ use secrecy::{ExposeSecret, SecretString};
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
 use yiac_config::{Access, Account, Aws, Azure, Gcp};
+use yiac_types::Caller;
 
 use crate::token_file::TokenFile;
 use crate::{Error, Issuer};
@@ -36,6 +37,8 @@ pub struct Grant {
     pub arguments: Vec<(&'static str, Value)>,
     /// Such a provider's `token` argument.
     pub token: Option<SecretString>,
+    /// In a plan job, who it is here and who the apply job will be.
+    pub caller: Option<Caller>,
 }
 
 /// Reads the job's environment.
@@ -73,6 +76,14 @@ impl Grant {
     }
 }
 
+/// A service account may be named without its project's domain.
+fn email(project: &Account, service_account: &str) -> String {
+    match service_account.contains('@') {
+        true => service_account.to_owned(),
+        false => format!("{service_account}@{}.iam.gserviceaccount.com", project.id),
+    }
+}
+
 impl Broker<'_> {
     pub async fn grant(&self, account: &Account) -> Result<Grant, Error> {
         let [plan, apply] = account.identities();
@@ -91,12 +102,36 @@ impl Broker<'_> {
             self.phase
         };
         let identity = phase.identity(account)?;
-        match &account.access {
+        let grant = match &account.access {
             Access::Aws(aws) => self.aws(account, aws, phase).await,
             Access::Azure(azure) => self.azure(account, azure, identity).await,
             Access::Gcp(gcp) => self.gcp(account, gcp, identity).await,
             Access::Github(_) => self.github(account, identity).await,
-        }
+        };
+        let caller = self.caller(account).filter(|_| self.phase == Phase::Plan);
+        Ok(Grant { caller, ..grant? })
+    }
+
+    /// `None` unless the account has both identities, and a provider can look up which one it is.
+    fn caller(&self, account: &Account) -> Option<Caller> {
+        let [plan, apply] = account.identities();
+        let (plan, apply) = plan.1.zip(apply.1)?;
+        Some(match &account.access {
+            Access::Aws(aws) => Caller::Aws {
+                plan: self.session_arn(account, aws, Phase::Plan).ok()?,
+                apply: self.session_arn(account, aws, Phase::Apply).ok()?,
+            },
+            Access::Azure(azure) => Caller::Azure {
+                plan: plan.to_owned(),
+                apply: apply.to_owned(),
+                apply_object_id: azure.apply_object_id.clone(),
+            },
+            Access::Gcp(_) => Caller::Google {
+                plan: email(account, plan),
+                apply: email(account, apply),
+            },
+            Access::Github(_) => return None,
+        })
     }
 
     fn issuer(&self) -> Result<&Issuer, Error> {
@@ -189,12 +224,7 @@ impl Broker<'_> {
                 url.trim_end_matches('/').to_owned()
             })
         };
-        let domain = if service_account.contains('@') {
-            String::new()
-        } else {
-            format!("@{}.iam.gserviceaccount.com", account.id)
-        };
-        let email = format!("{service_account}{domain}");
+        let email = email(account, service_account);
         let credentials = json!({
             "type": "external_account",
             "audience": audience,

@@ -54,6 +54,11 @@ impl Foresight {
         foresight
     }
 
+    /// Keeps those values of the plan's lookups of the caller that the apply job will not get.
+    pub fn retain_callers(&mut self, differs_at_apply: impl Fn(&str) -> bool) {
+        self.caller.retain(|value| differs_at_apply(value));
+    }
+
     /// One warning for each change that the apply job would refuse.
     pub fn warnings(&self, stack: &str, changes: &[Change]) -> Vec<Safe> {
         let (mut warnings, mut has_time) = (Vec::new(), false);
@@ -85,7 +90,8 @@ impl Foresight {
             if !personal.is_empty() {
                 warnings.push(format!(
                     "`{}` holds the identity that made this plan, in `{}`. The apply job has another identity, \
-                     so its plan will never match the approved one. Name the identity in the code instead.",
+                     so its plan will never match the approved one. Name the identity in the code instead or, \
+                     on Azure, give the subscription its `apply_object_id`.",
                     change.label,
                     personal.join("`, `")
                 ));

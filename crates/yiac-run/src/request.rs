@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
-use yiac_config::Disk;
+use yiac_config::{Disk, Refresh};
 use yiac_engine::Machine;
 use yiac_error::Error;
-use yiac_exec::{LocationCache, Phase, PlanMode, Progress, Session, Target, missing_secrets};
+use yiac_exec::{
+    LocationCache, Phase, PlanMode, Progress, Scope, Session, Target, missing_secrets,
+};
 use yiac_gates::Policies;
 use yiac_host::Host;
 use yiac_repo::Consumer;
@@ -19,6 +21,8 @@ pub struct Request<'a> {
     pub progress: &'a dyn Progress,
     pub stacks: Vec<usize>,
     pub jobs: Option<usize>,
+    /// In place of each stack's own setting.
+    pub refresh: Option<Refresh>,
     pub policy_dirs: &'a [PathBuf],
     pub break_glass: Option<&'a str>,
 }
@@ -58,6 +62,7 @@ impl<'a> Request<'a> {
             .iter()
             .map(|&at| Target {
                 mode,
+                refresh: self.refresh.map_or(Scope::AsSet, Scope::Chosen),
                 previous_location: previous_location(at),
                 ..Target::new(self.consumer, at)
             })

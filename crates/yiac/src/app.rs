@@ -141,6 +141,7 @@ impl App {
             progress: &self.progress,
             stacks,
             jobs: None,
+            refresh: None,
             policy_dirs: &[],
             break_glass: None,
         }
@@ -161,6 +162,7 @@ impl App {
     pub fn plan_request<'r>(&'r self, planning: &'r Planning) -> Result<Request<'r>, Error> {
         Ok(Request {
             jobs: planning.jobs.count,
+            refresh: planning.refresh.map(Into::into),
             policy_dirs: &planning.policies.dirs,
             ..self.engine_request(&planning.selection.selectors)?
         })

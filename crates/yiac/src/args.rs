@@ -66,6 +66,24 @@ pub struct Planning {
     pub policies: PolicyDirs,
     #[command(flatten)]
     pub jobs: Jobs,
+    /// What to read from the cloud; changed sees no drift in the rest [default: the stack's `refresh` setting]
+    #[arg(long, value_enum)]
+    pub refresh: Option<Refresh>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Refresh {
+    All,
+    Changed,
+}
+
+impl From<Refresh> for yiac_config::Refresh {
+    fn from(refresh: Refresh) -> Self {
+        match refresh {
+            Refresh::All => Self::All,
+            Refresh::Changed => Self::Changed,
+        }
+    }
 }
 
 #[derive(Args)]

@@ -49,6 +49,9 @@ pub struct Azure {
     pub plan_client_id: Option<String>,
     /// The identity that applies.
     pub apply_client_id: Option<String>,
+    /// The object ID of the identity that applies, for code that looks up its caller.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub apply_object_id: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -52,6 +52,8 @@ pub struct Settings {
     pub id: Option<String>,
     /// An `age` public key, to which a state that cannot be saved is encrypted.
     pub recovery_key: Option<String>,
+    /// What a reviewed plan refreshes. `changed` is faster, and sees no drift in the rest of the stack.
+    pub refresh: Refresh,
     /// Known drift, and where drift is tracked.
     pub drift: DriftSettings,
     #[serde(flatten)]
@@ -69,6 +71,14 @@ pub struct Workflow {
     pub iac_shared_module_ref: Option<String>,
     /// The default runner. The IAC_RUNNER variable overrides it.
     pub iac_runner: String,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Refresh {
+    #[default]
+    All,
+    Changed,
 }
 
 /// The strictest first.

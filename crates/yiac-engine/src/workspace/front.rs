@@ -18,6 +18,7 @@ pub(super) struct Fronted {
     pub replaces_install: bool,
     /// The state may have types that the code no longer names.
     pub types_in_state: BTreeSet<String>,
+    pub skipped_refreshes: usize,
 }
 
 impl Fronted {
@@ -59,7 +60,12 @@ impl Workspace {
         self.fronted.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn has_front(&self) -> bool {
+    /// How many objects the last plan took as the state has them, whether or not it failed.
+    pub fn skipped_refreshes(&self) -> usize {
+        self.fronted().skipped_refreshes
+    }
+
+    pub(super) fn has_front(&self) -> bool {
         !self.fronted().packages.is_empty()
     }
 

@@ -29,8 +29,6 @@ pub enum StateLocking {
 pub struct SavedPlan {
     /// Whether it may change or warn of anything.
     pub is_worth_reading: bool,
-    /// How many objects were taken as the state has them.
-    pub skipped_refreshes: usize,
     /// The values in its lookups of the caller that are the apply identity's.
     pub apply_identity: BTreeSet<String>,
 }
@@ -68,6 +66,7 @@ impl Workspace {
             ..Needs::providers()
         };
         let (mut output, outcome) = self.run_or_leave_front(&args, needs).await?;
+        self.fronted().skipped_refreshes = outcome.skipped_refreshes;
         // A warning may quote a secret that only the plan marks as one.
         let has_warnings = !output.warnings.is_empty();
         self.keep_warnings(&mut output);
@@ -78,7 +77,6 @@ impl Workspace {
         };
         Ok(SavedPlan {
             is_worth_reading,
-            skipped_refreshes: outcome.skipped_refreshes,
             apply_identity: outcome.apply_identity,
         })
     }

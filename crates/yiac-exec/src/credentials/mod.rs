@@ -108,6 +108,7 @@ impl<'a> Credentials<'a> {
         if let Some(token) = &grant.token {
             area.secrets.add(token.expose_secret());
         }
+        area.workspace.callers.extend(grant.caller);
         for (name, value) in grant.variables {
             area.secrets.add_variable(name, &value);
             area.set_env(name, value);

@@ -3,7 +3,7 @@
 mod generate;
 
 use yiac_config::Diagnostic;
-use yiac_engine::{Launcher, PlanMode, State};
+use yiac_engine::{Fronting, Launcher, PlanMode, State, StateLocking};
 use yiac_error::Error;
 use yiac_stack::{Code, ExistingStack};
 
@@ -27,6 +27,10 @@ impl<'t> Driver<'t> for TerragruntUnit<'t> {
             return Err(Error::Input(vec![Diagnostic::new(at, message, help)]).into());
         }
         own_folder::sign_in(session, target, self.0, area).await?;
+        // A hook inherits the engine's environment, so an engine that it ran would take the front's providers for its own.
+        if session.locking() == StateLocking::Locked && has_hooks(session, target, self.0)? {
+            area.workspace.engine.fronting = Fronting::Off;
+        }
         let launcher = launcher(session, target, area).await?;
         own_folder::enter(session, target, self.0, launcher, area).await
     }
@@ -49,6 +53,20 @@ impl<'t> Driver<'t> for TerragruntUnit<'t> {
         let launcher = launcher(session, &target, reader.area_mut()).await?;
         own_folder::visit(session, self.0, launcher, reader, reader_code).await
     }
+}
+
+/// Whether any file that configures the unit mentions one of Terragrunt's hooks.
+fn has_hooks(session: &Session, target: &Target, unit: &ExistingStack) -> Result<bool, Error> {
+    let top = target.consumer.on_disk(session.host)?;
+    let mentions_one = |text: String| {
+        ["before_hook", "after_hook", "error_hook"]
+            .iter()
+            .any(|it| text.contains(it))
+    };
+    let own = unit.files.keys().filter(|path| path.contains(".hcl"));
+    let mut texts = own.flat_map(|path| std::fs::read_to_string(top.join(path)));
+    // Those of a unit that was not read whole, or that comes from elsewhere, are not known.
+    Ok(unit.doubt.is_some() || unit.generated.is_some() || texts.any(mentions_one))
 }
 
 /// Terragrunt, once the units that `target` needs are in place.

@@ -1,24 +1,47 @@
 //! The one plan function, which every command and every job calls.
 
+mod refresh;
 mod state_only;
 
 use backon::{ExponentialBuilder, Retryable};
+use yiac_config::Refresh;
 use yiac_engine::{PlanMode, StateLocking};
 use yiac_error::{Error, stop};
 use yiac_plan::{Plan, Safe, StackReport, Status};
 
 use crate::state::{check_planned_workspace, check_relocation, doubt_adoption};
 use crate::{
-    Failure, Goal, Opened, Planned, Prepared, Session, Target, Tenants, drift, explain, hooks,
-    ownership, quota,
+    Failure, Goal, Opened, Planned, Prepared, Scope, Session, Target, Tenants, drift, explain,
+    hooks, ownership, quota,
 };
 
+pub(crate) use refresh::Unrefreshed;
 pub(crate) use state_only::StateOnly;
 
 /// Two more tries after a transient failure: after one second, and after two.
 const RETRIES: ExponentialBuilder = ExponentialBuilder::new().with_max_times(2);
 
-pub(crate) async fn plan<'t>(session: &Session<'_>, target: Target<'t>) -> Planned<'t> {
+pub(crate) async fn plan<'t>(session: &Session<'_>, mut target: Target<'t>) -> Planned<'t> {
+    let (mut report, mut saved) = plan_patiently(session, &target).await;
+    // The approved plan may have seen drift that this one did not look for.
+    if let Scope::Approved(approved) = target.refresh
+        && saved.as_ref().is_some_and(|it| it.skipped_refreshes() > 0)
+        && (report.status != approved.status || report.approval_key() != approved.approval_key())
+    {
+        drop(saved);
+        session.say(target.id(), "refreshing everything");
+        target.refresh = Scope::Chosen(Refresh::All);
+        (report, saved) = plan_patiently(session, &target).await;
+    }
+    session.finish(&report);
+    Planned::new(target, report, saved)
+}
+
+/// Tries again after a passing failure. Whatever stops the stack is in the report.
+async fn plan_patiently<'t>(
+    session: &Session<'_>,
+    target: &Target<'t>,
+) -> (StackReport, Option<Prepared<'t>>) {
     let mut blank = StackReport::new(target.id());
     if let Ok(resolved) = target.resolved() {
         (blank.production, blank.state) = (resolved.production, resolved.backend.location());
@@ -28,11 +51,11 @@ pub(crate) async fn plan<'t>(session: &Session<'_>, target: Target<'t>) -> Plann
         .graph
         .fingerprint(target.at)
         .unwrap_or_default();
-    blank.loosened = session.gates().loosened(&target);
-    blank.hooks = hooks::of(&target);
+    blank.loosened = session.gates().loosened(target);
+    blank.hooks = hooks::of(target);
     let attempt = || async {
         let mut report = blank.clone();
-        match try_plan(session, &target, &mut report).await {
+        match try_plan(session, target, &mut report).await {
             Ok(saved) => Ok((report, saved)),
             Err(failure) => Err((report, failure)),
         }
@@ -42,12 +65,10 @@ pub(crate) async fn plan<'t>(session: &Session<'_>, target: Target<'t>) -> Plann
         .when(|(_, failure)| failure.is_transient)
         .notify(|_, _| session.say(target.id(), "trying again after a passing failure"))
         .await;
-    let (report, saved) = outcome.unwrap_or_else(|(mut report, failure)| {
+    outcome.unwrap_or_else(|(mut report, failure)| {
         stop(&mut report, &failure.error);
         (report, None)
-    });
-    session.finish(&report);
-    Planned::new(target, report, saved)
+    })
 }
 
 /// Fills in `report`, and gives the stack if it holds a whole saved plan.
@@ -146,6 +167,9 @@ async fn review(session: &Session<'_>, stack: &Prepared<'_>, plan: Plan, report:
         report.notes = explain::rename_hints(&plan.changes);
     }
     report.notes.extend_from_slice(stack.notes());
+    if stack.skipped_refreshes() > 0 && !matches!(target.refresh, Scope::Approved(_)) {
+        report.notes.push(refresh::note(stack.skipped_refreshes()));
+    }
     if target.mode == PlanMode::Normal {
         report.reads = stack.inputs().reads().to_vec();
     }

@@ -36,7 +36,7 @@ fn present(state: &State) -> impl Iterator<Item = Instance<'_>> {
 }
 
 /// An address less its instance keys, as a state names a dependency.
-fn resource_of(address: &str) -> String {
+pub(super) fn resource_of(address: &str) -> String {
     let (mut resource, mut characters) = (String::new(), address.chars());
     let (mut is_in_key, mut is_quoted) = (false, false);
     while let Some(character) = characters.next() {

@@ -1,16 +1,16 @@
 //! A stack that has all that a plan needs.
 
-use yiac_engine::{PlanJson, PlanMode, ROOT_FILE, State, StateLocking, Workspace};
+use yiac_engine::{PlanJson, PlanMode, ROOT_FILE, SavedPlan, State, StateLocking, Workspace};
 use yiac_error::Error;
 use yiac_plan::{Plan, Redactor, Safe, Secrets, Warning};
 use yiac_stack::Code;
 
 use crate::driver::Loaded;
 use crate::inputs::Inputs;
-use crate::plan::StateOnly;
+use crate::plan::{StateOnly, Unrefreshed};
 use crate::redaction::learn_remote_states;
 use crate::state::Stored;
-use crate::{Failure, Goal, Opened, Session, Target, explain};
+use crate::{Failure, Goal, Opened, Phase, Session, Target, explain};
 
 pub struct Prepared<'t> {
     opened: Opened<'t>,
@@ -18,11 +18,13 @@ pub struct Prepared<'t> {
     inputs: Inputs,
     /// What its plans have had to say beyond their changes.
     notes: Vec<Safe>,
+    unrefreshed: Unrefreshed,
 }
 
 impl<'t> Prepared<'t> {
     pub(super) fn new(opened: Opened<'t>, loaded: Loaded<'t>) -> Self {
         Self {
+            unrefreshed: Unrefreshed::of(&opened),
             opened,
             code: loaded.code,
             inputs: loaded.inputs,
@@ -76,19 +78,8 @@ impl<'t> Prepared<'t> {
         }
         let target = self.target().clone();
         session.say(target.id(), "planning");
-        let has_changes = match self
-            .workspace()
-            .plan(target.mode, locking, &Default::default())
-            .await
-        {
-            Ok(saved) => saved.is_worth_reading,
-            Err(error) => {
-                // The error may quote what a data source gave, which the failed plan holds.
-                let json = self.show().await.unwrap_or_default();
-                json.add_secrets_to(self.secrets_mut()).await;
-                return Err(self.explain(session, &error));
-            }
-        };
+        let (saved, shown) = self.run_plan(session, locking).await?;
+        let has_changes = saved.is_worth_reading;
         let state_only = match (target.goal, target.mode) {
             (Goal::Change, PlanMode::Normal) => StateOnly::of(self.workspace(), has_changes).await,
             // A drift scan is about the cloud, which such changes do not touch, and a destroy leaves no state.
@@ -102,14 +93,19 @@ impl<'t> Prepared<'t> {
         if !has_changes && state_only.is_none() && !is_read_even_if_unchanged {
             return Ok(Some(Plan::default()));
         }
-        let json = self
-            .show()
-            .await
-            .map_err(|error| self.explain(session, &error))?;
+        let json = match shown {
+            Some(json) => json,
+            None => self.show(session).await?,
+        };
+        self.learn_remote_states(&json).await;
         let mut plan = json
             .read(self.secrets_mut())
             .await
             .map_err(|error| Error::failed(error, ""))?;
+        // Only a plan job signs in as another than the apply will.
+        let is_plan_job = session.host.in_ci() && session.credentials().phase() == Phase::Plan;
+        plan.foresight
+            .retain_callers(|value| is_plan_job && !saved.apply_identity.contains(value));
         if let Some(state_only) = state_only {
             state_only.add_to(&mut plan, |address| self.label(address));
         }
@@ -117,12 +113,53 @@ impl<'t> Prepared<'t> {
         Ok(Some(plan))
     }
 
-    /// The saved plan, once the secrets of the other states that it reads are learned.
-    async fn show(&mut self) -> Result<PlanJson, yiac_engine::Error> {
-        let json = self.workspace().show().await?;
-        let notes = learn_remote_states(self.opened.area_mut(), &json.remote_states().await).await;
+    /// Plans until all that the plan touches was refreshed. Gives its JSON too, if that had to be read.
+    async fn run_plan(
+        &mut self,
+        session: &Session<'_>,
+        locking: StateLocking,
+    ) -> Result<(SavedPlan, Option<PlanJson>), Failure> {
+        loop {
+            let (mode, unrefreshed) = (self.target().mode, self.unrefreshed.keys());
+            let saved = match self.workspace().plan(mode, locking, unrefreshed).await {
+                Ok(saved) => saved,
+                Err(error) => {
+                    // A condition may have failed on a value that is out of date.
+                    if self.skipped_refreshes() > 0 && self.unrefreshed.clear() {
+                        continue;
+                    }
+                    // The error may quote what a data source gave, which the failed plan holds.
+                    if let Some(json) = self.workspace().show_failed().await {
+                        self.learn_remote_states(&json).await;
+                        json.add_secrets_to(self.secrets_mut()).await;
+                    }
+                    return Err(self.explain(session, &error));
+                }
+            };
+            if self.skipped_refreshes() == 0 || !saved.is_worth_reading {
+                return Ok((saved, None));
+            }
+            let json = self.show(session).await?;
+            if !self.unrefreshed.remove_touched(&json).await {
+                return Ok((saved, Some(json)));
+            }
+        }
+    }
+
+    /// How many objects its last plan took as the state has them.
+    pub(crate) fn skipped_refreshes(&self) -> usize {
+        self.workspace().skipped_refreshes()
+    }
+
+    async fn show(&self, session: &Session<'_>) -> Result<PlanJson, Failure> {
+        let json = self.workspace().show().await;
+        json.map_err(|error| self.explain(session, &error))
+    }
+
+    /// Learns the secrets of the other states that a plan reads.
+    async fn learn_remote_states(&mut self, plan: &PlanJson) {
+        let notes = learn_remote_states(self.opened.area_mut(), &plan.remote_states().await).await;
         self.notes.extend(notes);
-        Ok(json)
     }
 
     /// The warnings of the last plan or apply. Its secrets must have been learned by now.
