@@ -10,7 +10,7 @@ use crate::repo::{Repo, assert_has};
 fn files(repo: &Repo, all: &[(&str, &str)]) {
     let entry = |(name, content): &(&str, &str)| {
         (
-            *name,
+            name.to_string(),
             json!({ "filename": repo.beside(name), "content": content }),
         )
     };
