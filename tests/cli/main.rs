@@ -31,6 +31,7 @@ mod front;
 mod functions;
 mod gates;
 mod graph;
+mod hooks;
 mod identity;
 mod ignored;
 mod imports;
@@ -72,6 +73,7 @@ mod terragrunt;
 mod unique_names;
 mod warnings;
 mod workflows;
+mod workspaces;
 
 use serde_json::{Value, json};
 use yiac_test::{Outcome, Sandbox};

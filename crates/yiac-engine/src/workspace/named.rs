@@ -10,9 +10,12 @@ use crate::{Engine, Error, Message};
 const VARIABLE: &str = "TF_WORKSPACE";
 const DEFAULT: &str = "default";
 
+/// The engine for `init` and `workspace`. Terragrunt keeps the variable, and `wrap_engine` takes it away.
 fn in_default(engine: &Engine) -> Engine {
     let mut engine = engine.clone();
-    engine.env.remove(OsStr::new(VARIABLE));
+    if !engine.is_under_terragrunt() {
+        engine.env.remove(OsStr::new(VARIABLE));
+    }
     engine
 }
 
@@ -23,11 +26,30 @@ impl Workspace {
     }
 
     /// Has every later command run in the stack's workspace.
-    pub(super) fn choose_workspace(&mut self) {
-        self.engine = in_default(&self.engine);
-        if let Some(name) = self.chosen().map(str::to_owned) {
-            self.engine.env.insert(VARIABLE.into(), name.into());
+    pub(super) fn choose_workspace(&mut self) -> Result<(), Error> {
+        self.engine.env.remove(OsStr::new(VARIABLE));
+        let Some(name) = self.chosen().map(str::to_owned) else {
+            return Ok(());
+        };
+        self.engine.env.insert(VARIABLE.into(), name.into());
+        if self.engine.is_under_terragrunt() {
+            self.wrap_engine()?;
         }
+        Ok(())
+    }
+
+    /// Terragrunt needs the workspace's name for every command, to read the unit's dependencies. So it gets a script
+    /// in place of the engine, which runs `init` and `workspace` without that name.
+    fn wrap_engine(&mut self) -> Result<(), Error> {
+        let real = self.engine.binary.to_string_lossy().replace('\'', r"'\''");
+        let script = format!(
+            "#!/bin/sh\ncase $1 in init | workspace) unset {VARIABLE} ;; esac\nexec '{real}' \"$@\"\n"
+        );
+        let name = self.engine.binary.file_name().unwrap_or_default();
+        let path = self.private.path().join("bin").join(name);
+        crate::write_whole(&path, script.as_bytes(), 0o500)?;
+        self.engine.binary = path;
+        Ok(())
     }
 
     async fn run_in_default(&self, args: &[&str]) -> Result<Output, Error> {
@@ -43,24 +65,8 @@ impl Workspace {
         engine: &Engine,
         flags: &[&str],
     ) -> Result<bool, Error> {
-        let (in_default, args) = (in_default(engine), engine.init_args(flags));
-        if self.chosen().is_none() {
-            return self.fetch_on(&in_default, &args).await.map(|()| true);
-        }
-        // A unit may need its dependencies' outputs even for `init`, and those are in its own workspace.
-        if self.engine.is_under_terragrunt() {
-            let Err(error) = self.fetch_on(engine, &args).await else {
-                return Ok(true);
-            };
-            let is_missing = self.fetch_on(&in_default, &args).await.is_ok()
-                && self.has_chosen().await.is_ok_and(|exists| !exists);
-            return if is_missing { Ok(false) } else { Err(error) };
-        }
-        self.fetch_on(&in_default, &args).await?;
-        self.has_chosen().await
-    }
-
-    async fn has_chosen(&self) -> Result<bool, Error> {
+        self.fetch_on(&in_default(engine), &engine.init_args(flags))
+            .await?;
         let Some(name) = self.chosen() else {
             return Ok(true);
         };

@@ -29,7 +29,7 @@ impl Workspace {
             .map(|it| LockFileGuard::of(it, self.engine.flavor))
             .collect::<Result<_, _>>()?;
         (self.place, self.engine.cwd) = (Some(place), None);
-        self.choose_workspace();
+        self.choose_workspace()?;
         self.front_locked_providers().await;
         self.is_workspace_missing = !self.init_own_folder().await?;
         if self.engine.is_under_terragrunt() {
