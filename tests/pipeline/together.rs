@@ -219,6 +219,38 @@ fn a_value_that_moves_although_its_plan_said_not_costs_its_readers_a_round_and_a
 }
 
 #[test]
+fn what_a_data_source_finds_after_an_earlier_apply_is_planned_and_approved_anew() {
+    let repo = fickle();
+    let edit = |word: &str, own: &str| {
+        let net = format!(
+            "fickle: {{a: {{word: {word}}}}}\nresource.terraform_data: {{base: {{input: fixed}}}}"
+        );
+        repo.stack("lab/dev/net", &net);
+        layer(&repo, "dev/app", Some("dev/net"), own);
+        let lookup = format!(
+            "  seen: {{input: !ref data.local_file.seen.content}}\ndata.local_file: {{seen: {{filename: {:?}}}}}\n",
+            repo.beside("seen")
+        );
+        let path = "environments/lab/dev/app/resources.yaml";
+        repo.write(path, repo.read(path) + &lookup);
+        repo.push()
+    };
+    let applied = "dev/app applied, dev/net applied";
+    edit("one", "one").play().ends(0, applied);
+
+    // It seems unchanged, so no apply job would look at it.
+    edit("two", "one").play().ends(0, applied);
+    assert_eq!(repo.applied("dev/app"), "fixed one two");
+
+    let mut run = edit("three", "three").until_approval();
+    assert!(!run.summary.contains("waiting"), "{}", run.summary);
+    run.approve().apply();
+    assert_eq!(repo.applied("dev/app"), "fixed one two");
+    run.plan(2).play_from(2).is_green().ends(0, applied);
+    assert_eq!(repo.applied("dev/app"), "fixed three three");
+}
+
+#[test]
 fn the_shipped_workflows_run_the_round_that_an_apply_job_asks_for() {
     let repo = fickle();
     repo.write(

@@ -94,6 +94,13 @@ impl State {
         secrets.learn_state(&self.0);
     }
 
+    /// The type of each data source that the last apply read.
+    pub fn data_source_types(&self) -> impl Iterator<Item = &str> {
+        let resources = self.0["resources"].as_array().into_iter().flatten();
+        let sources = resources.filter(|it| it["mode"] == "data" && !it["instances"][0].is_null());
+        sources.filter_map(|it| it["type"].as_str())
+    }
+
     /// The other states that its `terraform_remote_state` data sources read.
     pub fn remote_states(&self) -> Vec<RemoteState> {
         RemoteState::in_state(&self.0)

@@ -30,7 +30,7 @@ pub(crate) enum Outlook<'a> {
 pub(crate) enum Delay {
     /// The other stack has yet to apply.
     Follows,
-    /// Only `after` or `depends_on` links the two, so there is no telling what it takes from the other.
+    /// There is no telling what it takes from the other.
     Unseen,
     /// The other's plan changes a value that it reads.
     Reads,
@@ -190,10 +190,19 @@ impl<'a> Outlooks<'a> {
         }
     }
 
-    /// The order around a deleted stack is our own doing, and hides nothing that a plan reads.
+    /// Whether the stack may take something from `need` that no `Read` tells of.
     fn is_link_unseen(&self, at: usize, need: usize) -> bool {
-        let is_deleted = |at: usize| self.stack(at).deleted_at.is_some();
-        !is_deleted(at) && !is_deleted(need) && self.reads(at, need).next().is_none()
+        // The order around a deleted stack is our own doing, and hides nothing that a plan reads.
+        if [at, need]
+            .iter()
+            .any(|it| self.stack(*it).deleted_at.is_some())
+        {
+            return false;
+        }
+        // An apply job would notice a new answer, but it plans only the stacks that have changes.
+        let own = &self.words[at].report;
+        let is_unchecked = own.has_lookups && own.status == Status::Unchanged;
+        is_unchecked || self.reads(at, need).next().is_none()
     }
 
     /// Whether `need` came in sync after the plan at `at` was made, in a way that the plan did not allow for.

@@ -56,6 +56,9 @@ pub struct StackReport {
     pub state: String,
     pub fingerprint: Fingerprint,
     pub reads: Vec<Read>,
+    /// Whether it has a data source whose answer another stack's apply could change.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_lookups: bool,
     #[serde(default, skip_serializing_if = "Objects::is_empty")]
     pub objects: Objects,
     /// Its part of a drift scan, until `settle_additions` has compared all the parts.

@@ -2,6 +2,7 @@
 
 mod from_existing;
 mod from_yaml;
+mod lookups;
 
 use std::collections::BTreeSet;
 
@@ -11,6 +12,7 @@ use yiac_types::StackId;
 
 pub(crate) use from_existing::read_existing_stacks;
 pub(crate) use from_yaml::read_yaml_stacks;
+pub(crate) use lookups::has_lookups;
 
 #[derive(Default)]
 pub(crate) struct Inputs {
