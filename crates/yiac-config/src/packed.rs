@@ -52,6 +52,11 @@ impl PackedNode {
         self.take_node(&mut &*self.bytes)
     }
 
+    /// Equal for two nodes only if their values are.
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     fn take_node(&self, bytes: &mut &[u8]) -> Node {
         let (head, source, range): (NodeHead, usize, _) = take(bytes);
         let mut child = || self.take_node(bytes);

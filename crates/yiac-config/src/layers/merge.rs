@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::resolve::KnownSettings;
 use crate::expand::{Vars, find_cycle};
 use crate::{Diagnostic, Kind, Node, accounts};
 
@@ -13,6 +14,7 @@ pub(crate) struct Layered {
     pub marked: BTreeSet<String>,
     /// The `vars` setting, which never merges, and so is not in `node`.
     pub vars: Vars,
+    pub known: KnownSettings,
 }
 
 impl Layered {
@@ -24,6 +26,7 @@ impl Layered {
             },
             marked: BTreeSet::new(),
             vars: Vars::default(),
+            known: KnownSettings::default(),
         };
         overlay(nothing, lowest)
     }
@@ -50,6 +53,7 @@ pub(crate) fn overlay(
         node: mut base,
         mut marked,
         mut vars,
+        known,
     }: Layered,
     layer: &Node,
 ) -> Layered {
@@ -78,6 +82,7 @@ pub(crate) fn overlay(
         node: base,
         marked,
         vars,
+        known,
     }
 }
 

@@ -1,6 +1,7 @@
 //! Turns the merged layers into typed settings, and works out what follows from them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::SHAPE;
 use super::merge::{Layered, storage};
@@ -16,7 +17,7 @@ use crate::{
 /// A stack's settings, and what follows from them.
 #[derive(Debug)]
 pub struct Resolved {
-    pub settings: Box<Settings>,
+    pub settings: Arc<Settings>,
     pub backend: Backend,
     pub providers: BTreeMap<String, Provider>,
     pub accounts: Accounts,
@@ -39,6 +40,21 @@ impl Resolved {
             Some(node.span.clone())
         });
         found.last().unwrap_or_else(|| Span::file(CONFIG_FILE))
+    }
+}
+
+/// The settings that a repository's stacks have, each held once. Most stacks have those of their environment.
+#[derive(Clone, Default)]
+pub(crate) struct KnownSettings(Arc<Mutex<ByText>>);
+
+type ByText = HashMap<Box<[u8]>, Arc<Settings>>;
+
+impl KnownSettings {
+    /// `settings` must follow from `written` alone.
+    fn share(&self, written: &PackedNode, settings: Settings) -> Arc<Settings> {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let shared = known.entry(written.bytes().into());
+        shared.or_insert_with(|| Arc::new(settings)).clone()
     }
 }
 
@@ -96,6 +112,7 @@ pub(crate) fn resolve(
     Layered {
         node: mut merged,
         marked,
+        known,
         ..
     }: Layered,
     environment: &str,
@@ -152,13 +169,14 @@ pub(crate) fn resolve(
         .clone()
         .unwrap_or_else(|| environment.replace('/', "-"));
     let backend = backend.ok().filter(|_| errors.len() == before)?;
+    let written = PackedNode::new(&merged);
     Some(Resolved {
-        settings: Box::new(settings),
+        settings: known.share(&written, settings),
         backend,
         providers,
         accounts,
         production,
         github_environment,
-        written: PackedNode::new(&merged),
+        written,
     })
 }

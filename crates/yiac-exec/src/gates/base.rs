@@ -31,7 +31,7 @@ impl Gates<'_> {
                 .inherited
                 .resolve(target.stack().environment())
                 .into_iter()
-                .flat_map(|it| it.settings.gating.waivers);
+                .flat_map(|it| it.settings.gating.waivers.clone());
             own.gating
                 .waivers
                 .extend(above.filter(|waiver| !resolved.settings.gating.waivers.contains(waiver)));

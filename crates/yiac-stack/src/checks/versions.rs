@@ -10,8 +10,8 @@ use crate::{Catalog, Stack};
 
 pub(super) fn check(stack: &Stack, catalog: &Catalog) -> Vec<Diagnostic> {
     let mut errors = Vec::new();
-    for (key, block) in stack
-        .blocks
+    for (key, entry) in stack
+        .written
         .iter()
         .filter(|(key, _)| key.class == Class::Module)
     {
@@ -49,7 +49,7 @@ pub(super) fn check(stack: &Stack, catalog: &Catalog) -> Vec<Diagnostic> {
                 "add `override_versions: {{{name}: {{version: {version}, reason: {} needs it}}}}` to the settings",
                 key.kind
             );
-            errors.push(Diagnostic::new(&block.kind_span, message, help));
+            errors.push(Diagnostic::new(&entry.kind_span, message, help));
         }
     }
     errors

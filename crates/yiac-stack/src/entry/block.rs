@@ -36,8 +36,6 @@ pub(super) const OWN_KEYS: [&str; 6] = [
 /// One entry, lowered: a `module`, `resource` or `data` block of the root module.
 pub struct Block {
     pub span: Span,
-    /// Where its type is written.
-    pub kind_span: Span,
     /// The provider of the entry's type. A module's is not used.
     pub provider: String,
     arguments: PackedMap,
@@ -152,7 +150,6 @@ impl Lower<'_> {
         };
         Block {
             span: entry.span.clone(),
-            kind_span: entry.kind_span.clone(),
             provider,
             arguments: PackedMap::new(&arguments),
             meta,

@@ -90,7 +90,11 @@ impl StackGraph {
                     "{} {} has no `{prefix}{}`",
                     pin.source, pin.version, key.kind
                 );
-                found.error(Diagnostic::new(&block.kind_span, message, help));
+                found.error(Diagnostic::new(
+                    &self.stacks[at].written[key].kind_span,
+                    message,
+                    help,
+                ));
                 continue;
             };
             let written = block.provider_fields(entry);

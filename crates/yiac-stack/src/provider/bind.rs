@@ -8,6 +8,7 @@ use yiac_config::{Account, Accounts, Cloud, Diagnostic};
 use super::{Providers, is_provider, unpinned};
 use crate::address::implied;
 use crate::address::{Class, Key, identifier};
+use crate::entry::Entry;
 use crate::entry::block::Block;
 use crate::entry::lower::Scope;
 
@@ -25,6 +26,7 @@ impl Providers {
         scope: &Scope,
         accounts: &Accounts,
         key: &Key,
+        entry: &Entry,
         block: &mut Block,
     ) -> Vec<Diagnostic> {
         let needed: Vec<_> = match key.class {
@@ -61,7 +63,7 @@ impl Providers {
                 .find(|(name, provider)| is_provider(name, &provider.pin, local, source))
             else {
                 errors.push(unpinned(
-                    &block.kind_span,
+                    &entry.kind_span,
                     local,
                     source,
                     &mut self.0.keys(),
@@ -95,7 +97,7 @@ impl Providers {
                 {
                     let message = format!("nothing says which of `{list}` this goes to");
                     errors.push(Diagnostic::new(
-                        &block.kind_span,
+                        &entry.kind_span,
                         message,
                         format!("set `{default}`, or the entry's `account`"),
                     ));

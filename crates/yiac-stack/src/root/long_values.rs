@@ -21,7 +21,7 @@ type Files = BTreeMap<String, Arc<File>>;
 
 /// For each long template of a root, a short one that has the same value.
 #[derive(Clone, Default)]
-pub(super) struct LongValues(HashMap<String, String>);
+pub(super) struct LongValues(Arc<HashMap<String, String>>);
 
 impl LongValues {
     /// Adds the files that the short templates read to `files`.
@@ -38,7 +38,7 @@ impl LongValues {
                 _ => {}
             }
         }
-        Self(found)
+        Self(Arc::new(found))
     }
 
     /// The content of `main.tf.json`, whose lines are where they would be with the long templates.

@@ -65,11 +65,9 @@ pub(in crate::graph) fn compile(
             .iter()
             .for_each(|code| code.settle(&id, resolved));
         providers = Providers::configure(scope, at, resolved, pins, &mut errors);
-        errors.extend(
-            blocks
-                .iter_mut()
-                .flat_map(|(key, block)| providers.bind(scope, &resolved.accounts, key, block)),
-        );
+        errors.extend(blocks.iter_mut().flat_map(|(key, block)| {
+            providers.bind(scope, &resolved.accounts, key, &entries.all[key], block)
+        }));
         resolved.production |= providers
             .accounts(&resolved.accounts)
             .any(|account| account.production);
