@@ -67,6 +67,69 @@ fn what_a_function_makes_of_a_secret_stays_hidden_in_the_next_stack() {
 }
 
 #[test]
+fn what_a_function_makes_of_a_providers_copy_of_a_secret_stays_hidden() {
+    let entries = r#"
+resource.random_password:
+  made: {length: 20, special: false}
+resource.random_id:
+  tag: {byte_length: 4, prefix: !secret WORD}
+resource.terraform_data:
+  mixed: {input: {host: db.example.com, word: !ref resource.random_password.made.result}}
+  parts: {input: !fn {split: ["-", !secret WORD]}}
+"#;
+    let outputs = "
+outputs:
+  start: !fn {substr: [!ref resource.terraform_data.mixed.output.word, 0, 15]}
+  part: !ref resource.terraform_data.parts.output[1]
+  tag: !fn {strrev: [!ref resource.random_id.tag.hex]}
+  host: !fn {upper: [!ref resource.terraform_data.mixed.output.host]}
+  short: !fn {length: [!ref resource.random_id.tag.id]}
+";
+    let later = "  later: {input: !fn {substr: [!ref resource.random_id.tag.hex, 2, 12]}}";
+    for engine in ENGINES {
+        let repo = app(&[entries, outputs].concat());
+        repo.write(".env", "WORD=open-sesame-please").write(
+            "config.yaml",
+            format!("backend: {{type: local, key: lab}}\nengine: {engine}"),
+        );
+        repo.yiac("apply --yes").exits(0);
+        let shown = repo.yiac("output --format json").exits(0).stack(APP);
+        assert_eq!(
+            shown["outputs"],
+            json!({"host": "DB.EXAMPLE.COM", "short": 6})
+        );
+        assert_eq!(shown["withheld"], json!(["part", "start", "tag"]));
+        repo.stack(APP, &[entries, later, outputs].concat());
+        repo.yiac("plan")
+            .exits(0)
+            .says("Plan: 1 to create\n")
+            .never_says("sesame");
+    }
+}
+
+#[test]
+fn a_failed_call_quotes_its_argument_unless_that_may_be_made_from_a_secret() {
+    let repo = app("
+resource.terraform_data:
+  a: {input: !fn {cidrhost: [!fn {substr: [!secret WORD, 1, 10]}, 1]}}
+outputs:
+  c: !fn {parseint: [!fn {substr: [!secret WORD, 2, 10]}, 10]}");
+    repo.write(".env", "WORD=open-sesame-please")
+        .yiac("plan")
+        .exits(1)
+        .says("The call to `cidrhost` failed")
+        .says("The call to `parseint` failed")
+        .never_says("sesame");
+    repo.stack(
+        APP,
+        "resource.terraform_data: {a: {input: !fn {cidrhost: [no-range, 1]}}}",
+    )
+    .yiac("plan")
+    .exits(1)
+    .says("invalid CIDR address: no-range");
+}
+
+#[test]
 fn each_bad_call_is_one_error() {
     let repo = Sandbox::local();
     for (value, message) in [

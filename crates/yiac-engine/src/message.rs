@@ -12,6 +12,8 @@ pub struct Message {
     pub address: Option<EngineText>,
     /// The name of the `check` block that it comes from.
     pub check: Option<String>,
+    /// The function whose call failed.
+    pub function: Option<String>,
     /// File and line.
     pub range: Option<(String, usize)>,
     /// Whether it is what a provider printed as it crashed.
@@ -72,6 +74,9 @@ impl Message {
             check: block
                 .strip_prefix("check ")
                 .map(|name| name.trim_matches('"').to_owned()),
+            function: diagnostic["snippet"]["function_call"]["called_as"]
+                .as_str()
+                .map(str::to_owned),
             range: line.map(|line| {
                 (
                     text(&diagnostic["range"]["filename"]).to_owned(),

@@ -122,10 +122,14 @@ impl Explainer {
 
 fn problem(message: &Message, code: Option<&Code>, redactor: &Redactor) -> Problem {
     let source = Source::of(message, code, redactor);
-    let (summary, detail) = (
-        message.summary.redact(redactor),
-        message.detail.redact(redactor),
-    );
+    let summary = message.summary.redact(redactor);
+    // The engine quotes a bad argument, and redaction cannot recognise one that another function made from a secret.
+    let detail = match message.function.as_ref().filter(|_| source.may_read_secret) {
+        Some(function) => redactor.text(&format!(
+            "The call to `{function}` failed. The engine's reason is hidden, because it may quote a secret."
+        )),
+        None => message.detail.redact(redactor),
+    };
     let in_module = source
         .in_module
         .map(|file| format!("\n(in {file})"))

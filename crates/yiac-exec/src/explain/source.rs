@@ -15,6 +15,8 @@ pub(super) struct Source {
     pub inputs: Vec<Input>,
     /// A file and line that are not the consumer's own.
     pub in_module: Option<String>,
+    /// Whether it is YAML that may take a secret.
+    pub may_read_secret: bool,
 }
 
 impl Source {
@@ -48,6 +50,9 @@ impl Source {
         let is_meant = |name: &str| field.as_deref().is_none_or(|field| field == name);
         Self {
             subject,
+            may_read_secret: in_module.is_none()
+                && root.is_some()
+                && origin.as_ref().is_none_or(|it| it.may_read_secret),
             inputs: origin
                 .iter()
                 .flat_map(|it| inputs_of(it, &is_meant))

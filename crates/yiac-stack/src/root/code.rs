@@ -98,6 +98,7 @@ impl Code<'_> {
                 let (block, span) = blocks_around(address)
                     .find_map(|block| existing.blocks.get_key_value(block))?;
                 Some(Cow::Owned(Origin {
+                    may_read_secret: false,
                     entry: block.clone(),
                     span: span.clone(),
                     fields: Vec::new(),

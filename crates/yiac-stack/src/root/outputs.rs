@@ -26,6 +26,7 @@ impl StackGraph {
                 entry: key.to_string(),
                 span: output.span.clone(),
                 fields: Vec::new(),
+                may_read_secret: is_secret || !is_constant,
                 inputs: output
                     .inputs
                     .iter()

@@ -87,6 +87,9 @@ impl StackGraph {
                 span: span.clone(),
                 fields: Vec::new(),
                 inputs: Vec::new(),
+                may_read_secret: provider.uses.holds_secret()
+                    || !provider.uses.edges.is_empty()
+                    || !provider.uses.outputs.is_empty(),
             };
             root.origins.extend(
                 provider
@@ -183,6 +186,7 @@ impl StackGraph {
                     .map(|name| (name.key().to_owned(), name.span.clone()))
                     .collect(),
                 inputs: Origin::inputs_of(&written),
+                may_read_secret: self.tainted.contains(&(at, key.clone())),
             };
             root.origins.insert(key.address(), origin);
             let Some(module) = self

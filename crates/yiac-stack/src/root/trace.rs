@@ -13,6 +13,7 @@ pub struct Origin {
     pub fields: Vec<(String, Span)>,
     /// The inputs and variables that went into it, each with the field that took it.
     pub inputs: Vec<(String, Given)>,
+    pub may_read_secret: bool,
 }
 
 impl Origin {

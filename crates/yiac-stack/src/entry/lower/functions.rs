@@ -134,10 +134,12 @@ impl Lower<'_> {
             "jsonencode" | "yamlencode" => Shape::Document,
             _ => Shape::Json,
         };
+        let was_in_function = std::mem::replace(&mut self.in_function, true);
         let lowered: Vec<_> = items
             .iter()
             .map(|item| conform(item, &shape, name, self).to_hcl())
             .collect();
+        self.in_function = was_in_function;
         Some(Data::Code(format!("{name}({})", lowered.join(", "))))
     }
 

@@ -1,5 +1,6 @@
 //! Lowering checks a YAML value, and turns its tags and names into the engine's expressions.
 
+mod copies;
 mod functions;
 mod loops;
 mod names;
@@ -92,6 +93,8 @@ pub struct Lower<'a> {
     pub spreads: Spreads,
     /// How much `!file` has added so far.
     file_bytes: usize,
+    /// Whether the value at hand is an argument of a `!fn`.
+    in_function: bool,
 }
 
 impl<'a> Lower<'a> {
@@ -104,6 +107,7 @@ impl<'a> Lower<'a> {
             uses: Uses::default(),
             spreads: Spreads::default(),
             file_bytes: 0,
+            in_function: false,
         }
     }
 

@@ -138,8 +138,9 @@ impl Lower<'_> {
                 local_name(self.scope.ids[edge.stack], &edge.key, &attribute)
             ),
         };
+        let value = self.marked_if_copy(reach(value, rest), &edge, rest);
         self.uses.edges.push(edge);
-        Some(Data::Code(reach(value, rest)))
+        Some(Data::Code(value))
     }
 
     /// The expression for one of the `outputs` of another YAML stack.

@@ -1,0 +1,85 @@
+//! Marks a provider's copy of a secret before a function reads it.
+//!
+//! The engine marks what is made from a marked value, but a provider's computed copy of one has no mark. Redaction
+//! finds such a copy by its text, and a function would change that text.
+
+use yiac_config::{Kind, Node, Tag};
+
+use super::{Edge, Lower};
+use crate::address::Class;
+use crate::address::reference::{PathStep, Reference, reach, traversal};
+use crate::entry::block::OWN_KEYS;
+
+/// The attributes that say which object an entry is.
+const IDENTIFIERS: [&str; 3] = ["id", "arn", "name"];
+
+/// Whether `value` has a node for which `test` holds.
+fn holds(value: &Node, test: fn(&Node) -> bool) -> bool {
+    let mut found = false;
+    value.visit(&mut |node| found |= test(node));
+    found
+}
+
+fn is_call(node: &Node) -> bool {
+    matches!(node.kind, Kind::Tagged(Tag::Fn, _))
+}
+
+fn may_be_marked(node: &Node) -> bool {
+    match &node.kind {
+        Kind::Tagged(Tag::Secret, _) => true,
+        Kind::Tagged(Tag::Fn, call) => call.get("sensitive").is_some(),
+        // A test of a new object's ID would make the tested value unknown until the apply.
+        Kind::Tagged(Tag::Ref, target) => !Reference::parse(target.key()).is_some_and(
+            |it| matches!(&it.path[..], [PathStep::Name(name)] if IDENTIFIERS.contains(&name.as_str())),
+        ),
+        _ => false,
+    }
+}
+
+impl Lower<'_> {
+    /// `value`, which `edge` and `rest` lead to, marked if it repeats a marked argument of its entry.
+    pub(super) fn marked_if_copy(&self, value: String, edge: &Edge, rest: &[PathStep]) -> String {
+        let tests = self.copy_tests(&value, edge, rest).unwrap_or_default();
+        if tests.is_empty() {
+            return value;
+        }
+        // An index takes the marks of the one item that it picks, where a condition would take those of both results.
+        format!(
+            "[{value}, sensitive({value})][{} ? 1 : 0]",
+            tests.join(" || ")
+        )
+    }
+
+    /// The conditions under which `value` is a copy. A value from another stack is marked when it is read.
+    fn copy_tests(&self, value: &str, edge: &Edge, rest: &[PathStep]) -> Option<Vec<String>> {
+        let (key, attribute) = (&edge.key, edge.attribute.as_deref()?);
+        let is_mirror = key.kind == "terraform_data" && attribute == "output";
+        if edge.stack != self.stack || key.class == Class::Module {
+            return None;
+        }
+        (self.in_function || is_mirror).then_some(())?;
+        let body = self.scope.entries[edge.stack].all.get(key)?.body();
+        let argument = |name: &str| key.address() + &traversal(&[PathStep::Name(name.to_owned())]);
+        if is_mirror {
+            // A function's result may be a list or a map, whose parts redaction does not know either.
+            let input = body.get("input").filter(|it| holds(it, may_be_marked))?;
+            (self.in_function || holds(input, is_call)).then_some(())?;
+            let original = reach(argument("input"), rest);
+            return Some(vec![format!("issensitive(jsonencode({original}))")]);
+        }
+        if body.get(attribute).is_some() {
+            return None;
+        }
+        let given = body.pairs().iter().filter(|(name, given)| {
+            (name.key() == "name" || !OWN_KEYS.contains(&name.key()))
+                && matches!(given.kind, Kind::Tagged(..))
+                && holds(given, may_be_marked)
+        });
+        let test = |(name, _): &(Node, Node)| {
+            let text = format!("jsonencode({})", argument(name.key()));
+            let repeats = format!("strcontains(jsonencode({value}), trim({text}, \"\\\"\"))");
+            format!("(issensitive({text}) && nonsensitive(sensitive({repeats})))")
+        };
+        Some(given.map(test).collect())
+    }
+}
