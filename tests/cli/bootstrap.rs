@@ -5,12 +5,9 @@ use yiac_test::{Sandbox, Service, files};
 
 const GUID: &str = "12345678-1234-1234-1234-123456789abc";
 
-/// Every OIDC subject that the consumer's files trust.
-fn subjects(repo: &Sandbox) -> Vec<String> {
-    let text: String = files(&repo.root.join("environments"))
-        .iter()
-        .map(|file| repo.read(file))
-        .collect();
+/// Every OIDC subject that a stack trusts.
+fn subjects(repo: &Sandbox, stack: &str) -> Vec<String> {
+    let text = repo.yiac(&format!("render {stack}")).exits(0).stdout;
     text.split('"')
         .filter(|part| part.starts_with("repo:"))
         .map(str::to_owned)
@@ -28,7 +25,9 @@ fn aws_goes_from_nothing_to_remote_state_and_two_roles() {
         "--account 123456789012 --region eu-north-1 --owner-id 7 --repository-id 8 --branch trunk";
     repo.yiac(&format!("init --cloud aws {flags}"))
         .exits(0)
-        .never_says("Fill in")
+        .never_says("environments/aws/dev/common_vars.yaml:")
+        .never_says("config.yaml:")
+        .says("`<prod-storage>`, a name")
         .says("team/y-iac@");
     repo.write(
         ".env",
@@ -86,15 +85,7 @@ fn aws_goes_from_nothing_to_remote_state_and_two_roles() {
     ];
     for (role, policy, endings) in [
         ("plan", "/ReadOnlyAccess", &to_plan[..]),
-        (
-            "apply",
-            "/AdministratorAccess",
-            &[
-                "environment:aws-dev",
-                "environment:aws-staging",
-                "environment:aws-prod",
-            ],
-        ),
+        ("apply", "/AdministratorAccess", &["environment:aws-dev"]),
     ] {
         assert!(of_role(role, "aws_iam_role_policy_attachment", "policy_arn").ends_with(policy));
         let name = of_role(role, "aws_iam_role", "name");
@@ -145,7 +136,7 @@ fn with_no_flags_each_cloud_validates_and_trusts_nobody() {
             .says(if cloud == "github" {
                 "5 stacks,"
             } else {
-                "4 stacks,"
+                "6 stacks,"
             })
             .never_says("warning");
         let first = if cloud == "github" {
@@ -167,7 +158,7 @@ fn with_no_flags_each_cloud_validates_and_trusts_nobody() {
                 "{order}"
             );
         }
-        let subjects = subjects(&repo);
+        let subjects = subjects(&repo, &format!("{cloud}/dev/bootstrap"));
         assert!(subjects.contains(&format!(
             "repo:<owner>/<repository>:environment:{cloud}-dev"
         )));
@@ -181,6 +172,55 @@ fn with_no_flags_each_cloud_validates_and_trusts_nobody() {
             repo.read(".github/workflows/iac.yml")
                 .contains("uses: <owner>/y-iac/")
         );
+    }
+}
+
+#[test]
+fn whoever_approves_one_environment_of_a_starter_reaches_no_other() {
+    const NAMES: [&str; 3] = ["dev", "staging", "prod"];
+    let azure = format!("azure --subscription {GUID}");
+    for flags in [
+        "aws --account 123456789012",
+        &azure,
+        "gcp --project shop-dev",
+    ] {
+        let (repo, words) = (Sandbox::empty(), Vec::from_iter(flags.split(' ')));
+        let (cloud, devs_account) = (words[0], words[2]);
+        repo.yiac(&format!("init --cloud {flags}")).exits(0);
+        for name in NAMES {
+            let trusted = subjects(&repo, &format!("{cloud}/{name}/bootstrap"));
+            let environments: Vec<_> = (trusted.iter())
+                .filter_map(|it| Some(it.split_once(":environment:")?.1))
+                .collect();
+            assert_eq!(environments, [&format!("{cloud}-{name}"); 2]);
+            let root = repo
+                .yiac(&format!("render {cloud}/{name}/network"))
+                .exits(0);
+            assert_eq!(root.stdout.contains(devs_account), name == "dev", "{root}");
+            let has_own_storage = root.stdout.contains(&format!("<{name}-storage>"));
+            assert_eq!(has_own_storage, name != "dev", "{root}");
+        }
+    }
+    let repo = Sandbox::empty();
+    repo.yiac("init --cloud aws --account 123456789012")
+        .exits(0);
+    let prod = "environments/aws/prod/common_vars.yaml";
+    repo.edit(prod, "000000000002", "123456789012")
+        .yiac("validate")
+        .exits(2)
+        .says("`iac-infra-apply`, which is unique in the account");
+    // An organisation cannot be split, so none of its environments may go without reviewers.
+    let repo = Sandbox::empty();
+    repo.yiac("init --cloud github").exits(0);
+    repo.edit(
+        "config.yaml",
+        "common_tags:",
+        "approval: none\ncommon_tags:",
+    );
+    for name in NAMES {
+        repo.yiac(&format!("validate github/{name}/variables"))
+            .exits(2)
+            .says("production");
     }
 }
 
@@ -206,7 +246,7 @@ fn github_gives_the_ids_and_any_cloud_can_keep_its_state() {
         repo.yiac("validate").exits(0);
         assert!(repo.read("config.yaml").contains(backend));
         assert!(
-            subjects(&repo)
+            subjects(&repo, "github/dev/bootstrap")
                 .iter()
                 .any(|it| it.ends_with("/infra@4711:environment:github-dev"))
         );
@@ -279,10 +319,10 @@ fn the_grants_that_a_starter_offers_validate_once_uncommented_and_china_has_its_
                 line.to_owned()
             }
         };
-        let file = format!("environments/{cloud}/dev/bootstrap/resources.yaml");
+        let file = "blueprints/bootstrap/resources.yaml";
         repo.write(
-            &file,
-            repo.read(&file)
+            file,
+            repo.read(file)
                 .lines()
                 .map(|line| uncomment(line) + "\n")
                 .collect::<String>(),
@@ -309,13 +349,11 @@ fn the_azure_bootstrap_registers_container_apps_and_host_encryption() {
     ))
     .exits(0);
     // The provider sleeps for each of the other resources.
-    for file in ["resources", "graph"] {
-        std::fs::remove_file(
-            repo.root
-                .join(format!("environments/azure/dev/bootstrap/{file}.yaml")),
-        )
-        .unwrap();
-    }
+    repo.write(
+        "blueprints/bootstrap/resources.yaml",
+        "outputs: {storage: !var storage}",
+    )
+    .write("blueprints/bootstrap/graph.yaml", "");
     repo.write(".env", crate::client_secret())
         .yiac("apply azure/dev/bootstrap --yes")
         .exits(0);

@@ -278,7 +278,10 @@ fn an_apply_identity_is_bound_for_every_release_and_doctor_says_when_it_is_not()
         // What is left is on local state, so doctor reaches no storage.
         let cloud = flags.split(' ').next().unwrap();
         keep_dev(&repo, cloud);
-        repo.settings(&format!("{cloud}/dev"), "");
+        repo.settings(
+            &format!("{cloud}/dev"),
+            "use: {bootstrap: {with: {storage: state}}}",
+        );
         repo
     };
     let (aws, gcp, azure) = (
@@ -286,7 +289,7 @@ fn an_apply_identity_is_bound_for_every_release_and_doctor_says_when_it_is_not()
         "binding gcp_projects.dev",
         "binding subscriptions.dev",
     );
-    let bootstrap = |cloud: &str| format!("environments/{cloud}/dev/bootstrap/resources.yaml");
+    let bootstrap = "blueprints/bootstrap/resources.yaml";
 
     let repo = start("aws --account 123456789012");
     for (reference, status, text) in [
@@ -298,15 +301,15 @@ fn an_apply_identity_is_bound_for_every_release_and_doctor_says_when_it_is_not()
         finds(&doctor(&repo), &[(aws, status, text)]);
     }
     finds(
-        &doctor(repo.edit(&bootstrap("aws"), "@refs/tags/v*", "@*")),
+        &doctor(repo.edit(bootstrap, "@refs/tags/v*", "@*")),
         &[(aws, "warning", "is not bound")],
     );
     finds(
-        &doctor(repo.edit(&bootstrap("aws"), "job_workflow_ref", "actor")),
+        &doctor(repo.edit(bootstrap, "job_workflow_ref", "actor")),
         &[(aws, "warning", "is not bound")],
     );
     finds(
-        &doctor(repo.edit(&bootstrap("aws"), "iac-infra-apply", "another")),
+        &doctor(repo.edit(bootstrap, "iac-infra-apply", "another")),
         &[(aws, "warning", "not checked")],
     );
     finds(
@@ -327,7 +330,7 @@ fn an_apply_identity_is_bound_for_every_release_and_doctor_says_when_it_is_not()
     repo.yiac("pin next").exits(0);
     finds(&doctor(&repo), &[(gcp, "warning", "not checked")]);
     finds(
-        &doctor(repo.edit(&bootstrap("gcp"), "job_workflow_ref", "actor")),
+        &doctor(repo.edit(bootstrap, "job_workflow_ref", "actor")),
         &[(gcp, "warning", "is not bound")],
     );
 
@@ -335,7 +338,7 @@ fn an_apply_identity_is_bound_for_every_release_and_doctor_says_when_it_is_not()
     finds(&doctor(&repo), &[(azure, "warning", "is not bound")]);
     let subject = ":environment:azure-dev:job_workflow_ref:team/y-iac/.github/workflows/wave.yml@refs/tags/v1.0.0";
     finds(
-        &doctor(repo.edit(&bootstrap("azure"), ":environment:azure-dev", subject)),
+        &doctor(repo.edit(bootstrap, ":environment:azure-${yiac.env}", subject)),
         &[(azure, "ok", "")],
     );
     repo.yiac("pin v2.0.0").exits(0);

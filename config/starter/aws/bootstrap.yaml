@@ -1,7 +1,7 @@
-# What the pipeline needs: storage for state, and the roles that it plans and applies with.
+# What the pipeline needs in one account: storage for state, and the roles that it plans and applies with.
 aws_s3_bucket:
   state:
-    name: {{storage}}
+    name: !var storage
 
 # An account holds this issuer once. If yours has it, delete this entry, and below write
 # `provider_arn: ARN` in place of each `provider_name: github`.
@@ -24,10 +24,10 @@ aws_iam_role:
     #     Statement:
     #       - Effect: Allow
     #         Action: secretsmanager:GetSecretValue
-    #         Resource: arn:{{partition}}:secretsmanager:{{region}}:{{account}}:secret:NAME-??????
+    #         Resource: !sub "arn:{{partition}}:secretsmanager:{{region}}:{{own_account}}:secret:NAME-??????"
     #       - Effect: Allow
     #         Action: kms:Decrypt
-    #         Resource: arn:{{partition}}:kms:{{region}}:{{account}}:key/KEY-ID
+    #         Resource: !sub "arn:{{partition}}:kms:{{region}}:{{own_account}}:key/KEY-ID"
     trusted_oidc:
       - provider_name: github
         audiences: *audiences
@@ -50,9 +50,5 @@ aws_iam_role:
         refused_claims:
           job_workflow_ref: ["*@*@*"] # A branch whose name imitates a tag.
         subjects:
-          - "{{by_name}}:environment:{{cloud}}-dev"
-          - "{{by_name}}:environment:{{cloud}}-staging"
-          - "{{by_name}}:environment:{{cloud}}-prod"
-          - "{{by_id}}:environment:{{cloud}}-dev"
-          - "{{by_id}}:environment:{{cloud}}-staging"
-          - "{{by_id}}:environment:{{cloud}}-prod"
+          - !sub "{{by_name}}:environment:{{cloud}}-{{applier}}"
+          - !sub "{{by_id}}:environment:{{cloud}}-{{applier}}"

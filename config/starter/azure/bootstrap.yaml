@@ -1,4 +1,4 @@
-# What the pipeline needs: storage for state, and the identities that it plans and applies with.
+# What the pipeline needs in one account: storage for state, and the identities that it plans and applies with.
 azurerm_resource_group:
   bootstrap:
     name: {{name}}
@@ -6,7 +6,7 @@ azurerm_resource_group:
 
 azurerm_storage_account:
   state:
-    name: {{storage}}
+    name: !var storage
     resource_group_name: bootstrap
     # Hosted runners come from anywhere. The account has no keys, so every request needs an Entra role.
     public_network_access_enabled: true
@@ -32,12 +32,8 @@ azurerm_user_assigned_identity:
     name: {{name}}-apply
     resource_group_name: bootstrap
     federated_credentials:
-      dev: {subject: "{{by_name}}:environment:{{cloud}}-dev"}
-      dev-by-id: {subject: "{{by_id}}:environment:{{cloud}}-dev"}
-      staging: {subject: "{{by_name}}:environment:{{cloud}}-staging"}
-      staging-by-id: {subject: "{{by_id}}:environment:{{cloud}}-staging"}
-      prod: {subject: "{{by_name}}:environment:{{cloud}}-prod"}
-      prod-by-id: {subject: "{{by_id}}:environment:{{cloud}}-prod"}
+      !sub "{{applier}}": {subject: !sub "{{by_name}}:environment:{{cloud}}-{{applier}}"}
+      !sub "{{applier}}-by-id": {subject: !sub "{{by_id}}:environment:{{cloud}}-{{applier}}"}
 
 azurerm_role_assignment:
   plan-reads: {identity_name: plan, subscription: true, role_definition_name: Reader}
@@ -52,8 +48,8 @@ azurerm_role_assignment:
 # so remove those for services that you do not use.
 resource.azurerm_role_definition:
   refresh:
-    name: {{name}}-refresh-{{account}}
-    scope: /subscriptions/{{account}}
+    name: !sub "{{name}}-refresh-{{own_account}}"
+    scope: !sub "/subscriptions/{{own_account}}"
     permissions:
       - actions:
           - Microsoft.App/containerApps/listSecrets/action
@@ -68,7 +64,7 @@ resource.azurerm_role_definition:
 
 resource.azurerm_role_assignment:
   plan-refreshes:
-    scope: /subscriptions/{{account}}
+    scope: !sub "/subscriptions/{{own_account}}"
     role_definition_id: !ref resource.azurerm_role_definition.refresh.role_definition_resource_id
     principal_id: !ref azurerm_user_assigned_identity.plan.principal_id
     principal_type: ServicePrincipal

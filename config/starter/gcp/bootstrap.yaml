@@ -1,4 +1,4 @@
-# What the pipeline needs: storage for state, and the service accounts that it plans and applies with.
+# What the pipeline needs in one account: storage for state, and the service accounts that it plans and applies with.
 resource.google_project_service:
   compute: {service: compute.googleapis.com, disable_on_destroy: false}
   credentials: {service: iamcredentials.googleapis.com, disable_on_destroy: false}
@@ -8,7 +8,7 @@ resource.google_project_service:
 
 google_storage_bucket:
   state:
-    name: {{storage}}
+    name: !var storage
     location: {{region}}
     iam_members:
       plan-reads: {role: roles/storage.objectViewer, service_account_name: plan}
@@ -70,9 +70,5 @@ google_service_account:
       github:
         pool_name: github
         subjects:
-          - "{{by_name}}:environment:{{cloud}}-dev"
-          - "{{by_name}}:environment:{{cloud}}-staging"
-          - "{{by_name}}:environment:{{cloud}}-prod"
-          - "{{by_id}}:environment:{{cloud}}-dev"
-          - "{{by_id}}:environment:{{cloud}}-staging"
-          - "{{by_id}}:environment:{{cloud}}-prod"
+          - !sub "{{by_name}}:environment:{{cloud}}-{{applier}}"
+          - !sub "{{by_id}}:environment:{{cloud}}-{{applier}}"

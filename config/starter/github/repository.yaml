@@ -1,4 +1,5 @@
 # The environments that this repository's applies wait in, and the team that approves them.
+# All three hold the apply App's key, which reaches the whole organisation, so keep their reviewers the same.
 github_team:
   reviewers:
     name: {{name}}-reviewers

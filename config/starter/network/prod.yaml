@@ -1,6 +1,8 @@
-# This file is the whole environment. Each key under `use` is a stack, from the blueprint of that name.
-# It shares dev's account and identities until config.yaml declares its own, and this file chooses them.
+
+# Each key under `use` is a stack, from the blueprint of that name.
 after: [{{cloud}}/staging]
 use:
+  bootstrap:
+    with: {storage: *storage}
   network:
     with: {cidr: 10.2.0.0/16}

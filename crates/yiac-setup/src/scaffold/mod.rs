@@ -67,6 +67,11 @@ impl NewConsumer<'_> {
         }
     }
 
+    /// An apply identity reaches all of its account, so in a cloud each environment gets an account of its own.
+    fn has_account_for_each(&self) -> bool {
+        !["local", "github"].contains(&self.cloud())
+    }
+
     /// Each file, with a template that is part of it.
     fn templates(&self) -> Vec<(String, String)> {
         let (cloud, home) = (self.cloud(), self.home());
@@ -78,6 +83,7 @@ impl NewConsumer<'_> {
             _ => ("network", "network"),
         };
         let blueprint = |file: &str| format!("{BLUEPRINTS_FOLDER}/{first}/{file}");
+        let bootstrap = |file: &str| format!("{BLUEPRINTS_FOLDER}/bootstrap/{file}");
         let all = [
             (true, CONFIG_FILE.into(), format!("{home}/config")),
             (cloud != home, CONFIG_FILE.into(), format!("{cloud}/config")),
@@ -106,37 +112,45 @@ impl NewConsumer<'_> {
             ),
             (
                 home != "local",
-                dev("bootstrap/common_vars.yaml"),
-                "local_state".into(),
-            ),
-            (
-                cloud == "azure",
-                dev("bootstrap/common_vars.yaml"),
-                "azure/registration".into(),
+                bootstrap("blueprint.yaml"),
+                "bootstrap".into(),
             ),
             (
                 home != "local",
-                dev("bootstrap/resources.yaml"),
+                bootstrap("resources.yaml"),
                 format!("{home}/bootstrap"),
             ),
             (
                 cloud == "azure",
-                dev("bootstrap/host_encryption.yaml"),
+                bootstrap("host_encryption.yaml"),
                 "azure/host_encryption".into(),
             ),
             (
                 cloud == "azure",
-                dev("bootstrap/graph.yaml"),
+                bootstrap("graph.yaml"),
                 "azure/graph".into(),
             ),
         ];
         let environments = ENVIRONMENTS.map(|name| {
-            let path = format!("environments/{cloud}/{name}/common_vars.yaml");
-            (true, path, format!("{shared}/{name}"))
+            let path =
+                |folder: &str| format!("environments/{cloud}/{name}/{folder}common_vars.yaml");
+            // Dev's account is in config.yaml.
+            let declares_account = self.has_account_for_each() && name != "dev";
+            let has_bootstrap = declares_account || (home != "local" && name == "dev");
+            [
+                (declares_account, path(""), format!("{cloud}/account")),
+                (true, path(""), format!("{shared}/{name}")),
+                (has_bootstrap, path("bootstrap/"), "local_state".into()),
+                (
+                    cloud == "azure",
+                    path("bootstrap/"),
+                    "azure/registration".into(),
+                ),
+            ]
         });
         let wanted = all
             .into_iter()
-            .chain(environments)
+            .chain(environments.into_iter().flatten())
             .filter(|(is_wanted, ..)| *is_wanted);
         wanted
             .map(|(_, path, template)| (path, format!("config/starter/{template}.yaml")))
@@ -195,11 +209,8 @@ pub async fn init(
         .into_iter()
         .filter(|(_, it)| adopted.is_none() || it.ends_with("/platform.yaml"))
     {
-        files
-            .0
-            .entry(path)
-            .or_default()
-            .push_str(&values.fill(&read(&template)?));
+        let text = values.fill_file(&path, &read(&template)?);
+        files.0.entry(path).or_default().push_str(&text);
     }
     if let Some(taken) = files
         .0

@@ -6,7 +6,7 @@ use yiac_repo::WORKFLOWS;
 pub(super) const NO_NUMBER: &str = "000000000000";
 pub(super) const NO_GUID: &str = "00000000-0000-0000-0000-000000000000";
 
-const MEANINGS: [(&str, &str); 13] = [
+const MEANINGS: [(&str, &str); 21] = [
     (
         "<workspace>",
         "the workspace that you use by hand; list several under `workspaces`",
@@ -27,11 +27,31 @@ const MEANINGS: [(&str, &str); 13] = [
         "<storage>",
         "a name for the state storage that nobody has taken",
     ),
+    (
+        "<staging-storage>",
+        "a name for staging's state storage that nobody has taken",
+    ),
+    (
+        "<prod-storage>",
+        "a name for prod's state storage that nobody has taken",
+    ),
     ("<project>", "the project's ID"),
+    ("<staging-project>", "the ID of staging's own project"),
+    ("<prod-project>", "the ID of prod's own project"),
     ("<project-number>", "the project's number"),
     ("<reviewer>", "the login of someone who approves applies"),
     (NO_NUMBER, "the ID that its line names"),
     (NO_GUID, "the ID that its line names"),
+    ("000000000001", "the ID of staging's own account"),
+    ("000000000002", "the ID of prod's own account"),
+    (
+        "00000000-0000-0000-0000-000000000001",
+        "the ID of staging's own subscription",
+    ),
+    (
+        "00000000-0000-0000-0000-000000000002",
+        "the ID of prod's own subscription",
+    ),
 ];
 
 /// Each placeholder in a consumer, with what it stands for and where it is.

@@ -24,7 +24,7 @@ pub(super) fn next(new: &NewConsumer) -> impl Iterator<Item = &'static str> {
         ),
         (
             cloud == "azure",
-            "environments/azure/dev/bootstrap/graph.yaml takes a Privileged Role Administrator to apply. Delete it if you will name no Entra group.",
+            "blueprints/bootstrap/graph.yaml takes a Privileged Role Administrator to apply. Delete it if you will name no Entra group.",
         ),
         (home != "local", "Run `yiac apply {{cloud}}/dev/bootstrap`."),
         (
@@ -38,6 +38,10 @@ pub(super) fn next(new: &NewConsumer) -> impl Iterator<Item = &'static str> {
         (
             home != "local",
             "Delete environments/{{cloud}}/dev/bootstrap/common_vars.yaml, and run `yiac migrate {{cloud}}/dev/bootstrap`.",
+        ),
+        (
+            new.has_account_for_each(),
+            "Staging and prod each need an account of their own, which their common_vars.yaml declares. Sign in to each, and repeat these steps for {{cloud}}/staging/bootstrap and {{cloud}}/prod/bootstrap. Until an environment has its account, keep its folder out of the repository.",
         ),
         (
             cloud == "github",
@@ -54,10 +58,6 @@ pub(super) fn next(new: &NewConsumer) -> impl Iterator<Item = &'static str> {
         (
             home != "local" && cloud != "github",
             "On GitHub, create the environments `{{cloud}}-dev`, `{{cloud}}-staging` and `{{cloud}}-prod`, each with required reviewers and only the branch `{{branch}}`.",
-        ),
-        (
-            home != "local",
-            "The three environments share one apply identity, so whoever approves dev can reach prod. Before prod holds anything real, give it its own, as the platform's docs/bootstrap.md shows.",
         ),
         (
             true,

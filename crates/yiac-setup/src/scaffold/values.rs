@@ -9,14 +9,18 @@ use yiac_host::{Host, user};
 use yiac_repo::Git;
 
 use super::placeholders::{NO_GUID, NO_NUMBER};
-use super::{NewConsumer, TEMPLATE_PLATFORM};
+use super::{ENVIRONMENTS, NewConsumer, TEMPLATE_PLATFORM};
 use crate::binding::Binding;
 use crate::pin::check_name;
 
 /// With `iac-` before it and `-apply` after, it fits a Google service account's 30 characters.
 const NAME_LENGTH: usize = 20;
 
-pub(super) struct Values(Vec<(&'static str, String)>);
+pub(super) struct Values {
+    named: Vec<(&'static str, String)>,
+    /// The environments whose jobs one bootstrap stack's apply identity trusts.
+    appliers: &'static [&'static str],
+}
 
 fn owner_and_name<'a>(flag: &str, repository: &'a str) -> Result<(&'a str, &'a str), Error> {
     check_name("repository", repository)?;
@@ -153,13 +157,19 @@ impl Values {
         };
         let region = new.region.unwrap_or(region);
         let binding = Binding::new(&format!("{platform_owner}/{platform_name}"), new.reference);
+        let account = new.account.unwrap_or(no_account);
+        let (own_account, appliers) = match new.has_account_for_each() {
+            true => ("${yiac.account_id}", &["${yiac.env}"][..]),
+            false => (account, &ENVIRONMENTS[..]),
+        };
         let values = [
             ("cloud", new.cloud()),
             ("home", new.home()),
             ("key", key),
             ("name", &name),
             ("storage", &storage),
-            ("account", new.account.unwrap_or(no_account)),
+            ("account", account),
+            ("own_account", own_account),
             ("tenant", new.tenant.unwrap_or(NO_GUID)),
             ("region", region),
             ("partition", Partition::of(region).name()),
@@ -182,13 +192,30 @@ impl Values {
             ),
             ("workflow_condition", &binding.condition()),
         ];
-        Ok(Self(
-            values.map(|(name, value)| (name, value.to_owned())).into(),
-        ))
+        let named = values.map(|(name, value)| (name, value.to_owned())).into();
+        Ok(Self { named, appliers })
+    }
+
+    /// Fills the template of the file at `path`. `{{env}}` is its environment, and `{{place}}` is a digit that tells that
+    /// environment's placeholders from the others'. A line with `{{applier}}` is written once for each applier.
+    pub fn fill_file(&self, path: &str, template: &str) -> String {
+        const APPLIER: &str = "{{applier}}";
+        let mut text = String::new();
+        for line in template.split_inclusive('\n') {
+            if line.contains(APPLIER) {
+                text.extend(self.appliers.iter().map(|it| line.replace(APPLIER, it)));
+            } else {
+                text += line;
+            }
+        }
+        let name = path.split('/').nth(2).unwrap_or_default();
+        let place = ENVIRONMENTS.iter().position(|it| *it == name);
+        let text = text.replace("{{env}}", name);
+        self.fill(&text.replace("{{place}}", &place.unwrap_or_default().to_string()))
     }
 
     pub fn fill(&self, template: &str) -> String {
-        self.0
+        self.named
             .iter()
             .fold(template.to_owned(), |text, (name, value)| {
                 text.replace(&format!("{{{{{name}}}}}"), value)
