@@ -143,3 +143,32 @@ resource.aws_eks_cluster: {{a: {{vpc_config: {{public_access_cidrs: [{office}]}}
     }
     insta::assert_snapshot!(repo.yiac("diff lab/dev lab/qa").exits(0).stdout);
 }
+
+#[test]
+fn an_input_neither_hides_a_firewalls_rule_nor_shows_a_secret() {
+    let repo = Sandbox::local();
+    let resources = "\
+resource.aws_vpc_security_group_ingress_rule: {ssh: {if: !var debug_instance, cidr_ipv4: 0.0.0.0/0}}
+resource.terraform_data: {a: {input: {API_KEY: !var stripe}}}";
+    repo.write(
+        "blueprints/net/blueprint.yaml",
+        "inputs: {debug_instance: {}, stripe: {}}",
+    )
+    .write("blueprints/net/resources.yaml", resources)
+    .settings(
+        "lab/dev",
+        "use: {net: {with: {debug_instance: false, stripe: aaaabbbb1234}}}",
+    )
+    .settings(
+        "lab/qa",
+        "use: {net: {with: {debug_instance: true, stripe: ccccdddd1234}}}",
+    );
+    let shown = repo.yiac("diff lab/dev lab/qa").exits(0).never_says("1234");
+    let (deployed, _) = shown.stdout.split_once("May differ").unwrap();
+    for line in [
+        "resource.aws_vpc_security_group_ingress_rule.ssh",
+        "inputs.stripe: (sensitive)",
+    ] {
+        assert!(deployed.contains(line), "{shown}");
+    }
+}

@@ -63,13 +63,25 @@ pub fn differences(consumer: &Consumer, environments: [&str; 2]) -> Result<Vec<D
         }
     }
     let mut found = consumer.graph.differences(environments);
-    for Difference { path, values, .. } in &mut found {
+    for Difference {
+        path,
+        values,
+        fields,
+        ..
+    } in &mut found
+    {
         // A secret should not be in the YAML, but may be.
-        let hide = |value: &str| {
-            Safe::from_input(format!("{path}={value}"))
-                .get(path.len() + 1..)
+        let hide_as = |value: String, name: &String| {
+            Safe::from_input(format!("{name}={value}"))
+                .get(name.len() + 1..)
                 .unwrap_or_default()
                 .to_owned()
+        };
+        let hide = |value: &str| {
+            fields
+                .iter()
+                .chain([&*path])
+                .fold(value.to_owned(), hide_as)
         };
         *values = values.each_ref().map(|value| value.as_deref().map(hide));
     }

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::net::IpAddr;
 
+use yiac_config::Node;
+
 use super::Parity;
 use super::leaves::{Leaf, leaves};
 use crate::Stack;
@@ -82,6 +84,13 @@ pub(super) fn of_field(kind: &str, path: &str, value: &str) -> Parity {
         Role::OwnRange => Parity::Expected,
         Role::Other => by_words(path),
     }
+}
+
+/// Whether an entry of the type `kind` has a say in who is let in.
+pub(super) fn decides_access(kind: &str, body: &Node) -> bool {
+    let all = leaves(body, "");
+    all.iter()
+        .any(|it| role(kind, &it.path, &it.value) == Role::Access)
 }
 
 /// What the inputs of a blueprint decide, going by the fields that take them.

@@ -30,6 +30,9 @@ pub struct Difference {
     pub path: String,
     /// In each environment.
     pub values: [Option<String>; 2],
+    /// For an input, the entries' fields that take one of `values` whole. Their names may show it to be a secret.
+    #[serde(skip)]
+    pub fields: BTreeSet<String>,
 }
 
 /// Starts the path of a blueprint's input.
@@ -48,28 +51,51 @@ impl StackGraph {
                 .map(|stack| (stack.id.rsplit('/').next().unwrap_or_default(), stack))
                 .collect::<BTreeMap<_, _>>()
         });
-        let mut found: BTreeMap<_, Vec<String>> = BTreeMap::new();
+        let mut found: BTreeMap<_, (Vec<String>, BTreeSet<String>)> = BTreeMap::new();
         for name in sides
             .iter()
             .flat_map(BTreeMap::keys)
             .collect::<BTreeSet<_>>()
         {
-            for difference in compare(sides.each_ref().map(|side| side.get(name).copied())) {
-                found.entry(difference).or_default().push(name.to_string());
+            let stacks = sides.each_ref().map(|side| side.get(name).copied());
+            let filled = filled_fields(stacks.into_iter().flatten());
+            for (parity, path, values) in compare(stacks) {
+                let of_input = values.iter().flatten().filter(|_| path.starts_with(INPUTS));
+                let takers: Vec<_> = of_input.filter_map(|it| filled.get(it)).flatten().collect();
+                let (names, fields) = found.entry((parity, path, values)).or_default();
+                names.push(name.to_string());
+                fields.extend(takers.into_iter().cloned());
             }
         }
         let mut all: Vec<_> = found
             .into_iter()
-            .map(|((parity, path, values), stacks)| Difference {
+            .map(|((parity, path, values), (stacks, fields))| Difference {
                 parity,
                 stacks,
                 path,
                 values,
+                fields,
             })
             .collect();
         all.sort();
         all
     }
+}
+
+/// The paths of the fields that inputs fill, by the value that they get.
+fn filled_fields<'a>(
+    stacks: impl Iterator<Item = &'a Stack>,
+) -> BTreeMap<String, BTreeSet<String>> {
+    let mut fields: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    let from_blueprints = stacks.filter(|stack| stack.usage.is_some());
+    for entry in from_blueprints.flat_map(|stack| stack.written.values()) {
+        for leaf in leaves::leaves(&entry.body(), "") {
+            if !leaf.node.variables().is_empty() {
+                fields.entry(leaf.value).or_default().insert(leaf.path);
+            }
+        }
+    }
+    fields
 }
 
 fn compare(stacks: [Option<&Stack>; 2]) -> Vec<(Parity, String, [Option<String>; 2])> {
@@ -168,8 +194,16 @@ fn compare(stacks: [Option<&Stack>; 2]) -> Vec<(Parity, String, [Option<String>;
         .collect::<BTreeSet<_>>()
     {
         let (entry, bodies) = (key.to_string(), [a, b].map(|stack| stack.written.get(key)));
-        // The inputs say all that differs in what one blueprint makes.
+        // The inputs say all that differs in what one blueprint makes. But an input that may differ, such as a list of
+        // zones, can switch on a firewall's rule.
+        let is_lone_rule = match bodies {
+            [Some(lone), None] | [None, Some(lone)] => {
+                expected::decides_access(&key.kind, &lone.body())
+            }
+            _ => false,
+        };
         if shared.is_some()
+            && !is_lone_rule
             && bodies
                 .iter()
                 .flatten()
