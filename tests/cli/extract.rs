@@ -151,3 +151,38 @@ fn a_stack_that_links_to_a_copy_is_never_left_dangling() {
         .says("is a link to environments/lab/dev/app/");
     assert!(!repo.exists("blueprints/app"));
 }
+
+#[test]
+fn no_file_is_lost_to_git_or_given_to_it() {
+    let repo = Sandbox::local();
+    for name in ["dev", "qa"] {
+        let folder = format!("environments/lab/{name}/app");
+        repo.stack(
+            &format!("lab/{name}/app"),
+            "resource.terraform_data: {a: {input: !path ca.pem}}",
+        )
+        .write(&format!("{folder}/ca.pem"), "public")
+        .write(
+            &format!("{folder}/later.yaml"),
+            "# resource.terraform_data: {b: {}}",
+        );
+    }
+    repo.write(
+        ".gitignore",
+        "*.pem\n!environments/**/*.pem\nenvironments/**/mine.yaml\n",
+    )
+    .commit();
+    let mine = "environments/lab/dev/app/mine.yaml";
+    repo.write(mine, "resource.terraform_data: {c: {}}");
+    repo.yiac("extract lab/*/app")
+        .exits(2)
+        .says(&format!("git ignores {mine}"));
+    fs::remove_file(repo.root.join(mine)).unwrap();
+    repo.yiac("extract lab/*/app")
+        .exits(0)
+        .never_says("removed environments/lab/dev/app/later.yaml");
+    repo.yiac("validate").exits(0);
+    for kept in ["ca.pem", "later.yaml"] {
+        assert!(repo.exists(&format!("environments/lab/qa/app/{kept}")));
+    }
+}

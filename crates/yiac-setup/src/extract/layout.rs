@@ -101,12 +101,9 @@ pub(super) fn edits(
     let mut read_variables: Vec<_> = sections
         .flat_map(|(_, section)| variables(section))
         .collect();
-    edits.extend(
-        copies
-            .iter()
-            .flat_map(|it| &it.files)
-            .map(|(path, _)| (path.clone(), Edit::Remove)),
-    );
+    // A file with no entries stays, since its comments would go nowhere.
+    let items = copies.iter().flat_map(|it| &it.items);
+    edits.extend(items.map(|item| (item.path().to_owned(), Edit::Remove)));
     for (path, file) in shared.into_iter().chain(kept) {
         edits.insert(path, Edit::Write(file.text(tree, copies)?.into()));
     }

@@ -49,6 +49,7 @@ impl Extraction {
         let attempt = |extent| {
             let (edits, inputs) = layout::edits(&*consumer.tree, &copies, &blueprint, extent)?;
             refuse_links(consumer, &edits)?;
+            refuse_ignored(consumer, &edits, host)?;
             prove(&before, &consumer.graph_after(&edits, host))?;
             let blueprint = blueprint.clone();
             Ok(Self {
@@ -155,6 +156,26 @@ fn refuse_links(consumer: &Consumer, edits: &Edits) -> Result<(), Error> {
             return Err(Error::usage(
                 format!("{path} is a link to {target}, so nothing was written"),
                 "Replace the link with a copy, and extract both stacks.",
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// A commit would lose what moves to a path that git ignores, and would publish what moves from one.
+fn refuse_ignored(consumer: &Consumer, edits: &Edits, host: &Host) -> Result<(), Error> {
+    const PATHS_AT_ONCE: usize = 200;
+    let paths: Vec<_> = edits.keys().map(String::as_str).collect();
+    for some in paths.chunks(PATHS_AT_ONCE) {
+        // Git fails if it ignores none of them, and outside a repository.
+        if let Ok(ignored) = consumer
+            .git(host)
+            .run(&[&["check-ignore", "--"][..], some].concat())
+        {
+            let first = ignored.lines().next().unwrap_or_default();
+            return Err(Error::usage(
+                format!("git ignores {first}, so nothing was written"),
+                "Change .gitignore so that it can be committed, or take that file out of the stack.",
             ));
         }
     }
