@@ -71,15 +71,27 @@ pub(super) fn check(
     for (at, claims) in claims.iter().enumerate() {
         for &(ref digest, key) in claims {
             let (first_at, first_key) = *owners.entry(digest).or_insert((at, key));
-            if first_at == at {
+            let (stack, block) = (&graph.stacks[at], &graph.stacks[at].blocks[key]);
+            let place = |it: &Block| (it.span.path().to_owned(), it.span.bytes());
+            // Within one stack, only the entries of one loop are held against each other.
+            if first_at == at
+                && (first_key == key || place(&stack.blocks[first_key]) != place(block))
+            {
                 continue;
             }
-            let (stack, block) = (&graph.stacks[at], &graph.stacks[at].blocks[key]);
             let Some(Claim { name, scope, .. }) =
                 claim(graph, stack, key, block, &types[&key.kind])
             else {
                 continue;
             };
+            if first_at == at {
+                let message = format!(
+                    "two keys of this loop both make the name `{name}`, which is unique {scope}"
+                );
+                let help = "put the key in the name, as in `!sub \"NAME-${each.key}\"`";
+                errors.push((at, Diagnostic::new(&block.span, message, help)));
+                continue;
+            }
             let first = (
                 first_at,
                 first_key,
