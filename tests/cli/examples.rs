@@ -64,23 +64,16 @@ fn each_environment_of_the_aws_example_is_one_short_file_and_none_has_hcl() {
     assert!(root["module"]["aws_nat_gateway__zone-c"].is_object());
 }
 
+/// The provider sleeps for minutes while it makes the other stacks, so `scripts/example` applies those.
 #[test]
-#[ignore = "the provider waits minutes for a database, a load balancer and two queues"]
-fn the_aws_examples_dev_applies_wherever_moto_allows() {
+fn the_aws_examples_network_applies_and_its_database_plans_on_that() {
     let (repo, _aws) = shop();
-    let stacks =
-        ["network", "dns", "database", "worker", "web"].map(|name| format!("aws/dev/{name}"));
-    repo.yiac(&format!("apply --yes {}", stacks.join(" ")))
-        .exits(0);
-    repo.yiac("output aws/dev/web")
-        .exits(0)
-        .says("https://dev.shop.example.com");
-    let plan = repo.yiac("plan aws/dev --format json").exits(0);
-    assert_eq!(plan.stack("aws/dev/web")["status"], "unchanged");
-    assert!(
-        labels(&plan.stack("aws/dev/alarms"))
-            .contains(&"resource.aws_cloudwatch_metric_alarm.alarm-failed-jobs")
-    );
+    repo.yiac("apply --yes aws/dev/network").exits(0);
+    let plan = repo.yiac("plan aws/dev/database --format json").exits(0);
+    let database = plan.stack("aws/dev/database");
+    assert_eq!(database["status"], "changes");
+    assert!(labels(&database).contains(&"resource.aws_db_instance.main"));
+    plan.says("subnet-");
 }
 
 #[test]
