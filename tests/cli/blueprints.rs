@@ -633,6 +633,10 @@ fn settings_that_do_not_load_never_make_a_stack_look_deleted() {
     repo.stack("lab/dev/other", "").commit();
     for (old, new) in [
         ("use:", "uses:"),
+        ("use:", "Use:"),
+        ("use:", "ues:"),
+        ("use:", "use: ] # the_site"),
+        ("use:", "'use': ]"),
         ("true}", "true"),
         ("Shop}", "Shop}\napproval: never"),
     ] {
@@ -643,6 +647,31 @@ fn settings_that_do_not_load_never_make_a_stack_look_deleted() {
             .never_says("deleted");
         repo.yiac("plan lab/dev/site").exits(2).says(DEV);
     }
+    repo.write(DEV, b"use: [site] # caf\xe9");
+    repo.yiac("plan lab/dev/site").exits(2).says(DEV);
+    repo.git("checkout .");
+    repo.write(&DEV.replace(".yaml", ".yml"), repo.read(DEV));
+    repo.write(DEV, "");
+    repo.yiac("plan lab/dev/site").exits(2).says("keep one");
+}
+
+#[test]
+fn validate_checks_a_blueprint_that_no_environment_uses() {
+    let repo = sites();
+    repo.write("blueprints/spare/blueprint.yaml", "inputs: {size: {}}");
+    let entries = |yaml: &str| repo.write("blueprints/spare/resources.yaml", yaml);
+    entries("resource.terraform_data: {a: {input: !var sise}}");
+    fails_once(&repo, &["blueprints/spare/resources.yaml:1", "`size`?"]);
+    repo.yiac("validate lab/dev").exits(0).never_says("spare");
+    repo.yiac("-C blueprints/spare validate")
+        .exits(2)
+        .says("`size`?");
+    entries("resource.terraform_data: {a: {input: !var size}}");
+    repo.yiac("validate")
+        .exits(0)
+        .says("no environment uses the blueprint `spare`")
+        .never_says("`site`")
+        .never_says("aws_network");
 }
 
 #[test]

@@ -159,6 +159,58 @@ fn three_applied_consumers_meet_a_refactor_a_replacement_and_a_removed_input() {
 }
 
 #[test]
+fn a_platforms_blueprint_is_each_builds_own_and_a_consumers_is_the_same_in_both() {
+    const ENTRIES: &str = "blueprints/notes/resources.yaml";
+    let mut platform = platform();
+    platform.set(
+        "REPO_SUBSCRIPTION_MAPPING",
+        r#"{"../own": {}, "../shared": {}}"#,
+    );
+    let manifest = "inputs: {names: {type: list(string)}}";
+    let entries = "resource.terraform_data: {note: {for_each: !var names, input: !var each.key}}";
+    platform
+        .write("blueprints/notes/blueprint.yaml", manifest)
+        .write(ENTRIES, entries)
+        .write(
+            "inventory.yaml",
+            "consumers: [{folder: ../own}, {folder: ../shared}]",
+        )
+        .commit();
+    platform.git("tag v1.1.0");
+    platform
+        .write("../own/blueprints/notes/blueprint.yaml", manifest)
+        .write(&format!("../own/{ENTRIES}"), entries);
+    for name in ["own", "shared"] {
+        consumer(&platform, name, "v1.1.0", APP, "");
+        platform.write(
+            &format!("../{name}/environments/lab/dev/common_vars.yaml"),
+            "use: {app: {blueprint: notes, with: {names: [a, b]}}}",
+        );
+        platform
+            .yiac(&format!("-C ../{name} --platform ../infra apply --yes"))
+            .exits(0);
+    }
+    let compat = || platform.yiac("compat --baseline v1.1.0 --candidate . --format json");
+    let both = |shared: &str| json!([["../shared", shared], ["../own", "same"]]);
+    compat()
+        .exits(0)
+        .never_says("changed")
+        .never_says("not checked");
+    platform.edit(ENTRIES, "note:", "memo:");
+    let renamed = compat()
+        .says("resource.terraform_data.note-a")
+        .says("delete");
+    assert_eq!(verdicts(&renamed), both("changed"));
+    platform.edit(ENTRIES, "names", "keys").edit(
+        "blueprints/notes/blueprint.yaml",
+        "names",
+        "keys",
+    );
+    let lost = compat().exits(3).says("has no input `names`");
+    assert_eq!(verdicts(&lost), both("broken"));
+}
+
+#[test]
 fn what_cannot_be_reached_loaded_or_planned_is_never_the_same() {
     let mut platform = platform();
     consumer(&platform, "open", "v1.0.0", APP, FILE);

@@ -16,4 +16,5 @@ mod validate;
 
 pub use compare::{changed_since, differences};
 pub use request::Request;
+pub use validate::check_unused_blueprints;
 pub use yiac_exec::PlanMode;

@@ -1,11 +1,15 @@
 //! `validate` and `render`, which read no state.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
-use yiac_config::Diagnostic;
+use yiac_config::{Diagnostic, Library, Span};
 use yiac_error::Error;
 use yiac_exec::Phase;
 use yiac_gates::Unusable;
+use yiac_host::Host;
 use yiac_plan::Problem;
+use yiac_repo::Consumer;
 
 use crate::Request;
 
@@ -59,4 +63,28 @@ impl Request<'_> {
             Err(Unusable::NoAnswer(why)) => Ok(Some(format!("policies/ was not checked: {why}"))),
         }
     }
+}
+
+/// Fails at a mistake in a blueprint that no stack uses, and otherwise gives a warning for each such blueprint.
+pub fn check_unused_blueprints(consumer: &Consumer, host: &Host) -> Result<Vec<Diagnostic>, Error> {
+    let stacks = &consumer.graph.stacks;
+    // A stack that does not load may not have got as far as its blueprint.
+    if !consumer.graph.errors.is_empty() || stacks.iter().any(|it| it.resolved.is_none()) {
+        return Ok(Vec::new());
+    }
+    let usages = stacks.iter().filter_map(|it| it.usage.as_ref());
+    let used: BTreeSet<_> = usages.map(|it| it.blueprint.as_str()).collect();
+    let repo_name = || consumer.git(host).repository();
+    let library = Library::new(&*consumer.tree, &*consumer.platform, &repo_name);
+    let unused = library.own_but(|name| used.contains(name));
+    let errors = unused.iter().flat_map(|(_, it)| it.errors.clone());
+    Error::unless_empty(Diagnostic::tidy(errors.collect()))?;
+    let warnings = unused.into_iter().map(|(name, blueprint)| {
+        Diagnostic::new(
+            &Span::file(&blueprint.folder),
+            format!("no environment uses the blueprint `{name}`, so its entries' types and fields are not checked"),
+            "name it under an environment's `use`, or delete it",
+        )
+    });
+    Ok(warnings.collect())
 }

@@ -43,6 +43,14 @@ impl<'a> Library<'a> {
         self.all.keys().map(String::as_str)
     }
 
+    /// The consumer's own blueprints, but for those that `is_used` names.
+    pub fn own_but(&self, is_used: impl Fn(&str) -> bool) -> Vec<(&str, &Blueprint)> {
+        let own = (self.all.iter())
+            .filter(|(name, (folder, _))| !folder.starts_with(PLATFORM_FOLDER) && !is_used(name));
+        own.filter_map(|(name, _)| Some((name.as_str(), self.get(name)?)))
+            .collect()
+    }
+
     pub fn get(&self, name: &str) -> Option<&Blueprint> {
         let (folder, content) = self.all.get(name)?;
         Some(content.get_or_init(|| self.read(folder)))

@@ -95,11 +95,8 @@ impl Loader<'_> {
             written.and_then(|it| layers::check(it, Scope::Environment, self.repo_name, shared));
         let layer = layer.filter(|_| shared.len() == before);
         if !shared.is_empty() && (setting.is_none() || !is_read_whole) {
-            let text = self.tree.text(&path).unwrap_or_default();
-            if text
-                .lines()
-                .any(|line| line.trim_start().starts_with("use") && !line.contains('_'))
-            {
+            let text = self.tree.text(&path);
+            if before > 0 || text.ok().is_none_or(|text| may_have_use(&text)) {
                 everyone.extend_from_slice(shared);
             }
         }
@@ -110,4 +107,11 @@ impl Loader<'_> {
             setting.map(|it| uses(it, everyone)).unwrap_or_default(),
         )
     }
+}
+
+/// Whether settings that do not load have a word like `use` outside their comments, however it is spelt or laid out.
+fn may_have_use(text: &str) -> bool {
+    let code = text.lines().filter_map(|line| line.split('#').next());
+    let mut words = code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    words.any(|word| strsim::osa_distance(&word.to_lowercase(), "use") <= 1)
 }

@@ -3,7 +3,7 @@
 use clap::Args;
 use yiac_error::Error;
 use yiac_plan::{plural, printable};
-use yiac_run::Request;
+use yiac_run::{Request, check_unused_blueprints};
 
 use crate::app::{App, catch_interrupts};
 use crate::args::{Format, Selection};
@@ -18,7 +18,11 @@ pub struct Validate {
 
 impl Validate {
     pub async fn run(&self, app: &App) -> Result<u8, Error> {
-        let request = app.select(app.strict_consumer()?, &self.selection.selectors)?;
+        let consumer = app.strict_consumer()?;
+        if self.selection.selectors.is_empty() {
+            view::warnings(&check_unused_blueprints(consumer, &app.host)?);
+        }
+        let request = app.select(consumer, &self.selection.selectors)?;
         request.consumer.check(&request.stacks)?;
         catch_interrupts()?;
         check_stacks(&request).await?;
