@@ -2,17 +2,21 @@
 
 use yiac_test::Sandbox;
 
-use crate::{ENGINES, root};
+use crate::{APP, ENGINES, app, root};
 
 const NOTE: &str = "This plan refreshed only what it changes, and what that reads.";
 
 const FILES: &str = r#"
 resource "local_file" "all" {
-  for_each = toset(["read", "apart", "edited $${x}"])
+  for_each = toset(["apart", "edited $${x}"])
   filename = "../${substr(each.key, 0, 4)}"
   content  = startswith(each.key, "edited") ? "first" : "same"
 }
-locals { read = local_file.all["read"].id }
+resource "local_file" "read" {
+  filename = "../read"
+  content  = "same"
+}
+locals { read = local_file.read.id }
 "#;
 
 fn applied(engine: &str) -> Sandbox {
@@ -54,6 +58,28 @@ fn only_what_changes_and_what_that_reads_is_refreshed() {
             .exits(0)
             .says("Plan: 4 to create")
             .never_says(NOTE);
+    }
+}
+
+#[test]
+fn an_entry_is_refreshed_when_a_change_reads_it_and_not_because_its_module_has_outputs() {
+    for engine in ENGINES {
+        let entries = "local_file:\n  apart: {content: a}\n  read: {content: a}\n";
+        let repo = app(entries);
+        repo.write(
+            "config.yaml",
+            repo.read("config.yaml") + "engine: " + engine,
+        );
+        repo.yiac("apply --yes").exits(0);
+        remove(&repo, &["apart", "read"]);
+        repo.stack(
+            APP,
+            &format!("{entries}  new: {{content: !ref local_file.read.content_sha256}}"),
+        );
+        let plan = repo.yiac("plan --refresh changed").exits(0);
+        plan.says("Plan: 2 to create")
+            .says("1 other resource was")
+            .never_says("local_file.apart");
     }
 }
 

@@ -123,7 +123,7 @@ fn a_cloud_that_changed_during_the_wait_is_refused_with_the_difference() {
     repo.stack("lab/dev/a", &format!("local_file:\n{}", file("old")));
     repo.push().play().ends(0, "dev/a applied");
 
-    let reader = file("new").replace("text", "!ref local_file.old.id");
+    let reader = file("new").replace("text", "!ref local_file.old.content_sha256");
     repo.stack(
         "lab/dev/a",
         &format!("local_file:\n{}{reader}", file("old")),

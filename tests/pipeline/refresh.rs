@@ -1,7 +1,7 @@
 //! What an apply job reads from the cloud, and who a plan job says that it is.
 
 use serde_json::json;
-use yiac_test::{Sandbox, Service};
+use yiac_test::{Sandbox, Service, project};
 
 use crate::act::launch;
 use crate::repo::{Repo, assert_has};
@@ -79,6 +79,8 @@ fn a_key_policy_that_names_the_caller_shows_the_apply_role_and_then_reads_as_unc
     let account = "aws_accounts: {main: {id: 123456789012, region: eu-west-1, plan_role: iac-plan, apply_role: iac-apply}}";
     sandbox.write("config.yaml", sandbox.read("config.yaml") + account);
     aws.seed(json!({ "roles": ["iac-plan", "iac-apply"] }));
+    let caller = sandbox.read(project().join("workflows/iac.yml"));
+    sandbox.write(".github/workflows/iac.yml", caller);
     let repo = Repo::of(sandbox);
     repo.write("modules/key/main.tf", KEY)
         .stack("lab/dev/a", "key: {a: {}}");

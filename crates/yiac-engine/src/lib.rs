@@ -24,6 +24,7 @@ mod plan_file;
 mod plan_json;
 mod process;
 mod providers;
+mod reads;
 mod release;
 mod shared;
 mod signals;
@@ -50,11 +51,13 @@ pub use plan_file::PlanFile;
 pub use plan_json::PlanJson;
 pub use process::{Engine, Environment, Fronting, Launcher};
 pub use providers::{Hashes, Provider};
+pub use reads::{Reads, resource_of};
 pub use release::Tool;
 pub use signals::{catch_interrupts, interrupted, is_interrupted};
 pub use state::{Instance, State, StateOutput};
 pub use stranded::Stranded;
 pub use text::EngineText;
+pub use touched::Touched;
 pub use version::Version;
 pub use workspace::{
     FailedApply, FailedHook, ModuleFile, PlanMode, SavedPlan, StateLocking, Workspace,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 use yiac_plan::{Plan, PlanError, RemoteState, Secrets};
 
-use crate::ObjectKey;
+use crate::Touched;
 use crate::blocking::blocking;
 
 /// It holds every secret of the plan in the clear, so it is neither `Display`, `Debug` nor `AsRef<str>`.
@@ -36,10 +36,10 @@ impl PlanJson {
         blocking(move || RemoteState::in_plan(&json)).await
     }
 
-    /// The objects that it changes, moves or imports, and those whose values its changes read.
-    pub async fn touched(&self) -> Option<Vec<ObjectKey>> {
+    /// `None` if it cannot be told what the plan changes.
+    pub async fn touched(&self) -> Option<Touched> {
         let json = self.0.clone();
-        blocking(move || crate::touched::in_plan(&json)).await
+        blocking(move || Touched::in_plan(&json)).await
     }
 
     /// The planned value of an output, if that is a boolean.

@@ -31,6 +31,11 @@ impl<'a> Instance<'a> {
         &self.fields["attributes"]
     }
 
+    /// Its address with no instance keys, which therefore holds no secret.
+    pub fn resource(&self) -> String {
+        crate::resource_of(&self.address.0)
+    }
+
     pub fn key(&self) -> ObjectKey {
         ObjectKey::from_json(self.kind, self.attributes())
     }

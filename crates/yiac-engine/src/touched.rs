@@ -1,31 +1,35 @@
-//! Finds the objects that a plan depends on being up to date.
+//! Finds what a plan changes, without reading its values.
 
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use crate::ObjectKey;
+use crate::{ObjectKey, resource_of};
+
+#[derive(Default)]
+pub struct Touched {
+    /// The objects that the plan changes, moves or imports.
+    pub objects: Vec<ObjectKey>,
+    /// The resources and outputs that get new values, as `Reads` names them.
+    pub readers: Vec<String>,
+}
 
 #[derive(Deserialize)]
 struct Plan {
-    /// Unchanged resources are here too.
     #[serde(default)]
     resource_changes: Vec<Resource>,
-    /// What the changes read, through any variables, locals and outputs.
     #[serde(default)]
-    relevant_attributes: Vec<Read>,
+    output_changes: BTreeMap<String, Change>,
 }
 
 #[derive(Deserialize)]
 struct Resource {
     address: String,
     previous_address: Option<IgnoredAny>,
-    module_address: Option<String>,
     #[serde(rename = "type")]
     kind: String,
-    name: String,
     change: Change,
 }
 
@@ -37,33 +41,33 @@ struct Change {
     importing: Option<IgnoredAny>,
 }
 
-#[derive(Deserialize)]
-struct Read {
-    /// An instance's address, or a whole resource's.
-    resource: String,
+impl Change {
+    fn writes(&self) -> bool {
+        self.actions
+            .iter()
+            .any(|it| it == "create" || it == "update")
+    }
 }
 
-/// `None` if the JSON is no plan.
-pub(crate) fn in_plan(json: &str) -> Option<Vec<ObjectKey>> {
-    let plan: Plan = serde_json::from_str(json).ok()?;
-    let read: HashSet<_> = plan
-        .relevant_attributes
-        .iter()
-        .map(|it| &it.resource)
-        .collect();
-    let is_touched = |it: &&Resource| {
-        let module = it.module_address.iter().map(String::as_str);
-        let resource = Vec::from_iter(module.chain([&*it.kind, &*it.name])).join(".");
-        it.change.actions != ["no-op"]
-            || it.previous_address.or(it.change.importing).is_some()
-            || read.contains(&it.address)
-            || read.contains(&resource)
-    };
-    let touched = plan.resource_changes.iter().filter(is_touched);
-    let existing = touched.filter(|it| !it.change.before.is_null());
-    Some(
-        existing
-            .map(|it| ObjectKey::from_json(&it.kind, &it.change.before))
-            .collect(),
-    )
+impl Touched {
+    /// `None` if the JSON is no plan.
+    pub(crate) fn in_plan(json: &str) -> Option<Self> {
+        let (plan, mut touched) = (serde_json::from_str::<Plan>(json).ok()?, Self::default());
+        for it in plan.resource_changes {
+            let changes_state = it.previous_address.or(it.change.importing).is_some();
+            if (changes_state || it.change.actions != ["no-op"]) && !it.change.before.is_null() {
+                touched
+                    .objects
+                    .push(ObjectKey::from_json(&it.kind, &it.change.before));
+            }
+            if it.change.writes() {
+                touched.readers.push(resource_of(&it.address));
+            }
+        }
+        let outputs = plan.output_changes.iter().filter(|(_, it)| it.writes());
+        touched
+            .readers
+            .extend(outputs.map(|(name, _)| format!("output.{name}")));
+        Some(touched)
+    }
 }

@@ -121,7 +121,7 @@ impl Front {
         self.listeners.shutdown().await;
         let processes = std::mem::take(&mut *lock(&self.shared.processes));
         let end = async |(address, it): (String, Arc<Process>)| Some((address, it.end().await?));
-        let crashes = JoinSet::from_iter(processes.into_iter().map(|it| end(it)));
+        let crashes = JoinSet::from_iter(processes.into_iter().map(end));
         let crashes = crashes.join_all().await.into_iter().flatten().collect();
         Outcome {
             crashes,

@@ -65,7 +65,7 @@ impl Workspace {
         self.fronted().skipped_refreshes
     }
 
-    pub(super) fn has_front(&self) -> bool {
+    pub fn has_front(&self) -> bool {
         !self.fronted().packages.is_empty()
     }
 

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use super::{LOCK_TIMEOUT, Needs, Workspace};
 use crate::front::Purpose;
 use crate::output::{Output, from_first_brace};
-use crate::{Error, Event, Message, ObjectKey, PlanFile, PlanJson, Stranded, stranded};
+use crate::{Error, Event, Message, ObjectKey, PlanFile, PlanJson, Reads, Stranded, stranded};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum PlanMode {
@@ -86,6 +86,12 @@ impl Workspace {
         let args = ["show", "-json", "-no-color", &self.plan_file()];
         let (output, _) = self.run_or_leave_front(&args, Needs::schemas()).await?;
         Ok(PlanJson::new(from_first_brace(output.ok()?.stdout)))
+    }
+
+    /// What each part of the code reads. `None` if the engine does not say.
+    pub async fn reads(&self) -> Option<Reads> {
+        let drawn = self.run(&["graph", "-type=plan"]).await.ok()?;
+        Some(Reads::parse(&drawn.ok().ok()?.stdout))
     }
 
     /// The plan that the engine saved although it failed, if there is one.

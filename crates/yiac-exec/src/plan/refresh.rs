@@ -6,10 +6,9 @@
 use std::collections::{BTreeSet, HashSet};
 
 use yiac_config::Refresh;
-use yiac_engine::{Instance, ObjectKey, PlanJson, PlanMode};
-use yiac_plan::{Safe, StackReport};
+use yiac_engine::{ObjectKey, PlanJson, PlanMode, Reads, Touched, resource_of};
+use yiac_plan::{Action, Safe, StackReport};
 
-use super::state_only::resource_of;
 use crate::{Goal, Opened, Scope};
 
 /// A refresh can reveal a change that calls for another. After this many plans, the next refreshes everything.
@@ -18,54 +17,32 @@ const PARTIAL_PLANS: usize = 3;
 #[derive(Default)]
 pub(crate) struct Unrefreshed {
     keys: HashSet<ObjectKey>,
+    /// Once the engine has been asked.
+    reads: Option<Reads>,
     plans: usize,
 }
 
 impl Unrefreshed {
-    pub fn of(stack: &Opened) -> Self {
-        let target = stack.target();
-        if target.goal == Goal::DriftScan || target.mode == PlanMode::Destroy {
-            return Self::default();
-        }
+    /// For a stack whose code is in place.
+    pub async fn of(stack: &Opened<'_>) -> Self {
+        let (target, mut unrefreshed) = (stack.target(), Self::default());
         let refresh = match target.refresh {
-            Scope::Approved(approved) => return Self::apart_from(approved, stack),
-            Scope::Chosen(refresh) => refresh,
             Scope::AsSet => target
                 .resolved()
                 .map_or(Refresh::All, |it| it.settings.refresh),
+            Scope::Chosen(refresh) => refresh,
+            Scope::Approved(_) => Refresh::Changed,
         };
-        let keys = stack.state().instances().map(|it| it.key());
-        match refresh {
-            Refresh::All => Self::default(),
-            Refresh::Changed => Self {
-                keys: keys.collect(),
-                plans: 0,
-            },
+        let is_a_change = target.goal == Goal::Change && target.mode == PlanMode::Normal;
+        if refresh == Refresh::Changed && is_a_change && stack.area().workspace.has_front() {
+            unrefreshed.keys = stack.state().instances().map(|it| it.key()).collect();
         }
-    }
-
-    /// All but the instances that `approved` changes, and those that the state says they depend on.
-    fn apart_from(approved: &StackReport, stack: &Opened) -> Self {
-        let changes = approved.changes.iter();
-        let changed: BTreeSet<_> = changes
-            .flat_map(|it| it.moved_from.iter().chain([&it.address]))
-            .collect();
-        let redactor = stack.redactor();
-        let address = |it: &Instance| it.address.redact_address(&redactor);
-        let all: Vec<_> = stack
-            .state()
-            .instances()
-            .map(|it| (address(&it), it))
-            .collect();
-        let changing = all.iter().filter(|(address, _)| changed.contains(address));
-        let read: HashSet<_> = changing.flat_map(|(_, it)| it.dependencies()).collect();
-        let is_apart =
-            |address: &Safe| !changed.contains(address) && !read.contains(&*resource_of(address));
-        let apart = all.iter().filter(|(address, _)| is_apart(address));
-        Self {
-            keys: apart.map(|(_, it)| it.key()).collect(),
-            plans: 0,
+        if let Scope::Approved(approved) = target.refresh {
+            unrefreshed
+                .remove(&touched_by(approved, stack), stack)
+                .await;
         }
+        unrefreshed
     }
 
     pub fn keys(&self) -> &HashSet<ObjectKey> {
@@ -77,23 +54,57 @@ impl Unrefreshed {
         !std::mem::take(&mut self.keys).is_empty()
     }
 
-    /// Has the next plan refresh all that this one touches. Says whether this one did not.
-    pub async fn remove_touched(&mut self, plan: &PlanJson) -> bool {
+    /// Has the next plan refresh all that this one changes or reads. Says whether this one did not.
+    pub async fn remove_touched(&mut self, plan: &PlanJson, stack: &Opened<'_>) -> bool {
         let Some(touched) = plan.touched().await else {
             return self.clear();
         };
         let before = self.keys.len();
-        for key in &touched {
-            self.keys.remove(key);
-        }
-        if self.keys.len() == before {
-            return false;
-        }
-        self.plans += 1;
-        if self.plans >= PARTIAL_PLANS {
+        self.remove(&touched, stack).await;
+        let is_followed = |reader: &String| self.reads.as_ref().is_some_and(|it| it.has(reader));
+        let has_missed = self.keys.len() < before;
+        self.plans += usize::from(has_missed);
+        if self.plans >= PARTIAL_PLANS || !touched.readers.iter().all(is_followed) {
             self.clear();
         }
-        true
+        self.keys.len() < before
+    }
+
+    /// Every instance of a resource counts as read, since the engine's graph does not tell them apart.
+    async fn remove(&mut self, touched: &Touched, stack: &Opened<'_>) {
+        for key in &touched.objects {
+            self.keys.remove(key);
+        }
+        if self.keys.is_empty() || touched.readers.is_empty() {
+            return;
+        }
+        if self.reads.is_none() {
+            self.reads = stack.area().workspace.reads().await;
+        }
+        let read = self.reads.as_ref().map(|it| it.of(&touched.readers));
+        let read = read.unwrap_or_default();
+        let instances = stack.state().instances();
+        for instance in instances.filter(|it| read.contains(&*it.resource())) {
+            self.keys.remove(&instance.key());
+        }
+    }
+}
+
+fn touched_by(approved: &StackReport, stack: &Opened) -> Touched {
+    let changes = || approved.changes.iter();
+    let changed = changes().flat_map(|it| it.moved_from.iter().chain([&it.address]));
+    let (changed, redactor) = (BTreeSet::from_iter(changed), stack.redactor());
+    let instances = stack.state().instances();
+    let objects = instances.filter(|it| changed.contains(&it.address.redact_address(&redactor)));
+    let readers = changes().filter(|it| {
+        !matches!(
+            it.action,
+            Action::Delete | Action::Forget | Action::Keep | Action::Record
+        )
+    });
+    Touched {
+        objects: objects.map(|it| it.key()).collect(),
+        readers: readers.map(|it| resource_of(&it.address)).collect(),
     }
 }
 

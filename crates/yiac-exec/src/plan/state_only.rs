@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use yiac_engine::{Instance, State, Workspace};
+use yiac_engine::{Instance, State, Workspace, resource_of};
 use yiac_plan::{Action, Attribute, Change, Plan, Redactor, Safe, Shown};
 
 /// The states that a saved plan holds, if they differ in what they note of some resource.
@@ -33,22 +33,6 @@ impl<'a> Noted<'a> {
 
 fn present(state: &State) -> impl Iterator<Item = Instance<'_>> {
     state.instances().filter(|instance| !instance.is_deposed())
-}
-
-/// An address less its instance keys, as a state names a dependency.
-pub(super) fn resource_of(address: &str) -> String {
-    let (mut resource, mut characters) = (String::new(), address.chars());
-    let (mut is_in_key, mut is_quoted) = (false, false);
-    while let Some(character) = characters.next() {
-        match character {
-            '\\' if is_quoted => drop(characters.next()),
-            '"' if is_in_key => is_quoted = !is_quoted,
-            '[' | ']' if !is_quoted => is_in_key = character == '[',
-            _ if !is_in_key => resource.push(character),
-            _ => {}
-        }
-    }
-    resource
 }
 
 impl StateOnly {

@@ -38,7 +38,7 @@ impl<'t> Opened<'t> {
     /// Puts the stack's code, credentials, secrets, providers and other stacks' values in place.
     pub async fn prepare(mut self, session: &Session<'_>) -> Result<Prepared<'t>, Failure> {
         let loaded = driver::prepare(session, &mut self).await?;
-        Ok(Prepared::new(self, loaded))
+        Ok(Prepared::new(self, loaded).await)
     }
 
     /// Its outputs, redacted.

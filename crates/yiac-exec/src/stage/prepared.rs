@@ -22,9 +22,9 @@ pub struct Prepared<'t> {
 }
 
 impl<'t> Prepared<'t> {
-    pub(super) fn new(opened: Opened<'t>, loaded: Loaded<'t>) -> Self {
+    pub(super) async fn new(opened: Opened<'t>, loaded: Loaded<'t>) -> Self {
         Self {
-            unrefreshed: Unrefreshed::of(&opened),
+            unrefreshed: Unrefreshed::of(&opened).await,
             opened,
             code: loaded.code,
             inputs: loaded.inputs,
@@ -140,7 +140,7 @@ impl<'t> Prepared<'t> {
                 return Ok((saved, None));
             }
             let json = self.show(session).await?;
-            if !self.unrefreshed.remove_touched(&json).await {
+            if !self.unrefreshed.remove_touched(&json, &self.opened).await {
                 return Ok((saved, Some(json)));
             }
         }
