@@ -122,6 +122,9 @@ fn the_settings_reference_is_current() {
     let [mut top, lower] = ["config", "common_vars"].map(|name| {
         serde_json::from_str::<Value>(&repo.read(format!(".schemas/{name}.json"))).unwrap()
     });
+    // A workspace takes its entry's keys, which are listed once.
+    top["properties"]["stacks"]["items"]["properties"]["workspaces"]["additionalProperties"] =
+        Value::Null;
     let (existing, drift) = (
         top["properties"]["stacks"]["items"].take(),
         &top["properties"]["drift"],
