@@ -11,6 +11,8 @@ use yiac_types::StackId;
 
 use crate::request::commit_in;
 
+type Reasons = Vec<(StackId, String)>;
+
 /// The stacks that differ from the merge base of `reference` and HEAD, each with its reason, and as much of the
 /// checkout as `open` was asked to load.
 pub fn changed_since(
@@ -19,7 +21,7 @@ pub fn changed_since(
     reference: &str,
     selectors: &[String],
     cwd: &Path,
-) -> Result<(&'static Consumer, Vec<(StackId, String)>), Error> {
+) -> Result<(&'static Consumer, Reasons), Error> {
     // A push event names a new branch's base as zeros, and a force push may leave a commit that is gone.
     let target = match commit_in(git, reference) {
         Err(_) if yiac_config::is_commit(reference) => git.fetch(reference).ok(),

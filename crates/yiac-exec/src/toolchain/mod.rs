@@ -17,6 +17,9 @@ use yiac_stack::Code;
 
 use crate::{Explainer, Progress};
 
+/// The engine needs half a megabyte for a module's entry. Once it needs more than Go's limit, it does little but collect.
+const ENTRIES_PAST_GO_LIMIT: usize = 1000;
+
 pub struct Toolchain<'a> {
     consumer: &'a Consumer,
     host: &'a Host,
@@ -76,7 +79,9 @@ impl<'a> Toolchain<'a> {
         let is_tuned_by_user = ["GOGC", "GOMEMLIMIT"]
             .iter()
             .any(|name| self.host.var(name).is_some());
-        if !is_tuned_by_user {
+        let mut stacks = self.consumer.graph.stacks.iter();
+        let may_outgrow_limit = stacks.any(|it| it.entry_count() >= ENTRIES_PAST_GO_LIMIT);
+        if !is_tuned_by_user && !may_outgrow_limit {
             for (name, value) in self.machine.go_variables() {
                 engine.env.insert(name.into(), value.into());
             }

@@ -63,6 +63,11 @@ impl Stack {
         &self.environment
     }
 
+    /// An existing stack has no entries.
+    pub fn entry_count(&self) -> usize {
+        self.blocks.len()
+    }
+
     /// The names of its entries, data sources aside.
     pub fn entries(&self) -> impl Iterator<Item = String> {
         let own = self
