@@ -174,28 +174,55 @@ fn engines_variables_backends_and_the_branch_come_from_the_repository() {
 }
 
 #[test]
-fn an_unparsed_value_is_waved_through_only_if_its_text_reads_nothing() {
+fn init_never_says_that_code_which_it_cannot_parse_reads_nothing() {
     let repo = Sandbox::empty();
-    for (folder, value) in [("a/plain", "1"), ("a/reading", "file(var.a)")] {
+    for (folder, more) in [("a/parsed", "k = 2"), ("a/unparsed", "k = 2, k = 3")] {
         root(&repo, folder);
         repo.write(
             &format!("{folder}/tags.tf"),
-            format!("locals {{ tags = {{ k = 1, k = {value} }} }}"),
+            format!("locals {{ tags = {{ k = 1, {more} }} }}"),
         );
     }
     repo.write(
         "a/module/main.tf",
         "resource \"a_b\" \"c\" {\n  cloud {\n  }\n}\n",
     );
-    repo.yiac("init")
-        .exits(0)
-        .says("got `reads: []`")
-        .never_says("a/module");
+    repo.yiac("init").exits(0).never_says("a/module");
+    assert!(!entries(&repo).contains("reads"));
     repo.commit();
     repo.yiac("list --changed-since HEAD")
         .exits(0)
-        .says("a/reading")
-        .never_says("a/plain");
+        .says("a/unparsed")
+        .never_says("a/parsed");
+}
+
+#[test]
+fn a_lone_file_for_testing_leaves_a_root_production_and_rival_backend_files_pick_no_state() {
+    let repo = Sandbox::empty();
+    root(&repo, "dns");
+    repo.write("dns/test.tfvars", "")
+        .write("shared/config/account.tfvars", "");
+    for (root, files) in [("own/app", "own/app"), ("shared/app", "shared")] {
+        repo.write(&format!("{root}/main.tf"), backend(""));
+        for region in ["eu", "us"] {
+            let settings = format!("bucket = \"{region}\"\nkey = \"state\"");
+            repo.write(&format!("{files}/backend-{region}.hcl"), settings);
+        }
+    }
+    let output = repo.yiac("init --format json").exits(0).json();
+    assert_eq!(noted(&output, "skipped", "may not be"), ["dns/test.tfvars"]);
+    assert_eq!(
+        noted(&output, "skipped", "above roots"),
+        ["shared/config/account.tfvars"]
+    );
+    assert_eq!(noted(&output, "warnings", "disagree").len(), 4);
+    let dns = declared(&repo, "dns");
+    assert_eq!(dns["environment"], "prod");
+    assert_eq!(dns["var_files"], serde_json::json!([]));
+    for stack in ["own/app", "shared/app"] {
+        repo.yiac(&format!("plan {stack}"))
+            .says("`backend_config` still has a placeholder");
+    }
 }
 
 #[test]

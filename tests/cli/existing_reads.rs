@@ -147,7 +147,7 @@ fn a_path_is_followed_through_loops_blocks_modules_and_scripts() {
 
 #[test]
 fn what_cannot_be_followed_is_always_affected_until_reads_says_what_it_needs() {
-    let twice = "locals {\n  tags = {\n    a = 1\n    a = 2\n  }\n  b = file(\"../../data/b\")\n}";
+    let twice = "locals {\n  tags = {\n    a = 1\n    a = 2\n    a = 3\n  }\n  b = file(\"../../data/b\")\n}";
     let repo = repository(
         &[
             ("twice", twice),
@@ -160,7 +160,7 @@ fn what_cannot_be_followed_is_always_affected_until_reads_says_what_it_needs() {
     assert_eq!(affected(&repo), "roots/any roots/twice units/git");
     repo.yiac("validate")
         .exits(0)
-        .says("roots/twice/main.tf:7: this has HCL that yiac cannot parse")
+        .says("roots/twice/main.tf:8: this has HCL that yiac cannot parse")
         .says("this runs a command")
         .says("under `reads`");
     repo.yiac("plan roots/twice").exits(1).says("data/b");
@@ -358,6 +358,7 @@ fn the_units_of_a_stack_file_are_stacks_whether_their_code_is_local_or_fetched()
         .never_says("MOCK");
     assert!(repo.exists("../state/live/dev/.terragrunt-stack/app.tfstate"));
     assert_eq!(affected(&repo), "");
+    assert_eq!(repo.git("status --porcelain").trim(), "");
 
     repo.edit(
         file,
@@ -408,4 +409,87 @@ fn a_root_that_is_renamed_and_broken_at_once_is_not_destroyed() {
     listed
         .says("its code does not load")
         .never_says("location changed");
+}
+
+#[test]
+fn a_path_counts_in_a_list_a_roots_variable_a_source_and_a_repeated_key() {
+    let block = |body: &str| format!("resource \"a_b\" \"c\" {{\n{body}\n}}");
+    let repo = repository(
+        &[
+            ("list", &block(r#"source_path = ["../../data/list"]"#)),
+            (
+                "default",
+                &(block("source_dir = var.a")
+                    + "\nvariable \"a\" { default = \"../../data/default\" }"),
+            ),
+            ("given", r#"locals { a = file("${path.module}/${var.a}") }"#),
+            (
+                "each",
+                &block("for_each = var.a\nfilename = each.value.zip"),
+            ),
+            (
+                "start",
+                &block(r#"source = "../../data/start/${var.a}.zip""#),
+            ),
+            (
+                "upload",
+                &block(r#"provisioner "file" { source = "../../data/upload" }"#),
+            ),
+            (
+                "repeat",
+                &block(
+                    "a = {\r\n \"dir\" = 1\r\n \"dir\" = 2\r\n file = \"x\"\r\n file = \"../../data/plain\"\r\n \"b.c\" : 1\r\n \"b.c\" : file(\"../../data/quoted\")\r\n}",
+                ),
+            ),
+        ],
+        &[],
+    );
+    repo.write("roots/given/terraform.tfvars", r#"a = "../../data/given""#)
+        .write(
+            "roots/each/a.auto.tfvars.json",
+            r#"{"a": {"one": {"zip": "../../data/each"}}}"#,
+        );
+    assert_affects(
+        &repo,
+        &[
+            ("", "README.md"),
+            ("roots/list", "data/list/a.py"),
+            ("roots/default", "data/default/a.py"),
+            ("roots/given", "data/given"),
+            ("roots/each", "data/each"),
+            ("roots/start", "data/start/a.zip"),
+            ("roots/upload", "data/upload/a.conf"),
+            ("roots/repeat", "data/plain"),
+            ("roots/repeat", "data/quoted"),
+        ],
+    );
+}
+
+#[test]
+fn a_variable_may_decide_the_state_through_an_include_or_a_template() {
+    let include = |name: &str| {
+        format!(
+            "include \"more\" {{ path = \"../../${{get_env(\"{name}\", \"{}\")}}.hcl\" }}",
+            name.to_lowercase()
+        )
+    };
+    let template = r#"generate "a" {
+  path     = "backend.tf"
+  contents = templatefile("../../backend.tftpl", { key = get_env("KEY", "dev") })
+}"#;
+    let repo = repository(
+        &[],
+        &[
+            ("a", &include("STAGE")),
+            ("b", &include("SIZE")),
+            ("c", template),
+        ],
+    );
+    repo.write("stage.hcl", STATE)
+        .write("size.hcl", "inputs = { size = 1 }");
+    repo.yiac("validate")
+        .exits(2)
+        .says("`STAGE` decides")
+        .says("`KEY` decides")
+        .never_says("`SIZE` decides");
 }

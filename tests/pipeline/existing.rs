@@ -208,3 +208,45 @@ fn a_root_that_does_not_load_fails_alone_and_is_planned_until_it_loads() {
         .play()
         .ends(0, "roots/a applied, roots/b unchanged");
 }
+
+#[test]
+fn a_unit_whose_block_leaves_its_stack_file_is_destroyed_and_the_others_stay() {
+    let repo = Repo::new();
+    let state = r#"remote_state {
+  backend  = "local"
+  generate = { path = "backend.tf", if_exists = "overwrite" }
+  config   = { path = "STATES/${path_relative_to_include()}.tfstate" }
+}"#;
+    let unit = |name: &str| {
+        format!(
+            "unit \"{name}\" {{\n source = \"${{get_repo_root()}}/catalog\"\n path = \"{name}\"\n}}\n"
+        )
+    };
+    let (states, config) = (repo.beside("states"), repo.read("config.yaml"));
+    repo.write(
+        "root.hcl",
+        state.replace("STATES", states.to_str().unwrap()),
+    )
+    .write(
+        "catalog/terragrunt.hcl",
+        "include \"root\" { path = find_in_parent_folders(\"root.hcl\") }",
+    )
+    .write("catalog/main.tf", "resource \"terraform_data\" \"a\" {}")
+    .write("live/terragrunt.stack.hcl", unit("gone") + &unit("kept"))
+    .write(
+        "config.yaml",
+        format!("{config}stacks: [{{path: live/*, environment: lab-dev, kind: terragrunt}}]"),
+    );
+    repo.push()
+        .play()
+        .ends(0, "live/gone applied, live/kept applied");
+    repo.write("live/terragrunt.stack.hcl", unit("kept"));
+    repo.push()
+        .play()
+        .ends(0, "live/gone applied, live/kept unchanged");
+    let holds = |name: &str| {
+        repo.read(format!("../states/live/.terragrunt-stack/{name}.tfstate"))
+            .contains("terraform_data")
+    };
+    assert_eq!(["gone", "kept"].map(holds), [false, true]);
+}

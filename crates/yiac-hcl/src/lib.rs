@@ -17,11 +17,14 @@ mod json;
 pub mod mentions;
 mod parsed;
 mod reads;
+mod repeated_keys;
 mod syntax;
 mod text;
 
 pub use cache::Files;
-pub use existing::{Dependency, Doubt, ExistingStack, Generated, Variable, Wanted, WithUnits};
+pub use existing::{
+    Dependency, Doubt, ExistingStack, GENERATED_FOLDER, Generated, Variable, Wanted, WithUnits,
+};
 pub use file::File;
 pub use parsed::Parsed;
 pub use syntax::{attribute, description, implied, is_word_char, key_name, parse_hcl};

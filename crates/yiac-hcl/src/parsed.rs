@@ -7,8 +7,7 @@ use std::sync::{Arc, OnceLock};
 use hcl_edit::structure::{Block, Body};
 use yiac_config::{Diagnostic, Heredocs, Source, Span, Tree, hcl_items, without_comments};
 
-use crate::reads::may_read;
-use crate::{is_word_char, json};
+use crate::{is_word_char, json, repeated_keys};
 
 /// How many blocks deep a fault is looked for.
 const MAX_DEPTH: usize = 8;
@@ -33,8 +32,7 @@ pub(crate) struct Fault {
 /// The most that is missing from a body.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Loss {
-    /// Nothing, or values with none of the signs of reading a file.
-    PlainValues,
+    Nothing,
     Values,
     Blocks,
 }
@@ -54,7 +52,7 @@ impl Parsed {
         Ok(Self {
             body,
             unparsed: fault.map(|it| source.span(it.at..it.at)),
-            loss: fault.map_or(Loss::PlainValues, |it| it.loss),
+            loss: fault.map_or(Loss::Nothing, |it| it.loss),
             source,
             names: OnceLock::new(),
         })
@@ -89,9 +87,9 @@ impl Parsed {
 }
 
 fn native_body(text: &str) -> (Body, Option<Fault>) {
-    let at = match text.parse() {
+    let at = match repeated_keys::parse(text) {
         Ok(body) => return (body, None),
-        Err(error) => error.location().offset(),
+        Err(at) => at,
     };
     let code = without_comments(text, Heredocs::Text);
     let mut mended = code.clone().into_bytes();
@@ -103,7 +101,7 @@ fn native_body(text: &str) -> (Body, Option<Fault>) {
 
 /// Blanks the smallest items in `range` that do not parse, so that all else keeps its offset.
 fn blank_faults(code: &str, range: Range<usize>, depth: usize, mended: &mut [u8]) -> Loss {
-    let mut loss = Loss::PlainValues;
+    let mut loss = Loss::Nothing;
     for item in hcl_items(&code[range.clone()]) {
         let (item, is_closed) = (item.bytes, item.is_closed);
         let item = range.start + item.start..range.start + item.end;
@@ -118,9 +116,7 @@ fn blank_faults(code: &str, range: Range<usize>, depth: usize, mended: &mut [u8]
                 loss = loss.max(blank_faults(code, inside, depth - 1, mended));
             }
             Some((key, rest)) if rest.len() > 1 && key.trim().chars().all(is_word_char) => {
-                if may_read(text) {
-                    loss = loss.max(Loss::Values);
-                }
+                loss = loss.max(Loss::Values);
                 mended[item.start + key.len()..item.end].fill(b' ');
                 mended[item.start + key.len()..][..2].copy_from_slice(b"=_");
             }
@@ -139,9 +135,9 @@ mod tests {
 
     #[test]
     fn only_the_attribute_that_does_not_parse_is_lost() {
-        let code = "a \"é\" {\r\n  tags = merge({\r\n k = 1 # }\r\n k = 2\r\n})\r\n  b {\r\n c = <<E\r\n}\r\nE\r\n }\r\n}\r\nd = 1\r\n";
+        let code = "a \"é\" {\r\n  tags = merge({\r\n k = 1 # }\r\n k=2\r\n})\r\n  b {\r\n c = <<E\r\n}\r\nE\r\n }\r\n}\r\nd = 1\r\n";
         let (body, fault) = native_body(code);
-        assert_eq!(fault.map(|it| it.at), code.find("k = 2"));
+        assert_eq!(fault.map(|it| it.at), code.find("k=2"));
         let block = &body.blocks().next().unwrap().body;
         assert!(block.get_attribute("tags").unwrap().value.is_variable());
         assert!(block.has_blocks("b") && body.has_attribute("d"));

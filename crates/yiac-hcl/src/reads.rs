@@ -8,10 +8,10 @@ use yiac_config::Span;
 
 use crate::evaluate::{Binding, Choices, Place, Step, dotted, matching};
 use crate::text::{TOP, UNKNOWN, words};
-use crate::{Parsed, attribute, is_word_char, key_name};
+use crate::{Parsed, attribute, key_name};
 
-/// An argument whose name ends in one of these may name a file or a folder.
-const PATH_WORDS: [&str; 8] = [
+/// An argument whose name ends in one of these may name a file or a folder, or list several.
+const PATH_WORDS: [&str; 14] = [
     "chart",
     "context",
     "dir",
@@ -20,6 +20,12 @@ const PATH_WORDS: [&str; 8] = [
     "filename",
     "folder",
     "path",
+    "directories",
+    "dirs",
+    "filenames",
+    "files",
+    "folders",
+    "paths",
 ];
 /// An argument whose name ends in one of these may be a command, or a list of its words.
 const COMMAND_WORDS: [&str; 8] = [
@@ -45,7 +51,7 @@ pub(crate) enum Read {
     Config(Choices),
     /// An argument whose name suggests a path. Nothing is lost if it leads nowhere.
     Argument(Choices),
-    /// A `source`, which counts if it is a file. A module's folder is followed by what its code reads.
+    /// A `source`, which counts unless it is a module's folder. That is followed by what its code reads.
     Source(Choices),
     /// A text that is built on a folder of the repository.
     Built(Choices),
@@ -74,30 +80,6 @@ pub(crate) fn find(place: &Place, file: &Parsed) -> Vec<(Read, Span)> {
     found
 }
 
-/// Whether code that could not be parsed has the text of anything that `find` looks for.
-pub(crate) fn may_read(code: &str) -> bool {
-    let names_before = |mark: char| {
-        code.split(mark).filter_map(|before| {
-            before
-                .trim_end_matches([' ', '"'])
-                .rsplit(|c| !is_word_char(c))
-                .next()
-        })
-    };
-    let is_reader = |name: &str| {
-        ["file", "read", "run_cmd", "get_", "find_in"]
-            .iter()
-            .any(|part| name.contains(part))
-    };
-    let is_path = |key: &str| {
-        let word = key.rsplit('_').next().unwrap_or(key);
-        key == "source" || PATH_WORDS.contains(&word) || COMMAND_WORDS.contains(&word)
-    };
-    code.contains("path.")
-        || names_before('(').any(is_reader)
-        || names_before('=').chain(names_before(':')).any(is_path)
-}
-
 struct Finder<'a> {
     place: Place<'a>,
     file: &'a Parsed,
@@ -118,15 +100,19 @@ impl Finder<'_> {
     fn argument(&mut self, name: &str, value: &Expression) {
         let word = name.rsplit('_').next().unwrap_or_default();
         let place = self.place;
+        let one_or_more = || {
+            [&[][..], &[Step::AnyItem]]
+                .map(|it| place.paths(value, it))
+                .concat()
+        };
         let read = if name == "source" {
-            Read::Source(place.choices(value, &[]))
+            Read::Source(place.paths(value, &[]))
         } else if PATH_WORDS.contains(&word) {
-            Read::Argument(place.choices(value, &[]))
+            Read::Argument(one_or_more())
         } else if COMMAND_WORDS.contains(&word) {
-            let line = [&[][..], &[Step::AnyItem]].map(|steps| place.choices(value, steps));
-            let folders = self.working_dir.map(|it| place.choices(it, &[]));
+            let folders = self.working_dir.map(|it| place.paths(it, &[]));
             Read::Command {
-                line: line.concat(),
+                line: one_or_more(),
                 folders: folders.unwrap_or_default(),
             }
         } else {
@@ -155,7 +141,7 @@ impl Finder<'_> {
     fn call(&mut self, call: &FuncCall, node: &Expression) {
         let (name, place) = (call.name.name.as_str(), self.place);
         let argument = |at: usize| {
-            let choices = call.args.get(at).map(|it| place.choices(it, &[]));
+            let choices = call.args.get(at).map(|it| place.paths(it, &[]));
             choices.unwrap_or_default()
         };
         let text = |at: usize| place.text(call.args.get(at)?);

@@ -83,10 +83,19 @@ fn tidy(mut choices: Choices) -> Choices {
     vec![shared.chain([UNKNOWN]).collect()]
 }
 
+/// What a walk takes a root's variable for.
+#[derive(Clone, Copy, PartialEq)]
+enum RootVariables {
+    Unknown,
+    /// Unknown, or any value that the repository gives it.
+    AlsoWritten,
+}
+
 /// One evaluation.
 struct Walk {
     steps: usize,
     depth: usize,
+    root_variables: RootVariables,
     /// The variables that `get_env` was asked for, if they are wanted.
     variables: Option<BTreeSet<String>>,
 }
@@ -94,9 +103,30 @@ struct Walk {
 impl Place<'_> {
     /// What the part of `expression` at `steps` may be, nulls aside.
     pub fn choices(&self, expression: &Expression, steps: &[Step]) -> Choices {
+        self.walk(expression, steps, RootVariables::Unknown)
+    }
+
+    /// The choices for a path. A root's variable may lead out of the folder that the path starts in, so its written values count too.
+    pub fn paths(&self, expression: &Expression, steps: &[Step]) -> Choices {
+        let mut choices = self.choices(expression, steps);
+        if choices.iter().any(|it| it.contains(UNKNOWN)) {
+            choices.extend(self.walk(expression, steps, RootVariables::AlsoWritten));
+            choices.sort_unstable();
+            choices.dedup();
+        }
+        choices
+    }
+
+    fn walk(
+        &self,
+        expression: &Expression,
+        steps: &[Step],
+        root_variables: RootVariables,
+    ) -> Choices {
         let mut walk = Walk {
             steps: MAX_STEPS,
             depth: 0,
+            root_variables,
             variables: None,
         };
         let mut choices = walk.value(self, expression, steps);
@@ -114,6 +144,7 @@ impl Place<'_> {
         let mut walk = Walk {
             steps: MAX_TRACED_STEPS,
             depth: 0,
+            root_variables: RootVariables::Unknown,
             variables: Some(BTreeSet::new()),
         };
         walk.value(self, expression, steps);

@@ -3,7 +3,9 @@
 use hcl_edit::expr::{Expression, TraversalOperator};
 use hcl_edit::structure::Block;
 
-use super::{Binding, Choices, Code, Place, Role, Step, Walk, named, only, prepend, unknown};
+use super::{
+    Binding, Choices, Code, Place, Role, RootVariables, Step, Walk, named, only, prepend, unknown,
+};
 use crate::attribute;
 use crate::text::{NULL, child, parent};
 
@@ -63,6 +65,7 @@ impl Walk {
                 Some(vec![context.declared?.workspace.clone()?])
             }
             ("local", ..) => self.attributes(place, &format!("local.{name}"), name, rest),
+            ("var", ..) if code.calls.is_empty() => self.root_variable(place, name, rest),
             ("var", ..) => self.variable(place, name, rest),
             ("feature", _, [_value, rest @ ..]) if !context.declared?.is_given("TG_FEATURE") => {
                 self.attributes(place, &format!("feature.{name}"), "default", rest)
@@ -139,7 +142,24 @@ impl Walk {
         self.attributes(place, name, key, rest)
     }
 
-    /// What the calls of a module give its variable. A root's variables may come from anywhere.
+    /// A root's variable may come from anywhere, but most often from its default, a variables file or `env`.
+    fn root_variable(&mut self, place: &Place, name: &str, steps: &[Step]) -> Option<Choices> {
+        if self.root_variables == RootVariables::Unknown {
+            return None;
+        }
+        let default = self.attributes(place, &format!("variable.{name}"), "default", steps);
+        let mut found = [unknown(), default.unwrap_or_default()].concat();
+        let files = place.code.var_files.iter();
+        for file in files.filter_map(|it| place.context.parse(it).ok()) {
+            let value = file.body.get_attribute(name).map(|it| &it.value);
+            found.extend(self.all(place, value, steps));
+        }
+        let declared = place.context.declared.filter(|_| steps.is_empty());
+        found.extend(declared.and_then(|it| it.env.get(&format!("TF_VAR_{name}")).cloned()));
+        Some(found)
+    }
+
+    /// What the calls of a module give its variable.
     fn variable(&mut self, place: &Place, name: &str, steps: &[Step]) -> Option<Choices> {
         let (mut found, mut has_default) = (Vec::new(), false);
         for call in &place.code.calls {
@@ -164,7 +184,7 @@ impl Walk {
         if !steps.is_empty() && types.any(|it| it.to_string().contains("optional")) {
             found.extend(unknown());
         }
-        (!place.code.calls.is_empty()).then_some(found)
+        Some(found)
     }
 
     /// A part of the Terragrunt file at `path`, which is worked out in `root`, or else in its own folder.

@@ -58,6 +58,8 @@ pub(crate) struct Code {
     pub files: Vec<Arc<Parsed>>,
     /// The `module` blocks that call it. A root has none, and so its variables are unknown.
     pub calls: Vec<Call>,
+    /// The paths of a root's variables files.
+    pub var_files: Vec<String>,
 }
 
 /// A `module` block, by the place of its code among the stack's, and by its name there.
@@ -72,6 +74,7 @@ impl Code {
             folder: folder.to_owned(),
             files,
             calls: Vec::new(),
+            var_files: Vec::new(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use yiac_config::{Diagnostic, Entry, Span, join_path, walk};
+use yiac_config::{Diagnostic, Entry, Span, has_code, join_path, walk};
 
 use super::{Doubt, Reader, Variable};
 use crate::evaluate::Place;
@@ -108,11 +108,20 @@ impl Reader<'_> {
                 Read::Built(texts) => texts
                     .iter()
                     .for_each(|it| _ = self.follow_path(&starts, it)),
-                Read::Source(texts) => {
+                // In Terragrunt's files, a folder that is a `source` holds a module or units.
+                Read::Source(texts) if is_terragrunt => {
                     for path in texts.iter().flat_map(|text| paths(text)) {
                         if self.context.is_file(&path) {
                             self.depend_on_file(&path);
                         }
+                    }
+                }
+                Read::Source(texts) => {
+                    for text in &texts {
+                        if text.contains(text::UNKNOWN) {
+                            self.follow_path(&starts, text);
+                        }
+                        paths(text).iter().for_each(|it| self.follow_source(it));
                     }
                 }
                 Read::Command { line, folders } => {
@@ -142,6 +151,20 @@ impl Reader<'_> {
             if !self.follow_path(starts, text) {
                 self.doubt(Doubt::Path(at.clone()));
             }
+        }
+    }
+
+    /// Depends on a file, or on a folder of plain files, such as one that a provisioner uploads.
+    fn follow_source(&mut self, path: &str) {
+        let context = self.context;
+        let is_plain_folder = || {
+            let is_above = ancestors(&context.folder).any(|it| it == path);
+            !is_above
+                && !context.list(path).is_empty()
+                && has_code(context.files.tree, &context.committed(path)).is_none()
+        };
+        if context.is_file(path) || is_plain_folder() {
+            self.depend(path);
         }
     }
 

@@ -18,13 +18,12 @@ pub use dependency::Dependency;
 pub use generated::WithUnits;
 pub use link::Wanted;
 use serde_json::Value;
-pub use stack_file::Generated;
 pub(crate) use stack_file::UnitBlock;
+pub use stack_file::{GENERATED_FOLDER, Generated};
 pub use variables::Variable;
 use yiac_config::{Declared, Diagnostic, Existing, Runner, Span};
 
 use crate::evaluate::Context;
-use crate::parsed::Loss;
 use crate::text::Home;
 use crate::{Files, Parsed};
 
@@ -66,8 +65,6 @@ pub enum Doubt {
     Path(Span),
     Command(Span),
     Syntax(Span),
-    /// HCL that did not parse, but whose text shows no sign of reading a file.
-    PlainSyntax(Span),
     /// Reading stopped at an error, which is among the stack's refusals.
     NotLoaded,
 }
@@ -163,9 +160,7 @@ impl ExistingStack {
             _ if self.declared.reads.is_some() => None,
             Doubt::Path(at) => Some((at, "reads a path that cannot be worked out")),
             Doubt::Command(at) => Some((at, "runs a command that could read any file")),
-            Doubt::Syntax(at) | Doubt::PlainSyntax(at) => {
-                Some((at, "has HCL that yiac cannot parse"))
-            }
+            Doubt::Syntax(at) => Some((at, "has HCL that yiac cannot parse")),
             Doubt::NotLoaded => None,
         }
     }
@@ -208,9 +203,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn doubt(&mut self, doubt: Doubt) {
-        if matches!(self.stack.doubt, None | Some(Doubt::PlainSyntax(_))) {
-            self.stack.doubt = Some(doubt);
-        }
+        self.stack.doubt.get_or_insert(doubt);
     }
 
     /// Depends on a file of code, and parses it.
@@ -218,10 +211,7 @@ impl Reader<'_> {
         self.depend_on_file(path);
         let parsed = self.context.parse(path)?;
         if let Some(at) = &parsed.unparsed {
-            self.doubt(match parsed.loss {
-                Loss::PlainValues => Doubt::PlainSyntax(at.clone()),
-                Loss::Values | Loss::Blocks => Doubt::Syntax(at.clone()),
-            });
+            self.doubt(Doubt::Syntax(at.clone()));
             self.stack.outputs = None;
         }
         Ok(parsed)

@@ -14,7 +14,7 @@ use crate::text::{Home, TOP, UNKNOWN, ancestors, child};
 use crate::{Files, attribute};
 
 pub(super) const STACK_FILE: &str = "terragrunt.stack.hcl";
-const HIDDEN_FOLDER: &str = ".terragrunt-stack";
+pub const GENERATED_FOLDER: &str = ".terragrunt-stack";
 /// How many stacks may lie one inside another.
 const MAX_NESTING: usize = 8;
 
@@ -32,7 +32,7 @@ pub struct Generated {
 
 /// The path of the stack that runs in `folder`.
 pub(super) fn without_hidden(folder: &str) -> String {
-    let parts = folder.split('/').filter(|part| *part != HIDDEN_FOLDER);
+    let parts = folder.split('/').filter(|part| *part != GENERATED_FOLDER);
     Vec::from_iter(parts).join("/")
 }
 
@@ -186,7 +186,7 @@ fn unit_block<'a>(
     };
     let base = match text("no_dot_terragrunt_stack").as_deref() {
         Some("true") => dir.clone(),
-        _ => child(dir, HIDDEN_FOLDER),
+        _ => child(dir, GENERATED_FOLDER),
     };
     let is_fixed = |it: &_| place.variables_behind(it, &[]).is_empty();
     let folder = attribute(block, "path")

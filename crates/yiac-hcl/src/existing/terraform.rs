@@ -15,9 +15,10 @@ use crate::{Parsed, attribute, implied};
 impl Reader<'_> {
     /// Terragrunt lays the files of a `unit` over it.
     pub(super) fn root_module(&mut self, root: &str, unit: Option<&str>) -> Result<(), Diagnostic> {
-        self.depend_on_variables(root);
+        let var_files = self.depend_on_variables(root);
         self.stack.outputs = self.stack.doubt.is_none().then(Default::default);
         let mut modules = vec![self.module(root, unit)?];
+        modules[0].var_files = var_files;
         let mut next = 0;
         while next < modules.len() {
             for (folder, block) in self.calls(root, &modules[next]) {
@@ -60,19 +61,20 @@ impl Reader<'_> {
         }
     }
 
-    /// Depends on the lock file, and on the variables files that the engine loads or is given.
-    fn depend_on_variables(&mut self, root: &str) {
+    /// Depends on the lock file, and on the variables files that the engine loads or is given. Gives the latter.
+    fn depend_on_variables(&mut self, root: &str) -> Vec<String> {
+        let mut var_files = Vec::new();
         for path in self.names(root) {
             let name = name(&path).trim_end_matches(".json");
-            if ["terraform.tfvars", ".terraform.lock.hcl"].contains(&name)
-                || name.ends_with(".auto.tfvars")
-            {
+            if name == ".terraform.lock.hcl" {
                 self.depend_on_file(&path);
+            } else if name == "terraform.tfvars" || name.ends_with(".auto.tfvars") {
+                var_files.push(path);
             }
         }
         for name in self.stack.declared.var_files.clone() {
             let path = join_path(root, &name);
-            path.iter().for_each(|path| self.depend_on_file(path));
+            var_files.extend(path.clone());
             let is_made_by_hook = !self.stack.declared.hooks.before_plan.is_empty();
             if !path.is_some_and(|path| is_made_by_hook || self.context.is_file(&path)) {
                 self.stack.refusals.push(Diagnostic::new(
@@ -82,6 +84,8 @@ impl Reader<'_> {
                 ));
             }
         }
+        var_files.iter().for_each(|path| self.depend_on_file(path));
+        var_files
     }
 
     fn module(&mut self, folder: &str, unit: Option<&str>) -> Result<Code, Diagnostic> {

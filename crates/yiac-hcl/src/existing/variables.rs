@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use hcl_edit::expr::Expression;
+use hcl_edit::structure::Block;
 use hcl_edit::template::Element;
 use yiac_config::{Diagnostic, Span};
 
@@ -49,9 +50,15 @@ impl Variable {
 }
 
 /// The variables behind the `backend` block in the contents of a `generate` block.
-fn behind_generated_backend(place: &Place, contents: &Expression) -> BTreeSet<String> {
+fn behind_generated_backend(place: &Place, block: &Block) -> BTreeSet<String> {
+    let Some(contents) = attribute(block, "contents") else {
+        return BTreeSet::new();
+    };
     let texts = place.choices(contents, &[]);
-    if !texts.iter().any(|text| text.contains("backend ")) {
+    // Where the text comes from a template, only the file's name tells what it holds.
+    let path = attribute(block, "path").and_then(|it| place.text(it));
+    let is_named_so = path.is_some_and(|it| it.contains("backend") || it.contains("state"));
+    if !is_named_so && !texts.iter().any(|text| text.contains("backend ")) {
         return BTreeSet::new();
     }
     let elements: Vec<_> = match place.behind_locals(contents) {
@@ -79,6 +86,16 @@ fn behind_generated_backend(place: &Place, contents: &Expression) -> BTreeSet<St
         }
     }
     found
+}
+
+/// Whether the file that an `include` names may say where the state is.
+fn may_include_state(place: &Place, path: &Expression) -> bool {
+    place.choices(path, &[]).iter().any(|text| {
+        let file = place
+            .path(text)
+            .and_then(|it| place.context.parse(&it).ok());
+        file.is_none_or(|it| it.source.text.contains("backend"))
+    })
 }
 
 /// The variables by which `file` decides where the unit's state is.
@@ -112,9 +129,15 @@ pub(super) fn behind_state(place: &Place, file: &Parsed) -> BTreeSet<String> {
             trace(is_backend.then_some(argument), &[]);
         }
     }
-    let generated = file.body.get_blocks("generate");
-    for contents in generated.filter_map(|it| attribute(it, "contents")) {
-        found.extend(behind_generated_backend(place, contents));
+    for path in file
+        .body
+        .get_blocks("include")
+        .filter_map(|it| attribute(it, "path"))
+    {
+        trace(may_include_state(place, path).then_some(path), &[]);
+    }
+    for block in file.body.get_blocks("generate") {
+        found.extend(behind_generated_backend(place, block));
     }
     found
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use secrecy::ExposeSecret;
 use yiac_config::{Diagnostic, Disk};
 use yiac_error::Error;
-use yiac_hcl::{ExistingStack, Files, Generated};
+use yiac_hcl::{ExistingStack, Files, GENERATED_FOLDER, Generated};
 use yiac_plan::Problem;
 
 use crate::stage::WorkArea;
@@ -59,6 +59,15 @@ fn variables(session: &Session, unit: &ExistingStack, generated: &Generated) -> 
         .collect()
 }
 
+/// Generated units stay on disk, and hold their `values`. A folder that the user made is left as it is.
+fn hide_from_git(folder: &Path) -> Result<(), Error> {
+    match std::fs::create_dir(folder) {
+        Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => Ok(()),
+        made => made.and_then(|()| std::fs::write(folder.join(".gitignore"), "*\n")),
+    }
+    .map_err(|error| Error::file(folder, error))
+}
+
 async fn generate(
     session: &Session<'_>,
     unit: &ExistingStack,
@@ -87,6 +96,7 @@ async fn generate(
         }
         None => {}
     }
+    hide_from_git(&folder.join(GENERATED_FOLDER))?;
     let engine = &mut area.workspace.engine;
     let own = engine.env.clone();
     // The area may be that of a reader, whose values must not decide this unit's.

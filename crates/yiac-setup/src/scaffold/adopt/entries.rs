@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 
 use yiac_config::{Backend, BackendKind, Engine, Runner, Tree};
-use yiac_hcl::{Doubt, ExistingStack};
+use yiac_hcl::ExistingStack;
 
 use super::engines::WithEngine;
 use super::environments::{Environment, Environments, Named, PRODUCTION, Position};
-use super::side_files::{Set, SideFiles, backend_file_above, backend_settings};
+use super::side_files::{Set, SideFiles, backend_files_above, backend_settings, var_files_above};
 use super::{Notes, child};
 
 /// Variables of these names are taken to hold the environment's name.
@@ -28,7 +28,6 @@ pub(super) struct Entry {
     /// The settings that its backend still needs.
     pub missing: Vec<&'static str>,
     pub env: BTreeMap<String, String>,
-    pub reads_nothing_more: bool,
 }
 
 pub(super) struct Folder<'a> {
@@ -100,16 +99,10 @@ impl FolderReader<'_, '_> {
             );
         }
         let environment = environment.unwrap_or(PRODUCTION);
-        let reads_nothing_more = matches!(self.stack.doubt, Some(Doubt::PlainSyntax(_)));
-        if reads_nothing_more {
-            let text = "These got `reads: []`: yiac cannot parse one of their values, whose text names no file";
-            self.notes.guess(text, path);
-        }
         Entry {
             environment: self.environments.name(environment),
             is_production: environment == PRODUCTION,
             is_unit: self.stack.declared.kind == Runner::Terragrunt,
-            reads_nothing_more,
             ..Entry::default()
         }
     }
@@ -156,7 +149,8 @@ impl FolderReader<'_, '_> {
         let is_loaded = |name: &str| self.tree.read(&child(path, name)).is_ok();
         // One file for a lesser environment may be for trying out a root that is itself production.
         let own = self.named.map(|it| it.mention.environment);
-        let own = own.or(is_loaded("terraform.tfvars").then_some(PRODUCTION));
+        let has_own_state = named.values().any(|set| !set.backend_files.is_empty());
+        let own = own.or((!has_own_state || is_loaded("terraform.tfvars")).then_some(PRODUCTION));
         if named.len() == 1 || self.named.is_some() {
             let is_foreign =
                 |(_, it): &(String, Environment), _: &mut Set| own.is_some_and(|own| own != *it);
@@ -166,6 +160,10 @@ impl FolderReader<'_, '_> {
         for file in others {
             let text = "These files may not be for their root's environment. Add each to `var_files`, or give it an entry";
             self.notes.skip(text, &child(path, &file));
+        }
+        for file in var_files_above(self.tree, path) {
+            let text = "These files lie above roots. Add each to the `var_files` of the roots that you pass it to";
+            self.notes.skip(text, &file);
         }
         if named.is_empty() {
             let entry = self.entry(None);
@@ -192,15 +190,14 @@ impl FolderReader<'_, '_> {
                 .guess("These were taken for `var_files`", &child(path, file));
         }
         let missing = stack.missing_backend_settings();
-        let files = shared.backend_files.iter().chain(&own.backend_files);
-        let mut files: Vec<_> = files.map(|it| child(path, it)).collect();
-        if files.is_empty() && !missing.is_empty() {
-            files.extend(backend_file_above(self.tree, path));
+        let in_root =
+            |set: &Set| Vec::from_iter(set.backend_files.iter().map(|it| child(path, it)));
+        let mut layers = [in_root(shared), in_root(own)];
+        if layers.iter().all(Vec::is_empty) && !missing.is_empty() {
+            layers[0] = backend_files_above(self.tree, path);
         }
-        for file in files {
-            entry
-                .backend_config
-                .extend(backend_settings(self.tree, &file, self.notes));
+        for files in layers {
+            (entry.backend_config).extend(backend_settings(self.tree, &files, self.notes));
         }
         let key = state_key(stack);
         let has_own_state = !own.backend_files.is_empty();

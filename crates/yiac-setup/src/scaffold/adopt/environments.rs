@@ -105,12 +105,15 @@ pub(super) struct Environments<'a> {
     spellings: BTreeMap<&'static str, usize>,
 }
 
+/// The offset of each part of a path.
+fn starts(path: &str) -> impl Iterator<Item = usize> {
+    [0].into_iter()
+        .chain(path.match_indices('/').map(|(at, _)| at + 1))
+}
+
 /// Each part of a path that mentions an environment, with the path before it and what it is like.
 fn mentions(path: &str) -> impl Iterator<Item = (usize, (&str, Likeness), Mention)> {
-    let starts = [0]
-        .into_iter()
-        .chain(path.match_indices('/').map(|(at, _)| at + 1));
-    let parts = path.split('/').zip(starts).enumerate();
+    let parts = path.split('/').zip(starts(path)).enumerate();
     parts.filter_map(|(part, (name, start))| {
         let mention = mention(name)?;
         Some((part, (&path[..start], likeness(name, mention)), mention))
@@ -142,12 +145,26 @@ impl<'a> Environments<'a> {
         };
         let all: Vec<_> = mentions(path).filter(counts).collect();
         let production = all.iter().position(|(.., it)| it.environment == PRODUCTION);
-        let &(part, _, mention) = all.get(production.unwrap_or(0))?;
+        let (part, kind, mention) = all.get(production.unwrap_or(0))?.clone();
+        let has_counterpart = self.siblings.get(&kind).is_some_and(|it| it.len() > 1);
+        if production.is_none() && !has_counterpart && self.lies_in_unknown_environment(path, part)
+        {
+            return None;
+        }
         let overrules = production.is_some_and(|at| at > 0);
         Some(Named {
             mention,
             part,
             overrules,
+        })
+    }
+
+    /// Whether a folder above that `part` of the path stands beside environments, as `live` may beside `staging`.
+    fn lies_in_unknown_environment(&self, path: &'a str, part: usize) -> bool {
+        let mut parents = starts(path).take(part).map(|start| &path[..start]);
+        parents.any(|it| {
+            self.siblings
+                .contains_key(&(it, (Position::Alone, Vec::new())))
         })
     }
 
@@ -168,6 +185,7 @@ mod tests {
         let cases = [
             ("env/production/load-test", "prod"),
             ("env/staging/test", "staging"),
+            ("env/live/test", ""),
             ("load-test/prod", "prod"),
             ("tools/dev-portal", ""),
             ("apps/a-test-viewer", ""),

@@ -105,24 +105,51 @@ impl SideFiles {
     }
 }
 
-/// The nearest backend file that several roots share: in a folder above them, or in its `config`.
-pub(super) fn backend_file_above(tree: &dyn Tree, root: &str) -> Option<String> {
+/// The files that several roots may share, nearest first: those of each folder above `root`, and of its `config`.
+fn files_above(tree: &dyn Tree, root: &str, is_wanted: fn(&str) -> bool) -> Vec<Vec<String>> {
     let above = ancestors(root).skip(1);
-    let mut folders = above.flat_map(|dir| [dir.to_owned(), child(dir, "config")]);
-    folders.find_map(|dir| {
-        let entries = tree.list(&dir).ok()?;
-        let mut names = entries.iter().map(|it| &it.name);
-        let name = names.find(|it| is_backend_file(it) && label(it).is_none())?;
-        Some(child(&dir, name))
-    })
+    let folders = above.flat_map(|dir| [dir.to_owned(), child(dir, "config")]);
+    let files = folders.map(|dir| {
+        let entries = tree.list(&dir).unwrap_or_default();
+        let wanted = entries.iter().filter(|it| is_wanted(&it.name));
+        Vec::from_iter(wanted.map(|it| child(&dir, &it.name)))
+    });
+    files.filter(|it| !it.is_empty()).collect()
+}
+
+/// The nearest backend files that several roots share.
+pub(super) fn backend_files_above(tree: &dyn Tree, root: &str) -> Vec<String> {
+    let all = files_above(tree, root, |it| is_backend_file(it) && label(it).is_none());
+    all.into_iter().next().unwrap_or_default()
+}
+
+/// The variables files above a root, which the engine loads only if it is told to.
+pub(super) fn var_files_above(tree: &dyn Tree, root: &str) -> Vec<String> {
+    files_above(tree, root, |it| is_var_file(it) && !is_backend_file(it)).concat()
+}
+
+/// The settings that backend files give together. Files that disagree are for different states, so none is picked.
+pub(super) fn backend_settings(
+    tree: &dyn Tree,
+    paths: &[String],
+    notes: &mut Notes,
+) -> BTreeMap<String, String> {
+    let mut all = BTreeMap::new();
+    for path in paths {
+        for (key, value) in settings_of_file(tree, path, notes) {
+            let known = all.entry(key).or_insert_with(|| value.clone());
+            if *known != value {
+                "<value>".clone_into(known);
+                let text = "These backend files disagree, so `<value>` stands in `backend_config`. Give each state an entry";
+                paths.iter().for_each(|it| notes.warn(text, it));
+            }
+        }
+    }
+    all
 }
 
 /// The settings in a backend file, less its secrets.
-pub(super) fn backend_settings(
-    tree: &dyn Tree,
-    path: &str,
-    notes: &mut Notes,
-) -> BTreeMap<String, String> {
+fn settings_of_file(tree: &dyn Tree, path: &str, notes: &mut Notes) -> BTreeMap<String, String> {
     let Ok((body, _)) = yiac_hcl::parse_hcl(tree, path) else {
         notes.skip("These backend files cannot be parsed", path);
         return BTreeMap::new();

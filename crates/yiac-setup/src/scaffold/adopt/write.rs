@@ -95,22 +95,11 @@ pub(super) fn config(engine: &Engine, folders: &[Folder], found: &[ExistingStack
             });
             cover(&Vec::from_iter(targets), others)
         };
-        let mut best = match entries[0].reads_nothing_more {
-            // That guess is not to reach folders that are added later.
-            true => Cover {
-                globs: own.iter().cloned().collect(),
-                ..Cover::default()
-            },
-            false => cover_with(true, &others),
-        };
+        let mut best = cover_with(true, &others);
         let is_last = groups
             .get(at + 1)
             .is_none_or(|(next, _)| next[0].is_unit != is_unit);
-        if is_production
-            && is_last
-            && !entries[0].reads_nothing_more
-            && best.globs.len() > FEW_GLOBS
-        {
+        if is_production && is_last && best.globs.len() > FEW_GLOBS {
             others.stacks.retain(|it| !taken.contains(*it));
             let rest = cover_with(false, &others);
             if rest.globs.len() < best.globs.len() {
@@ -119,8 +108,7 @@ pub(super) fn config(engine: &Engine, folders: &[Folder], found: &[ExistingStack
             }
         }
         if let ([entry], [folder]) = (&entries[..], &folders[..]) {
-            let is_plain = !entry.reads_nothing_more
-                && entry.var_files.is_empty()
+            let is_plain = entry.var_files.is_empty()
                 && entry.backend_config.is_empty()
                 && entry.engine.is_none();
             let anchor = folder.named.map(|it| it.part);
@@ -207,7 +195,6 @@ fn entry_text(entry: &Entry, cover: &Cover, key: &str) -> String {
         ("environment", Some(scalar(entry.environment))),
         ("kind", entry.is_unit.then(|| "terragrunt".to_owned())),
         ("workspace", entry.workspace.as_deref().map(scalar)),
-        ("reads", entry.reads_nothing_more.then(|| "[]".to_owned())),
         ("engine", entry.engine.as_ref().map(engine_text)),
         (
             "var_files",
