@@ -103,8 +103,19 @@ impl Connection {
 
     async fn route(&self, request: Request) -> Result<Response, Unanswered> {
         let call = Call::of(request.uri().path());
-        if call == Call::Housekeeping {
-            return Ok(grpc::refusal(Status::Unimplemented));
+        match call {
+            // The engine drops a connection that has had no open call for 30 minutes, as in a long apply. It then
+            // makes a new one, which nothing ties to the provider that it configured.
+            Call::Prints => return Ok(grpc::silent_stream()),
+            Call::Housekeeping => return Ok(grpc::refusal(Status::Unimplemented)),
+            // The spare would use whatever account its environment names.
+            _ if call.needs_configuration() && self.own.get().is_none() => {
+                let address = &self.package.address;
+                return Err(Unanswered::Fault(format!(
+                    "the engine lost its connection to {address}"
+                )));
+            }
+            _ => {}
         }
         let (client, recording) = (self.client.as_ref()?, &self.package.recording);
         let words = self.words(client).await?;

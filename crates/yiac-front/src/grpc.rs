@@ -105,6 +105,14 @@ pub(crate) fn answer(message: &[u8]) -> Response {
     response
 }
 
+/// A stream that carries nothing, and stays open until the caller ends it.
+pub(crate) fn silent_stream() -> Response {
+    let nothing = Empty::new().map_err(|never| match never {});
+    let mut response = Response::new(nothing.with_trailers(std::future::pending()).boxed());
+    response.headers_mut().extend([content_type()]);
+    response
+}
+
 pub(crate) fn refusal(status: Status) -> Response {
     let mut response = Response::new(Empty::new().map_err(|never| match never {}).boxed());
     *response.headers_mut() = status_header(status);

@@ -18,6 +18,8 @@ mod process;
 mod recording;
 mod schema_json;
 mod server;
+#[cfg(test)]
+mod tests;
 
 pub use object::ObjectKey;
 pub use peer::Surroundings;

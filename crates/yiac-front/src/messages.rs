@@ -160,6 +160,8 @@ pub(crate) struct NestedObject {
     pub nesting: u32,
 }
 
+pub(crate) const PRINTS: &str = "/plugin.GRPCStdio/StreamStdio";
+
 /// The calls that the front tells apart.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Call {
@@ -168,7 +170,11 @@ pub(crate) enum Call {
     Configure,
     ReadResource,
     ReadData,
+    /// Plans, applies or imports a resource.
+    Change,
     Stop,
+    /// The stream of what the provider prints, which the engine opens at once.
+    Prints,
     /// One of the plugin library's own services, which carry nothing of a plan.
     Housekeeping,
     Other,
@@ -183,10 +189,19 @@ impl Call {
             Some("Configure" | "ConfigureProvider") => Self::Configure,
             Some("ReadResource") => Self::ReadResource,
             Some("ReadDataSource") => Self::ReadData,
+            Some("PlanResourceChange" | "ApplyResourceChange" | "ImportResourceState") => {
+                Self::Change
+            }
             Some("Stop" | "StopProvider") => Self::Stop,
             Some(_) => Self::Other,
+            None if path == PRINTS => Self::Prints,
             None => Self::Housekeeping,
         }
+    }
+
+    /// Whether the provider may act in an account for it.
+    pub fn needs_configuration(self) -> bool {
+        matches!(self, Self::ReadResource | Self::ReadData | Self::Change)
     }
 }
 

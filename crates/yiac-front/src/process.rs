@@ -19,6 +19,7 @@ use tokio::time::timeout;
 
 use crate::Surroundings;
 use crate::grpc::{self, Body, Received, Request, Response, Status};
+use crate::messages::PRINTS;
 
 /// The same for every provider, and no secret.
 const MAGIC_COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
@@ -90,7 +91,7 @@ impl Process {
     fn drain_prints(&self) {
         let mut sender = self.sender.clone();
         tokio::spawn(async move {
-            let request = grpc::request("/plugin.GRPCStdio/StreamStdio", &[]).ok()?;
+            let request = grpc::request(PRINTS, &[]).ok()?;
             let mut prints = sender.send_request(request).await.ok()?.into_body();
             while let Some(Ok(_)) = prints.frame().await {}
             Some(())

@@ -5,6 +5,7 @@ use std::convert::Infallible;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use http_body_util::BodyExt;
 use hyper::body::Incoming;
@@ -22,6 +23,9 @@ use crate::{ObjectKey, Recording, Surroundings};
 
 /// The variable that tells the engine where its providers are already running.
 pub const VARIABLE: &str = "TF_REATTACH_PROVIDERS";
+
+/// How long to wait when a connection cannot be taken, as when too many files are open.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
 /// A provider that has been verified, and that the front may start.
 pub struct Package {
@@ -155,7 +159,12 @@ impl Shared {
 
 async fn listen(listener: UnixListener, package: Arc<Package>, shared: Arc<Shared>) {
     let mut tasks = JoinSet::new();
-    while let Ok((stream, _)) = listener.accept().await {
+    loop {
+        // To end here would also end the connections that are open, in the middle of an apply.
+        let Ok((stream, _)) = listener.accept().await else {
+            tokio::time::sleep(ACCEPT_PAUSE).await;
+            continue;
+        };
         let client = shared.client_at(&stream);
         let client = client.map_err(|error| format!("the engine's process was not read: {error}"));
         let connection = Arc::new(Connection::new(shared.clone(), package.clone(), client));
