@@ -148,8 +148,14 @@ impl<'a> Outlooks<'a> {
             return Outlook::Later(Delay::Outdated, need);
         }
         match report.status {
-            Status::Unchanged if self.going_need(at).is_none() => Outlook::InSync,
-            Status::Unchanged => Outlook::Going(needs().flat_map(|it| self.jobs(it)).collect()),
+            Status::Unchanged => match self.going_need(at) {
+                None => Outlook::InSync,
+                Some(_) if is_open => {
+                    Outlook::Going(needs().flat_map(|it| self.jobs(it)).collect())
+                }
+                // A ticket holds only its own round's plans, and an apply job takes any other stack to be in sync.
+                Some(need) => Outlook::Later(Delay::Follows, need),
+            },
             Status::Changes if is_open => {
                 let own = self.job_of(at);
                 match needs().find(|need| self.jobs(*need).any(|job| job != own)) {

@@ -247,3 +247,6 @@ pub fn open_ticket(
     }
     Ok((ticket, batch))
 }
+
+#[cfg(test)]
+mod tests;
