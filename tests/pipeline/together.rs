@@ -251,6 +251,31 @@ fn what_a_data_source_finds_after_an_earlier_apply_is_planned_and_approved_anew(
 }
 
 #[test]
+fn a_data_source_counts_although_no_apply_has_stored_it() {
+    let repo = fickle();
+    let edit = |word: &str, lookup: &str| {
+        let net = format!(
+            "fickle: {{a: {{word: {word}}}}}\nresource.terraform_data: {{base: {{input: fixed}}}}"
+        );
+        repo.stack("lab/dev/net", &net);
+        layer(&repo, "dev/app", Some("dev/net"), "own");
+        let path = "environments/lab/dev/app/resources.yaml";
+        repo.write(path, repo.read(path) + lookup);
+        repo.push()
+            .play()
+            .ends(0, "dev/app applied, dev/net applied");
+    };
+    edit("one", "  seen: {input: one}\n");
+    // Until `net` applies, the lookup gives what `app` has already.
+    let lookup = format!(
+        "  seen: {{input: !ref data.local_file.seen.content}}\ndata.local_file: {{seen: {{filename: {:?}}}}}\n",
+        repo.beside("seen")
+    );
+    edit("two", &lookup);
+    assert_eq!(repo.applied("dev/app"), "fixed own two");
+}
+
+#[test]
 fn the_shipped_workflows_run_the_round_that_an_apply_job_asks_for() {
     let repo = fickle();
     repo.write(

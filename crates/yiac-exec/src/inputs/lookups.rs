@@ -20,11 +20,16 @@ const STEADY: [&str; 14] = [
     "google_iam_policy",
 ];
 
-/// Goes by the stack's state, since a plan with no changes is not read.
-pub fn has_lookups(stack: &Prepared) -> bool {
+/// Goes by the state in the saved plan. The stored one lacks any data source that was added since the last apply.
+pub async fn has_lookups(stack: &Prepared<'_>) -> bool {
+    let states = async { stack.workspace().open_plan()?.states().await };
+    // An encrypted plan does not tell.
+    let Some((_, planned)) = states.await else {
+        return true;
+    };
     // A rendered root's remote states are its references, each of which is followed as a `Read`.
     let is_followed =
         |kind: &str| kind == "terraform_remote_state" && stack.code().root().is_some();
-    let mut kinds = stack.state().data_source_types();
+    let mut kinds = planned.data_source_types();
     kinds.any(|kind| !STEADY.contains(&kind) && !is_followed(kind))
 }

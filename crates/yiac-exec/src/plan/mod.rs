@@ -9,6 +9,7 @@ use yiac_engine::{PlanMode, StateLocking};
 use yiac_error::{Error, stop};
 use yiac_plan::{Plan, Safe, StackReport, Status};
 
+use crate::inputs::has_lookups;
 use crate::state::{check_planned_workspace, check_relocation, doubt_adoption};
 use crate::{
     Failure, Goal, Opened, Planned, Prepared, Scope, Session, Target, Tenants, drift, explain,
@@ -156,6 +157,7 @@ async fn try_plan<'t>(
     }
     if target.goal == Goal::Change && report.status == Status::Unchanged {
         crate::outputs::report_unchanged(&stack, report);
+        report.has_lookups = !report.reads.is_empty() && has_lookups(&stack).await;
     }
     Ok(Some(stack))
 }

@@ -6,7 +6,6 @@ use yiac_plan::{Objects, Problem, StackReport, Status};
 use yiac_repo::Consumer;
 use yiac_types::StackId;
 
-use crate::inputs::has_lookups;
 use crate::{Exports, Prepared, Target, Tenants};
 
 /// It holds a saved plan only while its report says that the plan has changes and may be applied.
@@ -19,10 +18,9 @@ pub struct Planned<'t> {
 impl<'t> Planned<'t> {
     pub(crate) fn new(
         target: Target<'t>,
-        mut report: StackReport,
+        report: StackReport,
         saved: Option<Prepared<'t>>,
     ) -> Self {
-        report.has_lookups = saved.as_ref().is_some_and(has_lookups);
         let mut planned = Self {
             target,
             report,
