@@ -10,6 +10,9 @@ use serde::{Deserialize, Serialize};
 pub struct Pins {
     pub engines: BTreeMap<String, String>,
     pub providers: BTreeMap<String, Pin>,
+    /// The providers that a consumer may pin for itself instead.
+    #[serde(default)]
+    pub default_providers: BTreeMap<String, Pin>,
     pub tools: BTreeMap<String, String>,
 }
 

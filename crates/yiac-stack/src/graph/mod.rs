@@ -207,6 +207,7 @@ impl StackGraph {
             .providers
             .iter()
             .chain(own)
+            .chain(&self.pins.default_providers)
             .find(|(known, pin)| is_provider(known, pin, name, source))
             .map(|(_, pin)| pin)
     }

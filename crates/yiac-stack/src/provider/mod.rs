@@ -54,6 +54,23 @@ fn unpinned(
     )
 }
 
+/// The platform's pins, without the defaults that the stack replaces by name or by source.
+fn platform_pins(pins: &Pins, resolved: &Resolved) -> BTreeMap<String, Pin> {
+    let is_replaced = |name: &String, default: &Pin| {
+        resolved.providers.iter().any(|(own_name, own)| {
+            own.pin.as_ref().is_some_and(|own| {
+                own_name == name || short_source(&own.source) == short_source(&default.source)
+            })
+        })
+    };
+    let defaults = pins.default_providers.iter();
+    defaults
+        .filter(|(name, default)| !is_replaced(name, default))
+        .chain(&pins.providers)
+        .map(|(name, pin)| (name.clone(), pin.clone()))
+        .collect()
+}
+
 impl Providers {
     pub fn configure(
         scope: &Scope,
@@ -62,7 +79,7 @@ impl Providers {
         pins: &Pins,
         errors: &mut Vec<Diagnostic>,
     ) -> Self {
-        let mut pins = pins.providers.clone();
+        let mut pins = platform_pins(pins, resolved);
         for (name, written) in &resolved.providers {
             match (&written.pin, pins.get(name)) {
                 (Some(own), Some(platform)) if own != platform => {
