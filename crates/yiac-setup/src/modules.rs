@@ -198,6 +198,10 @@ impl<'a> Library<'a> {
         workspace.get().await?;
         for (step, program, args) in steps {
             checked.steps.push(step);
+            let uses_providers = ["tests", "validate"].contains(&step);
+            if uses_providers && workspace.passes_behind_front(args, &providers).await? {
+                continue;
+            }
             let complaint = workspace.complaint(program, args).await?;
             let help = if step == "format" {
                 "Run `tofu fmt` on these files."

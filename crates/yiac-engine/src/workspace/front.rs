@@ -154,6 +154,24 @@ impl Workspace {
         self.run_fronted(args, Needs::schemas(), &|_| {}).await
     }
 
+    /// Whether a module's `test` or `validate` passes behind the front. If it does not, only a run without it can say why.
+    pub async fn passes_behind_front(
+        &self,
+        args: &[&str],
+        providers: &[Provider],
+    ) -> Result<bool, Error> {
+        self.put_behind_front(providers).await;
+        if !self.has_front() {
+            return Ok(false);
+        }
+        let needs = Needs {
+            purpose: Purpose::PlanToApply,
+            ..Needs::providers()
+        };
+        let (output, _) = self.run_fronted(args, needs, &|_| {}).await?;
+        Ok(output.code == Some(0))
+    }
+
     fn rules(&self, needs: Needs) -> Rules {
         let fronted = self.fronted();
         let (packages, in_state) = (fronted.packages.clone(), fronted.types_in_state.clone());
