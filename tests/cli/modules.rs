@@ -66,6 +66,43 @@ fn a_consumers_module_is_listed_and_checked() {
 }
 
 #[test]
+fn a_deprecated_input_still_works_and_its_replacement_is_named() {
+    let repo = app("note:\n  old: {text: a}\n  new: {words: b}");
+    let inputs = "variable \"text\" {\n  type = string\n  default = null\n}\nvariable \"words\" {\n  type = string\n  default = null\n}\n";
+    let manifest = "modules/note/module.yaml";
+    repo.write("modules/note/main.tf", inputs).write(
+        manifest,
+        "deprecated: {text: {use: words, note: it holds the same}}",
+    );
+    repo.yiac("validate")
+        .exits(0)
+        .says(":2:9: `text` of `note` is deprecated")
+        .says("use `words`: it holds the same")
+        .never_says("`words` of");
+    repo.yiac("modules show note")
+        .exits(0)
+        .says("**deprecated**; use `words`");
+    let inspected = repo.yiac("inspect --format json").exits(0);
+    inspected.says("`text` of `note` is deprecated");
+    repo.write(manifest, "deprecated: {text: {use: wrds}}")
+        .yiac("validate")
+        .exits(2)
+        .says("did you mean `words`?");
+}
+
+#[test]
+fn a_default_provider_needs_no_setting_and_gives_way_to_a_consumers_own_pin() {
+    let repo = app("resource.null_resource: {a: {}}\nresource.time_static: {b: {}}");
+    repo.yiac("plan").exits(0).says("null_resource.a");
+    repo.settings(
+        APP,
+        "providers: {time: {source: hashicorp/time, version: 0.9.1}}",
+    );
+    let root = repo.yiac(&format!("render {APP}")).exits(0);
+    root.says("0.9.1").never_says("0.14.0");
+}
+
+#[test]
 fn a_git_or_registry_module_is_pinned_checked_and_applied() {
     let (upstream, server) = (Sandbox::empty(), Service::github());
     upstream.write("note/main.tf", NOTE).commit();

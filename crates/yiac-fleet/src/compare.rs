@@ -34,6 +34,8 @@ pub struct ComparedStack {
     pub changes: Vec<Change>,
     /// Why it is broken or not checked.
     pub errors: Vec<Problem>,
+    /// The inputs that it gives, and that the candidate has deprecated.
+    pub deprecated: Vec<Problem>,
 }
 
 impl Effect {
@@ -49,6 +51,7 @@ impl ComparedStack {
     pub(super) fn of(id: &str, old: Option<&Inspected>, new: Option<&Inspected>) -> Self {
         let mut found = Self {
             id: id.to_owned(),
+            deprecated: new.map(|it| it.deprecated.clone()).unwrap_or_default(),
             ..Self::default()
         };
         let missing = || vec![Problem::new("there is no such stack", "")];

@@ -23,6 +23,8 @@ pub struct Inspected {
     /// Why its `resource.*` and `data.*` entries could not be checked.
     pub gaps: Vec<Problem>,
     pub parts: BTreeMap<String, String>,
+    #[serde(default)]
+    pub deprecated: Vec<Problem>,
 }
 
 /// Every stack, whichever ones the request names.
@@ -92,6 +94,7 @@ pub async fn inspect(request: Request<'_>) -> Vec<Inspected> {
             errors,
             gaps,
             parts,
+            deprecated: Error::Input(graph.deprecated_inputs(at)).problems(),
         }
     };
     all.into_par_iter().map(inspect).collect()

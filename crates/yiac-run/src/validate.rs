@@ -36,6 +36,13 @@ impl Request<'_> {
         Diagnostic::tidy(graph.retyped_scalars(&self.stacks, &schemas))
     }
 
+    /// The deprecated inputs that the stacks give to their modules.
+    pub fn deprecated_inputs(&self) -> Vec<Diagnostic> {
+        let graph = &self.consumer.graph;
+        let found = self.stacks.iter().map(|&at| graph.deprecated_inputs(at));
+        Diagnostic::tidy(found.flatten().collect())
+    }
+
     /// A YAML stack's root, as far as the stored schemas complete it, or what decides an existing stack's plan.
     pub fn render(&self) -> Result<Value, Error> {
         let schemas = yiac_repo::store::stored_schemas(self.consumer, &self.stacks, self.host);

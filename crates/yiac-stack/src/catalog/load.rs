@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use yiac_config::{
-    Diagnostic, Field, Kind, Link, Shape, Span, Tree, load_yaml, suggest, typed, yaml_stem,
+    Diagnostic, Field, Kind, Link, Node, Shape, Span, Tree, load_yaml, suggest, typed, yaml_stem,
 };
 
 use super::guard::{Guard, Guards};
@@ -36,9 +36,28 @@ pub struct Manifest {
     pub stateful: bool,
     /// Why it has no tests.
     pub untested: Option<String>,
+    /// Why its example is planned, and not applied as its cloud's other examples are.
+    pub planned_only: Option<String>,
+    /// The inputs that a later release will drop.
+    pub deprecated: BTreeMap<String, Deprecation>,
     pub references: BTreeMap<String, Link>,
     /// How each resource is imported along with the main one.
     pub imports: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Deserialize, Serialize, JsonSchema)]
+pub struct Deprecation {
+    /// The field to write instead.
+    pub r#use: String,
+    /// What else the author must know.
+    pub note: Option<String>,
+}
+
+impl Deprecation {
+    pub fn advice(&self) -> String {
+        let note = self.note.as_ref().map(|it| format!(": {}", it.trim()));
+        format!("use `{}`{}", self.r#use, note.unwrap_or_default())
+    }
 }
 
 /// `callers` are the folders of the modules that led here.
@@ -110,6 +129,7 @@ pub(super) fn load(
                 ));
             }
         }
+        errors.extend(unknown_deprecations(&written, &shape));
         import_rules = written.take("imports");
     }
     let main = module
@@ -158,6 +178,26 @@ pub(super) fn load(
     } else {
         Err(errors)
     }
+}
+
+/// Each deprecated input and its replacement must be a field of the module's entries.
+fn unknown_deprecations(manifest: &Node, entry: &Shape) -> Vec<Diagnostic> {
+    let (Some(deprecated), Shape::Object(fields)) = (manifest.get("deprecated"), entry) else {
+        return Vec::new();
+    };
+    let pairs = deprecated.pairs().iter();
+    pairs
+        .flat_map(|(input, it)| [Some(input), it.get("use")])
+        .flatten()
+        .filter(|name| !fields.contains_key(name.key()))
+        .map(|name| {
+            Diagnostic::new(
+                &name.span,
+                format!("the module has no input `{}`", name.key()),
+                suggest(name.key(), fields.keys().map(String::as_str)),
+            )
+        })
+        .collect()
 }
 
 /// Adds the name field `key` to each object that has the link's input, where `key`'s parents end the `trail`.

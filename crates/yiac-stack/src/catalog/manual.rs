@@ -1,11 +1,14 @@
 //! A module's manual, from its own files.
 
+use std::collections::BTreeMap;
+
 use hcl_edit::Decorate;
 use hcl_edit::expr::Expression;
 use serde::Serialize;
 use yiac_hcl::{attribute, description};
 
 use super::Loaded;
+use super::load::Deprecation;
 
 #[derive(Serialize)]
 pub struct Manual {
@@ -15,7 +18,11 @@ pub struct Manual {
     pub category: String,
     pub description: String,
     pub stateful: bool,
+    /// The catalog's folder that holds it, such as `aws`.
+    pub cloud: Option<String>,
     pub untested: Option<String>,
+    pub planned_only: Option<String>,
+    pub deprecated: BTreeMap<String, Deprecation>,
     pub example: Option<String>,
     pub inputs: Vec<Input>,
     pub names: Vec<Name>,
@@ -82,7 +89,12 @@ impl Loaded {
             category: manifest.category.clone(),
             description: manifest.description.trim().to_owned(),
             stateful: manifest.stateful,
+            cloud: (self.module.is_from_platform())
+                .then(|| self.module.home().split('/').nth(1).map(str::to_owned))
+                .flatten(),
             untested: manifest.untested.clone(),
+            planned_only: manifest.planned_only.clone(),
+            deprecated: manifest.deprecated.clone(),
             example,
             inputs: described("variable"),
             names: names

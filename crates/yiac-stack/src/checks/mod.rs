@@ -1,6 +1,7 @@
 //! The checks that only today's commit must pass. An earlier one is loaded to compare with it, or to destroy a stack
 //! that was deleted, and a mistake there must not stand in the way of its own repair.
 
+mod deprecated;
 mod moves;
 mod retyped;
 mod unique_names;

@@ -114,6 +114,10 @@ fn page(found: &Compatibility) -> Page {
         .iter()
         .flat_map(|it| problems(&it.name, &it.errors));
     page.list("Not checked", unreached.chain(errors(Effect::NotChecked)));
+    page.list(
+        "Deprecated inputs",
+        items(&|it| it.deprecated.iter().map(sentence).collect()),
+    );
     let rows = consumers.iter().map(|it| {
         let count =
             |is: fn(&&ComparedStack) -> bool| it.stacks.iter().filter(is).count().to_string();

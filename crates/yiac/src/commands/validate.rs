@@ -30,6 +30,7 @@ impl Validate {
             let (place, message, help) = (it.span, it.message, it.help);
             say(&printable(&format!("warning: {place}: {message}: {help}")));
         }
+        view::warnings(&request.deprecated_inputs());
         view::warnings(&request.consumer.graph.existing_warnings(&request.stacks));
         if let Some(warning) = request.validate_policies().await? {
             say(&printable(&format!("warning: {warning}")));
