@@ -45,6 +45,8 @@ QUOTAS = {
     "microsoft.network": {"PublicIPAddresses": "Public IP Addresses"},
     "microsoft.storage": {"StorageAccounts": "Storage Accounts"},
 }
+# The Entra groups that exist.
+GROUP_NAMES = ("Platform Engineers",)
 # The services that a new subscription has yet to register.
 SERVICES = ("Microsoft.App", "Microsoft.Compute")
 PAGE = 10
@@ -68,6 +70,7 @@ requests: list[Json] = []
 # By ID in lower case, since Resource Manager ignores case.
 resources: dict[str, Json] = {}
 groups: dict[str, Json] = {}
+users: dict[str, Json] = {}
 roles: dict[str, str] = {}
 # The services and features that have been registered, in lower case.
 registered: set[str] = set()
@@ -232,9 +235,11 @@ def filtered_by(request: Request, field: str) -> str | None:
 
 
 def graph(request: Request) -> Response:
-    """A security group without members exists under any name that is asked for."""
+    """Holds security groups without members, and a user under any name that is asked for."""
     match request.method, request.path.split("/")[2:]:
         case "GET", ["groups"] if name := filtered_by(request, "displayName"):
+            if name not in GROUP_NAMES:
+                return reply({"value": []})
             group = {
                 "id": guid(name),
                 "displayName": name,
@@ -247,6 +252,11 @@ def graph(request: Request) -> Response:
             return reply(groups[key])
         case "GET", ["groups", key, "members" | "owners"] if key in groups:
             return reply({"value": []})
+        case "GET", ["users"] if name := filtered_by(request, "userPrincipalName"):
+            user = {"id": guid(name), "userPrincipalName": name, "accountEnabled": True}
+            return reply({"value": [users.setdefault(guid(name), user)]})
+        case "GET", ["users", key] if key in users:
+            return reply(users[key])
     return error(404, "Request_ResourceNotFound", f"There is nothing at {request.path}.")
 
 

@@ -7,4 +7,5 @@ references:
   registry.container_registry_name: {module: azurerm_container_registry, output: login_server, input: server}
   registry.identity_name: {module: azurerm_user_assigned_identity, output: id, input: identity}
   secret.identity_name: {module: azurerm_user_assigned_identity, output: id, input: identity}
+  secret.key_vault_secret_name: {module: azurerm_key_vault_secret, output: versionless_id, input: key_vault_secret_id}
   custom_scale_rule.identity_name: {module: azurerm_user_assigned_identity, output: id, input: identity_id}

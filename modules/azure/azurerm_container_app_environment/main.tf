@@ -1,3 +1,10 @@
+locals {
+  private_link = {
+    id    = azurerm_container_app_environment.this.id
+    zones = { managedEnvironments = "privatelink.${lower(replace(coalesce(var.location, var.resource_group.location), " ", ""))}.azurecontainerapps.io" }
+  }
+}
+
 resource "azurerm_container_app_environment" "this" {
   name                = var.name
   resource_group_name = var.resource_group.name

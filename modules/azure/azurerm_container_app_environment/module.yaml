@@ -5,5 +5,10 @@ references:
   identity_names: {module: azurerm_user_assigned_identity, output: id, input: identity_ids}
   subnet_name: {module: azurerm_subnet, output: id, input: infrastructure_subnet_id}
   log_analytics_workspace_name: {module: azurerm_log_analytics_workspace, output: id, input: log_analytics_workspace_id}
+  private_endpoint.subnet_name: {module: azurerm_subnet, output: id, input: subnet_id}
+  private_endpoint.private_dns_zone_names: {module: [azurerm_private_dns_zone, azurerm_management_hub], output: private_dns_zone_ids, input: private_dns_zones}
 imports:
   azurerm_monitor_diagnostic_setting.logs: ${main.id}|${self.name}
+  azurerm_private_endpoint.inline: manual
+  azurerm_private_dns_zone.inline: manual
+  azurerm_private_dns_zone_virtual_network_link.inline: manual

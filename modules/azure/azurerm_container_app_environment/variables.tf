@@ -41,6 +41,11 @@ variable "public_network_access" {
   description = "`Enabled` or `Disabled`. Defaults to `Disabled` behind an internal load balancer, else to `Enabled`."
   type        = string
   default     = null
+
+  validation {
+    condition     = var.private_endpoint == null || coalesce(var.public_network_access, var.internal_load_balancer_enabled ? "Disabled" : "Enabled") == "Disabled"
+    error_message = "Write `public_network_access: Disabled` to use `private_endpoint`."
+  }
 }
 
 variable "zone_redundancy_enabled" {

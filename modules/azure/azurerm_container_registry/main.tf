@@ -1,3 +1,10 @@
+locals {
+  private_link = {
+    id    = azurerm_container_registry.this.id
+    zones = { registry = "privatelink.azurecr.io" }
+  }
+}
+
 resource "azurerm_container_registry" "this" {
   name                = var.name
   resource_group_name = var.resource_group.name

@@ -1,6 +1,9 @@
 output "id" {
   description = "ID of the registry."
   value       = azurerm_container_registry.this.id
+
+  # What waits for its role on the registry then also finds it reachable.
+  depends_on = [azurerm_private_endpoint.inline]
 }
 
 output "name" {

@@ -41,6 +41,11 @@ variable "sku" {
   }
 
   validation {
+    condition     = var.sku == "Premium" || var.private_endpoint == null
+    error_message = "Write `sku: Premium` to use `private_endpoint`."
+  }
+
+  validation {
     condition     = var.sku == "Premium" || (length(var.ip_rules) + length(var.georeplications) == 0 && var.retention_policy_in_days == null && var.encryption == null && !var.zone_redundancy_enabled && !var.data_endpoint_enabled)
     error_message = "Write `sku: Premium` to use IP rules, replicas, retention, your own key, zones or data endpoints."
   }

@@ -1,5 +1,12 @@
 data "azurerm_client_config" "current" {}
 
+locals {
+  private_link = {
+    id    = azurerm_key_vault.this.id
+    zones = { vault = "privatelink.vaultcore.azure.net" }
+  }
+}
+
 resource "azurerm_key_vault" "this" {
   name                = var.name
   resource_group_name = var.resource_group.name

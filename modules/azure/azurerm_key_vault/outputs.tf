@@ -1,6 +1,9 @@
 output "id" {
   description = "ID of the vault."
   value       = azurerm_key_vault.this.id
+
+  # A secret can be written only once the vault can be reached.
+  depends_on = [azurerm_private_endpoint.inline]
 }
 
 output "name" {

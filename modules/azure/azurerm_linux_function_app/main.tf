@@ -7,6 +7,11 @@ locals {
     AzureWebJobsStorage__credential = "managedidentity"
     AzureWebJobsStorage__clientId   = var.storage_identity_client_id
   }
+
+  private_link = {
+    id    = azurerm_linux_function_app.this.id
+    zones = { sites = "privatelink.azurewebsites.net" }
+  }
 }
 
 resource "azurerm_linux_function_app" "this" {

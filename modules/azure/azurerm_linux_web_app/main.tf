@@ -1,6 +1,11 @@
 locals {
   has_subnet     = var.virtual_network_subnet_id != null
   azure_registry = strcontains(coalesce(var.application_stack.docker_registry_url, "none"), ".azurecr.")
+
+  private_link = {
+    id    = azurerm_linux_web_app.this.id
+    zones = { sites = "privatelink.azurewebsites.net" }
+  }
 }
 
 resource "azurerm_linux_web_app" "this" {

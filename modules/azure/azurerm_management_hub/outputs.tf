@@ -26,6 +26,9 @@ output "log_analytics_workspace_id" {
 output "key_vault_id" {
   description = "ID of the vault."
   value       = module.vault.id
+
+  # A secret can be written only once the vault can be reached.
+  depends_on = [module.vault_endpoint]
 }
 
 output "vault_uri" {
@@ -36,4 +39,9 @@ output "vault_uri" {
 output "outbound_ip_address" {
   description = "The management subnet's address on the internet, if it has one."
   value       = one(module.outbound_address[*].ip_address)
+}
+
+output "hub" {
+  description = "The network and the zones, as a spoke takes them."
+  value       = { id = module.network.id, private_dns_zone_ids = { for domain, zone in module.dns_zone : domain => zone.id } }
 }

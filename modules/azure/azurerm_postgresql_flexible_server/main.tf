@@ -2,6 +2,11 @@ data "azurerm_client_config" "current" {}
 
 locals {
   tenant_id = var.tenant_id != null ? var.tenant_id : data.azurerm_client_config.current.tenant_id
+
+  private_link = {
+    id    = azurerm_postgresql_flexible_server.this.id
+    zones = { postgresqlServer = "privatelink.postgres.database.azure.com" }
+  }
 }
 
 resource "azurerm_postgresql_flexible_server" "this" {

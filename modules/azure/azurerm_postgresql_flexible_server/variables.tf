@@ -98,7 +98,7 @@ variable "maintenance_window" {
 }
 
 variable "delegated_subnet_id" {
-  description = "Subnet delegated to `Microsoft.DBforPostgreSQL/flexibleServers`. Without one, add a private endpoint. Changing it replaces the server."
+  description = "Subnet delegated to `Microsoft.DBforPostgreSQL/flexibleServers`. Without one, add `private_endpoint`. Changing it replaces the server."
   type        = string
   default     = null
 }
@@ -111,6 +111,11 @@ variable "private_dns_zone_id" {
   validation {
     condition     = (var.private_dns_zone_id == null) == (var.delegated_subnet_id == null)
     error_message = "Write both `subnet_name` and `private_dns_zone_name`, or neither."
+  }
+
+  validation {
+    condition     = var.private_dns_zone_id == null || var.private_endpoint == null
+    error_message = "Remove `private_endpoint`, or `subnet_name` and `private_dns_zone_name`: a server cannot have both."
   }
 }
 

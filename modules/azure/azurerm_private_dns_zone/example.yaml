@@ -9,3 +9,8 @@ azurerm_private_dns_zone:
     resource_group_name: main
     virtual_network_links:
       main: {virtual_network_name: main}
+  messaging:
+    name: privatelink.servicebus.windows.net
+    resource_group_name: main
+    virtual_network_links:
+      main: {virtual_network_name: main}

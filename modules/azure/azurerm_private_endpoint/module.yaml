@@ -10,9 +10,14 @@ references:
     module:
       - azurerm_container_app_environment
       - azurerm_container_registry
+      - azurerm_cosmosdb_account
+      - azurerm_eventhub_namespace
       - azurerm_key_vault
       - azurerm_kubernetes_cluster
       - azurerm_linux_function_app
       - azurerm_linux_web_app
+      - azurerm_managed_redis
+      - azurerm_mssql_server
       - azurerm_postgresql_flexible_server
+      - azurerm_servicebus_namespace
       - azurerm_storage_account

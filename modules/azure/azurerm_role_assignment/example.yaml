@@ -7,3 +7,7 @@ azurerm_role_assignment:
     group_name: Platform Engineers
     subscription: true
     role_definition_name: Reader
+  admins-read-billing:
+    entra_group_name: database-admins
+    scope_name: billing
+    role_definition_name: Reader

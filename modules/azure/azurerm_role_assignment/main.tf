@@ -15,8 +15,8 @@ resource "azurerm_role_assignment" "this" {
   description          = var.description
 
   # Told the type, Azure accepts a new identity that has not yet reached every region.
-  principal_id   = var.group_name == null ? var.principal_id : data.azuread_group.principal[0].object_id
-  principal_type = var.group_name == null ? var.principal_type : "Group"
+  principal_id   = var.group_name == null ? coalesce(var.principal_id, var.group_object_id) : data.azuread_group.principal[0].object_id
+  principal_type = var.group_name == null && var.group_object_id == null ? var.principal_type : "Group"
 
   condition         = var.condition
   condition_version = var.condition == null ? null : "2.0"

@@ -7,17 +7,24 @@ variable "group_name" {
   default     = null
 }
 
+variable "group_object_id" {
+  description = "Object ID of an Entra group. Write `entra_group_name` instead for one that the repository manages."
+  type        = string
+  default     = null
+}
+
 variable "principal_id" {
   description = <<-EOT
-    Object ID of who gets the role. For what the repository manages, write `identity_name` (a user-assigned identity),
-    `system_identity_name` (a machine, app or cluster) or `kubelet_identity_name` (the nodes of a cluster) instead.
+    Object ID of who gets the role. For what the repository manages, write `identity_name` (a user-assigned identity
+    or an application), `system_identity_name` (a machine, app or cluster) or `kubelet_identity_name` (the nodes of a
+    cluster) instead.
   EOT
   type        = string
   default     = null
 
   validation {
-    condition     = (var.principal_id == null) != (var.group_name == null)
-    error_message = "Write exactly one of `group_name`, `identity_name` and `principal_id`."
+    condition     = length(compact([var.principal_id, var.group_name, var.group_object_id])) == 1
+    error_message = "Write exactly one of `group_name`, `entra_group_name`, `identity_name` and `principal_id`."
   }
 }
 
@@ -36,7 +43,7 @@ variable "principal_type" {
 variable "scope" {
   description = <<-EOT
     ID of what the role covers. Write `scope_name` instead for a catalog entry, as `TYPE.NAME` if several have that
-    name, or `storage_share_name` for a file share.
+    name, `storage_share_name` for a file share, or `key_vault_secret_name` for one secret.
   EOT
   type        = string
   default     = null

@@ -2,6 +2,11 @@ locals {
   account_tier = coalesce(var.account_tier, var.account_kind == "StorageV2" ? "Standard" : "Premium")
   has_blobs    = var.account_kind != "FileStorage"
   has_shares   = var.account_kind == "FileStorage" || local.account_tier == "Standard"
+
+  private_link = {
+    id    = azurerm_storage_account.this.id
+    zones = { for service in local.has_blobs ? ["blob", "dfs", "file", "queue", "table"] : ["file"] : service => "privatelink.${service}.core.windows.net" }
+  }
 }
 
 resource "azurerm_storage_account" "this" {

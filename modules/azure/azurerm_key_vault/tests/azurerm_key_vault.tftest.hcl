@@ -64,3 +64,16 @@ run "rejects_bad_values" {
 
   expect_failures = [var.name, var.soft_delete_retention_days, var.network_acls]
 }
+
+run "rejects_an_endpoint_without_its_zone" {
+  command = plan
+
+  variables {
+    private_endpoint = {
+      subnet_id         = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/main/providers/Microsoft.Network/virtualNetworks/main/subnets/endpoints"
+      private_dns_zones = [{ "privatelink.azurecr.io" = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/main/providers/Microsoft.Network/privateDnsZones/privatelink.azurecr.io" }]
+    }
+  }
+
+  expect_failures = [azurerm_private_endpoint.inline]
+}

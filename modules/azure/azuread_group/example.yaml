@@ -1,0 +1,5 @@
+azuread_group:
+  database-admins:
+    description: Administers the SQL servers.
+    users: [dba@example.com]
+    member_names: [app]

@@ -1,0 +1,1 @@
+../private_endpoint.tf

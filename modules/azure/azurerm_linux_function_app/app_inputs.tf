@@ -1,0 +1,1 @@
+../app_inputs.tf

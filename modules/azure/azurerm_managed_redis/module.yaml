@@ -1,0 +1,16 @@
+description: A private, replicated Azure Managed Redis, reached over TLS and signed in to with Entra ID.
+category: database
+stateful: true
+references:
+  resource_group_name: {module: azurerm_resource_group, output: group, input: resource_group}
+  identity_names: {module: [azurerm_user_assigned_identity, azuread_application], output: principal_id, input: principal_ids}
+  log_analytics_workspace_name: {module: azurerm_log_analytics_workspace, output: id, input: log_analytics_workspace_id}
+  private_endpoint.subnet_name: {module: azurerm_subnet, output: id, input: subnet_id}
+  private_endpoint.private_dns_zone_names: {module: [azurerm_private_dns_zone, azurerm_management_hub], output: private_dns_zone_ids, input: private_dns_zones}
+imports:
+  terraform_data.layout: create
+  azurerm_managed_redis_access_policy_assignment.this: ${main.id}/databases/default/accessPolicyAssignments/${self.object_id}
+  azurerm_monitor_diagnostic_setting.logs: ${main.id}/databases/default|${self.name}
+  azurerm_private_endpoint.inline: manual
+  azurerm_private_dns_zone.inline: manual
+  azurerm_private_dns_zone_virtual_network_link.inline: manual

@@ -1,0 +1,37 @@
+mock_provider "azurerm" {}
+
+variables {
+  name           = "main"
+  resource_group = { name = "main", location = "westeurope" }
+  sku_name       = "Balanced_B1"
+}
+
+run "defaults_are_private" {
+  command = plan
+
+  variables {
+    persistence = "1h"
+    modules     = ["RedisJSON"]
+  }
+
+  assert {
+    condition     = azurerm_managed_redis.this.public_network_access == "Disabled" && !one(azurerm_managed_redis.this.default_database).access_keys_authentication_enabled
+    error_message = "The instance must be closed to the internet and to keys."
+  }
+
+  assert {
+    condition     = one(azurerm_managed_redis.this.default_database).persistence_redis_database_backup_frequency == "1h"
+    error_message = "An hourly write must be a snapshot."
+  }
+}
+
+run "rejects_bad_values" {
+  command = plan
+
+  variables {
+    sku_name = "Premium_P1"
+    modules  = ["RediSearch"]
+  }
+
+  expect_failures = [var.sku_name, var.modules]
+}
