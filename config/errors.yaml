@@ -20,6 +20,10 @@
   help: Refreshing a vault's secret reads its value, which Reader and Owner do not allow. Grant Key Vault Secrets User on that vault, or `Get` in its access policy; the bootstrap stack has the line for the plan identity.
 - phrases: [authorizationRules/listKeys/action]
   help: Refreshing this rule reads its keys, which Reader does not allow. Add `Microsoft.ServiceBus/namespaces/*/listKeys/action`, or the same for its service, to the `refresh` role in the bootstrap stack.
+- phrases: [databaseAccounts/listKeys/action, databaseAccounts/readonlykeys/action, databaseAccounts/listConnectionStrings/action]
+  help: Refreshing a Cosmos DB account reads its keys, even while they are off, which Reader does not allow. The `refresh` role in the bootstrap stack has the three lines for it.
+- phrases: [multiple zones with overlapping namespaces]
+  help: A network takes one private DNS zone of each name. Give the zone an entry of its own, and name it in the `private_dns_zone_names` of each service's `private_endpoint`.
 - phrases: [secretmanager.versions.access]
   help: Refreshing a secret's version reads its value. Grant `roles/secretmanager.secretAccessor` on that secret; the bootstrap stack has the line for the plan account.
 - phrases: [MissingSubscriptionRegistration]

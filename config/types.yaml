@@ -33,10 +33,17 @@ unique_names:
   aws_sqs_queue: {scope: region}
   aws_ssm_parameter: {scope: region}
   azurerm_application_gateway: {scope: resource-group, ignore_case: true}
+  azurerm_application_insights: {scope: resource-group, ignore_case: true}
   azurerm_application_security_group: {scope: resource-group, ignore_case: true}
+  azurerm_bastion_host: {scope: resource-group, ignore_case: true}
+  azurerm_cdn_frontdoor_profile: {scope: resource-group, ignore_case: true}
   azurerm_container_app: {scope: resource-group, ignore_case: true}
   azurerm_container_app_environment: {scope: resource-group, ignore_case: true}
   azurerm_container_registry: {scope: global, ignore_case: true}
+  azurerm_cosmosdb_account: {scope: global, ignore_case: true}
+  azurerm_dns_zone: {scope: resource-group, ignore_case: true}
+  azurerm_eventhub_namespace: {scope: global, ignore_case: true}
+  azurerm_firewall: {scope: resource-group, ignore_case: true}
   azurerm_key_vault: {scope: global, ignore_case: true}
   azurerm_kubernetes_cluster: {scope: resource-group, ignore_case: true}
   azurerm_linux_function_app: {scope: resource-group, ignore_case: true}
@@ -44,6 +51,11 @@ unique_names:
   azurerm_linux_web_app: {scope: resource-group, ignore_case: true}
   azurerm_log_analytics_workspace: {scope: resource-group, ignore_case: true}
   azurerm_managed_disk: {scope: resource-group, ignore_case: true}
+  azurerm_managed_redis: {scope: resource-group, ignore_case: true}
+  azurerm_monitor_action_group: {scope: resource-group, ignore_case: true}
+  azurerm_monitor_metric_alert: {scope: resource-group, ignore_case: true}
+  azurerm_monitor_scheduled_query_rules_alert_v2: {scope: resource-group, ignore_case: true}
+  azurerm_mssql_server: {scope: global, ignore_case: true}
   azurerm_nat_gateway: {scope: resource-group, ignore_case: true}
   azurerm_network_security_group: {scope: resource-group, ignore_case: true}
   azurerm_postgresql_flexible_server: {scope: global, ignore_case: true}

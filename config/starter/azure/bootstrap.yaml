@@ -61,6 +61,10 @@ resource.azurerm_role_definition:
           # A plan needs these to refresh Service Bus and Event Hubs keys, which can send and receive.
           # - Microsoft.ServiceBus/namespaces/*/listKeys/action
           # - Microsoft.EventHub/namespaces/*/listKeys/action
+          # A plan needs these to refresh a Cosmos DB account. Its keys can write, unless the account has them off.
+          # - Microsoft.DocumentDB/databaseAccounts/listKeys/action
+          # - Microsoft.DocumentDB/databaseAccounts/readonlykeys/action
+          # - Microsoft.DocumentDB/databaseAccounts/listConnectionStrings/action
 
 resource.azurerm_role_assignment:
   plan-refreshes:
