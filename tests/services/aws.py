@@ -19,6 +19,9 @@ from moto.s3.models import FakeBucket, s3_backends
 from werkzeug import Request, Response
 from werkzeug.serving import ThreadedWSGIServer
 
+import aws_cbor
+import aws_gaps
+
 ACCOUNT = "123456789012"
 PARENT = os.getppid()
 READS = ("Describe", "Get", "List", "AssumeRole")
@@ -46,11 +49,15 @@ def answer(request: Request) -> Response:
         settings.update(request.get_json(force=True))
         for name in settings.pop("roles", []):
             iam_backends[ACCOUNT]["aws"].create_role(name, "{}", "/", None, "", [], None)
+        if region := settings.pop("unprotect", None):
+            aws_gaps.lift_deletion_protection(ACCOUNT, region)
         return Response("{}")
 
     body = request.get_data()
     request.environ.update({"wsgi.input": io.BytesIO(body), "CONTENT_LENGTH": str(len(body))})
     target = request.headers.get("X-Amz-Target", "").rpartition(".")[2]
+    if aws_cbor.is_cbor(request):
+        target = request.path.rpartition("/")[2]
     action = request.values.get("Action", target)
     if action == "AssumeRoleWithWebIdentity":
         return assume_role(request)
@@ -61,7 +68,11 @@ def answer(request: Request) -> Response:
     key, service = signed.groups() if signed else (None, None)
     role = next((a["role_arn"] for a in assumed if a["access_key"] == key), None)
     time.sleep(settings["delay"])
-    response = Response.from_app(moto, request.environ, buffered=True)
+    aws_gaps.mend(service or "")
+    if aws_cbor.is_cbor(request):
+        response = aws_cbor.through_json(moto, request)
+    else:
+        response = Response.from_app(moto, request.environ, buffered=True)
     if response.status_code == 200:
         if request.method == "PUT":
             keep_bucket_tags(request, body)
