@@ -17,3 +17,8 @@ output "alias_arn" {
   description = "ARN of the alias."
   value       = aws_kms_alias.this.arn
 }
+
+output "reference" {
+  description = "The ARN inside an object, for modules that must know of a key while its ARN is not yet known."
+  value       = { arn = aws_kms_key.this.arn }
+}

@@ -1,0 +1,24 @@
+resource "aws_cloudwatch_log_group" "this" {
+  name              = var.name
+  retention_in_days = var.retention_days
+  log_group_class   = var.log_group_class
+  kms_key_id        = var.kms_key_arn
+
+  tags = var.tags
+}
+
+resource "aws_cloudwatch_log_metric_filter" "this" {
+  for_each = var.metrics
+
+  name           = each.key
+  log_group_name = aws_cloudwatch_log_group.this.name
+  pattern        = each.value.pattern
+
+  metric_transformation {
+    name          = each.key
+    namespace     = each.value.namespace
+    value         = each.value.value
+    default_value = each.value.default_value
+    unit          = each.value.unit
+  }
+}
