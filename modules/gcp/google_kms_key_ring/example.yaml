@@ -1,0 +1,3 @@
+google_kms_key_ring:
+  - name: main
+    location: europe-west1

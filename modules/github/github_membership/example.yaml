@@ -1,0 +1,4 @@
+github_membership:
+  - name: octocat
+    role: admin
+  - name: hubot

@@ -1,0 +1,36 @@
+mock_provider "helm" {}
+
+variables {
+  name          = "shop"
+  namespace     = "shop"
+  chart         = "shop"
+  chart_version = "1.4.2"
+}
+
+run "rolls_back_and_keeps_a_secret_whole" {
+  command = plan
+
+  variables {
+    secret_values = { "auth.password" = "{a,b\\c" }
+  }
+
+  assert {
+    condition     = helm_release.this.atomic && helm_release.this.wait
+    error_message = "A release that does not become ready must be rolled back."
+  }
+
+  assert {
+    condition     = helm_release.this.set_sensitive[0].value == "\\{a\\,b\\\\c"
+    error_message = "A secret's braces, commas and backslashes must be escaped for Helm."
+  }
+}
+
+run "rejects_a_range_of_versions" {
+  command = plan
+
+  variables {
+    chart_version = "^1.4"
+  }
+
+  expect_failures = [var.chart_version]
+}
