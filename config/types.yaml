@@ -70,12 +70,14 @@ unique_names:
   azurerm_user_assigned_identity: {scope: resource-group, ignore_case: true}
   azurerm_virtual_network: {scope: resource-group, ignore_case: true}
   azurerm_windows_virtual_machine: {scope: resource-group, ignore_case: true}
+  github_membership: {scope: account, argument: username, ignore_case: true}
   github_repository: {scope: account, ignore_case: true}
   github_team: {scope: account, ignore_case: true}
   google_bigquery_dataset: {scope: account, argument: dataset_id}
   google_compute_firewall: {scope: account}
   google_compute_network: {scope: account}
   google_compute_subnetwork: {scope: region}
+  google_dns_managed_zone: {scope: account}
   google_iam_workload_identity_pool: {scope: account, argument: workload_identity_pool_id}
   google_project_iam_custom_role: {scope: account, argument: role_id}
   google_pubsub_subscription: {scope: account}

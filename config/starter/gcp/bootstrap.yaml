@@ -37,14 +37,24 @@ google_service_account:
     name: {{name}}-plan
     depends_on: *services
     project_roles:
+      - roles/artifactregistry.reader # also reads the images and packages
+      - roles/bigquery.metadataViewer
       - roles/browser
+      - roles/cloudkms.viewer
+      - roles/cloudsql.viewer
+      - roles/compute.networkViewer
       - roles/compute.viewer
+      - roles/container.viewer
+      - roles/dns.reader
       - roles/iam.securityReviewer
       - roles/iam.serviceAccountViewer
       - roles/iam.workloadIdentityPoolViewer
+      - roles/pubsub.viewer
+      - roles/run.viewer
+      - roles/secretmanager.viewer
       - roles/serviceusage.serviceUsageViewer
       - roles/storage.bucketViewer
-      # A plan needs this to refresh a secret's version. Whoever can push a branch then reads every secret.
+      # A plan needs this for a version that is not write-only. Whoever can push a branch then reads every secret.
       # - roles/secretmanager.secretAccessor
     workload_identities:
       github:
@@ -59,11 +69,21 @@ google_service_account:
     name: {{name}}-apply
     depends_on: *services
     project_roles:
+      - roles/artifactregistry.admin
+      - roles/bigquery.admin
+      - roles/cloudkms.admin
+      - roles/cloudsql.admin
       - roles/compute.admin
+      - roles/container.admin
+      - roles/dns.admin
       - roles/iam.serviceAccountAdmin
       - roles/iam.serviceAccountUser
       - roles/iam.workloadIdentityPoolAdmin
+      - roles/pubsub.admin
       - roles/resourcemanager.projectIamAdmin
+      - roles/run.admin
+      - roles/secretmanager.admin
+      - roles/servicenetworking.networksAdmin
       - roles/serviceusage.serviceUsageAdmin
       - roles/storage.admin
     workload_identities:
