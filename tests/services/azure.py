@@ -1,6 +1,5 @@
 """Entra's token endpoint, a Resource Manager that stores what it is sent, and a little of Graph."""
 
-import json
 import logging
 import os
 import re
@@ -10,10 +9,8 @@ import sys
 import tempfile
 import threading
 import time
-import uuid
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlencode
 from wsgiref.types import StartResponse, WSGIEnvironment
 
@@ -21,9 +18,9 @@ import jwt
 from werkzeug import Request, Response
 from werkzeug.serving import ThreadedWSGIServer
 
+from azure_graph import graph
+from azure_http import Json, error, filtered_by, guid, reply
 from tls import tls_context
-
-type Json = dict[str, Any]
 
 PARENT = os.getppid()
 SIGNING_KEY = secrets.token_bytes(32)
@@ -45,8 +42,6 @@ QUOTAS = {
     "microsoft.network": {"PublicIPAddresses": "Public IP Addresses"},
     "microsoft.storage": {"StorageAccounts": "Storage Accounts"},
 }
-# The Entra groups that exist.
-GROUP_NAMES = ("Platform Engineers",)
 # The services that a new subscription has yet to register.
 SERVICES = ("Microsoft.App", "Microsoft.Compute")
 PAGE = 10
@@ -69,23 +64,9 @@ tokens: list[Json] = []
 requests: list[Json] = []
 # By ID in lower case, since Resource Manager ignores case.
 resources: dict[str, Json] = {}
-groups: dict[str, Json] = {}
-users: dict[str, Json] = {}
 roles: dict[str, str] = {}
 # The services and features that have been registered, in lower case.
 registered: set[str] = set()
-
-
-def reply(body: Json, status: int = 200) -> Response:
-    return Response(json.dumps(body), status, mimetype="application/json")
-
-
-def error(status: int, code: str, message: str) -> Response:
-    return reply({"error": {"code": code, "message": message}}, status)
-
-
-def guid(name: str) -> str:
-    return str(uuid.uuid5(uuid.NAMESPACE_URL, name.lower()))
 
 
 def application(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
@@ -101,14 +82,8 @@ def application(environ: WSGIEnvironment, start: StartResponse) -> Iterable[byte
 def answer(request: Request) -> Response:
     if request.path == "/_control/state":
         stored = [view(resource) for resource in resources.values()]
-        return reply(
-            {
-                "tokens": tokens,
-                "requests": requests,
-                "resources": stored,
-                "registered": sorted(registered),
-            }
-        )
+        logs = {"tokens": tokens, "requests": requests}
+        return reply(logs | {"resources": stored, "registered": sorted(registered)})
     if request.path == "/_control/seed":
         seed = request.get_json()
         resources.update({it["id"].lower(): it for it in seed.pop("resources", [])})
@@ -227,37 +202,6 @@ def issue_token(request: Request, tenant: str) -> Response:
     return reply(
         {"token_type": "Bearer", "expires_in": settings["lifetime"], "access_token": token}
     )
-
-
-def filtered_by(request: Request, field: str) -> str | None:
-    found = re.search(rf"{field} eq '((?:[^']|'')*)'", request.args.get("$filter", ""))
-    return found[1].replace("''", "'") if found else None
-
-
-def graph(request: Request) -> Response:
-    """Holds security groups without members, and a user under any name that is asked for."""
-    match request.method, request.path.split("/")[2:]:
-        case "GET", ["groups"] if name := filtered_by(request, "displayName"):
-            if name not in GROUP_NAMES:
-                return reply({"value": []})
-            group = {
-                "id": guid(name),
-                "displayName": name,
-                "securityEnabled": True,
-                "mailEnabled": False,
-                "groupTypes": [],
-            }
-            return reply({"value": [groups.setdefault(guid(name), group)]})
-        case "GET", ["groups", key] if key in groups:
-            return reply(groups[key])
-        case "GET", ["groups", key, "members" | "owners"] if key in groups:
-            return reply({"value": []})
-        case "GET", ["users"] if name := filtered_by(request, "userPrincipalName"):
-            user = {"id": guid(name), "userPrincipalName": name, "accountEnabled": True}
-            return reply({"value": [users.setdefault(guid(name), user)]})
-        case "GET", ["users", key] if key in users:
-            return reply(users[key])
-    return error(404, "Request_ResourceNotFound", f"There is nothing at {request.path}.")
 
 
 def action(request: Request) -> str | None:

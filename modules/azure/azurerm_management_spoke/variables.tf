@@ -44,8 +44,7 @@ variable "hub" {
 variable "hub_side_enabled" {
   description = <<-EOT
     Whether the entry also makes the hub's peering and links the hub's zones, which needs both in one subscription.
-    Otherwise, in the hub's account, write an `azurerm_virtual_network_peering` and add the spoke to the hub's
-    `virtual_network_names`.
+    Otherwise, write that peering and those links as entries in the hub's account.
   EOT
   type        = bool
   default     = true
