@@ -6,6 +6,7 @@ import logging
 import os
 import re
 import sys
+import threading
 import time
 from collections.abc import Iterable
 from typing import Any
@@ -32,6 +33,8 @@ os.environ["MOTO_IAM_LOAD_MANAGED_POLICIES"] = "true"
 FakeBucket.get_permission = lambda *_: None  # type: ignore[method-assign]
 
 moto = DomainDispatcherApplication(create_backend_app)
+# moto's backends are not safe for threads, and an apply sends many requests at once.
+turn = threading.Lock()
 assumed: list[dict[str, Any]] = []
 requests: list[dict[str, Any]] = []
 settings: dict[str, Any] = {"kms_buckets": [], "delay": 0}
@@ -68,11 +71,12 @@ def answer(request: Request) -> Response:
     key, service = signed.groups() if signed else (None, None)
     role = next((a["role_arn"] for a in assumed if a["access_key"] == key), None)
     time.sleep(settings["delay"])
-    aws_gaps.mend(service or "")
-    if aws_cbor.is_cbor(request):
-        response = aws_cbor.through_json(moto, request)
-    else:
-        response = Response.from_app(moto, request.environ, buffered=True)
+    with turn:
+        aws_gaps.mend(service or "")
+        if aws_cbor.is_cbor(request):
+            response = aws_cbor.through_json(moto, request)
+        else:
+            response = Response.from_app(moto, request.environ, buffered=True)
     if response.status_code == 200:
         if request.method == "PUT":
             keep_bucket_tags(request, body)

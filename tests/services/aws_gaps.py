@@ -5,17 +5,15 @@ what it needs, and runs at its service's first request.
 """
 
 import json
-import threading
+import uuid
 from collections.abc import Callable
 from typing import Any
 
 _mends: dict[str, Callable[[], None]] = {}
-_lock = threading.Lock()
 
 
 def mend(service: str) -> None:
-    with _lock:
-        _mends.pop(service, lambda: None)()
+    _mends.pop(service, lambda: None)()
 
 
 def _for(service: str) -> Callable[[Callable[[], None]], None]:
@@ -48,6 +46,11 @@ def _sqs() -> None:
         if policy := found.get("RedrivePolicy"):
             found["RedrivePolicy"] = json.dumps(json.loads(policy), separators=(",", ":"))
         return found
+
+    @_wraps(SQSBackend)
+    def set_queue_attributes(old: Any, self: Any, name: str, attributes: Any) -> Any:
+        """Setting another attribute leaves the policy as it is."""
+        return old(self, name, {"Policy": self.get_queue(name).policy} | dict(attributes))
 
 
 @_for("elasticfilesystem")
@@ -95,7 +98,13 @@ def _logs() -> None:
 
 @_for("rds")
 def _rds() -> None:
-    from moto.rds.models import DBCluster, DBParameterGroup
+    from moto.rds.models import DBCluster, DBInstance, DBParameterGroup
+
+    @_wraps(DBInstance)
+    def __init__(old: Any, self: Any, *args: Any, **named: Any) -> None:
+        """The provider finds a database by this ID, which moto makes the same for all."""
+        old(self, *args, **named)
+        self.dbi_resource_id = f"db-{uuid.uuid4().hex[:26].upper()}"
 
     @_wraps(DBParameterGroup)
     def update_parameters(old: Any, self: Any, parameters: Any) -> None:
@@ -103,6 +112,21 @@ def _rds() -> None:
 
     # Only the first version of Aurora Serverless has this.
     DBCluster.scaling_configuration_info = None  # type: ignore[assignment,method-assign]
+
+
+@_for("apigateway")
+def _api_gateway() -> None:
+    from moto.apigatewayv2.models import DomainName
+
+    @_wraps(DomainName)
+    def to_json(old: Any, self: Any) -> Any:
+        for configuration in self.domain_name_configurations:
+            configuration["domainNameStatus"] = "AVAILABLE"
+            configuration["apiGatewayDomainName"] = "d-1.execute-api.eu-west-1.amazonaws.com"
+            configuration["hostedZoneId"] = "ZLY8HYME6SFDD"
+            configuration.setdefault("ipAddressType", "ipv4")
+        self.mutual_tls_authentication = self.mutual_tls_authentication or None
+        return old(self)
 
 
 def lift_deletion_protection(account: str, region: str) -> None:
