@@ -35,8 +35,12 @@ def plan(top: Path) -> None:
     with clouds.s3() as settings:
         compare(consumer(top / "s3", aws[:1], **settings), "1 AWS stack on s3 state", creates)
     with clouds.azure() as settings:
-        groups = {f"r{n}": {"name": f"r{n}", "location": "westeurope"} for n in range(SIZE)}
-        compare_sizes(top, "Azure", [{"resource.azurerm_resource_group": groups}] * 4, **settings)
+        groups = [
+            {f"r{n}": {"name": f"group-{at}-{n}", "location": "westeurope"} for n in range(SIZE)}
+            for at in range(4)
+        ]
+        azure = [{"resource.azurerm_resource_group": it} for it in groups]
+        compare_sizes(top, "Azure", azure, **settings)
     topics = [{f"r{n}": {"name": f"topic-{at}-{n}"} for n in range(SIZE)} for at in range(4)]
     google = [{"resource.google_pubsub_topic": it} for it in topics]
     provider = {"project": "example", "access_token": "none"}
