@@ -15,11 +15,17 @@ deny contains object.union(_cause(item), {"address": item.address, "msg": msg, "
 		"{policy: stateful, resource: '%s', reason: WHY, owner: WHO, expires: YYYY-MM-DD}",
 		[replace(_waiver_name(item), "'", "''")],
 	)
-	msg := sprintf("%s If the data may go, add to `waivers`: `%s`", [_loss(item), waiver])
+	msg := sprintf("%s %s: `%s`", [_loss(item), _advice, waiver])
 }
 
+_advice := "If all of the environment's data may go, add to `waivers` in config.yaml" if {
+	is_string(data.yiac.whole_environment)
+} else := "If the data may go, add to `waivers`"
+
 # What a waiver calls it. Outside yiac, that is its address.
-_waiver_name(item) := data.yiac.waiver_names[item.address] if {
+_waiver_name(item) := data.yiac.whole_environment if {
+	is_string(data.yiac.whole_environment)
+} else := data.yiac.waiver_names[item.address] if {
 	data.yiac.waiver_names[item.address]
 } else := item.address
 

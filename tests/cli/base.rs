@@ -164,3 +164,37 @@ fn neither_a_second_move_nor_a_broken_base_hides_the_bases_gates() {
         .exits(3)
         .says("The base's settings do not load");
 }
+
+#[test]
+fn a_deleted_stack_plans_its_destroy_and_one_waiver_covers_a_deleted_environment() {
+    let repo = app("vault: {a: {}, b: {}}");
+    repo.write(
+        "modules/vault/main.tf",
+        "resource \"terraform_data\" \"this\" {}",
+    )
+    .write("modules/vault/module.yaml", "stateful: true")
+    .stack("lab/dev/more", "vault: {c: {}}")
+    .stack("lab/qa/app", "vault: {d: {}}");
+    repo.yiac("apply --yes").exits(0);
+    repo.commit();
+    let config = repo.read("config.yaml");
+    let waiver = "waivers: [{policy: stateful, resource: 'lab/dev/*', reason: gone, owner: us, expires: 2999-01-01}]";
+    let waived = format!("{config}\n{waiver}");
+
+    repo.git("rm -rq environments/lab/dev/more");
+    repo.write("config.yaml", &waived);
+    let outcome = repo.yiac("plan lab/dev/more --base HEAD").exits(3);
+    outcome
+        .says("resource: 'lab/dev/more:vault.c ")
+        .never_says("vault.a");
+    repo.yiac("plan lab/qa --base HEAD").exits(0);
+
+    repo.git("rm -rq environments/lab/dev");
+    repo.write("config.yaml", config);
+    let outcome = repo.yiac("plan --base HEAD --format markdown").exits(3);
+    outcome.says("in config.yaml").says("resource: 'lab/dev/*'");
+    repo.write("config.yaml", waived);
+    let outcome = repo.yiac("plan --base HEAD --format json").exits(0);
+    assert_eq!(outcome.stack(APP)["counts"]["delete"], 2);
+    assert_eq!(outcome.stack("lab/dev/more")["counts"]["delete"], 1);
+}

@@ -20,6 +20,7 @@ mod digest;
 mod doctor;
 mod drift;
 mod editor;
+mod engine_log;
 mod engines;
 mod examples;
 mod existing;

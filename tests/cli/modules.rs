@@ -76,7 +76,7 @@ fn a_deprecated_input_still_works_and_its_replacement_is_named() {
     );
     repo.yiac("validate")
         .exits(0)
-        .says(":2:9: `text` of `note` is deprecated")
+        .says(":2: `text` of `note` is deprecated")
         .says("use `words`: it holds the same")
         .never_says("`words` of");
     repo.yiac("modules show note")

@@ -332,3 +332,28 @@ fn a_policy_that_runs_too_long_or_crashes_opa_blocks() {
         .says("`opa` gave no answer")
         .never_says("C0RRECT");
 }
+
+#[test]
+fn policies_test_runs_both_versions_of_rego_with_the_gates_data_and_builtins() {
+    let repo = app("");
+    repo.yiac("policies test").exits(2).says("no Rego test");
+    let policy = "package limit\ndeny[msg] { count(input.resource_changes) > data.most; msg := \"too many\" }\n";
+    repo.write("policies/limit.rego", policy)
+        .write("policies/data.yaml", "most: 1");
+    repo.yiac("policies test").exits(2).says("no Rego test");
+    let passing = "package limit\ntest_two if count(deny) == 1 with input.resource_changes as [1, 2]\ntodo_test_later if false\n";
+    let test = "policies/limit_test.rego";
+    let outcome = repo.write(test, passing).yiac("policies test").exits(0);
+    outcome.says("2 tests: 1 passed, 0 failed, 1 skipped");
+
+    let failing = "test_one if {\n  print(\"it has\", deny)\n  count(deny) == 1\n}\n";
+    repo.write(test, format!("{passing}{failing}"))
+        .yiac("policies test")
+        .exits(2)
+        .says("policies/limit_test.rego:4: limit.test_one failed\n  it has set()");
+    repo.write(test, format!("{passing}test_host if opa.runtime().env\n"))
+        .yiac("policies test")
+        .exits(2)
+        .says("limit_test.rego:4")
+        .says("no network and no environment");
+}

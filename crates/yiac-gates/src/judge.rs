@@ -13,6 +13,8 @@ use crate::{RawFinding, Requirements, Toolbox, items, scanners, text};
 /// Whose plan is judged.
 pub struct Subject<'a> {
     pub stack: &'a str,
+    /// What a waiver calls all of the stack's environment, which it may name only while that is being deleted.
+    pub whole_environment: Option<String>,
     pub today: Date,
     pub waivers: Vec<&'a Waiver>,
     /// The line of an address's entry, or of one of its arguments.

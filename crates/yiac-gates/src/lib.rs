@@ -16,7 +16,7 @@ mod waivers;
 pub use bundled::Bundled;
 pub use judge::{GateResults, Objection, Subject, judge};
 pub use levels::level_of;
-pub use opa::{Policies, Unusable};
+pub use opa::{Policies, RegoTest, TestOutcome, Unusable};
 pub use requirements::Requirements;
 pub use runner::Toolbox;
 pub use scanners::TFLINT_CONFIG;

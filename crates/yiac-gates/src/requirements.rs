@@ -58,6 +58,7 @@ impl Requirements<'_> {
             .collect();
         let (input, mut data) = (plan.unredacted.clone(), json!({ "yiac": yiac }));
         data["yiac"]["waiver_names"] = json!(waiver_names);
+        data["yiac"]["whole_environment"] = json!(subject.whole_environment);
         let (bundled, own) = tokio::join!(
             tokio::task::spawn_blocking(move || bundled.evaluate(input, data)),
             join_all(

@@ -58,6 +58,7 @@ impl<'a> Ruling<'a> {
         names.extend(change.map(|change| change.entry()));
         // A raw resource's address can be another entry's name.
         names.extend((!self.entries.contains(&*address)).then_some(&*address));
+        names.extend(self.subject.whole_environment.as_deref());
 
         let covers = |it: &&mut Tracked| {
             !raw.is_broken && it.covers(&raw.policy, self.subject.stack, &names)

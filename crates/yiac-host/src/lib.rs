@@ -1,6 +1,7 @@
 //! The environment that `yiac` runs in: its variables, secrets and folders.
 
 mod dotenv;
+mod engine_log;
 mod module_tokens;
 pub mod parallel;
 mod passed_on;
@@ -18,12 +19,14 @@ use yiac_identity::Issuer;
 #[derive(Clone)]
 pub struct Host {
     pub env: Environment,
+    engine_log: Option<PathBuf>,
 }
 
 impl Host {
     pub fn current() -> Self {
         Self {
             env: std::env::vars_os().collect(),
+            engine_log: None,
         }
     }
 

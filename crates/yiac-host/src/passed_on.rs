@@ -69,7 +69,10 @@ impl Host {
         };
         let mut env = self.env.clone();
         env.retain(|name, _| is_kept(&name.to_string_lossy().to_uppercase()));
-        Self { env }
+        Self {
+            env,
+            engine_log: None,
+        }
     }
 
     /// What a scanner gets, which reaches no cloud.
@@ -132,6 +135,7 @@ impl Host {
                 [("CHECKPOINT_DISABLE", "1"), ("TF_IN_AUTOMATION", "1")]
                     .map(|(name, value)| (name.into(), value.into())),
             )
+            .chain(self.log_variables())
             .collect()
     }
 }

@@ -17,14 +17,25 @@ impl Consumer {
         cwd: &Path,
         host: &Host,
     ) -> Result<Vec<usize>, Error> {
-        let ids: Vec<_> = self
-            .graph
-            .stacks
-            .iter()
-            .map(|stack| stack.id.as_str())
-            .collect();
-        let chosen = self.choose(selectors, cwd, &ids);
-        let stacks = chosen.as_deref().unwrap_or_default();
+        Ok(self.select_with(&[], selectors, cwd, host)?.0)
+    }
+
+    /// As `select`, where the `deleted` stacks may be named too. Also gives the places in that list of those that are.
+    pub fn select_with(
+        &self,
+        deleted: &[&str],
+        selectors: &[String],
+        cwd: &Path,
+        host: &Host,
+    ) -> Result<(Vec<usize>, Vec<usize>), Error> {
+        let present = self.graph.stacks.iter().map(|stack| stack.id.as_str());
+        let ids: Vec<_> = present.chain(deleted.iter().copied()).collect();
+        let count = self.graph.stacks.len();
+        let chosen = self.choose(selectors, cwd, &ids).map(|all| {
+            let (present, deleted): (Vec<_>, Vec<_>) = all.into_iter().partition(|&at| at < count);
+            (present, deleted.iter().map(|at| at - count).collect())
+        });
+        let stacks = chosen.as_ref().map_or(&[][..], |(present, _)| present);
         let mut errors = self.graph.mistakes_for(stacks);
         if !errors.is_empty() {
             errors.extend(self.graph.refusals_for(stacks));

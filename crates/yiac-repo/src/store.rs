@@ -46,6 +46,8 @@ pub async fn engine(
 
 fn fronting(host: &Host) -> Result<Fronting, yiac_engine::Error> {
     match host.var("YIAC_PROVIDER_FRONT") {
+        // Only the engine can collect its providers' logs.
+        _ if host.logs_engine() => Ok(Fronting::Off),
         None | Some("on") => Ok(Fronting::On),
         Some("off") => Ok(Fronting::Off),
         Some(other) => Err(yiac_engine::Error::Refused {

@@ -3,41 +3,29 @@
 use yiac_error::Error;
 use yiac_exec::{Phase, Target};
 use yiac_plan::Report;
-use yiac_repo::Consumer;
 
-use crate::request::commit;
-use crate::{PlanMode, Request};
+use crate::{Base, PlanMode, Request};
 
 impl Request<'_> {
-    /// With `base`, the merge base of that ref and HEAD judges the plan too, as it would a pull request.
-    pub async fn plan(&self, mode: PlanMode, base: Option<&str>) -> Result<Report, Error> {
-        let load = |reference: &str| {
-            let base = self.consumer.git(self.host).merge_base(&commit(
-                self.consumer,
-                self.host,
-                reference,
-            )?)?;
-            self.consumer.at_commit(
-                &base.ok_or_else(|| {
-                    Error::usage(format!("HEAD shares no history with `{reference}`"), "")
-                })?,
-                self.host,
-            )
-        };
-        let base = base.map(load).transpose()?;
+    /// With a `base`, its gates judge the plan too, and the stacks deleted since are planned, as in a pull request.
+    pub async fn plan(&self, mode: PlanMode, base: Option<&Base>) -> Result<Report, Error> {
         let (targets, session) = (self.targets(mode).await?, self.session(Phase::Plan)?);
-        let stacks = session
+        let mut stacks = session
             .each(targets, async |target| {
                 session
                     .plan(Target {
-                        base: base.as_ref(),
-                        is_adopted: base.as_ref().is_some_and(|it| adopts(it, &target)),
+                        base: base.map(|it| &it.consumer),
+                        is_adopted: base.is_some_and(|it| it.is_adopted(&target)),
                         ..target
                     })
                     .await
                     .into_report()
             })
             .await;
+        // A deleted stack's plan may open other stacks, and a work folder serves one user at a time.
+        for target in base.into_iter().flat_map(Base::destroys) {
+            stacks.push(session.plan(target).await.into_report());
+        }
         let mut report = Report {
             stacks,
             order: self.order(mode),
@@ -46,12 +34,4 @@ impl Request<'_> {
         report.settle();
         Ok(report)
     }
-}
-
-/// Whether `base` has code in the folder of an existing stack, and not that stack.
-fn adopts(base: &Consumer, target: &Target) -> bool {
-    let home = yiac_repo::folder_in_repository(&base.root);
-    let had_code = |folder| yiac_stack::WithUnits::new(&*base.tree, &home).may_have_code(folder);
-    let existing = target.stack().source.existing();
-    base.graph.find(target.id()).is_none() && existing.is_some_and(|it| had_code(&it.declared.path))
 }

@@ -33,10 +33,17 @@ impl App {
             })?;
         }
         let cwd = std::env::current_dir().map_err(|error| Error::file(".".as_ref(), error))?;
-        let host = match Consumer::find_root(&cwd).filter(|_| options.isolated.is_none()) {
+        let mut host = match Consumer::find_root(&cwd).filter(|_| options.isolated.is_none()) {
             Some(root) => Host::current().with_dotenv(root)?,
             None => Host::current(),
         };
+        if let Some(file) = &options.engine_log {
+            host.log_engine_to(cwd.join(file))?;
+            say(&printable(&format!(
+                "The engine logs to {}. That log holds secrets, so do not commit or share it.",
+                file.display()
+            )));
+        }
         Ok(Self {
             options,
             progress: Terminal::new(&host),
@@ -149,22 +156,43 @@ impl App {
 
     /// A request that runs the engine, and so must outlive a signal.
     pub fn engine_request(&self, selectors: &[String]) -> Result<Request<'_>, Error> {
-        let request = self.request(selectors)?;
+        self.for_engine(self.request(selectors)?)
+    }
+
+    fn for_engine<'r>(&self, request: Request<'r>) -> Result<Request<'r>, Error> {
         // Among others, a stack whose code is refused just fails.
         let graph = &request.consumer.graph;
         if (request.stacks.iter()).all(|&at| !graph.refusals_for(&[at]).is_empty()) {
             request.consumer.check(&request.stacks)?;
         }
+        self.point_to_engine_log();
         catch_interrupts()?;
         Ok(request)
     }
 
+    /// Tells a user who has set `TF_LOG` what to do instead.
+    pub fn point_to_engine_log(&self) {
+        if let Some(name) = self.host.ignored_log_variable() {
+            say(&format!(
+                "warning: {name} does not reach the engine, whose log holds secrets. On your own machine, use `--engine-log FILE`."
+            ));
+        }
+    }
+
     pub fn plan_request<'r>(&'r self, planning: &'r Planning) -> Result<Request<'r>, Error> {
+        self.plan_request_for(self.request(&planning.selection.selectors)?, planning)
+    }
+
+    pub fn plan_request_for<'r>(
+        &self,
+        request: Request<'r>,
+        planning: &'r Planning,
+    ) -> Result<Request<'r>, Error> {
         Ok(Request {
             jobs: planning.jobs.count,
             refresh: planning.refresh.map(Into::into),
             policy_dirs: &planning.policies.dirs,
-            ..self.engine_request(&planning.selection.selectors)?
+            ..self.for_engine(request)?
         })
     }
 }

@@ -23,6 +23,9 @@ pub struct GlobalOptions {
     /// Log each engine and git command, GitHub request and decision
     #[arg(short, long, global = true, help_heading = GLOBAL)]
     pub verbose: bool,
+    /// Write the engine's and providers' debug log, secrets included, to a private FILE; refused in CI
+    #[arg(long, value_name = "FILE", global = true, help_heading = GLOBAL)]
+    pub engine_log: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

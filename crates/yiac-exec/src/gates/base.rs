@@ -35,6 +35,11 @@ impl Gates<'_> {
             own.gating
                 .waivers
                 .extend(above.filter(|waiver| !resolved.settings.gating.waivers.contains(waiver)));
+            let environment = target.stack().environment();
+            let mut left = self.consumer.graph.stacks.iter();
+            own.deleted_environment = left
+                .all(|it| it.environment() != environment)
+                .then(|| environment.clone());
         }
         [(self.consumer, own)].into_iter().chain(other).collect()
     }

@@ -64,6 +64,16 @@ impl<'a> Gates<'a> {
         Ok(warning.map(str::to_owned))
     }
 
+    /// Runs the Rego tests in `dir` of the tree, which messages call `folder`.
+    pub async fn test_policies(
+        &self,
+        tree: &dyn yiac_config::Tree,
+        dir: &str,
+        folder: &str,
+    ) -> Result<Vec<yiac_gates::RegoTest>, Unusable> {
+        Policies::test(tree, dir, folder, &self.toolchain.toolbox(None)).await
+    }
+
     /// Judges a plan that was made elsewhere. `code` is that of the stack that it is said to be of.
     pub async fn judge_given_plan(
         &self,
@@ -166,6 +176,10 @@ impl<'a> Gates<'a> {
                 });
         let subject = Subject {
             stack: &report.id,
+            whole_environment: all_gate_settings
+                .first()
+                .and_then(|(_, own)| own.deleted_environment.as_ref())
+                .map(|environment| format!("{environment}/*")),
             today: today(),
             waivers: all_gate_settings
                 .iter()

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use yiac_config::{Approval, Gating, Level, Resolved};
 use yiac_repo::Consumer;
 use yiac_stack::Stack;
+use yiac_types::EnvironmentId;
 
 /// The settings that decide whether a plan may apply.
 #[derive(Clone, Default, PartialEq)]
@@ -13,6 +14,8 @@ pub struct GateSettings {
     pub production: bool,
     pub approval: Approval,
     pub github_environment: String,
+    /// The stack's environment, if the change deletes all of it.
+    pub deleted_environment: Option<EnvironmentId>,
 }
 
 impl GateSettings {
@@ -28,6 +31,7 @@ impl GateSettings {
             production: *production,
             approval: settings.approval,
             github_environment: github_environment.clone(),
+            deleted_environment: None,
         }
     }
 

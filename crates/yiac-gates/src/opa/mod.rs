@@ -6,6 +6,7 @@
 mod compile;
 mod data;
 mod process;
+mod testing;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,6 +14,7 @@ use compile::{Compiled, EXCEPTION, Rule};
 use data::DataFile;
 use process::{Complaint, Opa};
 use serde_json::{Value, json};
+pub use testing::{RegoTest, TestOutcome};
 use tokio::sync::OnceCell;
 use yiac_config::{Diagnostic, Tree, walk};
 use yiac_plan::Plan;
@@ -60,13 +62,18 @@ impl From<String> for Unusable {
 }
 
 impl Files {
-    fn read(tree: &dyn Tree, dir: &str, folder: &str) -> Result<Self, Diagnostic> {
+    fn read(
+        tree: &dyn Tree,
+        dir: &str,
+        folder: &str,
+        is_code: fn(&str) -> bool,
+    ) -> Result<Self, Diagnostic> {
         let paths = walk(tree, dir, &|entry| entry.name.starts_with('.'));
         let mut files = Self::default();
         for path in paths.map_err(|error| Diagnostic::unreadable(folder, &error))? {
             let relative = path[dir.len()..].trim_start_matches('/');
             let name = format!("{folder}/{relative}");
-            if crate::is_policy(&path) {
+            if is_code(&path) {
                 let code = tree
                     .text(&path)
                     .map_err(|error| Diagnostic::unreadable(&name, &error))?;
@@ -86,7 +93,7 @@ impl Policies {
     pub fn read(tree: &dyn Tree, dir: &str, folder: &str) -> Self {
         let folder = folder.trim_end_matches('/').to_owned();
         Self {
-            files: Files::read(tree, dir, &folder),
+            files: Files::read(tree, dir, &folder, crate::is_policy),
             folder,
             compiled: OnceCell::new(),
         }

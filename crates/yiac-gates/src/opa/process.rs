@@ -187,6 +187,20 @@ impl<'a> Opa<'a> {
         ))
     }
 
+    /// The result of each `test_` rule, as `opa test` gives it.
+    pub async fn test(&self) -> Result<Value, String> {
+        let args = ["test", "--format=json", "--bundle", "bundle", CAPABILITIES];
+        let output = self.runner.run(&args, &[], &[0, 2]).await?;
+        serde_json::from_slice(&output.stdout).map_err(|_| self.runner.failure(&output, &[]))
+    }
+
+    /// The module that a `location` of `opa`'s is in, with its place in the list.
+    pub fn module_at(&self, location: &Value) -> Option<(usize, &'a Module)> {
+        let file = text(&location["file"]).rsplit('/').next()?;
+        let at = file.strip_suffix(".rego")?.parse().ok()?;
+        Some((at, self.modules.get(at)?))
+    }
+
     async fn json(&self, args: &[&str]) -> Result<Value, String> {
         let output = self.runner.run(args, &[], &[0]).await?;
         serde_json::from_slice(&output.stdout)
@@ -195,17 +209,12 @@ impl<'a> Opa<'a> {
 
     fn complaints(&self, printed: &Value) -> Vec<Complaint<'a>> {
         let read = |error: &Value| {
-            let file = text(&error["location"]["file"])
-                .rsplit('/')
-                .next()
-                .and_then(|it| it.strip_suffix(".rego"));
-            let at = file.and_then(|number| number.parse().ok());
             let mut message = text(&error["message"]).to_owned();
             for (at, module) in self.modules.iter().enumerate() {
                 message = message.replace(&format!("bundle/{at}.rego"), &module.name);
             }
             Complaint {
-                module: at.and_then(|at: usize| Some((at, self.modules.get(at)?))),
+                module: self.module_at(&error["location"]),
                 line: error["location"]["row"].as_u64().unwrap_or(1) as usize,
                 code: text(&error["code"]).to_owned(),
                 message,

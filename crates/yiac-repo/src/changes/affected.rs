@@ -74,6 +74,17 @@ impl Change {
     }
 }
 
+impl Consumer {
+    /// The stacks that a pull request from `base` would destroy.
+    pub fn deleted_since(&self, base: CommitId, host: &Host) -> Result<Vec<AffectedStack>, Error> {
+        let (head, consumer) = (self.snapshot(), self);
+        let baseline = Baseline::at_merge_base(&GitHistory { consumer, host }, Some(base), &head)?;
+        let mut affected = find_affected(&head, &baseline, None);
+        affected.retain(|stack| stack.deleted_at.is_some());
+        Ok(affected)
+    }
+}
+
 fn checked(checkout: &'static Consumer, host: &Host) -> Result<&'static Consumer, Error> {
     checkout.select(&[], &checkout.root, host).map(|_| checkout)
 }

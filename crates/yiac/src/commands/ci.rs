@@ -32,6 +32,7 @@ impl Ci {
     pub async fn run(&self, app: &App) -> Result<u8, Error> {
         let job = yiac_ci::Job::new(&app.host)?;
         if matches!(self.step, Step::Plan | Step::Apply) {
+            app.point_to_engine_log();
             catch_interrupts()?;
         }
         // A blocked stack fails the run's last job. Failing earlier would stop the stacks that may go on.

@@ -20,6 +20,7 @@ mod modules;
 mod output;
 mod pin;
 mod plan;
+mod policies;
 mod release;
 mod render;
 mod run;
@@ -101,6 +102,8 @@ pub enum Command {
     Diff(diff::Diff),
     /// List the modules, show one, or check them
     Modules(modules::Modules),
+    /// Test your own Rego policies
+    Policies(policies::Policies),
     /// Write JSON Schema for editors into .schemas/, with every module's inputs
     Schema,
     /// Print a shell's completion script
@@ -154,6 +157,7 @@ impl Command {
             Self::Migrate(command) => command.run(app).await,
             Self::Diff(command) => command.run(app),
             Self::Modules(command) => command.run(app).await,
+            Self::Policies(command) => command.run(app).await,
             Self::Schema => schema::run(app),
             Self::Completions(command) => Ok(command.run(Cli::command())),
             Self::Inspect => inspect::run(app).await,

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use yiac_error::Error;
-use yiac_run::PlanMode;
+use yiac_run::{Base, PlanMode};
 
 use crate::app::App;
 use crate::args::Planning;
@@ -16,20 +16,28 @@ pub struct Plan {
     /// Plan to destroy everything instead
     #[arg(long)]
     destroy: bool,
-    /// Also judge by the gates at the merge base of REF and HEAD, as a pull request is
+    /// Plan as a pull request into REF would: by its gates too, and with the destroy of each deleted stack
     #[arg(long, value_name = "REF")]
     base: Option<String>,
 }
 
 impl Plan {
     pub async fn run(&self, app: &App) -> Result<u8, Error> {
-        let request = app.plan_request(&self.planning)?;
+        let (consumer, host) = (app.consumer()?, &app.host);
+        let selectors = &self.planning.selection.selectors;
+        let load = |reference| Base::load(consumer, host, reference);
+        let mut base = self.base.as_deref().map(load).transpose()?;
+        let stacks = match &mut base {
+            Some(base) => base.select(consumer, selectors, &app.cwd, host)?,
+            None => consumer.select(selectors, &app.cwd, host)?,
+        };
+        let request = app.plan_request_for(app.request_for(consumer, stacks), &self.planning)?;
         let mode = if self.destroy {
             PlanMode::Destroy
         } else {
             PlanMode::Normal
         };
-        let report = request.plan(mode, self.base.as_deref()).await?;
+        let report = request.plan(mode, base.as_ref()).await?;
         report::show(&report, app.format(), Detail::Changes);
         Ok(exit::of_report(&report))
     }
