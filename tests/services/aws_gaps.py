@@ -6,6 +6,9 @@ what it needs, and runs at its service's first request.
 
 import json
 import uuid
+
+import re
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -127,6 +130,109 @@ def _api_gateway() -> None:
             configuration.setdefault("ipAddressType", "ipv4")
         self.mutual_tls_authentication = self.mutual_tls_authentication or None
         return old(self)
+
+
+@_for("acm")
+def _acm() -> None:
+    from moto import settings
+
+    # moto issues a certificate after a fixed minute, whatever DNS says.
+    settings.ACM_VALIDATION_WAIT = 0
+
+
+@_for("application-autoscaling")
+def _application_autoscaling() -> None:
+    from moto.applicationautoscaling.responses import ApplicationAutoScalingResponse
+
+    tags: dict[str, dict[str, str]] = {}
+
+    @_wraps(ApplicationAutoScalingResponse)
+    def register_scalable_target(old: Any, self: Any) -> Any:
+        answer = old(self)
+        tags.setdefault(json.loads(answer)["ScalableTargetARN"], self._get_param("Tags", {}))
+        return answer
+
+    @_adds(ApplicationAutoScalingResponse)
+    def list_tags_for_resource(self: Any) -> str:
+        return json.dumps({"Tags": tags[self._get_param("ResourceARN")]})
+
+
+@_for("ecs")
+def _ecs() -> None:
+    from moto.ecs.responses import EC2ContainerServiceResponse
+
+    @_wraps(EC2ContainerServiceResponse)
+    def create_service(old: Any, self: Any) -> Any:
+        """ECS keeps these settings, and moto drops them."""
+        answer = old(self)
+        service = answer.result["service"]
+        service.capacity_provider_strategy = self._get_param("capacityProviderStrategy")
+        service.deployment_configuration = self._get_param("deploymentConfiguration")
+        service.health_check_grace_period_seconds = self._get_param("healthCheckGracePeriodSeconds")
+        return answer
+
+
+@_for("ec2")
+def _ec2() -> None:
+    from moto.ec2.models.instances import Instance
+    from moto.ec2.models.launch_templates import LaunchTemplateBackend
+
+    @_wraps(Instance)
+    def prep_nics(old: Any, self: Any, *args: Any, **named: Any) -> None:
+        """An instance has the security groups of its first interface."""
+        old(self, *args, **named)
+        if not self.security_groups and args[0] and args[0][0].get("Groups"):
+            self.security_groups = list(self.nics[0].group_set)
+
+    @_wraps(LaunchTemplateBackend)
+    def create_launch_template(old: Any, self: Any, *args: Any) -> Any:
+        """A template's own tags are no part of what it launches."""
+        data = args[2]
+        tags = data.get("TagSpecifications", [])
+        data["TagSpecifications"] = [it for it in tags if it["ResourceType"] != "launch-template"]
+        return old(self, *args)
+
+
+@_for("autoscaling")
+def _autoscaling() -> None:
+    from moto.autoscaling.responses import AutoScalingResponse
+
+    @_wraps(AutoScalingResponse)
+    def create_auto_scaling_group(old: Any, self: Any) -> Any:
+        answer = old(self)
+        group = self.autoscaling_backend.autoscaling_groups[self._get_param("AutoScalingGroupName")]
+        group.default_instance_warmup = self._get_param("DefaultInstanceWarmup")
+        group.capacity_reservation_specification = {"CapacityReservationPreference": "default"}
+        return answer
+
+    @_wraps(AutoScalingResponse)
+    def put_scaling_policy(old: Any, self: Any) -> Any:
+        answer = old(self)
+        policy = self.autoscaling_backend.policies[self._get_param("PolicyName")]
+        policy.enabled = self._get_param("Enabled", True)
+        policy.predictive_scaling_configuration = self._get_param("PredictiveScalingConfiguration")
+        return answer
+
+
+@_for("cloudfront")
+def _cloudfront() -> None:
+    from moto.cloudfront import responses
+    from moto.cloudfront.models import CacheBehaviour, ViewerCertificate
+
+    # A behavior that has a cache policy has no forwarded values, and the catalog makes no other.
+    for name, template in list(vars(responses).items()):
+        if name.endswith("_TEMPLATE"):
+            legacy = re.compile("<ForwardedValues>.*?</ForwardedValues>", re.DOTALL)
+            setattr(responses, name, legacy.sub("", template))
+
+    @_wraps(CacheBehaviour)
+    def __init__(old: Any, self: Any, config: Any) -> None:
+        old(self, config | {"OriginRequestPolicyId": config.get("OriginRequestPolicyId") or ""})
+
+    def with_own_certificate(self: Any, config: Any, old: Any = ViewerCertificate.__init__) -> None:
+        old(self, {"CloudFrontDefaultCertificate": "ACMCertificateArn" not in config} | config)
+
+    ViewerCertificate.__init__ = with_own_certificate  # type: ignore[method-assign]
 
 
 def lift_deletion_protection(account: str, region: str) -> None:

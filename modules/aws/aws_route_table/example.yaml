@@ -6,6 +6,6 @@ aws_route_table:
       internet: {destination_cidr_block: 0.0.0.0/0, gateway_name: main}
   - name: private
     vpc_name: main
-    subnet_names: [app]
+    subnet_names: [app, app-b]
     routes:
       internet: {destination_cidr_block: 0.0.0.0/0, nat_gateway_name: main}

@@ -12,8 +12,8 @@ variable "vpc_id" {
 
 variable "routes" {
   description = <<-EOT
-    Routes, keyed by name. Each has one destination and one target. Write `gateway_name` or `nat_gateway_name` for a
-    gateway that the repository manages.
+    Routes, keyed by name. Each has one destination and one target. Write `gateway_name`, `nat_gateway_name` or
+    `peering_name` for a target that the repository manages.
   EOT
   type = map(object({
     destination_cidr_block      = optional(string)

@@ -1,0 +1,2 @@
+aws_ecr_repository:
+  shop: {expire_untagged_days: 14}

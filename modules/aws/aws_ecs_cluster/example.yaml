@@ -1,0 +1,2 @@
+aws_ecs_cluster:
+  - name: main

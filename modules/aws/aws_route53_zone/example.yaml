@@ -1,0 +1,2 @@
+aws_route53_zone:
+  example: {name: example.com}
