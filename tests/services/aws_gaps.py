@@ -5,10 +5,8 @@ what it needs, and runs at its service's first request.
 """
 
 import json
-import uuid
-
 import re
-import threading
+import uuid
 from collections.abc import Callable
 from typing import Any
 
