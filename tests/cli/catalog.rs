@@ -147,6 +147,41 @@ fn the_github_examples_plan() {
 }
 
 #[test]
+fn the_grafana_examples_plan() {
+    let config = "providers: {grafana: {url: 'https://grafana.example.com', auth: !secret TOKEN}}";
+    let (repo, resources) = examples("grafana", config);
+    assert_pinned(
+        "grafana",
+        repo.write(".env", "TOKEN=Hidden-glsa"),
+        &resources,
+        "plan",
+    );
+}
+
+/// A plan that only creates asks nothing of the cluster, but it does read the chart.
+#[test]
+fn the_helm_and_kubernetes_examples_plan() {
+    let config = "\
+providers:
+  helm: {kubernetes: {host: 'https://cluster.example.com'}}
+  kubernetes: {host: 'https://cluster.example.com'}";
+    let (repo, releases) = examples("helm", config);
+    let (other, namespaces) = examples("kubernetes", "");
+    let namespace = format!("environments/{APP}/kubernetes_namespace_v1.yaml");
+    repo.write(&namespace, other.read(&namespace))
+        .write(
+            "../charts/shop/Chart.yaml",
+            "{apiVersion: v2, name: shop, version: 1.4.2}",
+        )
+        .edit(
+            &format!("environments/{APP}/helm_release.yaml"),
+            "repository: https://charts.example.com\n    chart: shop",
+            &format!("chart: {}", repo.beside("charts/shop").display()),
+        );
+    assert_pinned("kubernetes", &repo, &(releases + &namespaces), "plan");
+}
+
+#[test]
 fn the_local_example_plans() {
     let (repo, resources) = examples("local", "");
     assert_pinned("local", &repo, &resources, "plan");

@@ -19,6 +19,7 @@ fn every_example_is_valid() {
     for (name, stacks) in [
         ("aws", "24 stacks"),
         ("azure", "6 stacks"),
+        ("gcp", "6 stacks"),
         ("github", "1 stack"),
         ("local", "2 stacks"),
         ("walkthrough", "2 stacks"),
@@ -179,6 +180,34 @@ fn a_helm_release_waits_for_its_clusters_outputs() {
         apps["reads"],
         json!([{"stack": "azure/dev/cluster", "output": output, "field": "kubernetes"}])
     );
+}
+
+#[test]
+fn the_gcp_example_plans_production_under_its_policies() {
+    let mut repo = Sandbox::example("gcp");
+    // No local server makes a network, so the three stacks become one, where the same names resolve.
+    let expand = |stack| repo.yiac(&format!("expand gcp/prod/{stack}")).exits(0);
+    let all = ["network", "shop", "cluster"].map(|it| expand(it).stdout);
+    repo.settings("gcp/prod", "default_gcp_project: live")
+        .stack("gcp/prod/all", &all.join("---\n"));
+    let _services = (repo.google(), repo.gcs());
+    let outcome = repo
+        .write(".env", "GOOGLE_OAUTH_ACCESS_TOKEN=local")
+        .yiac("plan gcp/prod --format json")
+        .exits(0);
+    let stack = outcome.stack("gcp/prod/all");
+    for entry in [
+        "google_service_networking_connection.main",
+        "google_sql_database_instance.app",
+        "google_cloud_run_v2_service.app",
+        "google_container_node_pool.general",
+    ] {
+        assert!(labels(&stack).contains(&entry), "{outcome}");
+    }
+    outcome
+        .says("10.1.128.0/17")
+        .says("INGRESS_TRAFFIC_ALL")
+        .says("prod-shop@acme-live.iam");
 }
 
 #[test]
