@@ -11,9 +11,9 @@ variable "name" {
 
 variable "bucket_origins" {
   description = <<-EOT
-    Private buckets (`bucket_name`, or the regional `bucket_domain_name`), keyed by a name of your choice. Give each
-    bucket `policy: !ref aws_cloudfront_distribution.NAME.bucket_policies.KEY`. If a bucket has a KMS key, the key's
-    policy must let `cloudfront.amazonaws.com` decrypt.
+    Private buckets (`bucket_name`, or the regional `bucket_domain_name`), keyed by a name of your choice. Each bucket
+    must admit CloudFront, as `allow_cloudfront: true` does, or every request gets a 403. If a bucket has a KMS key,
+    the key's policy must let `cloudfront.amazonaws.com` decrypt.
   EOT
   type = map(object({
     bucket_domain_name = string

@@ -1,5 +1,9 @@
 data "aws_partition" "current" {}
 
+data "aws_caller_identity" "current" {
+  count = var.allow_cloudfront ? 1 : 0
+}
+
 locals {
   # The bucket's own `arn` is unknown until it exists, and would hide the whole policy from the first plan's reviewer.
   arn = "arn:${data.aws_partition.current.partition}:s3:::${var.name}"
@@ -12,6 +16,18 @@ locals {
     Resource  = [local.arn, "${local.arn}/*"]
     Condition = { Bool = { "aws:SecureTransport" = "false" } }
   }
+
+  # A distribution names its bucket, so the bucket's entry cannot name the distribution in turn.
+  cloudfront_reads = [
+    for account in data.aws_caller_identity.current[*].account_id : {
+      Sid       = "CloudFrontReads"
+      Effect    = "Allow"
+      Principal = { Service = "cloudfront.amazonaws.com" }
+      Action    = "s3:GetObject"
+      Resource  = "${local.arn}/*"
+      Condition = { ArnLike = { "AWS:SourceArn" = "arn:${data.aws_partition.current.partition}:cloudfront::${account}:distribution/*" } }
+    }
+  ]
 
   given_policy = jsondecode(coalesce(var.policy, jsonencode({ Statement = [] })))
 }
@@ -69,7 +85,7 @@ resource "aws_s3_bucket_policy" "this" {
   policy = jsonencode(merge(
     { Version = "2012-10-17" },
     local.given_policy,
-    { Statement = flatten([local.require_tls, local.given_policy.Statement]) },
+    { Statement = flatten([local.require_tls, local.cloudfront_reads, local.given_policy.Statement]) },
   ))
 
   # S3 judges a new policy against the public access block that is in place.

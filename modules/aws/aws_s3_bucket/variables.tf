@@ -38,6 +38,16 @@ variable "policy" {
   }
 }
 
+variable "allow_cloudfront" {
+  description = <<-EOT
+    Whether any CloudFront distribution of this account may read every object, and so publish it. To admit only one,
+    write its ARN in `policy` instead.
+  EOT
+  type        = bool
+  default     = false
+  nullable    = false
+}
+
 variable "allow_public_policy" {
   description = "Whether `policy` may grant access to everyone. ACLs stay off either way."
   type        = bool

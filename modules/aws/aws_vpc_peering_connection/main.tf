@@ -27,20 +27,25 @@ resource "aws_vpc_peering_connection_accepter" "this" {
 resource "aws_vpc_peering_connection_options" "requester" {
   count = local.accepts ? 1 : 0
 
-  vpc_peering_connection_id = aws_vpc_peering_connection_accepter.this[0].id
+  vpc_peering_connection_id = aws_vpc_peering_connection.this.id
 
   requester {
     allow_remote_vpc_dns_resolution = var.resolve_dns
   }
+
+  # Only an active connection takes options.
+  depends_on = [aws_vpc_peering_connection_accepter.this]
 }
 
 resource "aws_vpc_peering_connection_options" "accepter" {
   count = local.accepts ? 1 : 0
 
   region                    = var.peer_region
-  vpc_peering_connection_id = aws_vpc_peering_connection_options.requester[0].vpc_peering_connection_id
+  vpc_peering_connection_id = aws_vpc_peering_connection.this.id
 
   accepter {
     allow_remote_vpc_dns_resolution = var.resolve_dns
   }
+
+  depends_on = [aws_vpc_peering_connection_options.requester]
 }

@@ -1,8 +1,4 @@
-mock_provider "aws" {
-  mock_resource "aws_cloudfront_distribution" {
-    defaults = { arn = "arn:aws:cloudfront::123456789012:distribution/E1" }
-  }
-}
+mock_provider "aws" {}
 
 variables {
   name             = "www"
@@ -29,11 +25,6 @@ run "caches_only_what_is_the_same_for_everyone" {
       [local.caching_optimized, false],
     ]
     error_message = "A server must see a viewer's cookies only where nothing is cached."
-  }
-
-  assert {
-    condition     = jsondecode(output.bucket_policies.files).Statement[0].Resource == "arn:aws:s3:::acme.files/site/*"
-    error_message = "The policy must cover only the origin's path."
   }
 }
 

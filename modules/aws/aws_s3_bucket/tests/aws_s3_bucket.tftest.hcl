@@ -109,6 +109,7 @@ run "public_and_unversioned_on_request" {
 
   variables {
     allow_public_policy = true
+    allow_cloudfront    = true
     versioning          = false
     policy              = <<-JSON
       {"Statement": {"Sid": "Public", "Principal": "*"}}
@@ -121,7 +122,7 @@ run "public_and_unversioned_on_request" {
   }
 
   assert {
-    condition     = jsondecode(aws_s3_bucket_policy.this.policy).Statement[*].Sid == ["DenyRequestsWithoutTLS", "Public"]
+    condition     = jsondecode(aws_s3_bucket_policy.this.policy).Statement[*].Sid == ["DenyRequestsWithoutTLS", "CloudFrontReads", "Public"]
     error_message = "A lone statement must be accepted like a list."
   }
 
