@@ -14,6 +14,9 @@ on:
       mode:
         description: For manual runs, plan or apply.
         type: string
+      break-glass:
+        description: For manual runs, the reason to apply during a freeze.
+        type: string
       max-parallel:
         description: The most plan jobs that run at once.
         type: number
@@ -92,6 +95,7 @@ jobs:
       actions: read
       contents: read
       deployments: read
+      pull-requests: read
     outputs:
       apply: ${{ steps.yiac.outputs.apply }}
       artifacts: ${{ steps.yiac.outputs.artifacts }}
@@ -127,6 +131,7 @@ jobs:
           YIAC_FOLDER: ${{ inputs.working-directory }}
           YIAC_SELECT: ${{ inputs.select }}
           YIAC_MODE: ${{ inputs.mode }}
+          YIAC_BREAK_GLASS: ${{ inputs.break-glass }}
           YIAC_MODULE_TOKENS: ${{ secrets.module-tokens }}
           IAC_RUNNER: ${{ vars.IAC_RUNNER }}
       - name: Upload the results

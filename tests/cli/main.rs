@@ -60,6 +60,7 @@ mod refresh;
 mod rego;
 mod release;
 mod render;
+mod rules;
 mod saved;
 mod scaffold;
 mod scanners;

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use yiac_test::{Outcome, binary, files, project};
+use yiac_test::{Outcome, RULED_PLATFORM, binary, files, project};
 
 use crate::repo::Repo;
 
@@ -158,6 +158,9 @@ impl<'a> Run<'a> {
         repo.github.seed(json!({ "tokens": [{ "token": token, "permissions": permissions(step), "claims": claims }] }));
         let environment = entry["environment"].as_str().unwrap_or_default();
         let mut command = repo.command(binary());
+        if repo.beside(RULED_PLATFORM).exists() {
+            command.arg("--platform").arg(repo.beside(RULED_PLATFORM));
+        }
         for (name, file) in [
             ("EVENT_PATH", "event.json"),
             ("OUTPUT", "outputs"),

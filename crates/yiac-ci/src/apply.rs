@@ -9,8 +9,8 @@ use yiac_error::{Error, stop};
 use yiac_exec::{ApplyOptions, Phase, Progress, Scope, Session, Target};
 use yiac_github::Client;
 use yiac_pipeline::{
-    AffectedStack, ApplyChecks, ApplyJob, ApplyTurns, Applying, Evidence, Snapshot, Turn,
-    check_checkout, open_ticket, unreplaced_secrets,
+    AffectedStack, ApplyChecks, ApplyJob, ApplyTurns, Applying, Evidence, Turn, check_checkout,
+    open_ticket, unreplaced_secrets,
 };
 use yiac_plan::{Problem, Report, Stage, Status};
 use yiac_repo::Consumer;
@@ -19,6 +19,13 @@ use crate::context::Job;
 use crate::plan::{Sources, ask_for_round};
 use crate::review::ticket_file;
 use crate::{records, safeguards};
+
+/// What the job has found out before a turn.
+struct Checks {
+    stacks: ApplyChecks,
+    /// The default branch's tip, if that is not the run's commit. Its freezes are the ones that count.
+    newer: Option<Consumer>,
+}
 
 pub async fn apply(
     job: &Job<'_>,
@@ -68,11 +75,15 @@ pub async fn apply(
     };
     let result = RefCell::new(turns.empty_result());
 
-    let attempt = async |turn: &Turn<'_>, checks: &Result<ApplyChecks, Error>| {
+    let attempt = async |turn: &Turn<'_>, checks: &Result<Checks, Error>| {
         let (stack, approved) = (turn.stack, turn.approved);
         let target = sources.target(stack)?;
         let checks = checks.as_ref().map_err(Error::clone)?;
-        let permit = checks.permit(stack, &batch, &target.resolved()?.backend.location())?;
+        let state = target.resolved()?.backend.location();
+        let permit = checks.stacks.permit(stack, &batch, &state)?;
+        let freeze = target.freeze(checks.newer.as_ref().unwrap_or(consumer))?;
+        let permit =
+            permit.unless_frozen(freeze.as_ref(), approved, manifest.break_glass.as_ref())?;
         let refresh = Scope::Approved(approved);
         let mut planned = session
             .plan(Target {
@@ -148,6 +159,7 @@ pub async fn apply(
         );
         None
     });
+    let tip = tip.as_ref().map(Consumer::snapshot);
 
     for (stack, report, clearance) in &outcomes {
         let Some(clearance) = clearance else { continue };
@@ -155,7 +167,7 @@ pub async fn apply(
         if let (Ok(checks), Some(tip)) = (&checks, &tip) {
             result
                 .errors
-                .extend(checks.overtaken(stack, &report.state, tip));
+                .extend(checks.stacks.overtaken(stack, &report.state, tip));
         }
         let platform_ref = consumer.graph.workflow.iac_shared_module_ref.as_deref();
         evidence.push(Evidence::new(
@@ -190,37 +202,41 @@ async fn gather_checks(
     github: &Client,
     consumer: &Consumer,
     affected: &[&AffectedStack],
-) -> Result<ApplyChecks, Error> {
+) -> Result<Checks, Error> {
     let checked_out = consumer.git(job.host).commit("HEAD");
     check_checkout(&job.trigger, &job.run, checked_out.as_ref())?;
     let safeguards = safeguards::read(job, github, affected).await?;
     let own = consumer.at_commit(&job.run.commit, job.host)?.snapshot();
-    let checks = ApplyChecks {
+    let stacks = ApplyChecks {
         safeguards,
         tip: own.clone(),
         own,
     };
-    with_present_tip(job, consumer, checks)
+    with_present_tip(
+        job,
+        consumer,
+        Checks {
+            stacks,
+            newer: None,
+        },
+    )
 }
 
 /// A job may run for hours, so it looks at the default branch again before each of its turns.
-fn with_present_tip(
-    job: &Job,
-    consumer: &Consumer,
-    mut checks: ApplyChecks,
-) -> Result<ApplyChecks, Error> {
+fn with_present_tip(job: &Job, consumer: &Consumer, mut checks: Checks) -> Result<Checks, Error> {
     if let Some(tip) = newer_tip(job, consumer)? {
-        checks.tip = tip;
+        checks.stacks.tip = tip.snapshot();
+        checks.newer = Some(tip);
     }
     Ok(checks)
 }
 
-/// The default branch's stacks, if it has moved past this run's commit.
-fn newer_tip(job: &Job, consumer: &Consumer) -> Result<Option<Snapshot>, Error> {
+/// The default branch's tip, if it has moved past this run's commit.
+fn newer_tip(job: &Job, consumer: &Consumer) -> Result<Option<Consumer>, Error> {
     let tip = consumer
         .git(job.host)
         .fetch_branch(job.trigger.default_branch()?)?;
     (tip != job.run.commit)
-        .then(|| Ok(consumer.at_commit(&tip, job.host)?.snapshot()))
+        .then(|| consumer.at_commit(&tip, job.host))
         .transpose()
 }

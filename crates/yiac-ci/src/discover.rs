@@ -3,13 +3,15 @@
 use sha2::{Digest, Sha256};
 use yiac_config::{Tree, walk};
 use yiac_error::Error;
-use yiac_pipeline::{AffectedStack, Discovery, Guard, Manifest, Mode, gate_base, mark_gate_base};
+use yiac_pipeline::{
+    AffectedStack, BreakGlass, Discovery, Guard, Manifest, Mode, gate_base, mark_gate_base,
+};
 use yiac_repo::Consumer;
 use yiac_types::{CommitId, StackId};
 
 use crate::compared::Comparer;
 use crate::context::{Job, MANIFEST};
-use crate::plan;
+use crate::{plan, waiver_approval};
 
 /// Gives each affected stack with its reason. An error also goes in the manifest, so that the comment shows it.
 pub async fn discover(
@@ -47,6 +49,8 @@ async fn fill(job: &Job<'_>, consumer: &Consumer, manifest: &mut Manifest) -> Re
     let (host, trigger) = (job.host, &job.trigger);
     manifest.tracking = (trigger.mode == Mode::Drift).then(|| consumer.graph.tracking.clone());
     manifest.purpose = trigger.purpose()?;
+    let reason = host.var("YIAC_BREAK_GLASS").unwrap_or_default();
+    manifest.break_glass = BreakGlass::of(trigger, reason)?;
     check_folder(job, consumer)?;
     consumer.check_yaml(&(0..consumer.graph.stacks.len()).collect::<Vec<_>>())?;
     manifest.default_runner = host
@@ -76,6 +80,7 @@ async fn fill(job: &Job<'_>, consumer: &Consumer, manifest: &mut Manifest) -> Re
         discovery: &discovery,
     };
     let compared = comparer.gather(manifest).await?;
+    waiver_approval::discover(job, consumer, &compared, manifest).await?;
     let base = gate_base(trigger, manifest.purpose, &compared);
     discovery.lay_out(manifest, compared)?;
     match base.filter(|_| !manifest.affected_stacks.is_empty()) {

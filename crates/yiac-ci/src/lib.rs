@@ -15,6 +15,7 @@ mod report;
 mod review;
 mod safeguards;
 mod scope;
+mod waiver_approval;
 
 pub use apply::apply;
 pub use check::{CheckInputs, publish_check};

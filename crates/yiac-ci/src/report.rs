@@ -7,7 +7,7 @@ use yiac_pipeline::{Conclusion, Manifest, Purpose, cancelled};
 use yiac_plan::{Report, Safe, Stage, Status};
 
 use crate::context::{Job, REPORT};
-use crate::{comment, labels, outputs, records};
+use crate::{comment, labels, outputs, records, waiver_approval};
 
 /// The manifest, or one that says why there is none.
 fn manifest(job: &Job) -> Manifest {
@@ -62,9 +62,12 @@ async fn is_replaced(job: &Job<'_>, pull: u64) -> Result<bool, Error> {
 }
 
 pub async fn report(job: &Job<'_>) -> Result<Report, Error> {
-    let mut report =
-        Conclusion::new(&manifest(job), job.job_results(), &job.run, Stage::Plan).report;
+    let manifest = manifest(job);
+    let mut report = Conclusion::new(&manifest, job.job_results(), &job.run, Stage::Plan).report;
     report.settle();
+    if let Some(approval) = &manifest.waiver_approval {
+        waiver_approval::judge_pull(job, approval, &mut report).await;
+    }
     let Some(pull) = job.trigger.pull_to_comment_on() else {
         return publish(job, &report).map(|()| report);
     };

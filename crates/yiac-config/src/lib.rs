@@ -10,12 +10,14 @@ mod existing;
 mod expand;
 mod hcl_comments;
 mod layers;
+pub mod levels;
 mod names;
 mod packed;
 mod partition;
 mod platform_files;
 mod recording;
 mod repo;
+mod rules;
 mod sections;
 mod settings;
 mod shape;
@@ -38,12 +40,16 @@ pub use existing::{
 pub use expand::{Expansion, Loop, Usage, builtin_values, mentions};
 pub use hcl_comments::{Heredocs, items as hcl_items, without_comments};
 pub use layers::{Provider, Resolved};
-pub use names::{check_secret_name, in_scope};
+pub use names::{check_secret_name, in_scope, matches_wildcards};
 pub use packed::{PackedMap, PackedNode};
 pub use partition::Partition;
 pub use platform_files::WithPlatform;
 pub use recording::{Lookup, Recording};
 pub use repo::{CONFIG_FILE, Inherited, Repo, StackFiles};
+pub use rules::{
+    AccountRules, PLATFORM_POLICIES, PlatformRules, accounts_in_arguments, is_narrower,
+    only_restricts,
+};
 pub use sections::{add_section, holds_entries, is_for_anchors};
 pub use settings::*;
 pub use shape::{Conform, Field, Link, NoTags, Shape, boolean, conform, key_name, typed};

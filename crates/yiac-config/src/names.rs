@@ -54,6 +54,24 @@ pub fn in_scope(id: &str, scope: &str) -> bool {
             .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
+/// Whether `text` is `pattern`, in which `*` stands for any text.
+pub fn matches_wildcards(pattern: &str, text: &str) -> bool {
+    let Some((first, rest)) = pattern.split_once('*') else {
+        return pattern == text;
+    };
+    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let between = text
+        .strip_prefix(first)
+        .and_then(|text| text.strip_suffix(last));
+    between
+        .and_then(|text| {
+            middle
+                .split('*')
+                .try_fold(text, |text, part| Some(text.split_once(part)?.1))
+        })
+        .is_some()
+}
+
 /// The error for a stack's or an environment's name that would be unsafe in a path or a command.
 pub(crate) fn bad_name(name: &str, span: &Span) -> Option<Diagnostic> {
     let is_plain = crate::backend::is_plain_path(name)

@@ -32,7 +32,7 @@ pub use drift::{LastApplied, unscanned};
 pub use explain::{Explainer, annotate};
 pub use exports::Exports;
 pub use failure::Failure;
-pub use gates::{GateSettings, Gates, differs, today};
+pub use gates::{GateSettings, Gates, differs, loosenings, today};
 pub use outputs::{Declared, Outputs};
 pub use ownership::{plan_importers, refuse_contested};
 pub use session::{Progress, Session};

@@ -55,7 +55,12 @@ impl<'a> Session<'a> {
             consumer,
             host,
             progress,
-            credentials: Credentials::new(host, phase, explainer.clone()),
+            credentials: Credentials::new(
+                host,
+                phase,
+                explainer.clone(),
+                &consumer.graph.rules().accounts,
+            ),
             gates: Gates::new(consumer, host, toolchain.clone()),
             toolchain,
             explainer,

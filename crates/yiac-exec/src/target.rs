@@ -1,6 +1,6 @@
 //! One stack to work on, and what for.
 
-use yiac_config::{Refresh, Resolved};
+use yiac_config::{Freeze, Refresh, Resolved};
 use yiac_engine::PlanMode;
 use yiac_error::Error;
 use yiac_pipeline::PreviousLocation;
@@ -69,6 +69,20 @@ impl<'a> Target<'a> {
 
     pub fn resolved(&self) -> Result<&'a Resolved, Error> {
         self.consumer.resolved(self.at)
+    }
+
+    /// The freeze that holds on it today, by the settings of `head`. A deleted stack keeps those that it had, too.
+    pub fn freeze(&self, head: &Consumer) -> Result<Option<Freeze>, Error> {
+        let unknown = || {
+            let message = "Cannot tell whether it is frozen, since the default branch's settings do not load.";
+            Error::blocked(message, "Repair them.")
+        };
+        let freezes = head.graph.freezes(self.id(), self.stack().environment());
+        let mut freezes = freezes.ok_or_else(unknown)?;
+        if head.graph.find(self.id()).is_none() {
+            freezes.extend_from_slice(&self.resolved()?.settings.freezes);
+        }
+        Ok(Freeze::on(crate::today(), &freezes).cloned())
     }
 
     pub(crate) fn is_deleted(&self, head: &Consumer) -> bool {

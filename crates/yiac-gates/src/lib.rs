@@ -4,7 +4,6 @@
 
 mod bundled;
 mod judge;
-mod levels;
 mod opa;
 mod requirements;
 mod results;
@@ -15,20 +14,14 @@ mod waivers;
 
 pub use bundled::Bundled;
 pub use judge::{GateResults, Objection, Subject, judge};
-pub use levels::level_of;
 pub use opa::{Policies, RegoTest, TestOutcome, Unusable};
 pub use requirements::Requirements;
 pub use runner::Toolbox;
 pub use scanners::TFLINT_CONFIG;
 use serde_json::Value;
 pub use waivers::names;
+pub use yiac_config::levels::OPA;
 use yiac_plan::Place;
-
-/// The gate of all Rego policies, and the program that evaluates a consumer's.
-pub const OPA: &str = "opa";
-
-/// The bundled policy that runs whatever the settings, and can always be waived.
-const STATEFUL: &str = "stateful";
 
 /// What a gate found, before levels and waivers say whether it blocks.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,9 +63,4 @@ fn items(list: &Value) -> impl Iterator<Item = &Value> {
 
 fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
-}
-
-/// A policy's name and each shorter one that covers it: `trivy.AWS-0086`, then `trivy`.
-fn lineage(policy: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(policy), |name| Some(name.rsplit_once('.')?.0))
 }

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use futures::future::join_all;
 use serde_json::json;
+use yiac_config::levels::{STATEFUL, level_in, lineage, scanner_of};
 use yiac_config::{Gating, Level, suggest};
 use yiac_plan::{Change, Plan};
 
-use crate::levels::level_in;
-use crate::{Bundled, OPA, Policies, RawFinding, STATEFUL, Subject, lineage, scanners};
+use crate::{Bundled, OPA, Policies, RawFinding, Subject};
 
 /// A change is held to its own requirements, and to those of its base.
 pub struct Requirements<'a> {
@@ -16,7 +16,7 @@ pub struct Requirements<'a> {
     pub production: bool,
     pub bundled: &'a Bundled,
     pub own: Option<&'a Policies>,
-    /// These run even where `opa_enabled` is off.
+    /// The platform team's policies, and those of `--policy`. These run even where `opa_enabled` is off.
     pub asked_for: &'a [Policies],
     /// The addresses that the plan destroys, and that their modules say hold data.
     pub stateful: BTreeSet<String>,
@@ -104,7 +104,7 @@ impl Requirements<'_> {
             STATEFUL => level(STATEFUL),
             // Any of its policies could have been the one to object.
             _ if finding.is_broken => {
-                let is_own = |name: &&String| scanners::gate_of(name).unwrap_or(OPA) == gate;
+                let is_own = |name: &&String| scanner_of(name).unwrap_or(OPA) == gate;
                 self.gating
                     .gates
                     .keys()
@@ -137,7 +137,7 @@ impl Requirements<'_> {
             .chain(Gating::SCANNERS)
             .collect();
         let is_unknown =
-            |name: &&String| !known.contains(name.as_str()) && scanners::gate_of(name).is_none();
+            |name: &&String| !known.contains(name.as_str()) && scanner_of(name).is_none();
         let raise = |name: &String| RawFinding {
             policy: "gates".into(),
             message: format!(

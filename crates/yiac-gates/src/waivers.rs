@@ -1,9 +1,8 @@
 //! Matches waivers to findings, and keeps track of the ones that do nothing.
 
 use jiff::civil::Date;
-use yiac_config::Waiver;
-
-use crate::lineage;
+use yiac_config::levels::lineage;
+use yiac_config::{Waiver, matches_wildcards};
 
 pub(crate) struct Tracked<'a> {
     pub waiver: &'a Waiver,
@@ -29,25 +28,8 @@ impl<'a> Tracked<'a> {
 /// Whether a pattern names a resource: `[STACK:]` and then one of its names, with `*` for any text.
 pub fn names(pattern: &str, stack: &str, resource: &[&str]) -> bool {
     let is_named = |name: &str| {
-        matches(pattern, name)
-            || (pattern.contains(':') && matches(pattern, &format!("{stack}:{name}")))
+        matches_wildcards(pattern, name)
+            || (pattern.contains(':') && matches_wildcards(pattern, &format!("{stack}:{name}")))
     };
     resource.iter().copied().any(is_named)
-}
-
-fn matches(pattern: &str, text: &str) -> bool {
-    let Some((first, rest)) = pattern.split_once('*') else {
-        return pattern == text;
-    };
-    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let between = text
-        .strip_prefix(first)
-        .and_then(|text| text.strip_suffix(last));
-    between
-        .and_then(|text| {
-            middle
-                .split('*')
-                .try_fold(text, |text, part| Some(text.split_once(part)?.1))
-        })
-        .is_some()
 }

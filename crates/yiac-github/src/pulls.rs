@@ -63,33 +63,42 @@ impl Client {
             .ok_or_else(|| invalid("a pull request lacks its head"))
     }
 
-    /// From each person with write access, other than the author, whose latest verdict approves the last commit.
-    pub async fn pull_approvals(&self, pull: &Pull) -> Result<Vec<PullApproval>, Error> {
+    /// From each person, other than the author, whose latest verdict approves the last commit. Anyone who can read the
+    /// repository can give one.
+    pub async fn standing_approvals(&self, pull: &Pull) -> Result<Vec<PullApproval>, Error> {
         let reviews: Vec<Review> = self
             .list(&format!("/pulls/{}/reviews", pull.number), None)
             .await?;
+        // GitHub lists reviews oldest first, and changes the state of one that is dismissed.
         let verdicts = reviews
             .iter()
             .filter(|review| !["COMMENTED", "PENDING"].contains(&review.state.as_str()));
         let latest: BTreeMap<_, _> = verdicts
             .filter_map(|review| Some((&review.user.as_ref()?.login, review)))
             .collect();
-        let mut approvals = Vec::new();
-        for (login, review) in latest {
-            let is_other_person = *login != pull.author && !login.ends_with("[bot]");
-            if is_other_person
+        let standing = latest.into_iter().filter(|(login, review)| {
+            let is_other_person = **login != pull.author && !login.ends_with("[bot]");
+            is_other_person
                 && review.state == "APPROVED"
                 && review.commit_id.as_ref() == Some(&pull.head)
-            {
-                let access: Value = self
-                    .get(&format!("/collaborators/{}/permission", encode(login)))
-                    .await?;
-                if matches!(access["permission"].as_str(), Some("admin" | "write")) {
-                    approvals.extend(review.submitted_at.map(|given_at| PullApproval {
-                        login: login.clone(),
-                        given_at,
-                    }));
-                }
+        });
+        let approval = |(login, review): (&String, &Review)| {
+            Some(PullApproval {
+                login: login.clone(),
+                given_at: review.submitted_at?,
+            })
+        };
+        Ok(standing.filter_map(approval).collect())
+    }
+
+    /// The standing approvals of people with write access.
+    pub async fn pull_approvals(&self, pull: &Pull) -> Result<Vec<PullApproval>, Error> {
+        let mut approvals = Vec::new();
+        for approval in self.standing_approvals(pull).await? {
+            let path = format!("/collaborators/{}/permission", encode(&approval.login));
+            let access: Value = self.get(&path).await?;
+            if matches!(access["permission"].as_str(), Some("admin" | "write")) {
+                approvals.push(approval);
             }
         }
         Ok(approvals)

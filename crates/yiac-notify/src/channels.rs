@@ -9,7 +9,7 @@ use yiac_config::Tracking;
 use yiac_error::Error;
 use yiac_github::{Client, Issue};
 use yiac_host::Host;
-use yiac_plan::{COMMENT_LIMIT, Problem, Report, markdown};
+use yiac_plan::{COMMENT_LIMIT, Problem, Report, markdown, plural};
 
 use crate::{Chat, Jira, Notice};
 
@@ -92,10 +92,20 @@ pub async fn notify(
     };
     let jira = jira.and_then(|jira| jira.map_err(|why| failed("Jira", why)).ok());
     let body = markdown(report, COMMENT_LIMIT - TRACKED_BYTES);
+    // To renew a waiver takes someone else's time, so the issue gives notice even if nothing has drifted.
+    let needs_issue = !notice.is_clean() || report.expiring().keys().any(|it| it.needs_approver);
+    let title = match report.expiring().len() {
+        0 => notice.title.clone(),
+        count => format!(
+            "{}; {} about to expire",
+            notice.title,
+            plural(count, "exception")
+        ),
+    };
     if dry_run {
-        let issue = settings.github_issue.then(|| Message {
+        let issue = (settings.github_issue && needs_issue).then(|| Message {
             to: "GitHub",
-            body: json!({ "title": notice.title, "body": body }),
+            body: json!({ "title": title, "body": body }),
         });
         let chats = chats.iter().map(|(chat, _)| Message {
             to: chat.names().0,
@@ -105,15 +115,8 @@ pub async fn notify(
             to: "Jira",
             body: jira.preview(&notice),
         });
-        return (
-            problems,
-            issue
-                .into_iter()
-                .chain(chats)
-                .chain(ticket)
-                .filter(|_| !notice.is_clean())
-                .collect(),
-        );
+        let others = chats.chain(ticket).filter(|_| !notice.is_clean());
+        return (problems, issue.into_iter().chain(others).collect());
     }
 
     let find = async |client: Result<Client, _>| {
@@ -166,7 +169,7 @@ pub async fn notify(
     let body = format!("{marker}{} -->\n{body}", json!(tracked));
     let changed = format!("This has changed. {}", report.verdict());
     let kept = match &tracker {
-        Some((Some(issue), client)) if notice.is_clean() => {
+        Some((Some(issue), client)) if !needs_issue => {
             client
                 .edit_issue(
                     issue,
@@ -179,13 +182,13 @@ pub async fn notify(
             client
                 .edit_issue(
                     issue,
-                    json!({ "title": notice.title, "body": body }),
+                    json!({ "title": title, "body": body }),
                     is_new.then_some(&changed),
                 )
                 .await
         }
-        Some((None, client)) if !notice.is_clean() => {
-            client.open_drift_issue(&marker, &notice.title, &body).await
+        Some((None, client)) if needs_issue => {
+            client.open_drift_issue(&marker, &title, &body).await
         }
         _ => Ok(()),
     };

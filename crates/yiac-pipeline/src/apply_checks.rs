@@ -1,17 +1,19 @@
 //! All that an apply job checks for a stack, in order. Each check hands out what the next one needs:
 //!
 //! 1. [`ApplyChecks::permit`], before the job signs in: the stack is approved, and no newer commit changes it.
-//! 2. [`Permit::clear`], after the job has planned again: the plan is the approved one.
-//! 3. [`ApplyChecks::overtaken`], after the apply: no newer commit changed the stack meanwhile.
+//! 2. [`Permit::unless_frozen`], then: no freeze holds at the tip of the default branch, or a reason was given.
+//! 3. [`Permit::clear`], after the job has planned again: the plan is the approved one.
+//! 4. [`ApplyChecks::overtaken`], after the apply: no newer commit changed the stack meanwhile.
 
-use yiac_config::Approval;
+use yiac_config::{Approval, Freeze};
 use yiac_error::Error;
 use yiac_plan::{Problem, Run, Safe, StackReport, Status};
 use yiac_types::{CommitId, StackId};
 
 use crate::approval::RERUN;
+use crate::freeze::check_freeze;
 use crate::same_plan::check_plan;
-use crate::{AffectedStack, ApplyBatch, Safeguards, Snapshot, Trigger};
+use crate::{AffectedStack, ApplyBatch, BreakGlass, BrokenFreeze, Safeguards, Snapshot, Trigger};
 
 /// What an apply job has found out before it takes a stack.
 pub struct ApplyChecks {
@@ -28,6 +30,7 @@ pub struct Permit {
     /// Who approved the plan, if anyone had to.
     pub(crate) approver: Option<String>,
     pub(crate) pull_request: Option<u64>,
+    pub(crate) broken_freeze: Option<BrokenFreeze>,
 }
 
 /// Allows the job to apply one plan.
@@ -80,6 +83,7 @@ impl ApplyChecks {
                 approval: stack.guard.approval,
                 approver,
                 pull_request: batch.stacks[&stack.id].pull_request,
+                broken_freeze: None,
             })
         };
         check().inspect_err(|error| log_refusal(&stack.id, error))
@@ -113,6 +117,23 @@ impl ApplyChecks {
 }
 
 impl Permit {
+    /// `freeze` is the one that holds on the stack now, if any does.
+    pub fn unless_frozen(
+        self,
+        freeze: Option<&Freeze>,
+        approved: &StackReport,
+        break_glass: Option<&BreakGlass>,
+    ) -> Result<Self, Error> {
+        let broken_freeze = freeze
+            .map(|freeze| check_freeze(freeze, approved, break_glass))
+            .transpose()
+            .inspect_err(|error| log_refusal(&approved.id, error))?;
+        Ok(Self {
+            broken_freeze,
+            ..self
+        })
+    }
+
     /// Compares the job's own plan with the approved one. Gives `None` if the job's plan has nothing to apply, or
     /// failed.
     pub fn clear(
@@ -142,17 +163,23 @@ impl Permit {
 }
 
 impl Clearance {
-    /// Starts the notes of the applied stack with its approver, and with the notes that the approver saw.
+    /// Starts the notes of the applied stack with its approver, any freeze that it went through, and the notes that
+    /// the approver saw.
     pub fn annotate(&self, applied: &mut StackReport, approved: &StackReport) {
         let approval = self
             .0
             .approver
             .as_ref()
             .map(|login| Safe::from_input(format!("Approved by `{login}`.")));
+        let broken_freeze = self.0.broken_freeze.as_ref().map(|it| {
+            let (freeze, reason) = (&it.freeze, it.break_glass.sentence());
+            Safe::from_input(format!("It went through the freeze {freeze}. {reason}"))
+        });
+        let own = approval.into_iter().chain(broken_freeze);
         applied.notes.retain(|note| !approved.notes.contains(note));
         applied
             .notes
-            .splice(0..0, approval.into_iter().chain(approved.notes.clone()));
+            .splice(0..0, own.chain(approved.notes.clone()));
     }
 }
 

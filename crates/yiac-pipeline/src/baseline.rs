@@ -100,6 +100,11 @@ impl Baseline {
         })
     }
 
+    /// For a baseline made by [`Self::at_merge_base`], the commit that the change starts from.
+    pub fn merge_base(&self) -> Option<&CommitId> {
+        self.snapshots.keys().next()
+    }
+
     /// The bases that are still in the branch's history.
     pub(crate) fn loaded_bases(&self) -> BTreeSet<&CommitId> {
         let commits = self.bases.values().map(|base| &base.commit);

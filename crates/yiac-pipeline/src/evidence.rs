@@ -8,7 +8,7 @@ use yiac_config::{Approval, Gating, Level};
 use yiac_plan::{Counts, Run, StackReport, Status};
 use yiac_types::{CommitId, PlanDigest, StackId};
 
-use crate::Clearance;
+use crate::{BrokenFreeze, Clearance};
 
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
@@ -61,6 +61,8 @@ pub struct Evidence<'a> {
     waivers: Vec<String>,
     approval: Approval,
     approver: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    freeze: Option<&'a BrokenFreeze>,
 }
 
 /// The gate settings that judged a stack, and how many findings they had.
@@ -100,6 +102,7 @@ impl<'a> Evidence<'a> {
             waivers: report.waivers(),
             approval: clearance.0.approval,
             approver: clearance.0.approver.as_deref(),
+            freeze: clearance.0.broken_freeze.as_ref(),
         }
     }
 

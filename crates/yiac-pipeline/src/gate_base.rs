@@ -11,7 +11,7 @@ use crate::{AffectedStack, ComparedWith, Purpose, Trigger};
 /// gates could block a stack for ever.
 pub fn gate_base(trigger: &Trigger, purpose: Purpose, compared: &ComparedWith) -> Option<CommitId> {
     match compared {
-        ComparedWith::MergeBase { baseline, .. } => baseline.snapshots.keys().next().cloned(),
+        ComparedWith::MergeBase { baseline, .. } => baseline.merge_base().cloned(),
         ComparedWith::LastApply { .. }
             if purpose == Purpose::Apply && trigger.event == Event::Push =>
         {

@@ -7,7 +7,9 @@ use yiac_error::Error;
 use yiac_plan::{Diagram, Problem, Run, Safe};
 use yiac_types::{CommitId, EnvironmentId};
 
-use crate::{AffectedStack, ApplyHistory, PlanBatch, Purpose, Vanished, hash_of};
+use crate::{
+    AffectedStack, ApplyHistory, BreakGlass, PlanBatch, Purpose, Vanished, WaiverApproval, hash_of,
+};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Manifest {
@@ -35,6 +37,9 @@ pub struct Manifest {
     pub vanished: Vec<Vanished>,
     /// The binary's version, and a hash of what it embeds.
     pub platform: String,
+    /// For a pull request, what it loosens, if that needs a waiver approver.
+    pub waiver_approval: Option<WaiverApproval>,
+    pub break_glass: Option<BreakGlass>,
 }
 
 impl Manifest {

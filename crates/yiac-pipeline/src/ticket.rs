@@ -10,6 +10,7 @@ use yiac_types::StackId;
 use crate::apply_checks::log_refusal;
 use crate::approval::RERUN;
 use crate::batches::add_batches;
+use crate::freeze::review_freeze;
 use crate::outlook::{JobPlace, Outlook, Outlooks};
 use crate::results::{LastWord, Moment, gather};
 use crate::reviews::compare_with_reviews;
@@ -181,8 +182,8 @@ impl<'a> Round<'a> {
         for at in changing {
             let stack = self.outlooks.stack(at);
             let report = &mut self.outlooks.words[at].report;
-            let checked = safeguards
-                .check(&stack.guard)
+            let checked = review_freeze(report, self.manifest.break_glass.as_ref())
+                .and_then(|()| safeguards.check(&stack.guard))
                 .and_then(|it| Ok((at, it, compare_with_reviews(stack, report, reviews)?)));
             match checked {
                 Ok(checked) => admitted.push(checked),

@@ -25,6 +25,15 @@ pub struct IdleWaiver {
     pub is_expired: bool,
 }
 
+/// A waiver, a volatile path or an ignored drift that is about to expire.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Expiring {
+    /// What it is, with its terms.
+    pub exception: Safe,
+    /// Whether renewing it takes a waiver approver.
+    pub needs_approver: bool,
+}
+
 /// A stack's estimated cost for a month.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Cost {

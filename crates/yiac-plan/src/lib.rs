@@ -28,7 +28,7 @@ pub use change::{Action, Attribute, Change, Counts, Input, Place, Sensitivity, S
 pub use diagram::Diagram;
 pub use digest::{Difference, differences, digest, volatile_item};
 pub use drift::Drift;
-pub use finding::{Cost, Finding, IdleWaiver};
+pub use finding::{Cost, Expiring, Finding, IdleWaiver};
 pub use hook::{Hook, HookMoment};
 pub use lines::Line;
 pub use markdown::{COMMENT_LIMIT, SUMMARY_LIMIT, escape, markdown, run_of, topic_of};

@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 use yiac_types::CommitId;
 
-use crate::{Cost, Counts, Diagram, IdleWaiver, Problem, Read, Safe, StackReport, Status};
+use crate::{
+    Cost, Counts, Diagram, Expiring, IdleWaiver, Problem, Read, Safe, StackReport, Status,
+};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -94,12 +96,33 @@ impl Report {
 
     /// Each way in which the change loosens a gate, with the stacks that it does so for.
     pub fn loosened(&self) -> BTreeMap<&Safe, Vec<&str>> {
+        self.stacks_by(|stack| &stack.loosened)
+    }
+
+    /// Each exception that is about to expire, with the stacks that have it.
+    pub fn expiring(&self) -> BTreeMap<&Expiring, Vec<&str>> {
+        self.stacks_by(|stack| &stack.expiring)
+    }
+
+    /// Each freeze that holds back a plan which is yet to apply, with the stacks that it holds on.
+    pub fn freezes(&self) -> BTreeMap<&Safe, Vec<&str>> {
+        self.stacks_by(|stack| match (self.stage, stack.status) {
+            (Stage::Plan, Status::Changes | Status::Waiting) | (Stage::Review, Status::Changes) => {
+                stack.freeze.as_slice()
+            }
+            _ => &[],
+        })
+    }
+
+    fn stacks_by<'a, T: Ord>(
+        &'a self,
+        items: impl Fn(&'a StackReport) -> &'a [T],
+    ) -> BTreeMap<&'a T, Vec<&'a str>> {
         let mut all: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for stack in &self.stacks {
-            stack
-                .loosened
-                .iter()
-                .for_each(|it| all.entry(it).or_default().push(stack.id.as_str()));
+            for item in items(stack) {
+                all.entry(item).or_default().push(stack.id.as_str());
+            }
         }
         all
     }
@@ -199,6 +222,8 @@ impl Report {
             _ => pending.sentence(false),
         }));
         parts.extend(stacks(Status::Waiting));
+        let frozen = self.freezes().values().map(Vec::len).sum();
+        parts.extend((frozen > 0).then(|| format!("{} frozen", plural(frozen, "stack"))));
         let cautions = self.stacks.iter().map(|stack| stack.cautions.len()).sum();
         parts.extend((cautions > 0).then(|| plural(cautions, "warning")));
         if parts.is_empty() {

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use yiac_types::{Fingerprint, PlanDigest, StackId};
 
 use crate::{
-    Action, Addition, Attachments, Change, Cost, Counts, Finding, Hook, IdleWaiver, Objects,
-    Problem, Read, Safe, Warning, digest, hook,
+    Action, Addition, Attachments, Change, Cost, Counts, Expiring, Finding, Hook, IdleWaiver,
+    Objects, Problem, Read, Safe, Warning, digest, hook,
 };
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -33,6 +33,12 @@ pub struct StackReport {
     /// The waivers and weaker gates that the change brings.
     pub loosened: Vec<Safe>,
     pub idle_waivers: Vec<IdleWaiver>,
+    /// In a drift scan, its exceptions that are about to expire.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub expiring: Vec<Expiring>,
+    /// A sentence about the freeze that held on it when it was planned.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub freeze: Option<Safe>,
     pub cost: Option<Cost>,
     pub errors: Vec<Problem>,
     /// Reasons to doubt that the plan tells everything, such as a state that is missing. They head the report.

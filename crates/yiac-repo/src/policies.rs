@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use yiac_config::{PLATFORM_FOLDER, PLATFORM_POLICIES};
 use yiac_gates::Policies;
 use yiac_plan::Plan;
 
@@ -13,6 +14,14 @@ impl Consumer {
             self.own_policies
                 .get_or_init(|| Policies::read(&*self.tree, "policies", "policies"))
         })
+    }
+
+    /// The platform team's own Rego, if there is any. A folder that cannot be read counts, and so blocks.
+    pub fn platform_policies(&self) -> Option<Policies> {
+        let files = self.platform.list(PLATFORM_POLICIES);
+        let name = format!("{PLATFORM_FOLDER}{PLATFORM_POLICIES}");
+        (!files.is_ok_and(|all| all.iter().all(|it| it.name.starts_with('.'))))
+            .then(|| Policies::read(&*self.platform, PLATFORM_POLICIES, &name))
     }
 
     /// What a plan destroys in stateful modules. Their entries may be gone, so the modules are read afresh.

@@ -77,7 +77,8 @@ impl Consumer {
             .flat_map(|gating| gating.scanners())
             .collect();
         names.extend(graph.stacks.iter().filter_map(|stack| stack.source.tool()));
-        names.extend(self.runs_own_policies().then_some(yiac_gates::OPA));
+        let needs_opa = self.runs_own_policies() || self.platform_policies().is_some();
+        names.extend(needs_opa.then_some(yiac_gates::OPA));
         let engines = (graph.engines().into_iter())
             .filter_map(|it| Tool::named(it.name.as_str(), it.version.as_ref()?));
         let others = names

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use yiac_config::{Disk, Refresh};
+use yiac_config::{Disk, Freeze, Refresh};
 use yiac_engine::Machine;
 use yiac_error::Error;
 use yiac_exec::{
@@ -99,27 +99,29 @@ impl<'a> Request<'a> {
         }
     }
 
+    /// Refuses to change a stack that is production, or frozen, unless the user gave a reason.
     pub(crate) fn guard_production(&self) -> Result<(), Error> {
-        let mut stacks = self
-            .stacks
-            .iter()
-            .map(|&at| &self.consumer.graph.stacks[at]);
-        match stacks.find(|stack| stack.resolved.as_ref().is_some_and(|it| it.production)) {
-            Some(stack)
-                if self
-                    .break_glass
-                    .is_none_or(|reason| reason.trim().is_empty()) =>
-            {
-                Err(Error::blocked(
-                    format!(
-                        "{} is production, which changes through the pipeline",
-                        stack.id
-                    ),
-                    "Open a pull request. In an emergency, add `--break-glass REASON`.",
-                ))
-            }
-            _ => Ok(()),
+        if self.break_glass.is_some_and(|it| !it.trim().is_empty()) {
+            return Ok(());
         }
+        for stack in (self.stacks.iter()).map(|&at| &self.consumer.graph.stacks[at]) {
+            let (id, Some(resolved)) = (&stack.id, &stack.resolved) else {
+                continue;
+            };
+            if let Some(freeze) = Freeze::on(yiac_exec::today(), &resolved.settings.freezes) {
+                return Err(Error::blocked(
+                    format!("{id} is frozen {freeze}"),
+                    "Wait until the freeze ends. In an emergency, add `--break-glass REASON`.",
+                ));
+            }
+            if resolved.production {
+                return Err(Error::blocked(
+                    format!("{id} is production, which changes through the pipeline"),
+                    "Open a pull request. In an emergency, add `--break-glass REASON`.",
+                ));
+            }
+        }
+        Ok(())
     }
 }
 

@@ -50,25 +50,22 @@ impl Request<'_> {
         Ok(code.to_json())
     }
 
-    /// Has `opa` compile the repository's policies. Gives a warning if data files were skipped, or `opa` did not run.
+    /// Has `opa` compile the platform team's policies and the repository's. Gives a warning if data files were skipped,
+    /// or `opa` did not run.
     pub async fn validate_policies(&self) -> Result<Option<String>, Error> {
-        let Some(policies) = self
-            .consumer
-            .policies()
-            .filter(|_| self.consumer.runs_own_policies())
-        else {
-            return Ok(None);
-        };
-        match self
-            .session(Phase::Plan)?
-            .gates()
-            .check_policies(policies)
-            .await
-        {
-            Ok(warning) => Ok(warning),
-            Err(Unusable::Mistakes(mistakes)) => Err(Error::Input(mistakes)),
-            Err(Unusable::NoAnswer(why)) => Ok(Some(format!("policies/ was not checked: {why}"))),
+        let consumer = self.consumer;
+        let of_platform = consumer.platform_policies();
+        let own = consumer.policies().filter(|_| consumer.runs_own_policies());
+        let mut warning = None;
+        for policies in of_platform.iter().chain(own) {
+            let session = self.session(Phase::Plan)?;
+            warning = warning.or(match session.gates().check_policies(policies).await {
+                Ok(warning) => warning,
+                Err(Unusable::Mistakes(mistakes)) => return Err(Error::Input(mistakes)),
+                Err(Unusable::NoAnswer(why)) => Some(format!("policies/ was not checked: {why}")),
+            });
         }
+        Ok(warning)
     }
 }
 

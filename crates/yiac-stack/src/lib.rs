@@ -29,7 +29,7 @@ pub use entry::moves::Move;
 pub use graph::imports::{DeclaredImport, Unimported};
 pub use graph::location::Location;
 pub use graph::order::waves;
-pub use graph::{Difference, Parity, Stack, StackGraph, StackSource, shortfalls};
+pub use graph::{Breach, Difference, Parity, Stack, StackGraph, StackSource, shortfalls};
 pub use provider::lock::Locked;
 pub use provider::schema::{Schema, Schemas};
 pub use root::{Code, Crossing, Facts, Holder, LineOwner, Login, Origin, Root, Secrecy, SecretUse};

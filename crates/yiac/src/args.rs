@@ -98,7 +98,7 @@ pub struct Jobs {
 
 #[derive(Args)]
 pub struct Emergency {
-    /// Change production outside the pipeline, for this reason
+    /// Change production, or a frozen stack, outside the pipeline, for this reason
     #[arg(long, value_name = "REASON")]
     pub break_glass: Option<String>,
 }

@@ -2,12 +2,14 @@
 
 mod clouds;
 mod outcome;
+mod rules;
 mod sandbox;
 mod service;
 
 use std::path::{Path, PathBuf};
 
 pub use outcome::Outcome;
+pub use rules::RULED_PLATFORM;
 pub use sandbox::Sandbox;
 pub use service::Service;
 

@@ -28,8 +28,9 @@ impl Accounts {
         errors: &mut Vec<Diagnostic>,
     ) -> Self {
         let mut all = declared.into_accounts();
-        all.iter_mut()
-            .for_each(|account| account.production |= marked.contains(&account.id));
+        for account in &mut all {
+            account.production |= marked.iter().any(|id| id.eq_ignore_ascii_case(&account.id));
+        }
         let mut accounts = Self(all);
         accounts.link_hubs(merged, errors);
         for cloud in Cloud::ALL {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::resolve::KnownSettings;
+use crate::blueprint::append;
 use crate::expand::{Vars, find_cycle};
 use crate::{Diagnostic, Kind, Node, accounts};
 
@@ -47,7 +48,7 @@ pub(crate) fn lay(base: Layered, layer: &Node, errors: &mut Vec<Diagnostic>) -> 
     None
 }
 
-/// Maps merge, lists replace, and an empty value changes nothing.
+/// Maps merge, lists replace, and an empty value changes nothing. Only `freezes` add up, so that no stack can leave one.
 pub(crate) fn overlay(
     Layered {
         node: mut base,
@@ -67,7 +68,11 @@ pub(crate) fn overlay(
     {
         inherited.retain(|(key, _)| key.key() == "key");
     }
+    let inherited_freezes = base.take("freezes");
     merge(&mut base, layer);
+    if let Some(freezes) = inherited_freezes {
+        append(&mut base, &["freezes"], freezes);
+    }
     if let Some(own) = base.take("vars") {
         vars.push(&own);
     }

@@ -20,6 +20,9 @@ pub(crate) use resolve::{accounts, repo_wide, resolve};
 
 use crate::{Settings, Shape};
 
+/// The lowest layer, in the platform.
+pub(crate) const DEFAULTS_FILE: &str = "config/defaults.yaml";
+
 static SHAPE: LazyLock<Shape> = LazyLock::new(Shape::of::<Settings>);
 
 /// Gives the repository's `owner/name` on GitHub. Called only when a backend depends on it.

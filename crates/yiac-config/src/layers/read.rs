@@ -86,6 +86,7 @@ pub(crate) fn check(
         errors.push(error);
         layer.take("backend");
     }
+    crate::settings::check_freezes(&layer, errors);
     let mut checked = layer.clone();
     checked.take("use");
     set_variables_aside(&mut checked, errors);

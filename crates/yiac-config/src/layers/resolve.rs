@@ -23,6 +23,8 @@ pub struct Resolved {
     pub accounts: Accounts,
     pub production: bool,
     pub github_environment: String,
+    /// The errors for what breaks the platform's rules. `settings` has been raised to the floors all the same.
+    pub breaches: Vec<Diagnostic>,
     written: PackedNode,
 }
 
@@ -177,6 +179,7 @@ pub(crate) fn resolve(
         accounts,
         production,
         github_environment,
+        breaches: Vec::new(),
         written,
     })
 }

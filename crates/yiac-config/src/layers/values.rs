@@ -33,7 +33,9 @@ pub(super) fn check_values(merged: &Node, errors: &mut Vec<Diagnostic>) {
             reject(date, "`expires` is not a date", "write it as YYYY-MM-DD");
         }
     }
+    let freezes = merged.get("freezes").into_iter().flat_map(Node::items);
     for (name, value) in exceptions()
+        .chain(freezes)
         .flat_map(Node::pairs)
         .filter(|(_, value)| value.text().is_some_and(|it| it.trim().is_empty()))
     {

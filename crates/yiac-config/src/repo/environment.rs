@@ -35,7 +35,7 @@ pub(super) fn yaml_stacks(
             }
             let name = dir.replacen("environments/", "", 1);
             above
-                .0
+                .layers
                 .extend(settings.clone().map(|settings| (name, settings)));
             let inherited = Arc::new((settings, shared));
             found.extend(stacks.into_iter().map(|stack| (stack, inherited.clone())));
@@ -50,7 +50,7 @@ pub(super) fn yaml_stacks(
     let mut stacks: Vec<_> = stacks.collect();
     let repo_wide = base.map(|it| it.vars.clone()).unwrap_or_default();
     for group in stacks.chunk_by_mut(|a, b| a.environment == b.environment) {
-        if let Some(settings) = above.0.get(group[0].environment.as_str()) {
+        if let Some(settings) = above.layers.get(group[0].environment.as_str()) {
             misspelt::check(settings.vars.over(&repo_wide), group);
         }
     }

@@ -15,8 +15,8 @@ pub use stack_files::StackFiles;
 
 use crate::layers::{self, Layered, RepoName, Scope};
 use crate::{
-    Diagnostic, Engine, Gating, Node, Pin, Pins, Resolved, Shape, Span, Tree, Workflow, existing,
-    load_yaml, typed,
+    Diagnostic, Engine, Gating, Node, Pin, Pins, PlatformRules, Resolved, Shape, Span, Tree,
+    Workflow, existing, load_yaml, typed,
 };
 
 pub const CONFIG_FILE: &str = "config.yaml";
@@ -39,16 +39,34 @@ pub struct Repo {
     pub errors: Vec<Diagnostic>,
 }
 
-/// The layers above the stacks: each environment's, and under the empty name, `config.yaml`'s.
-pub struct Inherited(HashMap<String, Layered>);
+/// What lies above the stacks.
+pub struct Inherited {
+    /// Each environment's layers, and under the empty name, `config.yaml`'s.
+    layers: HashMap<String, Layered>,
+    rules: PlatformRules,
+}
 
 impl Inherited {
+    pub fn rules(&self) -> &PlatformRules {
+        &self.rules
+    }
+
+    /// Each environment whose settings load, and the empty name for `config.yaml`.
+    pub fn environments(&self) -> impl Iterator<Item = &str> {
+        self.layers.keys().map(String::as_str)
+    }
+
     /// The settings that a stack would have with none of its own, but for its backend.
     pub fn resolve(&self, environment: &str) -> Option<Resolved> {
-        let layered = self.0.get(environment).or_else(|| self.0.get(""))?;
+        let layered = self
+            .layers
+            .get(environment)
+            .or_else(|| self.layers.get(""))?;
         let mut layered = layered.clone();
         yaml_stack::expand_for_existing(&mut layered, environment, &mut Vec::new());
-        layers::resolve(layered, environment, None, &mut Vec::new())
+        let mut resolved = layers::resolve(layered, environment, None, &mut Vec::new())?;
+        self.rules.raise(&mut resolved);
+        Some(resolved)
     }
 }
 
@@ -67,15 +85,18 @@ impl Repo {
             .unwrap_or_default();
         let defaults = layers::read(
             platform,
-            "config/defaults.yaml",
+            layers::DEFAULTS_FILE,
             Scope::Repo,
             repo_name,
             &mut errors,
         );
+        let rules = PlatformRules::load(platform, repo_name, &mut errors);
         let top = loader.list("", &mut errors);
         let config = loader.layer("", &top, Scope::Repo, &mut errors);
         let mut base = (defaults.zip(config)).and_then(|(defaults, config)| {
-            layers::lay(Layered::new(&defaults), &config, &mut errors)
+            let mut lowest = Layered::new(&defaults);
+            lowest.marked.extend(rules.accounts.production.clone());
+            layers::lay(lowest, &config, &mut errors)
         });
         let declared = base.as_mut().and_then(|base| base.node.take("stacks"));
         let mut settings = base
@@ -87,9 +108,13 @@ impl Repo {
             .version
             .or(pins.engines.get(settings.engine.name.as_str()).cloned());
 
-        let mut above = Inherited(HashMap::from_iter(
-            base.clone().map(|base| (String::new(), base)),
-        ));
+        let mut above = Inherited {
+            layers: HashMap::from_iter(base.clone().map(|base| (String::new(), base))),
+            rules,
+        };
+        if let Some(raised) = above.resolve("") {
+            settings.gating = raised.settings.gating.clone();
+        }
         let declared = declared.as_ref().map_or(&[][..], Node::items);
         let engines = existing::Engines {
             of_repo: &settings.engine,
@@ -150,7 +175,7 @@ fn existing_stacks(
         };
         // Only a YAML environment's name has a slash, and so settings of its own.
         let below = above
-            .0
+            .layers
             .get(&environment)
             .filter(|_| environment.contains('/'))
             .or(base);
@@ -158,9 +183,12 @@ fn existing_stacks(
             .cloned()
             .zip(layer)
             .map(|(below, layer)| layers::overlay(below, &layer));
-        merged
-            .iter()
-            .for_each(|merged| _ = above.0.entry(environment.clone()).or_insert(merged.clone()));
+        merged.iter().for_each(|merged| {
+            _ = above
+                .layers
+                .entry(environment.clone())
+                .or_insert(merged.clone())
+        });
         stacks.extend(
             folders
                 .into_iter()

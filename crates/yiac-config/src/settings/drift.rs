@@ -13,7 +13,7 @@ pub struct DriftSettings {
 }
 
 /// Known drift.
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 pub struct Ignore {
     /// The entry or address that drifts.
     pub resource: String,
@@ -24,6 +24,15 @@ pub struct Ignore {
     pub reason: String,
     /// A date, as YYYY-MM-DD.
     pub expires: String,
+}
+
+impl Ignore {
+    pub fn subject(&self) -> String {
+        match self.attributes.join("`, `") {
+            all if all.is_empty() => format!("`{}`", self.resource),
+            some => format!("`{some}` of `{}`", self.resource),
+        }
+    }
 }
 
 /// Where drift is tracked.

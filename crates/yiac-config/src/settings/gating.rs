@@ -46,6 +46,18 @@ impl Gating {
             .zip(switches)
             .filter_map(|(name, is_on)| is_on.then_some(name))
     }
+
+    /// The setting that switches a gate on, if the gate has one.
+    pub(crate) fn switch(&mut self, gate: &str) -> Option<&mut bool> {
+        match gate {
+            "opa" => Some(&mut self.opa_enabled),
+            "trivy" => Some(&mut self.trivy_enabled),
+            "tflint" => Some(&mut self.tflint_enabled),
+            "infracost" => Some(&mut self.infracost_enabled),
+            "wiz" => Some(&mut self.wiz_enabled),
+            _ => None,
+        }
+    }
 }
 
 #[derive(

@@ -1,12 +1,15 @@
 //! The one settings type. The doc comments of its parts reach editors and `docs/reference/settings.md`.
 
 mod drift;
+mod freeze;
 mod gating;
 mod pins;
 
 use std::collections::BTreeMap;
 
 pub use drift::{DriftSettings, Ignore, JiraSettings, Tracking};
+pub use freeze::Freeze;
+pub(crate) use freeze::check_freezes;
 pub use gating::{Gating, Level, Volatile, Waiver, has_expired};
 pub use pins::{Engine, EngineName, Override, Pin, Pins};
 use schemars::JsonSchema;
@@ -46,6 +49,8 @@ pub struct Settings {
     pub github_environment: Option<String>,
     /// Who approves an apply. Production refuses `none`.
     pub approval: Approval,
+    /// Days on which nothing applies. A later layer adds to these, and cannot remove one.
+    pub freezes: Vec<Freeze>,
     /// Stacks or environments that apply first.
     pub after: Vec<String>,
     /// Only in a stack: the ID that its state keeps after the folder moved.

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
-use yiac_config::{Access, Account, Accounts, Cloud, Diagnostic};
+use yiac_config::{Access, Account, AccountRules, Accounts, Cloud, Diagnostic};
 use yiac_error::Error;
 use yiac_host::Host;
 use yiac_identity::{Broker, Phase};
@@ -22,6 +22,7 @@ pub(crate) struct Credentials<'a> {
     host: &'a Host,
     broker: Broker<'a>,
     explainer: Rc<Explainer>,
+    rules: &'a AccountRules,
 }
 
 /// What a provider or a backend needs beyond its own arguments and the environment. A default account needs nothing.
@@ -54,7 +55,12 @@ pub fn missing_secrets(code: &Code, host: &Host) -> Vec<Diagnostic> {
 }
 
 impl<'a> Credentials<'a> {
-    pub fn new(host: &'a Host, phase: Phase, explainer: Rc<Explainer>) -> Self {
+    pub fn new(
+        host: &'a Host,
+        phase: Phase,
+        explainer: Rc<Explainer>,
+        rules: &'a AccountRules,
+    ) -> Self {
         let broker = Broker {
             phase,
             in_ci: host.in_ci(),
@@ -66,6 +72,7 @@ impl<'a> Credentials<'a> {
             host,
             broker,
             explainer,
+            rules,
         }
     }
 
@@ -92,6 +99,13 @@ impl<'a> Credentials<'a> {
         account: &Account,
         area: &mut WorkArea,
     ) -> Result<SignedIn, Failure> {
+        // Only the checkout's settings have been checked, and a deleted stack or an old backend has an earlier commit's.
+        let entered = account.entered();
+        if let Some(why) = entered.into_iter().find_map(|id| self.rules.refusal(id)) {
+            let help =
+                "Ask the platform team to list it, for as long as the stack has anything there.";
+            return Err(Error::blocked(why, help).into());
+        }
         let grant = self.broker.grant(account).await;
         let grant = grant.map_err(|error| self.explain(&error, account))?;
         let env = &mut area.workspace.engine.env;

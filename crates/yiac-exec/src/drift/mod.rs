@@ -2,6 +2,7 @@
 
 mod additions;
 mod attachments;
+mod expiring;
 
 use yiac_config::Ignore;
 use yiac_gates::names;
@@ -34,6 +35,10 @@ pub(crate) async fn scan(
     let mut report = session.plan(target.clone()).await.into_report();
     if report.status == Status::Changes {
         sift(&mut report, last_applied, ignored);
+    }
+    if let Ok(resolved) = target.resolved() {
+        let needs_approver = !session.consumer.graph.rules().waiver_approvers.is_empty();
+        report.expiring = expiring::expiring(&resolved.settings, crate::today(), needs_approver);
     }
     if report.attachments.is_none() {
         report.attachments = additions::attachments_in_state(session, &target).await;

@@ -49,23 +49,8 @@ impl Gates<'_> {
         let [(_, own), (base, gate_settings)] = &self.all_gate_settings(target)[..] else {
             return Vec::new();
         };
-        let (old, new) = (&base.graph, &self.consumer.graph);
         let mut all = own.loosens(gate_settings);
-        let altered = old
-            .policies
-            .iter()
-            .filter(|(path, hash)| new.policies.get(*path) != Some(hash));
-        all.extend(altered.map(|(path, _)| format!("Changes or removes `{path}`")));
-        let added = new
-            .policies
-            .keys()
-            .filter(|path| !old.policies.is_empty() && !old.policies.contains_key(*path));
-        all.extend(added.map(|path| format!("Adds `{path}`, which other policies may read")));
-        let unguarded = old.unguarded(new).filter(|(_, is_used)| *is_used);
-        all.extend(
-            unguarded
-                .map(|(name, _)| format!("Changes what the module `{name}` marks as stateful")),
-        );
+        all.extend(altered_policies(base, self.consumer));
         all.into_iter().map(Safe::from_input).collect()
     }
 
@@ -98,7 +83,29 @@ impl Gates<'_> {
     }
 }
 
-/// Refuses a change of resources that comes with a change of who approves it.
+/// How the repository's own policies, and the modules that `stateful` guards, may ask less in `head`.
+pub(super) fn altered_policies(base: &Consumer, head: &Consumer) -> Vec<String> {
+    let (old, new) = (&base.graph, &head.graph);
+    let altered = old
+        .policies
+        .iter()
+        .filter(|(path, hash)| new.policies.get(*path) != Some(hash));
+    let mut all: Vec<_> = altered
+        .map(|(path, _)| format!("Changes or removes `{path}`"))
+        .collect();
+    let added = new
+        .policies
+        .keys()
+        .filter(|path| !old.policies.is_empty() && !old.policies.contains_key(*path));
+    all.extend(added.map(|path| format!("Adds `{path}`, which other policies may read")));
+    let unguarded = old.unguarded(new).filter(|(_, is_used)| *is_used);
+    all.extend(
+        unguarded.map(|(name, _)| format!("Changes what the module `{name}` marks as stateful")),
+    );
+    all
+}
+
+/// Refuses a change of resources that comes with a change of who approves it, or that lifts the freeze on it.
 pub(super) fn refusal(
     target: &Target,
     all_gate_settings: &[(&Consumer, GateSettings)],
@@ -120,6 +127,10 @@ pub(super) fn refusal(
         [(_, own), (_, base)] if own.approval > base.approval => Some((
             "approval",
             "This lowers `approval`, and also changes resources. Lower it in a change of its own.",
+        )),
+        [(_, own), (_, base)] if base.is_frozen() && !own.is_frozen() => Some((
+            "freezes",
+            "This lifts a freeze that is in force, and also changes resources. Lift it in a change of its own.",
         )),
         [(_, own), (then, base)]
             if base.production

@@ -1,8 +1,10 @@
 //! Judges a stack's plan by its gates and, for a change, by those of the change's base.
 
+mod accounts;
 mod base;
 mod settings;
 mod volatile;
+mod widening;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -17,13 +19,14 @@ use yiac_stack::Code;
 use crate::{Target, Toolchain};
 
 pub use settings::{GateSettings, differs};
+pub use widening::loosenings;
 
 pub struct Gates<'a> {
     consumer: &'a Consumer,
     host: &'a Host,
     toolchain: Rc<Toolchain<'a>>,
     bundled: OnceCell<Bundled>,
-    /// From `--policy`.
+    /// The platform team's own policies, and those of `--policy`.
     asked_for: Vec<Policies>,
 }
 
@@ -45,7 +48,7 @@ impl<'a> Gates<'a> {
             host,
             toolchain,
             bundled: OnceCell::new(),
-            asked_for: Vec::new(),
+            asked_for: Vec::from_iter(consumer.platform_policies()),
         }
     }
 
@@ -195,6 +198,9 @@ impl<'a> Gates<'a> {
             objection,
         };
         let results = judge(&plan, &subject, &all_requirements.collect::<Vec<_>>()).await;
+        let production = all_gate_settings.iter().any(|(_, it)| it.production);
+        let rules = &self.consumer.graph.rules().accounts;
+        findings.extend(accounts::findings(rules, &plan, production));
         findings.extend(results.findings);
         (report.idle_waivers, report.cost) = (results.idle_waivers, results.cost);
         report.notes.extend(

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use yiac_config::{Approval, Gating, Level, Resolved};
+use yiac_config::{Approval, Freeze, Gating, Ignore, Level, Resolved};
 use yiac_repo::Consumer;
 use yiac_stack::Stack;
 use yiac_types::EnvironmentId;
@@ -16,6 +16,8 @@ pub struct GateSettings {
     pub github_environment: String,
     /// The stack's environment, if the change deletes all of it.
     pub deleted_environment: Option<EnvironmentId>,
+    pub freezes: Vec<Freeze>,
+    pub ignored_drift: Vec<Ignore>,
 }
 
 impl GateSettings {
@@ -32,6 +34,8 @@ impl GateSettings {
             approval: settings.approval,
             github_environment: github_environment.clone(),
             deleted_environment: None,
+            freezes: settings.freezes.clone(),
+            ignored_drift: settings.drift.ignore.clone(),
         }
     }
 
@@ -89,7 +93,7 @@ impl GateSettings {
             )
         }));
         let level = |gate_settings: &Self, name: &str| {
-            yiac_gates::level_of(&gate_settings.gating, gate_settings.production, name)
+            yiac_config::levels::level_of(&gate_settings.gating, gate_settings.production, name)
         };
         let word = |level: Level| {
             serde_json::json!(level)
@@ -127,7 +131,14 @@ impl GateSettings {
             (*environment != base.github_environment)
                 .then(|| format!("Moves approval to the GitHub environment `{environment}`")),
         );
+        let is_lifted = |freeze: &&Freeze| !freeze.is_kept_by(&self.freezes, crate::today());
+        let lifted = base.freezes.iter().filter(is_lifted);
+        all.extend(lifted.map(|freeze| format!("Lifts or shortens the freeze {freeze}")));
         all
+    }
+
+    pub(super) fn is_frozen(&self) -> bool {
+        Freeze::on(crate::today(), &self.freezes).is_some()
     }
 }
 

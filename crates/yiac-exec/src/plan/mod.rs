@@ -53,6 +53,9 @@ async fn plan_patiently<'t>(
         .fingerprint(target.at)
         .unwrap_or_default();
     blank.loosened = session.gates().loosened(target);
+    if let (Goal::Change, Ok(Some(freeze))) = (target.goal, target.freeze(session.consumer)) {
+        blank.freeze = Some(Safe::from_input(freeze.sentence()));
+    }
     blank.hooks = hooks::of(target);
     let attempt = || async {
         let mut report = blank.clone();

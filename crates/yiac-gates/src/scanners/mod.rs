@@ -10,7 +10,6 @@ mod wiz;
 pub(crate) use infracost::Estimate;
 use serde_json::Value;
 pub use tflint::TFLINT_CONFIG;
-use yiac_config::Gating;
 use yiac_plan::Plan;
 
 use crate::runner::{Runner, Toolbox};
@@ -20,13 +19,6 @@ use crate::{RawFinding, items, text};
 pub(crate) struct Scan {
     pub raw_findings: Vec<RawFinding>,
     pub estimate: Option<Estimate>,
-}
-
-/// The scanner that a policy's name belongs to.
-pub(crate) fn gate_of(policy: &str) -> Option<&'static str> {
-    Gating::SCANNERS
-        .into_iter()
-        .find(|scanner| policy.split('.').next() == Some(scanner))
 }
 
 pub(crate) async fn scan(toolbox: &Toolbox<'_>, name: &str, plan: &Plan) -> Scan {

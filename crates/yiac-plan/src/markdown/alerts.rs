@@ -7,22 +7,52 @@ use super::blocks::{alert, clipped, list};
 use super::escape::{code, fenced, prose};
 use crate::{Addition, Change, Finding, Problem, StackReport, Stage, Status, plural, printable};
 
+/// The first of some stacks, and how many follow.
+fn some_stacks(stacks: &[&str]) -> String {
+    match stacks.len() - 1 {
+        0 => code(stacks[0]),
+        more => format!("{} and {more} more", code(stacks[0])),
+    }
+}
+
 impl Page<'_> {
     pub(super) fn loosened(&self) -> String {
         let all = self.report.loosened();
-        let item = |(how, stacks): (&&crate::Safe, &Vec<&str>)| {
-            let more = if stacks.len() > 1 {
-                format!(" and {} more", stacks.len() - 1)
-            } else {
-                String::new()
-            };
-            format!("{} in {}{more}", prose(&clipped(how)), code(stacks[0]))
-        };
+        let items = (all.iter())
+            .map(|(how, stacks)| format!("{} in {}", prose(&clipped(how)), some_stacks(stacks)));
         alert(
             "IMPORTANT",
             "This change loosens or alters its gates",
-            &list(all.iter().map(item), self.budget.destroys),
+            &list(items, self.budget.destroys),
         )
+    }
+
+    pub(super) fn freezes(&self) -> String {
+        let all = self.report.freezes();
+        let items = (all.iter()).map(|(freeze, stacks)| {
+            format!("{}: {}", some_stacks(stacks), prose(&clipped(freeze)))
+        });
+        let title = match self.report.stage {
+            Stage::Review => "This applies during a freeze",
+            _ => "This will not apply until the freeze ends",
+        };
+        alert("WARNING", title, &list(items, self.budget.destroys))
+    }
+
+    pub(super) fn expiring(&self) -> String {
+        let all = self.report.expiring();
+        let items = all.iter().map(|(it, stacks)| {
+            format!(
+                "{} in {}",
+                prose(&clipped(&it.exception)),
+                some_stacks(stacks)
+            )
+        });
+        let title = match all.keys().any(|it| it.needs_approver) {
+            true => "About to expire: remove each, or have a waiver approver renew it",
+            false => "About to expire: remove each, or renew it",
+        };
+        alert("IMPORTANT", title, &list(items, self.budget.items))
     }
 
     pub(super) fn destroys(&self, stacks: &[&StackReport]) -> String {

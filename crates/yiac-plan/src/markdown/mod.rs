@@ -151,6 +151,7 @@ impl Page<'_> {
                 .map(|cost| cost + "\n")
                 .unwrap_or_default(),
             self.loosened(),
+            self.freezes(),
             self.destroys(stacks),
             self.problems(stacks),
             self.cautions(stacks),
@@ -164,6 +165,7 @@ impl Page<'_> {
             ),
             self.findings(stacks, "WARNING", "Blocked by a gate", |it| it.blocking),
             self.findings(stacks, "IMPORTANT", "Waived", |it| it.waiver.is_some()),
+            self.expiring(),
             self.table(stacks),
             if is_shortened {
                 String::new()

@@ -39,6 +39,7 @@ impl StackGraph {
     /// Adds to each stack's errors.
     pub fn check_present(&mut self, platform: &dyn Tree) {
         self.is_present = true;
+        self.errors.extend(self.breaches_without_stacks());
         let types = Types::load(platform, &mut self.errors).unwrap_or_default();
         for (at, error) in unique_names::check(self, &types.unique_names) {
             self.stacks[at].errors.push(error);
@@ -49,6 +50,8 @@ impl StackGraph {
                 versions::check(stack, &self.catalog),
             ];
             stack.errors.extend(found.concat());
+            let breaches = stack.resolved.iter().flat_map(|it| &it.breaches);
+            stack.errors.extend(breaches.cloned());
             stack.errors.append(&mut stack.misleading);
         });
     }

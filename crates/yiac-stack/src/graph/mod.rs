@@ -11,6 +11,7 @@ pub(crate) mod order;
 mod parity;
 mod picture;
 mod production;
+mod rules;
 mod schemas;
 mod stack;
 mod stack_text;
@@ -34,6 +35,7 @@ use crate::provider::{is_provider, lock};
 
 pub use parity::{Difference, Parity};
 pub use production::shortfalls;
+pub use rules::Breach;
 pub use stack::{Stack, StackSource};
 
 pub struct StackGraph {
@@ -158,6 +160,9 @@ impl StackGraph {
         for (unit, recording) in units.iter_mut().zip(recordings) {
             unit.lookups = recording.into_lookups();
         }
+        units
+            .par_iter_mut()
+            .for_each(|unit| unit.hold_to(inherited.rules()));
         check_shared_states(&mut units, &mut errors);
         let policies = walk(&shared, "policies", &|entry| {
             entry.name.starts_with('.') || entry.name.ends_with(".md")

@@ -40,6 +40,15 @@ pub fn text(report: &Report, detail: Detail) -> String {
             .iter()
             .map(|note| format!("note: {}\n", printable(note))),
     );
+    for (freeze, stacks) in report.freezes() {
+        sections.push(indented(
+            &format!("warning: {}: {freeze}", stacks.join(", ")),
+            "",
+        ));
+    }
+    for it in report.expiring().keys() {
+        sections.push(indented(&format!("about to expire: {}", it.exception), ""));
+    }
     sections.extend(report.cost().map(|cost| cost + "\n"));
     sections.push(paint(BOLD, &report.verdict()) + "\n");
     sections.join("\n")

@@ -9,6 +9,7 @@ on:
     inputs:
       select: {description: "Stacks to run, such as aws/dev", type: string}
       mode: {description: What to do, type: choice, options: [plan, apply]}
+      break-glass: {description: "During a freeze, why this must apply", type: string}
 
 permissions: {}
 
@@ -24,3 +25,4 @@ jobs:
     with:
       select: ${{ inputs.select }}
       mode: ${{ inputs.mode }}
+      break-glass: ${{ inputs.break-glass }}

@@ -9,6 +9,7 @@ on:
     inputs:
       select: {description: "Stacks to run, such as github/prod", type: string}
       mode: {description: What to do, type: choice, options: [plan, apply]}
+      break-glass: {description: "During a freeze, why this must apply", type: string}
 
 permissions: {}
 
@@ -24,6 +25,7 @@ jobs:
     with:
       select: ${{ inputs.select }}
       mode: ${{ inputs.mode }}
+      break-glass: ${{ inputs.break-glass }}
     secrets:
       # The plan App's key. The GitHub environment holds the apply App's under the same name.
       IAC_GITHUB_APP_KEY: ${{ secrets.IAC_GITHUB_APP_KEY }}
