@@ -92,4 +92,13 @@ fn a_pull_request_reaches_no_other_account_and_cannot_unmark_a_production_one() 
         "{unmarked}, production: false, approval: pull-request"
     ));
     assert_has(&comment, "`approval` is below the platform");
+
+    // A deleted stack is planned from the base, whose settings no check has passed.
+    with(&by_role);
+    repo.merge(1);
+    std::fs::remove_dir_all(repo.root.join("app")).unwrap();
+    repo.write("config.yaml", "stacks: []\n");
+    let refusal = repo.pull(2).play().ends(3, "app blocked");
+    refusal.says("the account `333333333333` is not among those");
+    assert!(repo.github.all("oidc").is_empty());
 }

@@ -89,10 +89,11 @@ pub(super) fn stricter(key: &str, own: Option<&Value>, floor: &Value) -> Value {
     }
 }
 
-/// Whether `new` is known to ask all that `old` does.
+/// Whether `new` is known to ask all that `old` does. Null stands for a key that is unset.
 pub fn is_narrower(key: &str, new: &Value, old: &Value) -> bool {
     let was_idle = only_restricts(key) && (old.is_null() || *old == Value::Array(Vec::new()));
-    new == old || was_idle || stricter(key, Some(new), old) == *new
+    let exempts_nothing = key == BOUNDARIES && new.is_null();
+    new == old || was_idle || exempts_nothing || stricter(key, Some(new), old) == *new
 }
 
 /// The error for a floor whose value has not the shape that its key's name promises.
@@ -129,6 +130,8 @@ mod tests {
             ["allowed_ports", [443], [80, 443], true],
             ["permissions_boundaries", [], ["a"], true],
             ["permissions_boundaries", ["a"], [], false],
+            ["permissions_boundaries", null, ["a"], true],
+            ["allowed_regions", null, ["westeurope"], false],
             ["required_tags", ["team", "owner"], ["owner"], true],
             ["required_tags", ["team"], ["owner"], false],
             ["monthly_budget", "99.5", 100, true],

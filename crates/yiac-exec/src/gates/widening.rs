@@ -1,5 +1,6 @@
 //! What one commit allows that another did not, which is what a waiver approver must approve.
 
+use serde_json::Value;
 use yiac_config::{Ignore, Volatile, Waiver, is_narrower, only_restricts};
 use yiac_pipeline::Loosenings;
 use yiac_repo::Consumer;
@@ -50,13 +51,9 @@ impl GateSettings {
         let new = &mut own.gating;
         (new.waivers).retain(|it| !old.waivers.iter().any(|old| waiver_covers(old, it)));
         (new.volatile).retain(|it| !old.volatile.iter().any(|old| volatile_covers(old, it)));
-        for (key, value) in &mut new.policy {
-            if let Some(old) = old
-                .policy
-                .get(key)
-                .filter(|old| is_narrower(key, value, old))
-            {
-                *value = old.clone();
+        for (key, old) in &old.policy {
+            if is_narrower(key, new.policy.get(key).unwrap_or(&Value::Null), old) {
+                new.policy.insert(key.clone(), old.clone());
             }
         }
         let mut all = own.loosens(base);
