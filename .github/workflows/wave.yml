@@ -155,6 +155,15 @@ jobs:
           path: ${{ runner.temp }}/yiac/out
           if-no-files-found: ignore
           overwrite: true
+      # Vouches to `yiac evidence` for the evidence that this job stored.
+      - name: Upload the proof
+        if: always()
+        uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
+        with:
+          name: evidence-${{ inputs.artifacts }}-${{ matrix.job.key }}-${{ github.run_attempt }}
+          path: ${{ runner.temp }}/yiac/evidence
+          if-no-files-found: ignore
+          overwrite: true
 
   # It follows a failed apply too: yiac holds back only the stacks that depend on the failure.
   replan:

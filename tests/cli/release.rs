@@ -71,6 +71,63 @@ fn the_inventory_shows_refs_and_modules_and_flags_production_off_a_release() {
 }
 
 #[test]
+fn the_inventory_shows_applies_drift_waivers_and_breaches_and_compat_whom_a_floor_breaks() {
+    let mut platform = platform();
+    consumer(&platform, "app", "v1.0.0", APP, FILES);
+    consumer(
+        &platform,
+        "app",
+        "v1.0.0",
+        "lab/qa/app",
+        "resource.terraform_data: {a: {}}",
+    );
+    let waiver = |reason, expires| {
+        format!(
+            "{{policy: stateful, resource: x, reason: {reason}, owner: ops, expires: {expires}}}"
+        )
+    };
+    let (live, expired) = (waiver("needed", "2999-01-01"), waiver("over", "2020-01-01"));
+    platform.write(
+        "../app/environments/lab/dev/common_vars.yaml",
+        format!("gates: {{opa: advisory}}\nwaivers: [{live}, {expired}]"),
+    );
+    let (github, _git) = publish(&mut platform, &["app"]);
+    platform.write("inventory.yaml", "consumers: [{repository: acme/app}]");
+    let applies = [
+        evidence(1, "v1.0.0", "applied"),
+        evidence(2, "v1.0.0", "failed"),
+    ];
+    let issue = json!({ "number": 3, "title": "Drift", "body": "", "labels": ["yiac-drift"] });
+    github.seed(json!({ "repository": "acme/app", "deployments": applies, "issues": [issue] }));
+    platform
+        .yiac("--platform . inventory")
+        .exits(0)
+        .says("lab/dev/app failed (not confirmed)")
+        .says("acme/app lab/qa: none found")
+        .says("/acme/app/issues/3")
+        .says("`stateful` on `x` in lab/dev/app: needed")
+        .never_says("over (owner");
+
+    platform.write(
+        "config/rules.yaml",
+        "floors: {all: {gates: {opa: soft-mandatory}}}",
+    );
+    let breach = "`gates.opa` is below the platform's floor";
+    let outcome = platform.yiac("--platform . inventory").exits(3);
+    outcome.says(breach).never_says("Not fully read");
+    let outcome = platform
+        .yiac("compat --baseline v1.0.0 --candidate .")
+        .exits(3);
+    outcome
+        .says("acme/app lab/dev/app: under the candidate")
+        .says(breach);
+
+    github.seed(json!({ "faults": [{ "method": "GET", "path": "/deployments", "status": 403 }] }));
+    let outcome = platform.yiac("inventory").exits(1);
+    outcome.says("its applies and drift were not read");
+}
+
+#[test]
 fn a_candidate_is_pinned_once_and_is_ready_only_on_a_week_of_evidence() {
     let (platform, github, _git) = candidate("v1.0.0", APP);
     let release = |flags: &str| {

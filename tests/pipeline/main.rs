@@ -11,6 +11,7 @@ mod comment;
 mod consumers;
 mod drift;
 mod events;
+mod evidence;
 mod existing;
 mod fetching;
 mod forged;

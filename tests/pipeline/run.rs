@@ -214,8 +214,10 @@ impl<'a> Run<'a> {
         self.has_red_job |= outcome.code != 0;
         println!("=== run {}, {step} {entry}: {outcome}", self.id);
         // Unlike a real run, a test may repeat a job within one attempt, so each proof gets a name of its own.
-        let proof = format!("proof-{}-{}", self.prefix(), self.log.len());
-        self.upload(&temp.join("yiac/proof"), &proof);
+        for kind in ["proof", "evidence"] {
+            let name = format!("{kind}-{}-{}", self.prefix(), self.log.len());
+            self.upload(&temp.join("yiac").join(kind), &name);
+        }
         self.upload(&temp.join("yiac/out"), &format!("{}-{name}", self.prefix()));
         outcome
     }

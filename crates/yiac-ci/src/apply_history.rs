@@ -1,27 +1,17 @@
-//! Reads the records back, and asks GitHub what it takes to confirm them.
-
-use std::collections::BTreeSet;
+//! Reads the records back, as far as a run needs them.
 
 use yiac_error::Error;
-use yiac_github::{Client, Cursor};
-use yiac_pipeline::{ApplyHistory, HISTORY_TASK, Lead, Purpose, Reach, Stored, Trust, Witness};
-use yiac_types::CommitId;
+use yiac_github::Client;
+use yiac_pipeline::{ApplyHistory, HISTORY_TASK, Lead, Purpose, Reach, Stored, Trust};
 
-use crate::context::{Job, PROOF};
+use crate::context::Job;
+use crate::inquiry::Inquiry;
 
 // Anyone who can push a branch can write any number of records. Past these limits a record stays a hint, which is safe.
 const MAX_WITNESSES: usize = 40;
 const MAX_PUSH_PAGES: usize = 10;
 /// How far a confirmed `complete` record is looked for, behind one that is not.
 const MAX_PAGES_BEHIND_HINT: u32 = 5;
-
-struct Inquiry<'a> {
-    job: &'a Job<'a>,
-    github: &'a Client,
-    trust: Trust,
-    push_pages: usize,
-    older_pushes: Option<Cursor>,
-}
 
 pub(super) async fn read(
     job: &Job<'_>,
@@ -41,14 +31,9 @@ pub(super) async fn read(
         tips: Vec::new(),
         witnesses: [].into(),
     };
-    let mut inquiry = Inquiry {
-        job,
-        github,
-        trust,
-        push_pages: 0,
-        older_pushes: None,
-    };
-    let mut history = inquiry.read_records().await?;
+    let proofs = format!("proof-{}-", job.scope.artifacts());
+    let mut inquiry = Inquiry::new(github, trust, proofs, MAX_PUSH_PAGES);
+    let mut history = inquiry.read_records(&job.scope.below(HISTORY_TASK)).await?;
     if let (None, Some(workflow), Purpose::Apply | Purpose::Preview) =
         (&history.last, workflow, purpose)
     {
@@ -69,13 +54,10 @@ pub(super) async fn read(
 }
 
 impl Inquiry<'_> {
-    async fn read_records(&mut self) -> Result<ApplyHistory, Error> {
+    async fn read_records(&mut self, task: &str) -> Result<ApplyHistory, Error> {
         let (mut records, mut page) = (Vec::new(), 1);
         loop {
-            let (deployments, has_older) = self
-                .github
-                .records(&self.job.scope.below(HISTORY_TASK), page)
-                .await?;
+            let (deployments, has_older) = self.github.records(task, page).await?;
             records.extend(
                 deployments
                     .into_iter()
@@ -110,59 +92,5 @@ impl Inquiry<'_> {
             }
             page += 1;
         }
-    }
-
-    async fn witness(&self, id: u64) -> Result<Option<Witness>, Error> {
-        let Some(run) = self
-            .github
-            .run(id)
-            .await?
-            .filter(|run| self.trust.is_ours(run))
-        else {
-            return Ok(None);
-        };
-        let (start, mut proofs) = (
-            format!("proof-{}-", self.job.scope.artifacts()),
-            BTreeSet::new(),
-        );
-        for artifact in self
-            .github
-            .artifacts(id)
-            .await?
-            .iter()
-            .filter(|it| it.name.starts_with(&start))
-        {
-            let bytes = self
-                .github
-                .artifact_file(artifact, PROOF)
-                .await?
-                .unwrap_or_default();
-            proofs.extend(serde_json::from_slice::<Vec<String>>(&bytes).unwrap_or_default());
-        }
-        Ok(Some(Witness { run, proofs }))
-    }
-
-    /// Reads back through the default branch's pushes until each of `commits` is among them, or there are no more.
-    async fn find_tips(&mut self, commits: impl Iterator<Item = &CommitId>) -> Result<(), Error> {
-        let wanted: BTreeSet<_> = commits
-            .filter(|commit| yiac_config::is_commit(commit))
-            .collect();
-        while !wanted.iter().all(|commit| self.trust.was_tip(commit))
-            && (self.push_pages == 0
-                || (self.older_pushes.is_some() && self.push_pages < MAX_PUSH_PAGES))
-        {
-            let (pushes, older) = self
-                .github
-                .pushes(&self.trust.default_branch, self.older_pushes.as_ref())
-                .await?;
-            self.trust.tips.extend(
-                pushes
-                    .into_iter()
-                    .flat_map(|push| [push.after, push.before]),
-            );
-            self.trust.tips.dedup();
-            (self.push_pages, self.older_pushes) = (self.push_pages + 1, older);
-        }
-        Ok(())
     }
 }

@@ -148,6 +148,11 @@ impl<'a> Job<'a> {
         write_json(&self.dir("proof")?.join(PROOF), &proofs).map(drop)
     }
 
+    /// The same for its evidence, which only an auditor reads, so that later runs need not download it.
+    pub(super) fn write_evidence_proofs(&self, proofs: &[String]) -> Result<(), Error> {
+        write_json(&self.dir("evidence")?.join(PROOF), &proofs).map(drop)
+    }
+
     /// A file from an earlier job, if it arrived.
     pub(super) fn read(&self, name: &str) -> Option<Vec<u8>> {
         std::fs::read(self.exchange.join("in").join(name)).ok()

@@ -37,7 +37,9 @@ pub(super) async fn store_applying(
     applying: &Applying,
 ) -> Result<(), Error> {
     let description = format!("Applying {}", applying.stacks.join(", "));
-    store_job_record(job, github, &description, JobRecord::Applying(applying)).await
+    store_job_record(job, github, &description, JobRecord::Applying(applying))
+        .await
+        .map(drop)
 }
 
 pub(super) async fn store_evidence(
@@ -46,6 +48,7 @@ pub(super) async fn store_evidence(
     name: &ApplyJob,
     applies: &[Evidence<'_>],
 ) -> Result<(), Error> {
+    let mut proofs = Vec::new();
     for some in applies.chunks(EVIDENCE_PER_RECORD) {
         let stacks: Vec<_> = some
             .iter()
@@ -56,7 +59,9 @@ pub(super) async fn store_evidence(
             applies: some,
         };
         let description = format!("Evidence for {}", stacks.join(", "));
-        store_job_record(job, github, &description, record).await?;
+        let stored = store_job_record(job, github, &description, record).await?;
+        proofs.push(stored.proof());
+        job.write_evidence_proofs(&proofs)?;
     }
     Ok(())
 }
@@ -66,12 +71,12 @@ async fn store_job_record(
     github: &Client,
     description: &str,
     record: JobRecord<'_>,
-) -> Result<(), Error> {
+) -> Result<Stored, Error> {
     let task = job.scope.below(EVIDENCE_TASK);
-    github
+    let id = github
         .add_record(&task, &job.run.commit, description, record.payload())
         .await?;
-    Ok(())
+    Ok(Stored::new(id, record.payload()))
 }
 
 /// The recent apply jobs that have stored no evidence.

@@ -21,6 +21,10 @@ impl Scope {
         })
     }
 
+    pub fn of(folder: &str) -> Self {
+        Self(folder.to_owned())
+    }
+
     pub fn folder(&self) -> &str {
         &self.0
     }

@@ -87,6 +87,18 @@ impl Fleet<'_> {
         }
     }
 
+    pub(super) async fn client(
+        &self,
+        repository: &str,
+        permissions: Value,
+    ) -> Result<Client, Error> {
+        let token = self
+            .token(repository, permissions)
+            .await?
+            .ok_or_else(no_token)?;
+        Client::new(self.host.github_api(), repository, token).map_err(refused)
+    }
+
     pub(super) fn git(&self) -> Git<'_> {
         Git {
             root: self.checkout,

@@ -35,9 +35,9 @@ pub async fn inspect(request: Request<'_>) -> Vec<Inspected> {
         progress,
         ..
     } = request;
-    let policies = walk(&*consumer.platform, "policies", &super::is_idle)
-        .unwrap_or_default()
-        .into_iter();
+    let policies = ["policies", yiac_config::PLATFORM_POLICIES]
+        .into_iter()
+        .flat_map(|dir| walk(&*consumer.platform, dir, &super::is_idle).unwrap_or_default());
     let hash = |path: String| {
         (
             hex::encode(Sha256::digest(

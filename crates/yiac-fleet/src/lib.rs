@@ -1,5 +1,6 @@
 //! The platform team's commands, which work on all consumers at once.
 
+mod activity;
 mod build;
 mod compare;
 mod compat;
@@ -25,6 +26,7 @@ use yiac_plan::Safe;
 
 use inventory::Member;
 
+pub use activity::Activity;
 pub use compare::{ComparedStack, Effect};
 pub use compat::{Compatibility, Judged, StacksToPlan};
 pub use inspect::inspect;

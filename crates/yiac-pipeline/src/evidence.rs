@@ -27,7 +27,7 @@ impl JobRecord<'_> {
 }
 
 /// Names one apply job.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ApplyJob {
     pub run: u64,
     pub attempt: u64,

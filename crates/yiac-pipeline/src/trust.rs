@@ -12,6 +12,8 @@ use crate::{Stored, Writer};
 pub struct Witness {
     pub run: WorkflowRun,
     pub proofs: BTreeSet<String>,
+    /// Whether any artifact of the run has yet to expire.
+    pub has_artifacts: bool,
 }
 
 pub struct Trust {
@@ -41,7 +43,7 @@ impl Trust {
             && run.head_branch.as_ref() == Some(&self.default_branch)
     }
 
-    fn witness(&self, run: u64) -> Option<&Witness> {
+    pub(crate) fn witness(&self, run: u64) -> Option<&Witness> {
         self.witnesses
             .get(&run)?
             .as_ref()

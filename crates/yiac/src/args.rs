@@ -39,6 +39,10 @@ pub enum Format {
     Mermaid,
     /// For `graph`
     Dot,
+    /// For `evidence`: one JSON object on each line
+    Jsonl,
+    /// For `evidence`
+    Csv,
 }
 
 #[derive(Args)]

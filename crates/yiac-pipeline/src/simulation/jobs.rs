@@ -24,9 +24,14 @@ impl World {
             let reading = ApplyHistory::read(&self.records[..count], &trust).unwrap();
             if let Some(id) = reading.unasked {
                 let proofs = self.proofs.get(&id).cloned().unwrap_or_default();
-                trust
-                    .witnesses
-                    .insert(id, self.run(id).map(|run| Witness { run, proofs }));
+                trust.witnesses.insert(
+                    id,
+                    self.run(id).map(|run| Witness {
+                        run,
+                        proofs,
+                        has_artifacts: true,
+                    }),
+                );
             } else if reading.reach != Reach::Whole && count < self.records.len() {
                 count = self.records.len().min(count + 3);
             } else {

@@ -16,8 +16,9 @@ use yiac_config::{
 use crate::entry::block::into_map;
 use crate::entry::lower::{Lower, Scope};
 
+/// Every stack has one for each pin. They are boxed, since a map's nodes are mostly empty room.
 #[derive(Default)]
-pub struct Providers(pub BTreeMap<String, Configured>);
+pub struct Providers(pub BTreeMap<String, Box<Configured>>);
 
 /// `namespace/name`, since each engine has its own default registry.
 pub fn short_source(source: &str) -> &str {
@@ -130,7 +131,7 @@ impl Providers {
             provider
                 .errors
                 .extend(provider.contradiction(&resolved.accounts));
-            (name, provider)
+            (name, Box::new(provider))
         };
         Self(pins.into_iter().map(configure).collect())
     }
@@ -138,6 +139,7 @@ impl Providers {
     pub fn used(&self) -> impl Iterator<Item = &Configured> {
         self.0
             .values()
+            .map(Box::as_ref)
             .filter(|provider| !provider.aliases.is_empty())
     }
 

@@ -8,6 +8,7 @@ mod completions;
 mod diff;
 mod doctor;
 mod drift;
+mod evidence;
 mod expand;
 mod extract;
 mod graph;
@@ -110,13 +111,15 @@ pub enum Command {
     Completions(completions::Completions),
     /// Print a hash of each part of every stack, for `compat` to compare
     Inspect,
+    /// Export who approved which apply, when, and with which waivers
+    Evidence(evidence::Evidence),
     /// Compare two platforms on every consumer's stacks
     #[command(
         after_help = "A PLATFORM is a folder, a git ref, a yiac binary, release:TAG or release:previous.\n\
         The consumers in REPO_SUBSCRIPTION_MAPPING are also planned."
     )]
     Compat(compat::Compat),
-    /// Show each consumer's ref and modules, and flag production that is not on a release
+    /// Show each consumer's ref, last applies, drift, waivers, modules and breaches of the rules
     Inventory(inventory::Inventory),
     /// Pin the volunteers and sandboxes to a release candidate, and report its trial
     Release(release::Release),
@@ -129,10 +132,16 @@ pub enum Command {
 
 impl Command {
     pub async fn run(&self, app: &App) -> Result<u8, Error> {
-        let is_diagram = matches!(app.format(), Format::Mermaid | Format::Dot);
-        if is_diagram && !matches!(self, Self::Graph(_)) {
+        let only_for = match (app.format(), self) {
+            (Format::Mermaid | Format::Dot, Self::Graph(_)) => None,
+            (Format::Jsonl | Format::Csv, Self::Evidence(_)) => None,
+            (Format::Mermaid | Format::Dot, _) => Some("graph"),
+            (Format::Jsonl | Format::Csv, _) => Some("evidence"),
+            _ => None,
+        };
+        if let Some(command) = only_for {
             return Err(Error::usage(
-                "only `graph` has this format",
+                format!("only `{command}` has this format"),
                 "Use text, json or markdown.",
             ));
         }
@@ -161,6 +170,7 @@ impl Command {
             Self::Schema => schema::run(app),
             Self::Completions(command) => Ok(command.run(Cli::command())),
             Self::Inspect => inspect::run(app).await,
+            Self::Evidence(command) => command.run(app).await,
             Self::Compat(command) => command.run(app).await,
             Self::Inventory(command) => command.run(app).await,
             Self::Release(command) => command.run(app).await,

@@ -1,6 +1,7 @@
 //! The printing that several commands share. A view that one command uses is in that command's file.
 
 mod brief;
+pub mod evidence;
 pub mod manual;
 pub mod output;
 pub mod page;

@@ -31,12 +31,17 @@ pub fn say(line: &str) {
     let _ = writeln!(anstream::stderr(), "{line}");
 }
 
-/// The Actions runner reads `##[` as a command even inside JSON.
 pub fn print_json(value: &Value) {
-    write(
-        io::stdout(),
-        &format!("{value:#}\n").replace("##[", "#\\u0023["),
-    );
+    print_json_text(&format!("{value:#}\n"));
+}
+
+pub fn print_json_line(value: &Value) {
+    print_json_text(&format!("{value}\n"));
+}
+
+/// The Actions runner reads `##[` as a command even inside JSON.
+fn print_json_text(json: &str) {
+    write(io::stdout(), &json.replace("##[", "#\\u0023["));
 }
 
 pub fn paint(style: Style, text: &str) -> String {

@@ -20,7 +20,9 @@ pub enum Detail {
 
 pub fn show(report: &Report, format: Format, detail: Detail) {
     match format {
-        Format::Text | Format::Mermaid | Format::Dot => print(&text(report, detail)),
+        Format::Text | Format::Mermaid | Format::Dot | Format::Jsonl | Format::Csv => {
+            print(&text(report, detail))
+        }
         Format::Json => print_json(&json!(report)),
         Format::Markdown => print(&markdown(report, COMMENT_LIMIT)),
         Format::Sarif => print_json(&yiac_plan::sarif(report)),
