@@ -28,4 +28,4 @@ inputs:
         namespace: AWS/SQS
         metric: ApproximateNumberOfMessagesVisible
         above: 0
-        dimensions: {QueueName: !ref worker:resource.aws_sqs_queue.failed.name}
+        dimensions: {QueueName: !ref worker:aws_sqs_queue.failed.name}

@@ -1,5 +1,5 @@
-resource.aws_route53_zone:
+aws_route53_zone:
   main: {name: !var domain}
 
 outputs:
-  name_servers: !ref resource.aws_route53_zone.main.name_servers
+  name_servers: !ref aws_route53_zone.main.name_servers

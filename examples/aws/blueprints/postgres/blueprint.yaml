@@ -1,4 +1,4 @@
-description: A private PostgreSQL database, whose generated password is kept in Secrets Manager.
+description: A private PostgreSQL database, whose password RDS keeps in Secrets Manager.
 inputs:
   prefix: {type: string, description: Starts each name.}
   instance_class: {type: string, default: db.t4g.micro}
