@@ -2,7 +2,7 @@
 //!
 //! The snapshots pin addresses, which are stored data: one that changes needs a `moved` block in its module.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use yiac_test::{Sandbox, Service, files, project};
 
 use crate::{APP, client_secret, subscriptions};
@@ -13,6 +13,9 @@ fn manual(repo: &Sandbox, name: &str) -> Value {
         .json()["modules"][0]
         .take()
 }
+
+/// Where the examples of `planned_only` modules wait, beside the consumer.
+const PLANNED_ONLY: &str = "planned";
 
 /// A consumer whose one stack holds a cloud's examples, and the resources of that cloud's modules.
 fn examples(cloud: &str, config: &str) -> (Sandbox, String) {
@@ -44,7 +47,9 @@ fn examples(cloud: &str, config: &str) -> (Sandbox, String) {
                 .map(|it| format!("{name}: {}\n", it.as_str().unwrap())),
         );
         let example = manual["example"].as_str().unwrap();
-        if manual["untested"].is_null() {
+        if manual["planned_only"].is_string() {
+            repo.write(&format!("../{PLANNED_ONLY}/{name}.yaml"), example);
+        } else if manual["untested"].is_null() {
             repo.write(&format!("environments/{APP}/{name}.yaml"), example);
         }
         for secret in example.split("!secret ").skip(1) {
@@ -57,8 +62,9 @@ fn examples(cloud: &str, config: &str) -> (Sandbox, String) {
     (repo, resources)
 }
 
+/// The addresses that a plan or an apply changes. No gate may block it.
 #[track_caller]
-fn assert_pinned(cloud: &str, repo: &Sandbox, resources: &str, command: &str) {
+fn changed(repo: &Sandbox, command: &str) -> Vec<String> {
     let stack = repo
         .yiac(&format!("{command} --format json"))
         .exits(0)
@@ -78,28 +84,60 @@ fn assert_pinned(cloud: &str, repo: &Sandbox, resources: &str, command: &str) {
         .unwrap()
         .iter()
         .map(|it| it["address"].as_str().unwrap());
-    let planned: Vec<_> = addresses.filter(|it| !it.starts_with("output.")).collect();
+    let resources = addresses.filter(|it| !it.starts_with("output."));
+    resources.map(str::to_owned).collect()
+}
+
+#[track_caller]
+fn assert_pinned(cloud: &str, repo: &Sandbox, resources: &str, command: &str) {
+    let planned = changed(repo, command);
     insta::assert_snapshot!(cloud, format!("{resources}\n{}", planned.join("\n")));
 }
 
 #[test]
-fn the_aws_examples_apply_with_a_laptops_credentials_and_plan_clean() {
+fn the_aws_examples_apply_with_a_laptops_credentials_plan_clean_and_are_destroyed() {
     let config = "\
 backend: {type: s3, key: lab, bucket: acme-state, use_path_style: true}
 aws_accounts: {main: {id: 123456789012, region: eu-west-1, plan_role: plan, apply_role: apply}}
-providers: {aws: {s3_use_path_style: true}}";
+providers: {aws: {s3_use_path_style: true, max_retries: 4}}
+trivy_enabled: true";
     let ((mut repo, resources), aws) = (examples("aws", config), Service::aws());
     repo.reach(&aws);
     repo.write(
         ".env",
         "AWS_ACCESS_KEY_ID=local\nAWS_SECRET_ACCESS_KEY=local\n",
     );
-    assert_pinned("aws", &repo, &resources, "apply --yes");
-    repo.yiac("plan").exits(0).says("Plan: no changes");
-    assert!(
-        aws.get("/acme-state/lab/lab/dev/app/terraform.tfstate")
-            .contains("module.aws_vpc__main")
+    // The provider's own test mode, in which it polls without first sleeping for minutes.
+    repo.set("VCR_MODE", "REPLAY_ONLY");
+    repo.set("VCR_PATH", ".");
+    repo.wrap("terraform", "export TF_CLI_ARGS_apply=-parallelism=64");
+    let stack = format!("environments/{APP}");
+    repo.write(&format!("{stack}/src/worker/main.py"), "handle = print\n");
+    let state = || aws.get("/acme-state/lab/lab/dev/app/terraform.tfstate");
+
+    let applied = changed(&repo, "apply --yes");
+    assert!(state().contains("module.aws_vpc__main") && !state().contains("Hidden-"));
+
+    for file in files(&repo.beside(PLANNED_ONLY)) {
+        let name = file.file_name().unwrap().to_str().unwrap();
+        repo.write(&format!("{stack}/{name}"), repo.read(&file));
+    }
+    let planned = changed(&repo, "plan");
+    let unsettled: Vec<_> = planned.iter().filter(|it| applied.contains(it)).collect();
+    assert!(unsettled.is_empty(), "changed again: {unsettled:?}");
+    let [applied, planned] = [applied, planned].map(|it| it.join("\n"));
+    insta::assert_snapshot!(
+        "aws",
+        format!("{resources}\n{applied}\n\nPlanned only:\n{planned}")
     );
+
+    aws.seed(json!({"unprotect": "eu-west-1"}));
+    let waiver =
+        "{policy: stateful, resource: '*', reason: a test, owner: me, expires: 2999-01-01}";
+    repo.settings(APP, &format!("trivy_enabled: false\nwaivers: [{waiver}]"));
+    repo.yiac("destroy --yes").exits(0);
+    let left: Value = serde_json::from_str(&state()).unwrap();
+    assert_eq!(left["resources"], json!([]));
     assert_eq!(aws.all("assumed").len(), 0);
 }
 

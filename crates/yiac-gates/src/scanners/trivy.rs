@@ -98,11 +98,15 @@ fn hcl(resources: &[&Value], root: &Value) -> String {
             .split('[')
             .map(|part| part.rsplit(']').next().unwrap_or_default())
             .collect();
-        let expressions = written
-            .get(&(calls, short(resource)))
-            .and_then(|it| it.as_object());
+        let expressions = written.get(&(calls.clone(), short(resource))).copied();
+        let awaited = awaited(
+            &change["after_unknown"],
+            expressions.unwrap_or(&Value::Null),
+            &|expression| reads_a_result(root, &calls, expression),
+        );
         let mut links = HashMap::new();
         for (name, expression) in expressions
+            .and_then(Value::as_object)
             .into_iter()
             .flatten()
             .filter(|(name, _)| is_name(name))
@@ -143,6 +147,7 @@ fn hcl(resources: &[&Value], root: &Value) -> String {
             .for_each(|(name, link)| _ = writeln!(code, "{name} = {link}"));
         body(
             &change["after"],
+            &awaited,
             &|name| !links.contains_key(name) && !["count", "for_each", "id"].contains(&name),
             &mut code,
         );
@@ -185,7 +190,50 @@ fn declarations<'a>(
     }
 }
 
-fn body(values: &Value, is_wanted: &dyn Fn(&str) -> bool, code: &mut String) {
+/// Marks the unknown arguments for which `is_awaited` holds, through each block that is the only one of its kind. The
+/// plan may sort several blocks otherwise than they were written.
+fn awaited(unknown: &Value, expressions: &Value, is_awaited: &dyn Fn(&Value) -> bool) -> Value {
+    let marks = unknown.as_object().into_iter().flatten();
+    let marks = marks.filter_map(|(name, unknown)| {
+        let written = &expressions[name];
+        let mark = match (
+            unknown.as_array().map(Vec::as_slice),
+            written.as_array().map(Vec::as_slice),
+        ) {
+            (Some([unknown]), Some([written])) => awaited(unknown, written, is_awaited),
+            _ if *unknown == true && is_awaited(written) => Value::Bool(true),
+            _ => return None,
+        };
+        Some((name.clone(), mark))
+    });
+    Value::Object(marks.collect())
+}
+
+/// Whether an expression of the module at `calls` reads another resource, itself or as a whole input. An input that
+/// nobody gave is unknown too where the provider has a default, and must still be judged as missing.
+fn reads_a_result(root: &Value, calls: &str, expression: &Value) -> bool {
+    match text(&expression["references"][0]).split_once('.') {
+        Some(("var", input)) => calls.rsplit_once("module.").is_some_and(|(caller, name)| {
+            let caller = caller.trim_end_matches('.');
+            let names = caller.split('.').skip(1).step_by(2);
+            let module = names.fold(root, |module, name| &module["module_calls"][name]["module"]);
+            reads_a_result(
+                root,
+                caller,
+                &module["module_calls"][name]["expressions"][input],
+            )
+        }),
+        Some(("local" | "each" | "count", _)) | None => false,
+        Some(_) => true,
+    }
+}
+
+fn body(values: &Value, awaited: &Value, is_wanted: &dyn Fn(&str) -> bool, code: &mut String) {
+    for (name, mark) in awaited.as_object().into_iter().flatten() {
+        if *mark == true && is_name(name) && is_wanted(name) {
+            let _ = writeln!(code, "{name} = var.unknown");
+        }
+    }
     for (name, value) in values
         .as_object()
         .into_iter()
@@ -197,7 +245,7 @@ fn body(values: &Value, is_wanted: &dyn Fn(&str) -> bool, code: &mut String) {
             Value::Array(blocks) if blocks.iter().all(Value::is_object) => {
                 for block in blocks {
                     let _ = writeln!(code, "{name} {{");
-                    body(block, &|_| true, code);
+                    body(block, &awaited[name], &|_| true, code);
                 }
             }
             // Trivy obeys `#trivy:ignore:` even inside a string. The escape means the same colon.
