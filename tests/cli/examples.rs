@@ -87,6 +87,47 @@ fn the_aws_example_plans_and_its_policy_blocks_a_missing_tag() {
 }
 
 #[test]
+fn the_azure_blueprints_plan_as_the_manual_uses_them() {
+    let mut repo = Sandbox::empty();
+    let subscriptions = crate::subscriptions(&[("dev", "a")]);
+    repo.write(
+        "config.yaml",
+        format!("backend: {{type: local, key: lab}}\n{subscriptions}"),
+    );
+    let manual = repo.read(yiac_test::project().join("docs/azure.md"));
+    for block in manual.split("```yaml\n# ").skip(1) {
+        let (heading, rest) = block.split_once('\n').unwrap();
+        let path = heading.split(',').next().unwrap();
+        repo.write(path, rest.split("```").next().unwrap());
+    }
+    repo.yiac("validate").exits(0).says("3 stacks, no errors");
+
+    // Applying a network takes minutes, so the other two join its stack, where the same names resolve.
+    let expand = |stack| repo.yiac(&format!("expand azure/dev/{stack}")).exits(0);
+    let all = ["network", "orders", "cluster"].map(|it| expand(it).stdout);
+    repo.stack("azure/all/network", &all.join("---\n"))
+        .settings("azure/dev", "use: [] # no stacks")
+        .write("environments/azure/dev/network/registry.yaml", "");
+    let _azure = repo.azure();
+    let outcome = repo
+        .write(".env", client_secret())
+        .yiac("plan azure/all/network --format json")
+        .exits(0);
+    let stack = outcome.stack("azure/all/network");
+    for entry in [
+        "azurerm_container_app.service",
+        "azurerm_private_dns_zone.service",
+        "azurerm_kubernetes_cluster_node_pool.pool-apps",
+        "azurerm_role_assignment.pulls-from-images",
+    ] {
+        assert!(labels(&stack).contains(&entry), "{outcome}");
+    }
+    outcome
+        .says("dev-orders-00000000-postgresqlServer")
+        .never_says("azurerm_private_dns_zone.inline");
+}
+
+#[test]
 fn a_third_azure_environment_is_one_file_and_each_plans() {
     let mut repo = Sandbox::example("azure");
     let dev = repo.read("environments/azure/dev/common_vars.yaml");
