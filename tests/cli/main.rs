@@ -35,6 +35,7 @@ mod graph;
 mod hooks;
 mod identity;
 mod ignored;
+mod importing;
 mod imports;
 mod large;
 mod lifecycle;

@@ -25,6 +25,7 @@ mod stage;
 mod state;
 mod target;
 mod toolchain;
+mod trial;
 
 pub use apply::ApplyOptions;
 pub use credentials::missing_secrets;
@@ -40,5 +41,6 @@ pub use stage::{Opened, Planned, Prepared};
 pub use state::{Foundation, LocationCache, Tenants, migrate};
 pub use target::{Goal, Scope, Target};
 pub use toolchain::Toolchain;
-pub use yiac_engine::PlanMode;
+pub use trial::Trial;
+pub use yiac_engine::{PlanMode, TrialKind};
 pub use yiac_identity::Phase;

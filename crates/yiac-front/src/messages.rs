@@ -116,6 +116,8 @@ pub(crate) struct Block {
     pub attributes: Vec<Bytes>,
     #[prost(message, repeated, tag = "3")]
     pub blocks: Vec<NestedBlock>,
+    #[prost(bool, tag = "6")]
+    pub deprecated: bool,
 }
 
 #[derive(Message)]
@@ -141,8 +143,12 @@ pub(crate) struct Attribute {
     pub required: bool,
     #[prost(bool, tag = "5")]
     pub optional: bool,
+    #[prost(bool, tag = "6")]
+    pub computed: bool,
     #[prost(bool, tag = "7")]
     pub sensitive: bool,
+    #[prost(bool, tag = "9")]
+    pub deprecated: bool,
 }
 
 /// Only version 6 has these. In version 5, the field's number means something else.

@@ -1,4 +1,4 @@
-//! Gives a recorded schema the form that `providers schema -json` prints, as far as checking entries needs it.
+//! Gives a recorded schema the form that `providers schema -json` prints, as far as checking and importing entries need it.
 
 use bytes::Bytes;
 use prost::Message;
@@ -59,6 +59,7 @@ fn block(it: &Block) -> Option<Value> {
     Some(object([
         ("attributes", attributes(&it.attributes)?),
         ("block_types", blocks.into()),
+        ("deprecated", it.deprecated.into()),
     ]))
 }
 
@@ -78,7 +79,9 @@ fn attributes(all: &[Bytes]) -> Option<Value> {
         let flags = [
             ("required", it.required),
             ("optional", it.optional),
+            ("computed", it.computed),
             ("sensitive", it.sensitive),
+            ("deprecated", it.deprecated),
         ];
         let flags = flags.into_iter().filter(|(_, is_set)| *is_set);
         let fields = flags.map(|(name, _)| (name, true.into())).chain([kind]);

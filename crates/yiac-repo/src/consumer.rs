@@ -105,9 +105,21 @@ impl Consumer {
         part: &Part,
     ) -> Result<Self, Error> {
         let tree = Checkout::open(&Git { root, host }).map_err(|error| Error::file(root, error))?;
+        Self::open_tree(root, Box::new(tree), platform, host, minimums, part)
+    }
+
+    /// `tree` is the checkout at `root`, perhaps with edits.
+    pub(crate) fn open_tree(
+        root: &Path,
+        tree: Box<dyn Tree>,
+        platform: Arc<dyn Tree>,
+        host: &Host,
+        minimums: Minimums,
+        part: &Part,
+    ) -> Result<Self, Error> {
         host.check_module_tokens()?;
         let absent = Absent::find(root, host);
-        let mut consumer = Self::load_part(root, absent.mark(Box::new(tree)), platform, host, part);
+        let mut consumer = Self::load_part(root, absent.mark(tree), platform, host, part);
         absent.refuse_readers(&mut consumer.graph, host);
         let minimums = if host.in_ci() {
             Minimums::Required

@@ -21,6 +21,6 @@ pub use callers::{Caller, WORKFLOWS};
 pub use changes::{Change, Part};
 pub use commit::unpack;
 pub use consumer::{Consumer, Minimums};
-pub use edited::{Edit, Edits};
+pub use edited::{Edit, Edits, write_files};
 pub use git::Git;
 pub use home::folder_in_repository;

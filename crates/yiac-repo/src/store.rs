@@ -109,8 +109,8 @@ pub fn schema_path(host: &Host, pin: &Pin) -> PathBuf {
         .join(&pin.version)
 }
 
-/// Ends a stored schema, so that one which was cut short is told from a whole one.
-pub const LAST_LINE: &str = "end\n";
+/// Ends a stored schema, so that one which was cut short, or is of an older format, is told from a whole one.
+pub const LAST_LINE: &str = "format-2\nend\n";
 
 pub fn is_whole(path: &Path) -> bool {
     let ending = || {

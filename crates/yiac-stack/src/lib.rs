@@ -21,7 +21,7 @@ mod provider;
 mod root;
 
 pub use address::reference::is_within;
-pub use address::{entry_name, module_type, output_name};
+pub use address::{Class, Key, entry_name, module_type, output_name};
 pub use catalog::manual::{Input, Manual, Name};
 pub use catalog::{Catalog, Fetch, Loaded};
 pub use entry::lower::output_variable;

@@ -9,6 +9,7 @@ mod named;
 mod own_folder;
 mod plan;
 mod schema;
+mod trial;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -29,6 +30,7 @@ use front::{Fronted, Needs};
 pub use hook::FailedHook;
 pub use load::ModuleFile;
 pub use plan::{FailedApply, PlanMode, SavedPlan, StateLocking};
+pub use trial::TrialKind;
 
 const LOCK_TIMEOUT: &str = "-lock-timeout=60s";
 

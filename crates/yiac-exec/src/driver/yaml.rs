@@ -50,15 +50,7 @@ impl<'t> Driver<'t> for Yaml {
         learn_code(consumer, &Code::from(&root), &mut area.secrets);
         area.secrets
             .add_ordinary_exports(consumer.graph.ordinary_exports(at, &schemas));
-        let names = root
-            .providers()
-            .iter()
-            .filter_map(|(pin, _)| pin.source.rsplit('/').next());
-        area.workspace
-            .engine
-            .env
-            .extend(session.host.provider_env(&Vec::from_iter(names)));
-        area.learn_environment();
+        area.give_provider_env(&root, session.host);
         session.credentials().sign_in_root(&mut root, area).await?;
 
         let mut inputs = Inputs::default();

@@ -51,6 +51,15 @@ impl WorkArea {
         self.set_env(format!("TF_VAR_{name}"), value);
     }
 
+    /// Gives the engine the environment variables that the root's providers read.
+    pub fn give_provider_env(&mut self, root: &Root, host: &yiac_host::Host) {
+        let providers = root.providers().iter();
+        let names = providers.filter_map(|(pin, _)| pin.source.rsplit('/').next());
+        let variables = host.provider_env(&Vec::from_iter(names));
+        self.workspace.engine.env.extend(variables);
+        self.learn_environment();
+    }
+
     /// Learns the secrets among the engine's environment variables.
     pub fn learn_environment(&mut self) {
         for (name, value) in &self.workspace.engine.env {

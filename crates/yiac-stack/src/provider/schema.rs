@@ -66,6 +66,12 @@ impl Schema {
         self.types.keys()
     }
 
+    /// A resource type's block, as `providers schema -json` prints it.
+    pub fn resource_block(&self, kind: &str) -> Option<Value> {
+        let (at, _) = self.types.get(&format!("resource.{kind}"))?;
+        serde_json::from_str(&self.index[at.clone()]).ok()
+    }
+
     pub(crate) fn get(&self, key: &Key) -> Option<&Type> {
         let (at, parsed) = self
             .types

@@ -8,6 +8,7 @@ mod long_values;
 mod outputs;
 mod render;
 mod trace;
+mod trial;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;

@@ -12,6 +12,7 @@ mod evidence;
 mod expand;
 mod extract;
 mod graph;
+mod import;
 mod init;
 mod inspect;
 mod inventory;
@@ -76,6 +77,11 @@ pub enum Command {
     Expand(expand::Expand),
     /// Turn copies of a stack into one blueprint and their inputs
     Extract(extract::Extract),
+    /// Write the entries for objects that exist already, and plan them
+    #[command(
+        after_help = "Examples:\n  yiac import aws/dev/data aws_s3_bucket.logs acme-logs\n  yiac import aws/dev/network --from-state network.tfstate"
+    )]
+    Import(import::Import),
     /// Print the root module that the engine is given
     Render(render::Render),
     /// Draw the order of stacks, or of one stack's entries
@@ -153,6 +159,7 @@ impl Command {
             Self::List(command) => command.run(app),
             Self::Expand(command) => command.run(app),
             Self::Extract(command) => command.run(app),
+            Self::Import(command) => command.run(app).await,
             Self::Render(command) => command.run(app).await,
             Self::Graph(command) => command.run(app),
             Self::Plan(command) => command.run(app).await,

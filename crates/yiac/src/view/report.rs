@@ -63,7 +63,7 @@ fn at(place: &Option<Place>) -> String {
         .unwrap_or_default()
 }
 
-fn stack(stack: &StackReport, stage: Stage, detail: Detail) -> String {
+pub fn stack(stack: &StackReport, stage: Stage, detail: Detail) -> String {
     let status = match stack.status {
         _ if stage == Stage::Drift => format!("{}, ", stack.drift().word()),
         Status::Failed | Status::Blocked | Status::Waiting => {

@@ -58,7 +58,7 @@ impl Module {
     }
 
     /// The HCL of the module's own folder.
-    pub(crate) fn parsed(&self) -> Vec<(Body, Arc<Source>)> {
+    pub fn parsed(&self) -> Vec<(Body, Arc<Source>)> {
         let parse = |(path, file): (&String, &Arc<File>)| {
             let name = path
                 .strip_prefix(&self.dir)?
