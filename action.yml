@@ -59,10 +59,10 @@ outputs:
     description: From `ci discover`, whether this run applies.
     value: ${{ steps.yiac.outputs.apply }}
   manifest:
-    description: From `ci discover`, the hash of the manifest that it left for later jobs.
+    description: From `ci discover`, the hash of the manifest that it left for later jobs. From `ci accept`, that of the edits.
     value: ${{ steps.yiac.outputs.manifest }}
   artifacts:
-    description: From `ci discover`, how the names of this consumer's artifacts start.
+    description: From `ci discover` and `ci accept`, how the names of this consumer's artifacts start.
     value: ${{ steps.yiac.outputs.artifacts }}
   jobs:
     description: From `ci review`, the round's apply jobs, as JSON.

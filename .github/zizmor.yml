@@ -9,4 +9,4 @@ rules:
     # The caller passes these secrets to jobs that must have no environment: naming one
     # would ask for approval, and give a plan job the OIDC subject that may apply.
     # The platform's own workflows start only from a tag or by hand, never from a pull request.
-    ignore: [compat.yml, consumers.yml, drift.yml, pipeline.yml, plan.yml, rounds.yml, self-test.yml, wave.yml]
+    ignore: [accept.yml, compat.yml, consumers.yml, drift.yml, pipeline.yml, plan.yml, rounds.yml, self-test.yml, wave.yml]

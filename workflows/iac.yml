@@ -10,6 +10,7 @@ on:
       select: {description: "Stacks to run, such as aws/dev", type: string}
       mode: {description: What to do, type: choice, options: [plan, apply]}
       break-glass: {description: "During a freeze, why this must apply", type: string}
+      replace: {description: "Entries to replace, as STACK:ENTRY", type: string}
 
 permissions: {}
 
@@ -26,3 +27,4 @@ jobs:
       select: ${{ inputs.select }}
       mode: ${{ inputs.mode }}
       break-glass: ${{ inputs.break-glass }}
+      replace: ${{ inputs.replace }}

@@ -17,6 +17,9 @@ on:
       break-glass:
         description: For manual runs, the reason to apply during a freeze.
         type: string
+      replace:
+        description: For manual runs, the entries to replace, as STACK:ENTRY.
+        type: string
       max-parallel:
         description: The most plan jobs that run at once.
         type: number
@@ -132,6 +135,7 @@ jobs:
           YIAC_SELECT: ${{ inputs.select }}
           YIAC_MODE: ${{ inputs.mode }}
           YIAC_BREAK_GLASS: ${{ inputs.break-glass }}
+          YIAC_REPLACE: ${{ inputs.replace }}
           YIAC_MODULE_TOKENS: ${{ secrets.module-tokens }}
           IAC_RUNNER: ${{ vars.IAC_RUNNER }}
       - name: Upload the results

@@ -1,5 +1,7 @@
 //! Drift through its whole life, in every channel.
 
+mod accept;
+
 use std::fs::remove_file;
 
 use serde_json::json;

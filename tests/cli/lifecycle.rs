@@ -1,5 +1,7 @@
 //! Creating, changing, moving, importing, forgetting and destroying, under both engines.
 
+mod focus;
+
 use std::io::Write;
 use std::process::Stdio;
 

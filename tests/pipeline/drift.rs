@@ -1,5 +1,7 @@
 //! The scheduled scan, which knows from the records what is merged and not yet applied.
 
+mod accept;
+
 use serde_json::json;
 
 use crate::repo::{Repo, assert_has};

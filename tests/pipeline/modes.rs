@@ -1,5 +1,7 @@
 //! `approval: pull-request` and `approval: none`.
 
+mod replace;
+
 use serde_json::json;
 
 use crate::repo::{Repo, assert_has};

@@ -83,6 +83,7 @@ async fn fill(job: &Job<'_>, consumer: &Consumer, manifest: &mut Manifest) -> Re
     waiver_approval::discover(job, consumer, &compared, manifest).await?;
     let base = gate_base(trigger, manifest.purpose, &compared);
     discovery.lay_out(manifest, compared)?;
+    crate::replace::share_out(job, consumer, &mut manifest.affected_stacks)?;
     match base.filter(|_| !manifest.affected_stacks.is_empty()) {
         Some(base) => compare_gates(job, consumer, &base, &mut manifest.affected_stacks),
         None => Ok(()),
@@ -114,7 +115,7 @@ fn compare_gates(
 }
 
 /// `yiac` looks upwards for a consumer, and the one that it finds must not get another folder's records.
-fn check_folder(job: &Job, consumer: &Consumer) -> Result<(), Error> {
+pub(super) fn check_folder(job: &Job, consumer: &Consumer) -> Result<(), Error> {
     let found = consumer
         .git(job.host)
         .run(&["rev-parse", "--show-prefix"])?;

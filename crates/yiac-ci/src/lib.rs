@@ -1,5 +1,6 @@
 //! The workflow's jobs. Each gathers facts, asks `yiac-pipeline`, and leaves files for the next job.
 
+mod accept;
 mod apply;
 mod apply_history;
 mod check;
@@ -13,12 +14,14 @@ mod ledger;
 mod outputs;
 mod plan;
 mod records;
+mod replace;
 mod report;
 mod review;
 mod safeguards;
 mod scope;
 mod waiver_approval;
 
+pub use accept::{accept, propose};
 pub use apply::apply;
 pub use check::{CheckInputs, publish_check};
 pub use context::Job;

@@ -10,7 +10,7 @@ use yiac_host::Host;
 use yiac_pipeline::{
     AffectedStack, JobKind, JobResult, PlanBatch, Purpose, Reason, Replan, find_batch, read_ticket,
 };
-use yiac_plan::{Report, Status};
+use yiac_plan::{Focus, Report, Status};
 use yiac_repo::Consumer;
 use yiac_types::{CommitId, StackId};
 
@@ -53,6 +53,10 @@ impl<'a> Sources<'a> {
             mode: match stack.deleted_at {
                 Some(_) => PlanMode::Destroy,
                 None => PlanMode::Normal,
+            },
+            focus: Focus {
+                replace: stack.replace.clone(),
+                ..Focus::default()
             },
             previous_location: stack.previous_location.clone(),
             base: stack.base.as_ref().map(|commit| &self.older[commit]),

@@ -87,6 +87,11 @@ impl Span {
         self.source.text.get(self.bytes()).unwrap_or_default()
     }
 
+    /// The whole text of its file, as that was read.
+    pub fn file_text(&self) -> &str {
+        &self.source.text
+    }
+
     /// Counted from 1.
     pub fn line(&self) -> usize {
         self.source

@@ -56,5 +56,5 @@ pub use shape::{Conform, Field, Link, NoTags, Shape, boolean, conform, key_name,
 pub use trail::{Given, Instance, PLATFORM_FOLDER};
 pub use tree::{Disk, Entry, MemoryTree, Tree, join_path, walk};
 pub use version::{exact_version, is_commit, is_release};
-pub use write::{Comments, Origins, Remarks, one_line, write_yaml};
+pub use write::{Comments, Origins, Remarks, Slot, one_line, write_yaml};
 pub use yaml::{Kind, Node, Tag, load_yaml, yaml_stem};

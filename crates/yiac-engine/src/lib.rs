@@ -60,7 +60,8 @@ pub use text::EngineText;
 pub use touched::Touched;
 pub use version::Version;
 pub use workspace::{
-    FailedApply, FailedHook, ModuleFile, PlanMode, SavedPlan, StateLocking, TrialKind, Workspace,
+    Addresses, FailedApply, FailedHook, ModuleFile, PlanMode, SavedPlan, StateLocking, TrialKind,
+    Workspace,
 };
 pub use yiac_front::ObjectKey;
 

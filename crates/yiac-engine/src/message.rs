@@ -33,6 +33,12 @@ impl Message {
             || self.mentions("default.tflock\" failed: googleapi: Error 403")
     }
 
+    /// Whether it is the warning that every partial plan and apply gets.
+    pub fn is_about_targeting(&self) -> bool {
+        self.summary.mentions("Resource targeting is in effect")
+            || self.summary.mentions("Applied changes may be incomplete")
+    }
+
     /// Whether it says that a type in the state has no schema.
     pub(crate) fn lacks_schema(&self) -> bool {
         [

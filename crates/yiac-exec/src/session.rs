@@ -31,7 +31,7 @@ pub struct Session<'a> {
     credentials: Credentials<'a>,
     gates: Gates<'a>,
     explainer: Rc<Explainer>,
-    jobs: usize,
+    machine: Machine,
 }
 
 impl<'a> Session<'a> {
@@ -64,8 +64,14 @@ impl<'a> Session<'a> {
             gates: Gates::new(consumer, host, toolchain.clone()),
             toolchain,
             explainer,
-            jobs: machine.jobs,
+            machine,
         }
+    }
+
+    /// A session like this one, for another version of the consumer's files.
+    pub fn on<'c>(&'c self, consumer: &'c Consumer) -> Session<'c> {
+        let phase = self.credentials.phase();
+        Session::new(consumer, self.host, self.progress, phase, self.machine)
     }
 
     /// Holds every plan to these policies too, as `--policy` asks.
@@ -100,7 +106,7 @@ impl<'a> Session<'a> {
         items: impl IntoIterator<Item = T>,
         work: impl AsyncFn(T) -> R,
     ) -> Vec<R> {
-        yiac_host::parallel::each(items, self.jobs, work).await
+        yiac_host::parallel::each(items, self.machine.jobs, work).await
     }
 
     pub fn say(&self, stack: &str, doing: &str) {

@@ -4,7 +4,7 @@ use yiac_config::{Freeze, Refresh, Resolved};
 use yiac_engine::PlanMode;
 use yiac_error::Error;
 use yiac_pipeline::PreviousLocation;
-use yiac_plan::StackReport;
+use yiac_plan::{Focus, StackReport};
 use yiac_repo::Consumer;
 use yiac_stack::Stack;
 use yiac_types::StackId;
@@ -37,6 +37,7 @@ pub struct Target<'a> {
     pub mode: PlanMode,
     pub goal: Goal,
     pub refresh: Scope<'a>,
+    pub focus: Focus,
     /// Where its state may have been until now.
     pub previous_location: Option<PreviousLocation>,
     /// The commit that a change starts from, whose gates judge it too.
@@ -53,6 +54,7 @@ impl<'a> Target<'a> {
             mode: PlanMode::Normal,
             goal: Goal::Change,
             refresh: Scope::AsSet,
+            focus: Focus::default(),
             previous_location: None,
             base: None,
             is_adopted: false,

@@ -150,13 +150,9 @@ async fn propose(
     tag: &str,
     [branch, base]: [&str; 2],
 ) -> Result<yiac_github::Proposal, Error> {
-    let (git, title, target) = (
-        checkout.git(),
-        format!("Try Y-IaC {tag}"),
-        format!("refs/heads/{branch}"),
-    );
+    let (git, title) = (checkout.git(), format!("Try Y-IaC {tag}"));
     // A run that stopped after its push left the branch, which someone may have added to since.
-    if git.run(&["ls-remote", "origin", &target])?.is_empty() {
+    if !git.origin_has(branch)? {
         let is_link = |line: &str| line.starts_with("120000");
         if git
             .run(&["ls-files", "--stage", "--", "config.y*ml", ".github"])?
@@ -169,23 +165,12 @@ async fn propose(
             ));
         }
         yiac_setup::pin::pin(consumer, tag)?;
-        git.run(&["config", "user.name", "yiac"])?;
-        git.run(&["config", "user.email", "yiac@users.noreply.github.com"])?;
-        git.run(&[
-            "commit",
-            "--all",
-            "--no-verify",
-            "--no-gpg-sign",
-            "--message",
-            &title,
-        ])?;
-        git.run(&["push", "--no-verify", "origin", &format!("HEAD:{target}")])
-            .map_err(|error| {
-                Error::failed(
-                    error.summary(),
-                    "The token must write `contents` and `workflows` there.",
-                )
-            })?;
+        git.push_edits(&title, branch).map_err(|error| {
+            Error::failed(
+                error.summary(),
+                "The token must write `contents` and `workflows` there.",
+            )
+        })?;
     }
     let body = format!(
         "This repository tries the platform's release candidates, and this pins it to `{tag}`.\n\n\

@@ -1,5 +1,7 @@
 //! A stack that a run must plan, with all that the run has decided about it.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use yiac_config::Backend;
 use yiac_types::{CommitId, EnvironmentId, StackId};
@@ -18,6 +20,8 @@ pub struct AffectedStack {
     pub base: Option<CommitId>,
     /// The environments whose base cannot advance until the stack is in sync. The stack's own comes first.
     pub environments: Vec<EnvironmentId>,
+    /// The resources that a manual run asks to replace.
+    pub replace: BTreeSet<String>,
     pub guard: Guard,
     pub runner: Option<String>,
     /// A guess at how long the stack takes to plan, for sharing stacks out among jobs.

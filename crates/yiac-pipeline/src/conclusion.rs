@@ -130,7 +130,7 @@ impl<'a> Conclusion<'a> {
         let history = manifest.apply_history.as_ref()?;
         let outcomes = || manifest.affected_stacks.iter().zip(&self.report.stacks);
         let in_sync: BTreeSet<_> = outcomes()
-            .filter(|(_, it)| it.status.is_in_sync())
+            .filter(|(_, it)| it.is_in_sync())
             .map(|(stack, _)| &stack.id)
             .collect();
         let out_of_sync = manifest

@@ -27,19 +27,20 @@ impl Drift {
     }
 }
 
+/// A provider may fill in an empty value on its first refresh.
+pub(crate) fn is_empty(value: &Value) -> bool {
+    value.is_null()
+        || *value == ""
+        || value.as_array().is_some_and(Vec::is_empty)
+        || value.as_object().is_some_and(|it| it.is_empty())
+}
+
 /// Marks each change that touches what the refresh found deleted or altered.
 pub(crate) fn mark_outside(changes: &mut [Change], plan: &Value) {
     let refreshed = plan["resource_drift"].as_array().into_iter().flatten();
     let refreshed: HashMap<_, _> = refreshed
         .filter_map(|it| Some((it["address"].as_str()?, &it["change"])))
         .collect();
-    // A provider may fill in an empty value on its first refresh.
-    let is_empty = |it: &Value| {
-        it.is_null()
-            || *it == ""
-            || it.as_array().is_some_and(Vec::is_empty)
-            || it.as_object().is_some_and(|it| it.is_empty())
-    };
     for change in changes
         .iter_mut()
         .filter(|change| change.action != crate::Action::Delete)

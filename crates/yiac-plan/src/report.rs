@@ -241,6 +241,8 @@ impl Report {
             Stage::Review => "For approval",
             Stage::Apply => "Apply",
         };
-        format!("{stage}: {}", parts.join("; "))
+        let is_partial = self.stacks.iter().any(|stack| stack.focus.is_partial());
+        let extent = if is_partial { " (partial)" } else { "" };
+        format!("{stage}{extent}: {}", parts.join("; "))
     }
 }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use yiac_types::{Fingerprint, PlanDigest, StackId};
 
 use crate::{
-    Action, Addition, Attachments, Change, Cost, Counts, Expiring, Finding, Hook, IdleWaiver,
-    Objects, Problem, Read, Safe, Warning, digest, hook,
+    Action, Addition, Attachments, Change, Cost, Counts, Expiring, Finding, Focus, Hook,
+    IdleWaiver, Mismatch, Objects, Problem, Read, Safe, Warning, digest, hook,
 };
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -47,6 +47,8 @@ pub struct StackReport {
     pub notes: Vec<Safe>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hooks: Vec<Hook>,
+    #[serde(default, skip_serializing_if = "Focus::is_empty")]
+    pub focus: Focus,
     /// The engine's own.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<Warning>,
@@ -72,6 +74,9 @@ pub struct StackReport {
     pub attachments: Option<Attachments>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub additions: Vec<Addition>,
+    /// What a drift scan found, value by value. It stays in the process that planned.
+    #[serde(skip)]
+    pub mismatches: Vec<Mismatch>,
 }
 
 impl Status {
@@ -115,7 +120,12 @@ impl StackReport {
     }
 
     fn digest_of(&self, changes: &[Change]) -> PlanDigest {
-        hook::bind(digest(changes), &self.hooks)
+        self.focus.bind(hook::bind(digest(changes), &self.hooks))
+    }
+
+    /// Whether the cloud is as all of the stack's code says, which a partial plan cannot show.
+    pub fn is_in_sync(&self) -> bool {
+        self.status.is_in_sync() && !self.focus.is_partial()
     }
 
     /// A sentence for each of its hooks, and then its notes.
@@ -260,6 +270,13 @@ impl StackReport {
     }
 
     pub fn summary(&self) -> String {
+        match self.focus.is_partial() && self.digest.is_some() {
+            true => format!("{} (partial)", self.counted()),
+            false => self.counted(),
+        }
+    }
+
+    fn counted(&self) -> String {
         let added = format!("{} added outside the code", self.additions.len());
         match self.digest {
             Some(_) if !self.additions.is_empty() && self.changes.is_empty() => added,

@@ -150,6 +150,28 @@ impl Git<'_> {
         self.fetch(&format!("refs/heads/{branch}"))
     }
 
+    pub fn origin_has(&self, branch: &str) -> Result<bool, Error> {
+        let found = self.run(&["ls-remote", "origin", &format!("refs/heads/{branch}")])?;
+        Ok(!found.is_empty())
+    }
+
+    /// Commits the edits to tracked files, and pushes that as a new branch of `origin`.
+    pub fn push_edits(&self, title: &str, branch: &str) -> Result<(), Error> {
+        self.run(&["config", "user.name", "yiac"])?;
+        self.run(&["config", "user.email", "yiac@users.noreply.github.com"])?;
+        self.run(&[
+            "commit",
+            "--all",
+            "--no-verify",
+            "--no-gpg-sign",
+            "--message",
+            title,
+        ])?;
+        let target = format!("HEAD:refs/heads/{branch}");
+        self.run(&["push", "--no-verify", "origin", &target])
+            .map(drop)
+    }
+
     pub fn deepen(&self) -> Result<(), Error> {
         if self.is_shallow() {
             self.run(&[

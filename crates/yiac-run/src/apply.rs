@@ -127,7 +127,7 @@ impl<'a> Rollout<'a> {
                 .cloned();
             refuse_contested(&self.session, &mut due, &self.outcomes, coming).await;
             for (at, outcome) in self.apply_wave(due, confirm).await {
-                self.is_out_of_sync[at] = !outcome.status.is_in_sync();
+                self.is_out_of_sync[at] = !outcome.is_in_sync();
                 self.outcomes.push(outcome);
             }
         }

@@ -1,5 +1,6 @@
 //! The commands that people run themselves. Each is a method of `Request`, in a file of its name.
 
+mod accept;
 mod apply;
 mod base;
 mod check;

@@ -23,7 +23,8 @@ impl Request<'_> {
             })
             .await;
         // A deleted stack's plan may open other stacks, and a work folder serves one user at a time.
-        for target in base.into_iter().flat_map(Base::destroys) {
+        let whole = base.filter(|_| !self.focus.values().any(|it| it.is_partial()));
+        for target in whole.into_iter().flat_map(Base::destroys) {
             stacks.push(session.plan(target).await.into_report());
         }
         let mut report = Report {

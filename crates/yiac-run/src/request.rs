@@ -1,5 +1,6 @@
 //! The chosen stacks, and the steps that several commands share.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use yiac_config::{Disk, Freeze, Refresh};
@@ -10,6 +11,7 @@ use yiac_exec::{
 };
 use yiac_gates::Policies;
 use yiac_host::Host;
+use yiac_plan::Focus;
 use yiac_repo::Consumer;
 use yiac_stack::Schemas;
 use yiac_types::{CommitId, StackId};
@@ -23,8 +25,15 @@ pub struct Request<'a> {
     pub jobs: Option<usize>,
     /// In place of each stack's own setting.
     pub refresh: Option<Refresh>,
+    /// What `--replace` and `--entry` ask of each stack, by its place.
+    pub focus: BTreeMap<usize, Focus>,
     pub policy_dirs: &'a [PathBuf],
     pub break_glass: Option<&'a str>,
+}
+
+/// A resource's name, less any resource inside its entry.
+fn entry_of(name: &str) -> String {
+    name.split_once(" (").map_or(name, |it| it.0).to_owned()
 }
 
 fn asked_for(dirs: &[PathBuf]) -> Result<Vec<Policies>, Error> {
@@ -39,6 +48,18 @@ fn asked_for(dirs: &[PathBuf]) -> Result<Vec<Policies>, Error> {
 }
 
 impl<'a> Request<'a> {
+    /// Gives each name in `asked` to its stack. A partial request leaves out the stacks that it does not name.
+    pub fn focused(mut self, asked: &Focus) -> Result<Self, Error> {
+        self.focus = yiac_exec::share_out(asked, self.consumer, &self.stacks)?;
+        if asked.is_partial() {
+            self.stacks.retain(|at| self.focus.contains_key(at));
+            for focus in self.focus.values_mut().filter(|it| !it.is_partial()) {
+                focus.only = focus.replace.iter().map(|it| entry_of(it)).collect();
+            }
+        }
+        Ok(self)
+    }
+
     pub(crate) fn session(&self, phase: Phase) -> Result<Session<'a>, Error> {
         let machine = Machine::measure(self.stacks.len(), self.jobs);
         let session = Session::new(self.consumer, self.host, self.progress, phase, machine);
@@ -63,6 +84,7 @@ impl<'a> Request<'a> {
             .map(|&at| Target {
                 mode,
                 refresh: self.refresh.map_or(Scope::AsSet, Scope::Chosen),
+                focus: self.focus.get(&at).cloned().unwrap_or_default(),
                 previous_location: previous_location(at),
                 ..Target::new(self.consumer, at)
             })

@@ -29,6 +29,7 @@ pub use entry::moves::Move;
 pub use graph::imports::{DeclaredImport, Unimported};
 pub use graph::location::Location;
 pub use graph::order::waves;
+pub use graph::written::{Wiring, WrittenEntry, entry_address};
 pub use graph::{Breach, Difference, Parity, Stack, StackGraph, StackSource, shortfalls};
 pub use provider::lock::Locked;
 pub use provider::schema::{Schema, Schemas};

@@ -149,6 +149,7 @@ impl App {
             stacks,
             jobs: None,
             refresh: None,
+            focus: Default::default(),
             policy_dirs: &[],
             break_glass: None,
         }

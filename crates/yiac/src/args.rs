@@ -78,6 +78,25 @@ pub struct Planning {
     pub refresh: Option<Refresh>,
 }
 
+#[derive(Args)]
+pub struct Focusing {
+    /// Replace [STACK:]ENTRY, though its code has not changed; may be repeated
+    #[arg(long, value_name = "ENTRY")]
+    replace: Vec<String>,
+    /// Plan only [STACK:]ENTRY and what it depends on; may be repeated
+    #[arg(long, value_name = "ENTRY")]
+    entry: Vec<String>,
+}
+
+impl Focusing {
+    pub fn asked(&self) -> yiac_plan::Focus {
+        yiac_plan::Focus {
+            replace: self.replace.iter().cloned().collect(),
+            only: self.entry.iter().cloned().collect(),
+        }
+    }
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Refresh {
     All,

@@ -24,6 +24,7 @@ APPS: dict[str, Json] = {
     "4242": {"id": 4242, "slug": "iac-app", "permissions": COMMENTER},
     "5001": {"id": 5001, "slug": "iac-plan", "permissions": {"actions_variables": "read"}},
     "5002": {"id": 5002, "slug": "iac-apply", "permissions": {"actions_variables": "write"}},
+    "5003": {"id": 5003, "slug": "iac-accept", "permissions": COMMENTER | {"contents": "write"}},
 }
 
 

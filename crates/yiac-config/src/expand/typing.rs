@@ -83,7 +83,7 @@ fn convert(value: &mut Node, shape: &Shape) {
         (Kind::Map(pairs), Shape::Object(fields)) => {
             for (name, field) in fields {
                 let default =
-                    || node_of(field.default.as_ref().unwrap_or(&Value::Null), &value.span);
+                    || Node::from_json(field.default.as_ref().unwrap_or(&Value::Null), &value.span);
                 let at = pairs
                     .iter()
                     .position(|(key, _)| key.key() == name)
@@ -102,22 +102,28 @@ fn convert(value: &mut Node, shape: &Shape) {
     }
 }
 
-fn node_of(value: &Value, span: &Span) -> Node {
-    let kind = match value {
-        Value::Null => Kind::Null,
-        Value::String(text) => return Node::quoted(text, span),
-        Value::Bool(_) | Value::Number(_) => Kind::Scalar {
-            text: value.to_string(),
-            plain: true,
-        },
-        Value::Array(items) => Kind::List(items.iter().map(|it| node_of(it, span)).collect()),
-        Value::Object(pairs) => {
-            let pairs = pairs
-                .iter()
-                .map(|(key, it)| (Node::quoted(key, span), node_of(it, span)));
-            Kind::Map(pairs.collect())
-        }
-    };
-    let span = span.clone();
-    Node { kind, span }
+impl Node {
+    /// A value as YAML, all of it at `span`.
+    pub fn from_json(value: &Value, span: &Span) -> Self {
+        let inner = |it| Self::from_json(it, span);
+        let kind = match value {
+            Value::Null => Kind::Null,
+            Value::String(text) => return Self::quoted(text, span),
+            Value::Bool(_) | Value::Number(_) => Kind::Scalar {
+                text: value.to_string(),
+                plain: true,
+            },
+            Value::Array(items) => Kind::List(items.iter().map(inner).collect()),
+            Value::Object(pairs) => {
+                let pairs = pairs.iter();
+                Kind::Map(
+                    pairs
+                        .map(|(key, it)| (Self::quoted(key, span), inner(it)))
+                        .collect(),
+                )
+            }
+        };
+        let span = span.clone();
+        Self { kind, span }
+    }
 }

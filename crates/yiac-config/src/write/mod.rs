@@ -1,9 +1,11 @@
 //! Writes nodes as YAML that reads back as the same nodes.
 
 mod comments;
+mod patch;
 mod scalar;
 
 pub use comments::{Comments, Origins, Remarks};
+pub use patch::Slot;
 
 use crate::{Kind, Node};
 

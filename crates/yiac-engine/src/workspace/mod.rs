@@ -29,7 +29,7 @@ use crate::{
 use front::{Fronted, Needs};
 pub use hook::FailedHook;
 pub use load::ModuleFile;
-pub use plan::{FailedApply, PlanMode, SavedPlan, StateLocking};
+pub use plan::{Addresses, FailedApply, PlanMode, SavedPlan, StateLocking};
 pub use trial::TrialKind;
 
 const LOCK_TIMEOUT: &str = "-lock-timeout=60s";

@@ -25,6 +25,15 @@ pub enum StateLocking {
     Unlocked,
 }
 
+/// What a plan is told to do beyond its code.
+#[derive(Default)]
+pub struct Addresses {
+    /// The instances to replace.
+    pub replaced: BTreeSet<String>,
+    /// If there are any, the plan covers only these and what they depend on.
+    pub targeted: BTreeSet<String>,
+}
+
 /// What is known of a saved plan before it is read.
 pub struct SavedPlan {
     /// Whether it may change or warn of anything.
@@ -47,6 +56,18 @@ impl Workspace {
         locking: StateLocking,
         unrefreshed: &HashSet<ObjectKey>,
     ) -> Result<SavedPlan, Error> {
+        self.plan_with(mode, locking, unrefreshed, &Addresses::default())
+            .await
+    }
+
+    /// Like `plan`, for `--replace` and `--entry`.
+    pub async fn plan_with(
+        &self,
+        mode: PlanMode,
+        locking: StateLocking,
+        unrefreshed: &HashSet<ObjectKey>,
+        addresses: &Addresses,
+    ) -> Result<SavedPlan, Error> {
         let out = format!("-out={}", self.plan_file());
         let mut args = vec!["plan", "-json", "-input=false", &out];
         // Terragrunt ends with a failed hook's exit code, so its 2 need not mean "changes".
@@ -57,6 +78,10 @@ impl Workspace {
             StateLocking::Unlocked => "-lock=false",
         });
         args.extend((mode == PlanMode::Destroy).then_some("-destroy"));
+        let replaced = addresses.replaced.iter().map(|it| format!("-replace={it}"));
+        let targeted = addresses.targeted.iter().map(|it| format!("-target={it}"));
+        let named = Vec::from_iter(replaced.chain(targeted));
+        args.extend(named.iter().map(String::as_str));
         let needs = Needs {
             purpose: match locking {
                 StateLocking::Locked => Purpose::PlanToApply,

@@ -87,6 +87,17 @@ fn sift(report: &mut StackReport, last_applied: LastApplied, ignored: &[Ignore])
             && names(&rule.resource, &report.id, &change.names())
             && (rule.attributes.is_empty() || is_confined)
     };
+    for mismatch in &mut report.mismatches {
+        let change = changes.iter().find(|it| it.address == mismatch.address);
+        let covers_value = |rule: &&Ignore| {
+            let mut attributes = rule.attributes.iter();
+            change.is_some_and(|it| names(&rule.resource, &report.id, &it.names()))
+                && (rule.attributes.is_empty()
+                    || attributes.any(|it| is_within(&mismatch.path, it)))
+        };
+        let ruling = ruling(ignored.iter().filter(covers_value), &mismatch.path);
+        mismatch.is_outside &= !ruling.is_some_and(|(is_ignored, _)| is_ignored);
+    }
     let mut notes = Vec::new();
     changes.retain(|change| {
         let (is_ignored, note) = ruling(

@@ -13,8 +13,8 @@ use yiac_stack::Code;
 use crate::Failure;
 use source::Source;
 
-pub use labels::annotate;
-pub(crate) use labels::{enclosing_entry, entry_label, label, rename_hints};
+pub use labels::{annotate, entry_label};
+pub(crate) use labels::{enclosing_entry, label, rename_hints};
 
 /// Knows the failures of `config/errors.yaml`.
 pub struct Explainer(Vec<KnownError>);

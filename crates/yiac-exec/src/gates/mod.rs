@@ -204,7 +204,7 @@ impl<'a> Gates<'a> {
         findings.extend(results.findings);
         (report.idle_waivers, report.cost) = (results.idle_waivers, results.cost);
         report.notes.extend(
-            plan.is_partial.then(|| {
+            (plan.is_partial && !report.focus.is_partial()).then(|| {
                 Safe::literal("The engine marked this plan incomplete, so more may change.")
             }),
         );

@@ -1,5 +1,6 @@
 //! The one plan function, which every command and every job calls.
 
+mod focus;
 mod refresh;
 mod state_only;
 
@@ -16,6 +17,7 @@ use crate::{
     hooks, ownership, quota,
 };
 
+pub use focus::share_out;
 pub(crate) use refresh::Unrefreshed;
 pub(crate) use state_only::StateOnly;
 
@@ -57,6 +59,7 @@ async fn plan_patiently<'t>(
         blank.freeze = Some(Safe::from_input(freeze.sentence()));
     }
     blank.hooks = hooks::of(target);
+    blank.focus = target.focus.clone();
     let attempt = || async {
         let mut report = blank.clone();
         match try_plan(session, target, &mut report).await {
@@ -103,6 +106,7 @@ async fn try_plan<'t>(
         tenants.that_remain(session, target).await.refuse(target)?;
     }
     let mut stack = opened.prepare(session).await?;
+    *stack.addresses_mut() = focus::addresses(&stack)?;
     stack
         .stand_in_for_state()
         .await
@@ -151,6 +155,7 @@ async fn try_plan<'t>(
             return Ok(None);
         }
     };
+    focus::check(&stack, &plan)?;
     let plan = ownership::import_the_rest(session, &mut stack, plan).await?;
     refuse_destroying_forgotten(&stack, &plan)?;
     review(session, &stack, plan, report).await;
@@ -172,6 +177,7 @@ async fn review(session: &Session<'_>, stack: &Prepared<'_>, plan: Plan, report:
         report.notes = explain::rename_hints(&plan.changes);
     }
     report.notes.extend_from_slice(stack.notes());
+    report.cautions.extend(target.focus.caution());
     if stack.skipped_refreshes() > 0 && !matches!(target.refresh, Scope::Approved(_)) {
         report.notes.push(refresh::note(stack.skipped_refreshes()));
     }
@@ -191,6 +197,7 @@ async fn review(session: &Session<'_>, stack: &Prepared<'_>, plan: Plan, report:
         }
         Goal::DriftScan => {
             report.attachments = Some(drift::attachments(stack, &plan));
+            report.mismatches = plan.mismatches();
             report.planned(plan.changes, Vec::new());
         }
     }

@@ -21,6 +21,7 @@ impl<'t> Applied<'t> {
 
     /// Plans again, and notes in the report if the apply did not hold.
     pub async fn plan_again(&mut self, session: &Session<'_>) {
+        self.stack.addresses_mut().replaced.clear();
         let note = match self.stack.save_plan(session, StateLocking::Unlocked).await {
             Ok(Some(plan)) if plan.changes.is_empty() => return,
             Ok(Some(plan)) => {

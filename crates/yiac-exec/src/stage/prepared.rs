@@ -1,6 +1,8 @@
 //! A stack that has all that a plan needs.
 
-use yiac_engine::{PlanJson, PlanMode, ROOT_FILE, SavedPlan, State, StateLocking, Workspace};
+use yiac_engine::{
+    Addresses, PlanJson, PlanMode, ROOT_FILE, SavedPlan, State, StateLocking, Workspace,
+};
 use yiac_error::Error;
 use yiac_plan::{Plan, Redactor, Safe, Secrets, Warning};
 use yiac_stack::Code;
@@ -19,6 +21,7 @@ pub struct Prepared<'t> {
     /// What its plans have had to say beyond their changes.
     notes: Vec<Safe>,
     unrefreshed: Unrefreshed,
+    addresses: Addresses,
 }
 
 impl<'t> Prepared<'t> {
@@ -29,6 +32,7 @@ impl<'t> Prepared<'t> {
             code: loaded.code,
             inputs: loaded.inputs,
             notes: Vec::new(),
+            addresses: Addresses::default(),
         }
     }
 
@@ -121,7 +125,11 @@ impl<'t> Prepared<'t> {
     ) -> Result<(SavedPlan, Option<PlanJson>), Failure> {
         loop {
             let (mode, unrefreshed) = (self.target().mode, self.unrefreshed.keys());
-            let saved = match self.workspace().plan(mode, locking, unrefreshed).await {
+            let saved = match self
+                .workspace()
+                .plan_with(mode, locking, unrefreshed, &self.addresses)
+                .await
+            {
                 Ok(saved) => saved,
                 Err(error) => {
                     // A condition may have failed on a value that is out of date.
@@ -164,7 +172,9 @@ impl<'t> Prepared<'t> {
 
     /// The warnings of the last plan or apply. Its secrets must have been learned by now.
     pub(crate) fn warnings(&self) -> Vec<Warning> {
-        let messages = self.workspace().warnings();
+        let mut messages = self.workspace().warnings();
+        // The report says in its own words that a plan is partial.
+        messages.retain(|it| self.addresses.targeted.is_empty() || !it.is_about_targeting());
         if messages.is_empty() {
             return Vec::new();
         }
@@ -195,6 +205,15 @@ impl<'t> Prepared<'t> {
 
     pub(crate) fn code(&self) -> &Code<'t> {
         &self.code
+    }
+
+    /// What its plans replace, and what they are confined to.
+    pub(crate) fn addresses(&self) -> &Addresses {
+        &self.addresses
+    }
+
+    pub(crate) fn addresses_mut(&mut self) -> &mut Addresses {
+        &mut self.addresses
     }
 
     pub(crate) fn inputs(&self) -> &Inputs {

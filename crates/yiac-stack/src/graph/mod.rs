@@ -15,6 +15,7 @@ mod rules;
 mod schemas;
 mod stack;
 mod stack_text;
+pub(crate) mod written;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Mutex, PoisonError};

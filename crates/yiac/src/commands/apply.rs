@@ -1,20 +1,28 @@
-//! `yiac apply` and `yiac destroy`, which take the same arguments.
+//! `yiac apply` and `yiac destroy`, which share most of their arguments.
 
 use std::io::Write;
 
 use clap::Args;
 use yiac_error::Error;
-use yiac_plan::{Report, Status, plural};
+use yiac_plan::{Focus, Report, Status, plural};
 use yiac_run::{PlanMode, Request};
 
 use crate::app::App;
-use crate::args::{Emergency, Planning};
+use crate::args::{Emergency, Focusing, Planning};
 use crate::exit;
 use crate::view::output::say;
 use crate::view::report::{self, Detail};
 
 #[derive(Args)]
 pub struct Apply {
+    #[command(flatten)]
+    rollout: Rollout,
+    #[command(flatten)]
+    focusing: Focusing,
+}
+
+#[derive(Args)]
+pub struct Rollout {
     #[command(flatten)]
     planning: Planning,
     /// Do not ask
@@ -25,10 +33,21 @@ pub struct Apply {
 }
 
 impl Apply {
-    pub async fn run(&self, app: &App, mode: PlanMode) -> Result<u8, Error> {
+    pub async fn run(&self, app: &App) -> Result<u8, Error> {
+        let focus = self.focusing.asked();
+        self.rollout.run(app, PlanMode::Normal, &focus).await
+    }
+}
+
+impl Rollout {
+    pub async fn destroy(&self, app: &App) -> Result<u8, Error> {
+        self.run(app, PlanMode::Destroy, &Focus::default()).await
+    }
+
+    async fn run(&self, app: &App, mode: PlanMode, focus: &Focus) -> Result<u8, Error> {
         let request = Request {
             break_glass: self.emergency.break_glass.as_deref(),
-            ..app.plan_request(&self.planning)?
+            ..app.plan_request(&self.planning)?.focused(focus)?
         };
         let is_confirmed = async |plan: &Report| self.yes || confirm(plan).await;
         let report = request.apply(mode, is_confirmed).await?;

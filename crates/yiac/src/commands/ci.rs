@@ -25,19 +25,24 @@ enum Step {
     Report,
     Record,
     Notify,
+    Accept,
+    Propose,
     Check,
 }
 
 impl Ci {
     pub async fn run(&self, app: &App) -> Result<u8, Error> {
         let job = yiac_ci::Job::new(&app.host)?;
-        if matches!(self.step, Step::Plan | Step::Apply) {
+        if matches!(self.step, Step::Plan | Step::Apply | Step::Accept) {
             app.point_to_engine_log();
             catch_interrupts()?;
         }
         // A blocked stack fails the run's last job. Failing earlier would stop the stacks that may go on.
         let mut goes_on = self.step == Step::Review;
-        if matches!(self.step, Step::Discover | Step::Plan | Step::Apply) {
+        if matches!(
+            self.step,
+            Step::Discover | Step::Plan | Step::Apply | Step::Accept
+        ) {
             app.host.check_module_tokens()?;
             for error in yiac_repo::submodules::check_out(&app.cwd, &app.host) {
                 say(&printable(&format!("warning: {error}")));
@@ -64,6 +69,19 @@ impl Ci {
             Step::Report => yiac_ci::report(&job).await?,
             Step::Record => yiac_ci::record(&job).await?,
             Step::Notify => yiac_ci::notify(&job).await?,
+            Step::Accept => {
+                let outcome = yiac_ci::accept(&job, app.consumer()?, &app.progress).await?;
+                view::accepted::show(&outcome, app.format(), false);
+                // The drift that is left is in the summary, and is the weekly scan's to report.
+                return Ok(match exit::of_report(&outcome.report) {
+                    exit::DRIFT => exit::DONE,
+                    code => code,
+                });
+            }
+            Step::Propose => {
+                say(&printable(&yiac_ci::propose(&job, &app.cwd).await?));
+                return Ok(exit::DONE);
+            }
             Step::Check => {
                 let inputs = yiac_ci::CheckInputs::read(&app.host, &app.cwd)?;
                 let checked = judge(

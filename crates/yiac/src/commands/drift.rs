@@ -19,7 +19,10 @@ pub struct Drift {
     selection: Selection,
     #[command(flatten)]
     jobs: Jobs,
-    /// Print what would be sent, and send nothing
+    /// Write the cloud's values into the YAML, and tell no channel
+    #[arg(long)]
+    accept: bool,
+    /// Print what would be sent or edited, and do neither
     #[arg(long)]
     dry_run: bool,
 }
@@ -30,6 +33,15 @@ impl Drift {
             jobs: self.jobs.count,
             ..app.engine_request(&self.selection.selectors)?
         };
+        if self.accept {
+            let outcome = request.accept_drift(self.dry_run).await?;
+            crate::view::accepted::show(&outcome, app.format(), self.dry_run);
+            let is_unwritten = self.dry_run && !outcome.files.is_empty();
+            return Ok(match exit::of_report(&outcome.report) {
+                exit::DONE if is_unwritten => exit::DRIFT,
+                code => code,
+            });
+        }
         let (scan, messages) = request.drift(self.dry_run).await?;
         if self.dry_run {
             show_dry_run(&scan, &messages, app.format());

@@ -33,7 +33,6 @@ mod validate;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use yiac_error::Error;
-use yiac_run::PlanMode;
 
 use crate::app::App;
 use crate::args::{Format, GlobalOptions};
@@ -91,7 +90,7 @@ pub enum Command {
     /// Plan, run the gates, ask, and apply, in dependency order
     Apply(apply::Apply),
     /// Destroy the stacks' resources, in reverse dependency order
-    Destroy(apply::Apply),
+    Destroy(apply::Rollout),
     /// Plan every stack to find drift, and tell the channels that are configured
     Drift(drift::Drift),
     /// Print the stacks' outputs, with sensitive ones hidden
@@ -163,8 +162,8 @@ impl Command {
             Self::Render(command) => command.run(app).await,
             Self::Graph(command) => command.run(app),
             Self::Plan(command) => command.run(app).await,
-            Self::Apply(command) => command.run(app, PlanMode::Normal).await,
-            Self::Destroy(command) => command.run(app, PlanMode::Destroy).await,
+            Self::Apply(command) => command.run(app).await,
+            Self::Destroy(command) => command.destroy(app).await,
             Self::Drift(command) => command.run(app).await,
             Self::Output(command) => command.run(app).await,
             Self::Check(command) => command.run(app).await,

@@ -5,7 +5,7 @@ use yiac_error::Error;
 use yiac_run::{Base, PlanMode};
 
 use crate::app::App;
-use crate::args::Planning;
+use crate::args::{Focusing, Planning};
 use crate::exit;
 use crate::view::report::{self, Detail};
 
@@ -13,8 +13,10 @@ use crate::view::report::{self, Detail};
 pub struct Plan {
     #[command(flatten)]
     planning: Planning,
+    #[command(flatten)]
+    focusing: Focusing,
     /// Plan to destroy everything instead
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["replace", "entry"])]
     destroy: bool,
     /// Plan as a pull request into REF would: by its gates too, and with the destroy of each deleted stack
     #[arg(long, value_name = "REF")]
@@ -32,6 +34,8 @@ impl Plan {
             None => consumer.select(selectors, &app.cwd, host)?,
         };
         let request = app.plan_request_for(app.request_for(consumer, stacks), &self.planning)?;
+        let focus = self.focusing.asked();
+        let request = request.focused(&focus)?;
         let mode = if self.destroy {
             PlanMode::Destroy
         } else {

@@ -1,5 +1,6 @@
 //! The printing that several commands share. A view that one command uses is in that command's file.
 
+pub mod accepted;
 mod brief;
 pub mod evidence;
 pub mod manual;

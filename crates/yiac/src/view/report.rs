@@ -56,9 +56,8 @@ pub fn text(report: &Report, detail: Detail) -> String {
     sections.join("\n")
 }
 
-fn at(place: &Option<Place>) -> String {
+pub fn at(place: Option<&Place>) -> String {
     place
-        .as_ref()
         .map(|place| paint(DIM, &format!("  {place}")))
         .unwrap_or_default()
 }
@@ -85,7 +84,7 @@ pub fn stack(stack: &StackReport, stage: Stage, detail: Detail) -> String {
         text += &format!(
             "  {}{}\n",
             paint(style.bold(), &change.heading()),
-            at(&change.place)
+            at(change.place.as_ref())
         );
         for line in change.lines() {
             let style = [('+', GREEN), ('-', RED)]
@@ -107,7 +106,11 @@ pub fn stack(stack: &StackReport, stage: Stage, detail: Detail) -> String {
     }));
     for it in &stack.additions {
         let heading = printable(&format!("added to {}: {}", it.label, it.what).replace('\n', " "));
-        text += &format!("  {}{}\n", paint(YELLOW.bold(), &heading), at(&it.place));
+        text += &format!(
+            "  {}{}\n",
+            paint(YELLOW.bold(), &heading),
+            at(it.place.as_ref())
+        );
         text += &indented(yiac_plan::Addition::REMEDY, "    ");
     }
     for finding in &stack.findings {
@@ -124,7 +127,7 @@ pub fn stack(stack: &StackReport, stage: Stage, detail: Detail) -> String {
         text += &format!(
             "  {}{subject}{}\n",
             paint(style.bold(), &format!("{verdict} {}", finding.policy)),
-            at(&finding.place)
+            at(finding.place.as_ref())
         );
         text += &indented(&finding.message, "    ");
         text.extend(
@@ -139,7 +142,7 @@ pub fn stack(stack: &StackReport, stage: Stage, detail: Detail) -> String {
         text += &format!(
             "  {}: {heading}{}\n",
             paint(YELLOW.bold(), "warning"),
-            at(&warning.place)
+            at(warning.place.as_ref())
         );
         text += &indented(&warning.detail, "    ");
     }

@@ -9,6 +9,7 @@ on:
     inputs:
       select: {description: "Stacks to run, such as gcp/dev", type: string}
       mode: {description: What to do, type: choice, options: [plan, apply]}
+      replace: {description: "Entries to replace, as STACK:ENTRY", type: string}
 
 permissions: {}
 
@@ -24,3 +25,4 @@ jobs:
     with:
       select: ${{ inputs.select }}
       mode: ${{ inputs.mode }}
+      replace: ${{ inputs.replace }}

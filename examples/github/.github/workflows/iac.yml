@@ -10,6 +10,7 @@ on:
       select: {description: "Stacks to run, such as github/prod", type: string}
       mode: {description: What to do, type: choice, options: [plan, apply]}
       break-glass: {description: "During a freeze, why this must apply", type: string}
+      replace: {description: "Entries to replace, as STACK:ENTRY", type: string}
 
 permissions: {}
 
@@ -26,6 +27,7 @@ jobs:
       select: ${{ inputs.select }}
       mode: ${{ inputs.mode }}
       break-glass: ${{ inputs.break-glass }}
+      replace: ${{ inputs.replace }}
     secrets:
       # The plan App's key. The GitHub environment holds the apply App's under the same name.
       IAC_GITHUB_APP_KEY: ${{ secrets.IAC_GITHUB_APP_KEY }}
