@@ -12,7 +12,7 @@ pub fn show(outcome: &Outcome, format: Format, dry_run: bool) {
         Format::Json => print_json(&json!(outcome)),
         Format::Markdown => print(&outcome.markdown()),
         Format::Sarif => report::show(&outcome.report, format, Detail::Changes),
-        Format::Text | Format::Mermaid | Format::Dot => print(&text(outcome, dry_run)),
+        _ => print(&text(outcome, dry_run)),
     }
 }
 
