@@ -4,9 +4,9 @@ use std::fs;
 
 use serde_json::json;
 use sha2::{Digest, Sha256};
-use yiac_test::{Sandbox, files, tools};
+use yiac_test::{Sandbox, tools};
 
-use crate::engines::zipped;
+use crate::engines::{stored, use_packed_mirror};
 use crate::{ENGINES, app, root};
 
 const RANDOM: &str = "resource \"random_id\" \"a\" { byte_length = 1 }\n";
@@ -87,28 +87,7 @@ fn a_hook_that_fails_stops_its_unit_and_is_quoted() {
 #[test]
 fn a_lock_file_from_another_platform_is_verified_by_the_archives_hash() {
     let mut repo = root(ENGINES[0], RANDOM);
-    let is_random = |path: &std::path::PathBuf| {
-        path.to_string_lossy()
-            .contains("opentofu.org/hashicorp/random")
-    };
-    let program = files(&tools().join("plugins"))
-        .into_iter()
-        .find(is_random)
-        .unwrap();
-    let [name, platform] = [0, 1].map(|up| program.iter().rev().nth(up).unwrap().to_str().unwrap());
-    let archive = zipped(name, &program);
-    let packed = format!(
-        "registry.opentofu.org/hashicorp/random/terraform-provider-random_3.9.0_{platform}.zip"
-    );
-    let mirror = format!(
-        "provider_installation {{\n filesystem_mirror {{ path = {} }}\n}}",
-        json!(repo.beside("zips"))
-    );
-    repo.write(&format!("../zips/{packed}"), &archive)
-        .write("../zips.tfrc", mirror);
-    repo.set("TF_CLI_CONFIG_FILE", repo.beside("zips.tfrc"));
-    repo.set("YIAC_CACHE_DIR", repo.beside("store"));
-
+    let archive = use_packed_mirror(&mut repo);
     let of_archive = format!("zh:{}", hex::encode(Sha256::digest(&archive)));
     let committed = lock(
         "registry.opentofu.org",
@@ -119,11 +98,9 @@ fn a_lock_file_from_another_platform_is_verified_by_the_archives_hash() {
         .yiac("apply --yes")
         .exits(0)
         .says("1 created");
-    // The cached copy may be running, and this lock file would make the engine write over it.
+    // The stored copy may be running, and this lock file would make the engine write over it.
     let modified = || {
-        files(&repo.beside("store/plugins"))
-            .pop()
-            .unwrap()
+        stored(&repo, "terraform-provider-random")
             .metadata()
             .unwrap()
             .modified()

@@ -3,7 +3,7 @@
 //! The snapshots pin addresses, which are stored data: one that changes needs a `moved` block in its module.
 
 use serde_json::{Value, json};
-use yiac_test::{Sandbox, Service, files, project};
+use yiac_test::{Sandbox, Service, files, project, tools};
 
 use crate::{APP, client_secret, subscriptions};
 
@@ -111,6 +111,7 @@ trivy_enabled: true";
     repo.set("VCR_MODE", "REPLAY_ONLY");
     repo.set("VCR_PATH", ".");
     repo.wrap("terraform", "export TF_CLI_ARGS_apply=-parallelism=64");
+    std::os::unix::fs::symlink(tools().join("bin/trivy"), repo.beside("bin/trivy")).unwrap();
     let stack = format!("environments/{APP}");
     repo.write(&format!("{stack}/src/worker/main.py"), "handle = print\n");
     let state = || aws.get("/acme-state/lab/lab/dev/app/terraform.tfstate");

@@ -21,6 +21,24 @@ pub fn zipped(name: &str, program: &Path) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
+/// Gives the repository a store of its own, and a mirror that has `random` as an archive, as a registry does. The store
+/// then holds a copy, where it only links to an unpacked mirror's. Returns the archive.
+pub fn use_packed_mirror(repo: &mut Sandbox) -> Vec<u8> {
+    let random = "registry.opentofu.org/hashicorp/random";
+    let program = files(&tools().join("plugins").join(random)).remove(0);
+    let [name, platform] = [0, 1].map(|up| program.iter().rev().nth(up).unwrap().to_str().unwrap());
+    let archive = zipped(name, &program);
+    let packed = format!("../zips/{random}/terraform-provider-random_3.9.0_{platform}.zip");
+    let mirror = format!(
+        "provider_installation {{\n filesystem_mirror {{ path = {} }}\n}}",
+        json!(repo.beside("zips"))
+    );
+    repo.write(&packed, &archive).write("../zips.tfrc", mirror);
+    repo.set("TF_CLI_CONFIG_FILE", repo.beside("zips.tfrc"));
+    repo.set("YIAC_CACHE_DIR", repo.beside("store"));
+    archive
+}
+
 #[test]
 fn an_engine_that_is_not_on_path_comes_from_its_release() {
     let github = Service::github();
@@ -78,7 +96,7 @@ fn an_engine_that_is_not_on_path_comes_from_its_release() {
 
 fn with_own_store() -> Sandbox {
     let mut repo = Sandbox::local();
-    repo.set("YIAC_CACHE_DIR", repo.beside("store"));
+    use_packed_mirror(&mut repo);
     for n in 0..3 {
         repo.stack(
             &format!("lab/dev/s{n}"),
@@ -88,7 +106,7 @@ fn with_own_store() -> Sandbox {
     repo
 }
 
-fn stored(repo: &Sandbox, name: &str) -> PathBuf {
+pub fn stored(repo: &Sandbox, name: &str) -> PathBuf {
     files(&repo.beside("store"))
         .into_iter()
         .find(|path| {

@@ -73,7 +73,7 @@ fn the_aws_examples_network_applies_and_its_database_plans_on_that() {
     let plan = repo.yiac("plan aws/dev/database --format json").exits(0);
     let database = plan.stack("aws/dev/database");
     assert_eq!(database["status"], "changes");
-    assert!(labels(&database).contains(&"resource.aws_db_instance.main"));
+    assert!(labels(&database).contains(&"aws_db_instance.main"));
     plan.says("subnet-");
 }
 

@@ -167,7 +167,7 @@ fn a_killed_engine_fails_its_stack_and_never_reads_as_applied() {
 #[test]
 fn a_disk_that_fills_leaves_nothing_half_written_for_the_next_run() {
     let mut repo = app("resource.random_id: {a: {byte_length: 1}}");
-    repo.set("YIAC_CACHE_DIR", repo.beside("store"));
+    crate::engines::use_packed_mirror(&mut repo);
     // The first limit stops the smallest file, and the second cuts the provider short.
     for blocks in [0, 2000] {
         let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" plan");
