@@ -2,7 +2,7 @@ description: A VPC with a public, an app and a data subnet in each zone. Only ap
 inputs:
   cidr:
     type: string
-    description: The VPC's range, from /16 to /24. Each subnet takes a sixteenth of it.
+    description: The VPC's range, from /16 to /24. Each subnet takes a sixteenth, so a load balancer needs /23 or wider.
   zones:
     type: map(number)
     description: Each zone's letter, with its place in the range, from 0 to 3. A new place replaces that zone's subnets.

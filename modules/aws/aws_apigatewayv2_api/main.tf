@@ -76,6 +76,11 @@ resource "aws_apigatewayv2_authorizer" "jwt" {
     issuer   = var.jwt.issuer
     audience = var.jwt.audiences
   }
+
+  # AWS refuses to delete one that a route uses. This makes the engine update the routes first.
+  lifecycle {
+    create_before_destroy = true
+  }
 }
 
 resource "aws_apigatewayv2_integration" "this" {
@@ -97,6 +102,11 @@ resource "aws_apigatewayv2_route" "this" {
   authorization_type   = local.authorizations[each.key] == "IAM" ? "AWS_IAM" : local.authorizations[each.key]
   authorizer_id        = local.authorizations[each.key] == "JWT" ? aws_apigatewayv2_authorizer.jwt[0].id : null
   authorization_scopes = each.value.scopes
+
+  # A change between a function and a URL replaces the integration, which AWS refuses to delete while a route uses it.
+  lifecycle {
+    replace_triggered_by = [aws_apigatewayv2_integration.this[each.key].id]
+  }
 }
 
 resource "aws_lambda_permission" "this" {

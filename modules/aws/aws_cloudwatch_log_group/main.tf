@@ -7,11 +7,12 @@ resource "aws_cloudwatch_log_group" "this" {
   tags = var.tags
 }
 
+# Filters go with their group. Unlike its name, its ID is unknown while it is replaced, so they are made again.
 resource "aws_cloudwatch_log_metric_filter" "this" {
   for_each = var.metrics
 
   name           = each.key
-  log_group_name = aws_cloudwatch_log_group.this.name
+  log_group_name = aws_cloudwatch_log_group.this.id
   pattern        = each.value.pattern
 
   metric_transformation {

@@ -23,10 +23,11 @@ resource "aws_ecr_repository" "this" {
   tags = var.tags
 }
 
+# Policies go with their repository. Unlike its name, its ID is unknown while it is replaced, so they are made again.
 resource "aws_ecr_lifecycle_policy" "this" {
   count = length(local.expiries) == 0 ? 0 : 1
 
-  repository = aws_ecr_repository.this.name
+  repository = aws_ecr_repository.this.id
   policy = jsonencode({
     rules = [for at, selection in local.expiries : { rulePriority = at + 1, selection = selection, action = { type = "expire" } }]
   })
@@ -35,7 +36,7 @@ resource "aws_ecr_lifecycle_policy" "this" {
 resource "aws_ecr_repository_policy" "this" {
   count = length(var.reader_arns) == 0 ? 0 : 1
 
-  repository = aws_ecr_repository.this.name
+  repository = aws_ecr_repository.this.id
   policy = jsonencode({
     Version = "2012-10-17"
     Statement = [{

@@ -20,6 +20,11 @@ variable "kms_key_arn" {
   description = "ARN of the KMS key that encrypts images. Without one, ECR uses its own keys. Changing it replaces the repository."
   type        = string
   default     = null
+
+  validation {
+    condition     = var.kms_key_arn == null || can(regex("^arn:[^:]+:kms:.+:key/", var.kms_key_arn))
+    error_message = "Write `kms_key_name`, or `kms_key_arn` as a key's full ARN. AWS reports the key in that form, whatever it was given."
+  }
 }
 
 variable "expire_untagged_days" {

@@ -51,6 +51,11 @@ variable "kms_key_arn" {
   EOT
   type        = string
   nullable    = false
+
+  validation {
+    condition     = can(regex("^arn:[^:]+:kms:.+:key/", var.kms_key_arn))
+    error_message = "Write `kms_key_name`, or `kms_key_arn` as a key's full ARN. AWS reports the key in that form, whatever it was given."
+  }
 }
 
 variable "public_access_cidr_blocks" {
@@ -98,6 +103,11 @@ variable "access" {
       it.policy == null ? length(it.kubernetes_groups) > 0 && it.namespaces == null : can(regex("^Amazon[A-Za-z]+$", it.policy))
     ])
     error_message = "Give each of `access` a `policy` by name, such as `AmazonEKSViewPolicy`, or `kubernetes_groups`. `namespaces` needs a `policy`."
+  }
+
+  validation {
+    condition     = length(distinct([for it in var.access : it.principal_arn])) == length(var.access)
+    error_message = "EKS takes one entry for each role: list each role once in `access`."
   }
 }
 

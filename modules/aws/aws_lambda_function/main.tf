@@ -173,11 +173,12 @@ resource "aws_lambda_event_source_mapping" "stream" {
   depends_on = [aws_iam_role_policy.sources]
 }
 
+# Permissions go with their function. Unlike its name, its ID is unknown while it is replaced, so they are made again.
 resource "aws_lambda_permission" "topic" {
   for_each = var.topics
 
   statement_id  = "topic-${each.key}"
-  function_name = aws_lambda_function.this.function_name
+  function_name = aws_lambda_function.this.id
   action        = "lambda:InvokeFunction"
   principal     = "sns.amazonaws.com"
   source_arn    = each.value.topic_arn
@@ -198,7 +199,7 @@ resource "aws_lambda_permission" "invoker" {
   for_each = var.invokers
 
   statement_id   = "invoker-${each.key}"
-  function_name  = aws_lambda_function.this.function_name
+  function_name  = aws_lambda_function.this.id
   action         = "lambda:InvokeFunction"
   principal      = each.value.service
   source_arn     = each.value.source_arn

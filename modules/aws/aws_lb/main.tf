@@ -42,10 +42,11 @@ resource "aws_lb_target_group" "this" {
   target_type          = each.value.target_type
   deregistration_delay = each.value.deregistration_delay
 
+  # A gRPC server answers a method that it lacks with the status 12, which shows that it runs.
   health_check {
     protocol            = each.value.protocol
-    path                = each.value.health_check.path
-    matcher             = coalesce(each.value.health_check.matcher, each.value.protocol_version == "GRPC" ? "0" : "200-399")
+    path                = coalesce(each.value.health_check.path, each.value.protocol_version == "GRPC" ? "/AWS.ALB/healthcheck" : "/")
+    matcher             = coalesce(each.value.health_check.matcher, each.value.protocol_version != "GRPC" ? "200-399" : each.value.health_check.path == null ? "12" : "0")
     interval            = each.value.health_check.interval
     timeout             = each.value.health_check.timeout
     healthy_threshold   = 2

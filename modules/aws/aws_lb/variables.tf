@@ -51,7 +51,7 @@ variable "target_groups" {
   description = <<-EOT
     Groups of targets, keyed by name. `target_type` is `ip` for an ECS service, or `instance` for an autoscaling group.
     `protocol` is `HTTP` or `HTTPS`, and `protocol_version` is `HTTP1`, `HTTP2` or `GRPC`. Times are in seconds. Give
-    `name` only to import a group.
+    `name` only to import a group. A health check asks for `/` by default, or under `GRPC` only whether the server answers.
   EOT
   type = map(object({
     port                 = number
@@ -61,7 +61,7 @@ variable "target_groups" {
     deregistration_delay = optional(number, 60)
     name                 = optional(string)
     health_check = optional(object({
-      path     = optional(string, "/")
+      path     = optional(string)
       matcher  = optional(string)
       interval = optional(number, 15)
       timeout  = optional(number, 5)
@@ -131,6 +131,19 @@ variable "listeners" {
     condition     = length(var.listeners) == length(distinct([for it in var.listeners : coalesce(it.port, it.protocol == "HTTPS" ? 443 : 80)]))
     error_message = "Give each listener a `port` of its own."
   }
+
+  validation {
+    condition     = alltrue([for listener in var.listeners : listener.protocol == "HTTP" || coalesce(listener.port, 443) != 443 if listener.redirect_to_https])
+    error_message = "An HTTPS listener on port 443 would redirect to itself: remove its `redirect_to_https`."
+  }
+
+  validation {
+    condition = alltrue([
+      for listener in var.listeners :
+      try(var.target_groups[listener.target_group].protocol_version, "HTTP1") == "HTTP1" if listener.protocol == "HTTP"
+    ])
+    error_message = "Only an HTTPS listener can send requests to an `HTTP2` or `GRPC` target group."
+  }
 }
 
 variable "rules" {
@@ -167,6 +180,14 @@ variable "rules" {
   validation {
     condition     = length(var.rules) == length(distinct([for rule in var.rules : [rule.listener, rule.priority]]))
     error_message = "Give each of a listener's rules a `priority` of its own."
+  }
+
+  validation {
+    condition = alltrue([
+      for rule in var.rules :
+      try(var.target_groups[rule.target_group].protocol_version == "HTTP1" || var.listeners[rule.listener].protocol == "HTTPS", true)
+    ])
+    error_message = "Only an HTTPS listener's rule can send requests to an `HTTP2` or `GRPC` target group."
   }
 }
 

@@ -17,8 +17,8 @@ variable "description" {
 
 variable "vpc_ids" {
   description = <<-EOT
-    IDs of the VPCs that alone can see the zone. Write `vpc_names` instead for those that the repository manages. Changing
-    between none and some replaces the zone.
+    IDs of the VPCs that alone can see the zone. Write `vpc_names` instead for those that the repository manages. AWS
+    refuses to make a public zone private, or a private one public, so write a new entry for that.
   EOT
   type        = list(string)
   default     = []

@@ -53,7 +53,7 @@ variable "emails" {
 variable "webhooks" {
   description = <<-EOT
     HTTPS endpoints that get each message, keyed by a name of your choice. Each must confirm its subscription by itself,
-    as paging services do. `raw` leaves out SNS's JSON wrapper.
+    as paging services do. `raw` leaves out SNS's JSON wrapper. The state holds each `url`, with any key that is in it.
   EOT
   type = map(object({
     url           = string

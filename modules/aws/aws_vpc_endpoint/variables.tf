@@ -66,12 +66,11 @@ variable "security_group_ids" {
 
 variable "private_dns" {
   description = <<-EOT
-    Whether the service's usual host name leads to the interface. Turn it off for DynamoDB, and for a service that has no
-    such name.
+    Whether the service's usual host name leads to the interface. It does by default, except for DynamoDB. Turn it off
+    for any other service that has no such name.
   EOT
   type        = bool
-  default     = true
-  nullable    = false
+  default     = null
 }
 
 variable "policy" {

@@ -162,6 +162,11 @@ resource "aws_wafv2_web_acl" "this" {
   }
 
   tags = var.tags
+
+  # AWS refuses to delete an ACL that a distribution uses. This makes the engine update the distribution first.
+  lifecycle {
+    create_before_destroy = true
+  }
 }
 
 resource "aws_cloudwatch_log_group" "this" {

@@ -15,6 +15,11 @@ run "expires_and_counts" {
     condition     = aws_cloudwatch_log_group.this.retention_in_days == 90 && one(aws_cloudwatch_log_metric_filter.this["Errors"].metric_transformation).value == "1"
     error_message = "Logs must expire, and each match must count once."
   }
+
+  assert {
+    condition     = aws_cloudwatch_log_metric_filter.this["Errors"].log_group_name == aws_cloudwatch_log_group.this.id
+    error_message = "A filter must be replaced with its group."
+  }
 }
 
 run "rejects_what_cloudwatch_would" {

@@ -47,10 +47,24 @@ run "rejects_bad_values" {
   command = plan
 
   variables {
+    kms_key_arn        = "arn:aws:kms:eu-west-1:123456789012:alias/data"
     kubernetes_version = "1.35.1"
     subnet_ids         = ["subnet-1"]
     access             = { nobody = { principal_arn = "arn:aws:iam::123456789012:role/audit" } }
   }
 
-  expect_failures = [var.kubernetes_version, var.subnet_ids, var.access]
+  expect_failures = [var.kms_key_arn, var.kubernetes_version, var.subnet_ids, var.access]
+}
+
+run "rejects_a_role_that_is_listed_twice" {
+  command = plan
+
+  variables {
+    access = {
+      view = { principal_arn = "arn:aws:iam::123456789012:role/deploy", policy = "AmazonEKSViewPolicy" }
+      edit = { principal_arn = "arn:aws:iam::123456789012:role/deploy", policy = "AmazonEKSEditPolicy", namespaces = ["shop"] }
+    }
+  }
+
+  expect_failures = [var.access]
 }

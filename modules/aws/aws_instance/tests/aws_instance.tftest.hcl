@@ -30,10 +30,11 @@ run "rejects_bad_values" {
   command = plan
 
   variables {
+    kms_key_arn        = "arn:aws:kms:eu-west-1:123456789012:alias/data"
     ami                = "resolve:ssm:/latest"
     security_group_ids = []
     volumes            = { data = { device_name = "/dev/sdf", size = 100, type = "io2" } }
   }
 
-  expect_failures = [var.ami, var.security_group_ids, var.volumes]
+  expect_failures = [var.kms_key_arn, var.ami, var.security_group_ids, var.volumes]
 }

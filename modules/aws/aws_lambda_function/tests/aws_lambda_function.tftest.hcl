@@ -48,6 +48,20 @@ run "a_queue_and_a_network_bring_their_permissions" {
   }
 }
 
+run "permissions_are_replaced_with_the_function" {
+  command = plan
+
+  variables {
+    topics   = { orders = { topic_arn = "arn:aws:sns:eu-west-1:123456789012:orders" } }
+    invokers = { logs = { service = "logs.amazonaws.com", source_arn = "arn:aws:logs:eu-west-1:123456789012:log-group:shop:*" } }
+  }
+
+  assert {
+    condition     = distinct([aws_lambda_permission.topic["orders"].function_name, aws_lambda_permission.invoker["logs"].function_name]) == tolist([aws_lambda_function.this.id])
+    error_message = "A permission must name its function by the ID."
+  }
+}
+
 run "rejects_what_lambda_would" {
   command = plan
 

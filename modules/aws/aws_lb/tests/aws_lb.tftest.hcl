@@ -53,6 +53,24 @@ run "is_internal_and_routes" {
   }
 }
 
+run "checks_health_in_the_groups_protocol" {
+  command = plan
+
+  variables {
+    listeners = {}
+    target_groups = {
+      a = { port = 80 }
+      b = { port = 80, protocol_version = "GRPC" }
+      c = { port = 80, protocol_version = "GRPC", health_check = { path = "/grpc.health.v1.Health/Check" } }
+    }
+  }
+
+  assert {
+    condition     = [for it in aws_lb_target_group.this : "${it.health_check[0].path} ${it.health_check[0].matcher}"] == ["/ 200-399", "/AWS.ALB/healthcheck 12", "/grpc.health.v1.Health/Check 0"]
+    error_message = "A running server must pass the default check."
+  }
+}
+
 run "rejects_bad_values" {
   command = plan
 
@@ -62,4 +80,37 @@ run "rejects_bad_values" {
   }
 
   expect_failures = [var.subnet_ids, var.listeners]
+}
+
+run "rejects_a_redirect_to_itself" {
+  command = plan
+
+  variables {
+    listeners = { https = { certificate_arn = "arn:aws:acm:eu-west-1:123456789012:certificate/1", redirect_to_https = true } }
+  }
+
+  expect_failures = [var.listeners]
+}
+
+run "rejects_grpc_without_tls" {
+  command = plan
+
+  variables {
+    target_groups = { api = { port = 80, protocol_version = "GRPC" } }
+    listeners     = { http = { protocol = "HTTP", target_group = "api" } }
+  }
+
+  expect_failures = [var.listeners]
+}
+
+run "rejects_a_rule_for_http2_without_tls" {
+  command = plan
+
+  variables {
+    target_groups = { api = { port = 80, protocol_version = "HTTP2" } }
+    listeners     = { http = { protocol = "HTTP" } }
+    rules         = { api = { listener = "http", priority = 1, paths = ["/api/*"], target_group = "api" } }
+  }
+
+  expect_failures = [var.rules]
 }

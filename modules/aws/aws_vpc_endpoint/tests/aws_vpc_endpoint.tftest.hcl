@@ -37,6 +37,35 @@ run "an_interface" {
   }
 }
 
+run "an_interface_to_s3_needs_no_gateway" {
+  command = plan
+
+  variables {
+    subnet_ids         = ["subnet-1"]
+    security_group_ids = ["sg-1"]
+  }
+
+  assert {
+    condition     = aws_vpc_endpoint.this.private_dns_enabled && aws_vpc_endpoint.this.dns_options[0].private_dns_only_for_inbound_resolver_endpoint == false
+    error_message = "S3's host name must lead to the interface from inside the VPC."
+  }
+}
+
+run "an_interface_to_dynamodb_has_no_private_name" {
+  command = plan
+
+  variables {
+    service            = "dynamodb"
+    subnet_ids         = ["subnet-1"]
+    security_group_ids = ["sg-1"]
+  }
+
+  assert {
+    condition     = !aws_vpc_endpoint.this.private_dns_enabled
+    error_message = "AWS refuses private DNS for DynamoDB."
+  }
+}
+
 run "rejects_a_gateway_that_does_not_exist" {
   command = plan
 
