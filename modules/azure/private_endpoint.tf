@@ -30,8 +30,8 @@ locals {
   named_zones = flatten(var.private_endpoint[*].private_dns_zones)
   zone_ids    = merge(concat(local.named_zones, [for name, zone in azurerm_private_dns_zone.inline : { (local.own_zones[name]) = zone.id }])...)
 
-  # An endpoint's name has at most 64 characters, and the longest subresource has 19.
-  endpoint_prefix = substr(var.name, 0, 44)
+  # An endpoint's name has at most 64 characters, and the longest subresource has 19. The hash keeps long names apart.
+  endpoint_prefix = length(var.name) <= 44 ? var.name : "${substr(var.name, 0, 35)}-${substr(sha256(var.name), 0, 8)}"
 }
 
 resource "azurerm_private_dns_zone" "inline" {

@@ -13,7 +13,7 @@ resource "azurerm_subnet" "this" {
 resource "azurerm_public_ip" "this" {
   count = var.private_only_enabled ? 0 : 1
 
-  name                = var.name
+  name                = coalesce(var.address_name, var.name)
   resource_group_name = var.resource_group.name
   location            = local.location
   allocation_method   = "Static"

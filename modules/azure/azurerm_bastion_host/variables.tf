@@ -101,6 +101,12 @@ variable "ip_configuration_name" {
   nullable    = false
 }
 
+variable "address_name" {
+  description = "Name of the public address; `name` by default. Set it to import a host, since changing it replaces both."
+  type        = string
+  default     = null
+}
+
 variable "diagnostics" {
   description = "Sends the log of sessions to a workspace, given as `log_analytics_workspace_name` or by ID."
   type        = object({ log_analytics_workspace_id = string })

@@ -22,7 +22,7 @@ variable "endpoint_name" {
 }
 
 variable "sku" {
-  description = "`Standard` or `Premium`. Only `Premium` has Microsoft's firewall rules, and reaches private origins. Changing it replaces the profile."
+  description = "`Standard` or `Premium`. Only `Premium` has Microsoft's firewall rules, and reaches private origins. Raising it replaces the profile, and the provider refuses to lower it."
   type        = string
   default     = "Premium"
   nullable    = false
@@ -38,6 +38,7 @@ variable "origin_groups" {
     Sets of origins that serve the same content, by name. An origin is given as `app_name`, `container_app_name` or
     `host_name`, and a lower `priority` is tried first. `private_link` reaches one that has no public endpoint, once you
     approve the request on its `target_name`. Its `target_type` may also be `blob`, `web` or `managedEnvironments`.
+    Before you remove a group, apply a change that moves its routes to another.
   EOT
   type = map(object({
     health_probe_path        = optional(string)
@@ -101,7 +102,8 @@ variable "routes" {
 variable "custom_domains" {
   description = <<-EOT
     Your own host names, keyed by a label. Each gets a certificate once the TXT record `_dnsauth.HOST` holds its value
-    from the output `validation_tokens`.
+    from the output `validation_tokens`. Azure deletes no domain that a route serves, so before you remove or change one,
+    apply a change that leaves it out of each route's `custom_domains`.
   EOT
   type        = map(string)
   default     = {}

@@ -76,6 +76,9 @@ resource "azurerm_cosmosdb_sql_database" "this" {
       max_throughput = autoscale_settings.value
     }
   }
+
+  # An account is locked while an endpoint joins it. The containers and roles wait too, through the databases.
+  depends_on = [azurerm_private_endpoint.inline]
 }
 
 resource "azurerm_cosmosdb_sql_container" "this" {

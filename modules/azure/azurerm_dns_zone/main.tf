@@ -1,8 +1,13 @@
+locals {
+  # Azure drops these without a word, and every plan would add them again.
+  tags = { for name, value in var.tags : name => value if !strcontains(name, " ") }
+}
+
 resource "azurerm_dns_zone" "this" {
   name                = var.name
   resource_group_name = var.resource_group.name
 
-  tags = var.tags
+  tags = local.tags
 }
 
 resource "azurerm_dns_a_record" "this" {
@@ -16,7 +21,7 @@ resource "azurerm_dns_a_record" "this" {
   records            = each.value.records
   target_resource_id = each.value.target_resource_id
 
-  tags = var.tags
+  tags = local.tags
 }
 
 resource "azurerm_dns_aaaa_record" "this" {
@@ -30,7 +35,7 @@ resource "azurerm_dns_aaaa_record" "this" {
   records            = each.value.records
   target_resource_id = each.value.target_resource_id
 
-  tags = var.tags
+  tags = local.tags
 }
 
 resource "azurerm_dns_cname_record" "this" {
@@ -42,7 +47,7 @@ resource "azurerm_dns_cname_record" "this" {
   ttl                 = each.value.ttl
   record              = each.value.record
 
-  tags = var.tags
+  tags = local.tags
 }
 
 resource "azurerm_dns_txt_record" "this" {
@@ -61,7 +66,7 @@ resource "azurerm_dns_txt_record" "this" {
     }
   }
 
-  tags = var.tags
+  tags = local.tags
 }
 
 resource "azurerm_dns_mx_record" "this" {
@@ -81,7 +86,7 @@ resource "azurerm_dns_mx_record" "this" {
     }
   }
 
-  tags = var.tags
+  tags = local.tags
 }
 
 resource "azurerm_dns_caa_record" "this" {
@@ -102,7 +107,7 @@ resource "azurerm_dns_caa_record" "this" {
     }
   }
 
-  tags = var.tags
+  tags = local.tags
 }
 
 resource "azurerm_dns_ns_record" "this" {
@@ -114,5 +119,5 @@ resource "azurerm_dns_ns_record" "this" {
   ttl                 = each.value.ttl
   records             = each.value.records
 
-  tags = var.tags
+  tags = local.tags
 }

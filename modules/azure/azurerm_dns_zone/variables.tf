@@ -117,7 +117,7 @@ variable "ns_records" {
 }
 
 variable "tags" {
-  description = "Tags for the zone and its records."
+  description = "Tags for the zone and its records. Those with a space in their name are left out, since Azure DNS does not keep them."
   type        = map(string)
   default     = {}
   nullable    = false

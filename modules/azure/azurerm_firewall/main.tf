@@ -11,7 +11,7 @@ resource "azurerm_subnet" "this" {
 }
 
 resource "azurerm_public_ip" "this" {
-  name                = var.name
+  name                = coalesce(var.address_name, var.name)
   resource_group_name = var.resource_group.name
   location            = local.location
   allocation_method   = "Static"
@@ -22,7 +22,7 @@ resource "azurerm_public_ip" "this" {
 }
 
 resource "azurerm_firewall_policy" "this" {
-  name                     = var.name
+  name                     = coalesce(var.policy_name, var.name)
   resource_group_name      = var.resource_group.name
   location                 = local.location
   sku                      = var.sku_tier
@@ -126,6 +126,11 @@ resource "azurerm_firewall" "this" {
 
   # Azure refuses a change to a policy while a firewall is taking it up.
   depends_on = [azurerm_firewall_policy_rule_collection_group.this]
+
+  lifecycle {
+    # Azure does not delete a policy or an address that is in use. The apply would stop there, with the rules gone.
+    replace_triggered_by = [azurerm_firewall_policy.this.id, azurerm_public_ip.this.id]
+  }
 }
 
 resource "azurerm_monitor_diagnostic_setting" "logs" {

@@ -49,7 +49,7 @@ variable "address_prefix" {
 }
 
 variable "sku_tier" {
-  description = "`Standard`, or `Premium`, which adds intrusion detection. Changing it replaces the policy."
+  description = "`Standard`, or `Premium`, which adds intrusion detection. Changing it replaces the firewall and its policy, and keeps the public address."
   type        = string
   default     = "Standard"
   nullable    = false
@@ -129,6 +129,18 @@ variable "application_rules" {
     condition     = alltrue([for rule in var.application_rules : (length(rule.destination_fqdns) > 0) != (length(rule.destination_fqdn_tags) > 0)])
     error_message = "Give each of `application_rules` either `destination_fqdns` or `destination_fqdn_tags`."
   }
+}
+
+variable "policy_name" {
+  description = "Name of the policy; `name` by default. Set it to import a firewall, since changing it replaces the firewall."
+  type        = string
+  default     = null
+}
+
+variable "address_name" {
+  description = "Name of the public address, likewise."
+  type        = string
+  default     = null
 }
 
 variable "diagnostics" {

@@ -19,7 +19,10 @@ variable "key_vault_id" {
 }
 
 variable "value" {
-  description = "The value, as a `!secret` or a `!ref`. No plan notices a new one: raise `value_version` with it."
+  description = <<-EOT
+    The value, as a `!secret` or a `!ref`. No plan notices a new one: raise `value_version` with it. An import reads
+    the old value into its plan, and writes this one as a new version.
+  EOT
   type        = string
   nullable    = false
   sensitive   = true

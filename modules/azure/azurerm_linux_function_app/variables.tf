@@ -53,7 +53,7 @@ variable "functions_extension_version" {
 }
 
 variable "site_config" {
-  description = "Settings of the host. Turn `always_on` off on an elastic or consumption plan. By default all outbound traffic uses the subnet, if there is one, and images from an Azure registry are pulled by identity."
+  description = "Settings of the host. Turn `always_on` off on an elastic or consumption plan. By default all outbound traffic uses the subnet, if there is one, and images from an Azure registry are pulled by identity. The catalog's Application Insights also needs `APPLICATIONINSIGHTS_AUTHENTICATION_STRING` in `app_settings`."
   type = object({
     always_on                                     = optional(bool, true)
     app_scale_limit                               = optional(number)

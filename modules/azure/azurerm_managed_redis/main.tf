@@ -42,6 +42,16 @@ resource "azurerm_managed_redis" "this" {
 
   lifecycle {
     replace_triggered_by = [terraform_data.layout]
+    ignore_changes       = [default_database[0].clustering_policy, default_database[0].module]
+
+    # An import can bring in an instance that differs, with no change of `layout` to replace it.
+    postcondition {
+      condition = alltrue([
+        for database in self.default_database :
+        database.clustering_policy == var.clustering_policy && length(database.module) == length(var.modules) && length(setsubtract(var.modules, database.module[*].name)) == 0
+      ])
+      error_message = "The instance has another `clustering_policy` or other `modules` than the entry. Write those that it has: changing them loses its data."
+    }
   }
 }
 

@@ -73,7 +73,7 @@ variable "persistence" {
 
 variable "modules" {
   description = "Any of `RedisBloom`, `RedisJSON`, `RediSearch` and `RedisTimeSeries`. Changing them replaces the instance."
-  type        = list(string)
+  type        = set(string)
   default     = []
   nullable    = false
 

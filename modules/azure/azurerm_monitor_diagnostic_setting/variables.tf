@@ -34,6 +34,11 @@ variable "log_categories" {
     condition     = var.log_categories == null ? true : length(var.log_categories) + length(var.metric_categories) > 0
     error_message = "The setting would send nothing: add `metric_categories`, or remove `log_categories`."
   }
+
+  validation {
+    condition     = var.log_categories != null || !can(regex("(?i)/providers/Microsoft[.](Storage/storageAccounts|Web/serverFarms|Cache/redisEnterprise)/[^/]+$", var.target_resource_id))
+    error_message = "This resource has only metrics: write `log_categories: []` with `metric_categories`. For the logs of a storage account or of Redis, use its own `diagnostics`."
+  }
 }
 
 variable "metric_categories" {

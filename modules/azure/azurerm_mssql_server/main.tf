@@ -1,4 +1,12 @@
 locals {
+  # The provider sends 0 for a missing minimum, which Azure refuses. The lowest is an eighth of the vCores, or 0.5.
+  serverless = {
+    for name, database in var.databases : name => {
+      min_capacity                = coalesce(database.min_capacity, max(0.5, try(regex("[0-9]+$", database.sku_name) / 8, 0)))
+      auto_pause_delay_in_minutes = coalesce(database.auto_pause_delay_in_minutes, -1)
+    } if strcontains(database.sku_name, "_S_")
+  }
+
   private_link = {
     id    = azurerm_mssql_server.this.id
     zones = { sqlServer = "privatelink.database.windows.net" }
@@ -41,8 +49,8 @@ resource "azurerm_mssql_database" "this" {
   max_size_gb                 = each.value.max_size_gb
   collation                   = each.value.collation
   zone_redundant              = each.value.zone_redundant
-  min_capacity                = each.value.min_capacity
-  auto_pause_delay_in_minutes = each.value.auto_pause_delay_in_minutes
+  min_capacity                = try(local.serverless[each.key].min_capacity, null)
+  auto_pause_delay_in_minutes = try(local.serverless[each.key].auto_pause_delay_in_minutes, null)
   storage_account_type        = each.value.backup_redundancy
 
   transparent_data_encryption_enabled = true

@@ -34,7 +34,8 @@ variable "databases" {
   description = <<-EOT
     Databases, by name. `sku_name` is like `S1`, `GP_Gen5_2` or, for a serverless one, `GP_S_Gen5_2`. Backups are kept
     for 14 days, or 7 on `Basic`, and `backup_redundancy` may also be `GeoZone`, `Zone` or `Local`.
-    `long_term_retention` takes periods such as `P12W`. Changing `collation` replaces the database.
+    `long_term_retention` takes periods such as `P12W`. Changing `collation` replaces the database. A serverless
+    database scales down to the lowest `min_capacity` of its size, and pauses only with `auto_pause_delay_in_minutes`.
   EOT
   type = map(object({
     sku_name                    = string
@@ -57,6 +58,11 @@ variable "databases" {
   validation {
     condition     = alltrue([for database in var.databases : strcontains(database.sku_name, "_S_") || (database.min_capacity == null && database.auto_pause_delay_in_minutes == null)])
     error_message = "Only a serverless database, such as `GP_S_Gen5_2`, takes `min_capacity` and `auto_pause_delay_in_minutes`."
+  }
+
+  validation {
+    condition     = alltrue([for database in var.databases : database.long_term_retention == null || coalesce(database.auto_pause_delay_in_minutes, -1) == -1])
+    error_message = "Remove `auto_pause_delay_in_minutes` or `long_term_retention`: Azure keeps no long-term backups of a database that pauses."
   }
 
   validation {

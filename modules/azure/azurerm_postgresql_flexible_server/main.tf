@@ -99,6 +99,9 @@ resource "azurerm_postgresql_flexible_server_active_directory_administrator" "th
   object_id           = each.value.object_id
   principal_type      = each.value.principal_type
   principal_name      = coalesce(each.value.principal_name, each.key)
+
+  # A server takes one change at a time, and the provider does not queue its parts behind an endpoint.
+  depends_on = [azurerm_private_endpoint.inline]
 }
 
 resource "azurerm_postgresql_flexible_server_database" "this" {
@@ -108,6 +111,8 @@ resource "azurerm_postgresql_flexible_server_database" "this" {
   server_id = azurerm_postgresql_flexible_server.this.id
   charset   = each.value.charset
   collation = each.value.collation
+
+  depends_on = [azurerm_private_endpoint.inline]
 }
 
 resource "azurerm_postgresql_flexible_server_configuration" "this" {
@@ -116,6 +121,8 @@ resource "azurerm_postgresql_flexible_server_configuration" "this" {
   name      = each.key
   server_id = azurerm_postgresql_flexible_server.this.id
   value     = each.value
+
+  depends_on = [azurerm_private_endpoint.inline]
 }
 
 resource "azurerm_postgresql_flexible_server_firewall_rule" "this" {
@@ -125,6 +132,8 @@ resource "azurerm_postgresql_flexible_server_firewall_rule" "this" {
   server_id        = azurerm_postgresql_flexible_server.this.id
   start_ip_address = each.value.start_ip_address
   end_ip_address   = coalesce(each.value.end_ip_address, each.value.start_ip_address)
+
+  depends_on = [azurerm_private_endpoint.inline]
 }
 
 resource "azurerm_monitor_diagnostic_setting" "logs" {

@@ -2,6 +2,10 @@ mock_provider "azurerm" {
   mock_resource "azurerm_subnet" {
     defaults = { id = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/main/providers/Microsoft.Network/virtualNetworks/main/subnets/AzureBastionSubnet" }
   }
+
+  mock_resource "azurerm_public_ip" {
+    defaults = { id = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/main/providers/Microsoft.Network/publicIPAddresses/main-ip" }
+  }
 }
 
 variables {
@@ -33,4 +37,18 @@ run "rejects_bad_values" {
   }
 
   expect_failures = [var.address_prefix, var.private_only_enabled]
+}
+
+run "keeps_the_name_of_an_imported_address" {
+  command = plan
+
+  variables {
+    private_only_enabled = false
+    address_name         = "main-ip"
+  }
+
+  assert {
+    condition     = azurerm_public_ip.this[0].name == "main-ip" && azurerm_bastion_host.this.name == "bastion"
+    error_message = "The address must take a name of its own."
+  }
 }

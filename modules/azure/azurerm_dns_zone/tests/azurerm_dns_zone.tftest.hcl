@@ -29,3 +29,17 @@ run "rejects_bad_records" {
 
   expect_failures = [var.cname_records]
 }
+
+run "leaves_out_tags_that_azure_drops" {
+  command = plan
+
+  variables {
+    tags        = { "Cost Center" = "42", Owner = "platform" }
+    txt_records = { "@" = { records = ["v=spf1 -all"] } }
+  }
+
+  assert {
+    condition     = azurerm_dns_txt_record.this["@"].tags == tomap({ Owner = "platform" })
+    error_message = "A record must have only the tags that Azure keeps."
+  }
+}

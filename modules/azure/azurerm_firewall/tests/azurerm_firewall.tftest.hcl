@@ -48,3 +48,17 @@ run "rejects_bad_values" {
 
   expect_failures = [var.virtual_network_id, var.address_prefix, var.network_rules]
 }
+
+run "keeps_the_names_of_imported_parts" {
+  command = plan
+
+  variables {
+    policy_name  = "egress-policy"
+    address_name = "egress-pip"
+  }
+
+  assert {
+    condition     = azurerm_firewall_policy.this.name == "egress-policy" && azurerm_public_ip.this.name == "egress-pip" && azurerm_firewall.this.name == "egress"
+    error_message = "The policy and the address must take names of their own."
+  }
+}

@@ -44,3 +44,13 @@ run "rejects_a_setting_with_no_ends" {
 
   expect_failures = [var.target_resource_id, var.log_analytics_workspace_id]
 }
+
+run "rejects_logs_of_a_resource_that_has_none" {
+  command = plan
+
+  variables {
+    target_resource_id = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/main/providers/Microsoft.Storage/storageAccounts/main"
+  }
+
+  expect_failures = [var.log_categories]
+}

@@ -49,3 +49,44 @@ run "rejects_bad_values" {
 
   expect_failures = [var.databases, var.firewall_rules]
 }
+
+run "a_serverless_database_gets_a_minimum" {
+  command = plan
+
+  variables {
+    databases = {
+      small = { sku_name = "GP_S_Gen5_2" }
+      large = { sku_name = "GP_S_Gen5_16", auto_pause_delay_in_minutes = 60 }
+      warm  = { sku_name = "GP_S_Gen5_4", min_capacity = 2 }
+    }
+  }
+
+  assert {
+    condition     = { for name, database in azurerm_mssql_database.this : name => [database.min_capacity, database.auto_pause_delay_in_minutes] } == { small = [0.5, -1], large = [2, 60], warm = [2, -1] }
+    error_message = "A serverless database must have a minimum that its size allows, and pause only if asked."
+  }
+}
+
+run "rejects_long_term_backups_of_a_database_that_pauses" {
+  command = plan
+
+  variables {
+    databases = { orders = { sku_name = "GP_S_Gen5_2", auto_pause_delay_in_minutes = 60, long_term_retention = { monthly = "P12M" } } }
+  }
+
+  expect_failures = [var.databases]
+}
+
+run "long_names_keep_their_endpoints_apart" {
+  command = plan
+
+  variables {
+    name             = "acme-payments-reconciliation-production-westeurope-01"
+    private_endpoint = { subnet_id = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/main/providers/Microsoft.Network/virtualNetworks/main/subnets/endpoints" }
+  }
+
+  assert {
+    condition     = azurerm_private_endpoint.inline["sqlServer"].name == "acme-payments-reconciliation-produc-e03755b8-sqlServer"
+    error_message = "An endpoint's name must depend on all of the service's, and never change."
+  }
+}
