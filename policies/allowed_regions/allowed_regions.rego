@@ -35,6 +35,7 @@ _elsewhere := {
 	"azurerm_container_registry": "georeplications.location",
 	"azurerm_cosmosdb_account": "geo_location.location",
 	"google_bigtable_instance": "cluster.zone",
+	"google_pubsub_topic": "message_storage_policy.allowed_persistence_regions",
 	"google_secret_manager_secret": "replication.user_managed.replicas.location",
 	"google_spanner_instance": "config",
 	"google_sql_database_instance": "settings.backup_configuration.location",

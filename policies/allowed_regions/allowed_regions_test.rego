@@ -87,3 +87,8 @@ test_silent_without_a_list if {
 }
 
 test_a_setting_of_the_wrong_shape_is_denied if _verdict_under("eu-west-1", {}) == "fires"
+
+test_where_a_topic_stores_messages if {
+	_at("google_pubsub_topic", "message_storage_policy", [{"allowed_persistence_regions": ["europe-west1"]}]) == "quiet"
+	_at("google_pubsub_topic", "message_storage_policy", [{"allowed_persistence_regions": ["us-east1"]}]) == "fires"
+}

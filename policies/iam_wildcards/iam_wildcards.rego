@@ -70,6 +70,25 @@ _findings contains result.finding(resource, [argument], evidence, msg) if {
 	msg := sprintf("`%s` trusts any principal. Name them, or add a condition such as `aws:PrincipalOrgID`.", [argument])
 }
 
+_findings contains result.finding(resource, ["principal"], [principal], msg) if {
+	some resource in plan.writes("aws_lambda_permission")
+	some principal in plan.values(resource, "principal")
+	principal in {"*", "(unknown)"}
+	every limit in ["principal_org_id", "source_account", "source_arn"] {
+		plan.values(resource, limit) == []
+	}
+	msg := "`principal` is `*`, which is everyone. Name the caller, or set `principal_org_id` or `source_arn`."
+}
+
+# On GKE, `system:authenticated` is anyone who has a Google account.
+_findings contains result.finding(resource, ["subject", "name"], [name], msg) if {
+	some type in plan.written_types(`^kubernetes_(cluster_)?role_binding(_v1)?$`)
+	some resource in plan.writes(type)
+	some name in plan.values_at(resource, ["subject", "name"])
+	name in {"system:anonymous", "system:unauthenticated", "system:authenticated", "(unknown)"}
+	msg := sprintf("`subject.name` is `%s`, which is everyone. Name the groups or users instead.", [name])
+}
+
 _findings contains result.finding(resource, ["permissions", name], [action], msg) if {
 	some resource in plan.writes("azurerm_role_definition")
 	some name in ["actions", "data_actions"]

@@ -103,3 +103,20 @@ test_an_update_is_not_judged_by_the_old_state_of_separate_policies if {
 	_verdict(fixture.written_as(role, {"inline_policy": [{}]})) == "fires"
 	_verdict(fixture.echoing("aws_sqs_queue", {"policy": _document({"Principal": "*"})})) == "quiet"
 }
+
+test_a_function_that_anyone_may_call if {
+	permission := "aws_lambda_permission"
+	_verdict(fixture.known(permission, {"principal": "*", "source_arn": null})) == "fires"
+	_verdict(fixture.known(permission, {"principal": "*", "principal_org_id": "o-a1b2c3d4e5"})) == "quiet"
+	_verdict(fixture.known(permission, {"principal": "sns.amazonaws.com"})) == "quiet"
+	_verdict(fixture.creating(permission, {"principal": "*"}, {"source_arn": true})) == "quiet"
+	_verdict(fixture.creating(permission, {}, {"principal": true})) == "unchecked"
+}
+
+test_kubernetes_roles_for_everyone if {
+	every type in ["kubernetes_role_binding_v1", "kubernetes_cluster_role_binding"] {
+		_verdict(fixture.known(type, {"subject": [{"name": "developers"}, {"name": "system:authenticated"}]})) == "fires"
+		_verdict(fixture.known(type, {"subject": [{"name": "developers"}]})) == "quiet"
+		_verdict(fixture.creating(type, {"subject": [{}]}, {"subject": [{"name": true}]})) == "unchecked"
+	}
+}

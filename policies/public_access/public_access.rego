@@ -1,6 +1,6 @@
 # METADATA
 # title: Public access
-# description: Buckets, storage accounts, containers and databases are not open to the public.
+# description: Buckets, storage accounts, containers, databases and serverless code are not open to the public.
 package public_access
 
 import data.lib.iam
@@ -24,6 +24,7 @@ _checks := {
 	"aws_db_instance": {"publicly_accessible": "on"},
 	"aws_db_snapshot": {"shared_accounts": "everyone"},
 	"aws_dms_replication_instance": {"publicly_accessible": "on"},
+	"aws_lambda_function_url": {"authorization_type": "anonymous"},
 	"aws_lightsail_database": {"publicly_accessible": "on"},
 	"aws_mq_broker": {"publicly_accessible": "on"},
 	"aws_neptune_cluster_instance": {"publicly_accessible": "on"},
@@ -34,6 +35,8 @@ _checks := {
 	"aws_s3_bucket_acl": {"acl": "acl", "access_control_policy.grant.grantee.uri": "everyone"},
 	"aws_s3_object": {"acl": "acl"},
 	"azurerm_container_registry": {"anonymous_pull_enabled": "on"},
+	"azurerm_cosmosdb_account": {"ip_range_filter": "world"},
+	"azurerm_managed_redis": {"public_network_access": "enabled"},
 	"azurerm_mssql_managed_instance": {"public_data_endpoint_enabled": "on"},
 	"azurerm_storage_account": {"allow_nested_items_to_be_public": "on"},
 	"azurerm_storage_container": {"container_access_type": "acl"},
@@ -51,6 +54,8 @@ _checks := {
 
 _remedies := {
 	"on": "Set it to `false`.",
+	"enabled": "Set it to `Disabled`.",
+	"anonymous": "Set it to `AWS_IAM`.",
 	"acl": "Set it to `private`.",
 	"everyone": "Name who needs access instead.",
 	"world": "Allow only your own address ranges.",
@@ -117,6 +122,38 @@ _findings contains result.finding(resource, [start], [first, last], msg) if {
 	msg := sprintf("The range `%v` to `%v` admits %s. %s", [first, last, _admitted(first, last), _remedies.world])
 }
 
+_findings contains result.finding(resource, ["public_network_access_enabled"], switches, msg) if {
+	some resource in plan.writes("azurerm_cosmosdb_account")
+	plan.values(resource, "ip_range_filter") == []
+	switches := [
+		plan.word(resource, "public_network_access_enabled", "true"),
+		plan.word(resource, "is_virtual_network_filter_enabled", "false"),
+	]
+	switches[0] != "false"
+	switches[1] != "true"
+	msg := "`public_network_access_enabled` is on with no filter, which allows public access. Turn it off, or list ranges."
+}
+
+# Without its IAM check, a Cloud Run service is open to whoever its ingress admits.
+_findings contains result.finding(resource, ["invoker_iam_disabled"], [disabled, ingress], msg) if {
+	some resource in plan.writes("google_cloud_run_v2_service")
+	some disabled in plan.values(resource, "invoker_iam_disabled")
+	disabled != false
+	ingress := array.concat(plan.given(resource, ["ingress"]), ["INGRESS_TRAFFIC_ALL"])[0]
+	not startswith(ingress, "INGRESS_TRAFFIC_INTERNAL")
+	msg := "`invoker_iam_disabled` lets anyone on the internet call the service. Set it to `false`, or narrow `ingress`."
+}
+
+# The older resource has the same two settings as annotations.
+_findings contains result.finding(resource, ["metadata", "annotations"], [], msg) if {
+	some resource in plan.writes("google_cloud_run_service")
+	some metadata in plan.blocks(resource, "metadata")
+	annotations := metadata.known.annotations
+	lower(annotations["run.googleapis.com/invoker-iam-disabled"]) == "true"
+	object.get(annotations, "run.googleapis.com/ingress", "all") == "all"
+	msg := "The annotation `invoker-iam-disabled` lets anyone on the internet call the service. Remove it."
+}
+
 _switched_on(resource) := [name | some name in _block_switches; resource.known[name] != false]
 
 # The buckets that go, and those that have a block afterwards.
@@ -145,6 +182,8 @@ _values(resource, path, kind) := array.concat(plan.given(resource, path), ranges
 _may_be_public(kind, value) if {
 	kind == "on"
 	value == true
+} else if {
+	[kind, value] in {["enabled", "Enabled"], ["anonymous", "NONE"]}
 } else if {
 	kind == "acl"
 	is_string(value)

@@ -65,6 +65,42 @@ test_database_firewalls if {
 	_of("google_sql_database_instance", _networks([{"value": "203.0.113.0/24"}])) == "quiet"
 }
 
+test_azure_databases_that_have_no_firewall_rules if {
+	_of("azurerm_managed_redis", {"public_network_access": "Enabled"}) == "fires"
+	_of("azurerm_managed_redis", {"public_network_access": "Disabled"}) == "quiet"
+	cosmos := "azurerm_cosmosdb_account"
+	_of(cosmos, {"public_network_access_enabled": true}) == "fires"
+	_of(cosmos, {"public_network_access_enabled": false}) == "quiet"
+	_of(cosmos, {"public_network_access_enabled": true, "is_virtual_network_filter_enabled": true}) == "quiet"
+	_of(cosmos, {"public_network_access_enabled": true, "ip_range_filter": ["203.0.113.0/24"]}) == "quiet"
+	_of(cosmos, {"public_network_access_enabled": true, "ip_range_filter": ["0.0.0.0"]}) == "fires"
+	_verdict(fixture.creating(cosmos, {}, {"public_network_access_enabled": true})) == "unchecked"
+}
+
+test_function_urls if {
+	_of("aws_lambda_function_url", {"authorization_type": "NONE"}) == "fires"
+	_of("aws_lambda_function_url", {"authorization_type": "AWS_IAM"}) == "quiet"
+}
+
+test_cloud_run_without_its_iam_check if {
+	service := "google_cloud_run_v2_service"
+	open := {"invoker_iam_disabled": true}
+	_of(service, object.union(open, {"ingress": "INGRESS_TRAFFIC_ALL"})) == "fires"
+	_verdict(fixture.left_out(service, open, {"ingress": true})) == "fires"
+	_of(service, object.union(open, {"ingress": "INGRESS_TRAFFIC_INTERNAL_ONLY"})) == "quiet"
+	_of(service, {"invoker_iam_disabled": false, "ingress": "INGRESS_TRAFFIC_ALL"}) == "quiet"
+	_verdict(fixture.creating(service, open, {"ingress": true})) == "unchecked"
+	_verdict(fixture.creating(service, {"ingress": "INGRESS_TRAFFIC_ALL"}, {"invoker_iam_disabled": true})) == "unchecked"
+}
+
+test_cloud_run_annotations if {
+	open := {"run.googleapis.com/invoker-iam-disabled": "true"}
+	_of("google_cloud_run_service", {"metadata": [{"annotations": open}]}) == "fires"
+	inside := object.union(open, {"run.googleapis.com/ingress": "internal"})
+	_of("google_cloud_run_service", {"metadata": [{"annotations": inside}]}) == "quiet"
+	_of("google_cloud_run_service", {"metadata": [{"annotations": null}]}) == "quiet"
+}
+
 test_absent_is_private if {
 	_of("aws_db_instance", {"publicly_accessible": null}) == "quiet"
 	_verdict(fixture.left_out("aws_s3_bucket", {}, {"acl": true, "grant": true, "policy": true})) == "quiet"

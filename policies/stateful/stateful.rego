@@ -18,16 +18,21 @@ deny contains object.union(_cause(item), {"address": item.address, "msg": msg, "
 	msg := sprintf("%s %s: `%s`", [_loss(item), _advice, waiver])
 }
 
+default _advice := "If the data may go, add to `waivers`"
+
 _advice := "If all of the environment's data may go, add to `waivers` in config.yaml" if {
 	is_string(data.yiac.whole_environment)
-} else := "If the data may go, add to `waivers`"
+}
+
+default _names := {}
+
+_names := data.yiac.waiver_names
 
 # What a waiver calls it. Outside yiac, that is its address.
-_waiver_name(item) := data.yiac.whole_environment if {
-	is_string(data.yiac.whole_environment)
-} else := data.yiac.waiver_names[item.address] if {
-	data.yiac.waiver_names[item.address]
-} else := item.address
+_waiver_name(item) := name if {
+	name := data.yiac.whole_environment
+	is_string(name)
+} else := object.get(_names, item.address, item.address)
 
 _holds_data(item) if {
 	item.type in _types

@@ -62,3 +62,9 @@ test_what_its_module_marks_is_denied if {
 }
 
 test_absent_module_data_is_no_mistake if stateful.deny == set() with input as {}
+
+test_deleting_an_environment_offers_one_waiver if {
+	plan := {"resource_changes": [fixture.deleted("aws_db_instance", {})]}
+	some finding in stateful.deny with input as plan with data.yiac.whole_environment as "aws/dev/*"
+	contains(finding.msg, "in config.yaml: `{policy: stateful, resource: 'aws/dev/*'")
+}

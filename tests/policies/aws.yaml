@@ -194,3 +194,11 @@ resource.aws_iam_role:
 
 resource.aws_kms_key:
   iam_wildcards-quiet-default-policy: {description: plain}
+
+resource.aws_lambda_function_url:
+  public_access-fires-url: {function_name: web, authorization_type: NONE}
+  public_access-quiet-url: {function_name: web, authorization_type: AWS_IAM}
+
+resource.aws_lambda_permission:
+  iam_wildcards-fires-any-caller: &caller {function_name: web, action: "lambda:InvokeFunction", principal: "*"}
+  iam_wildcards-quiet-organisation: {<<: *caller, principal_org_id: o-a1b2c3d4e5}

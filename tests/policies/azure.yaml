@@ -128,3 +128,20 @@ resource.azurerm_role_definition:
   iam_wildcards-quiet-writer: {<<: *role, permissions: [{actions: ["*/write"], not_actions: ["Microsoft.Authorization/*/Write"]}]}
   iam_wildcards-quiet-reader: {<<: *role, permissions: [{actions: ["*/read"]}]}
   iam_wildcards-unchecked-role: {<<: *role, permissions: [{actions: [!ref resource.azurerm_resource_group.naming-quiet-prefix.id]}]}
+
+resource.azurerm_managed_redis:
+  public_access-fires-cache:
+    &cache {name: acme-cache, resource_group_name: rg-shop, location: westeurope, sku_name: Balanced_B1, default_database: {}}
+  public_access-quiet-cache: {<<: *cache, public_network_access: Disabled}
+
+resource.azurerm_cosmosdb_account:
+  public_access-fires-no-filter: &cosmos
+    name: acme-carts
+    resource_group_name: rg-shop
+    location: westeurope
+    offer_type: Standard
+    consistency_policy: {consistency_level: Session}
+    geo_location: [{location: westeurope, failover_priority: 0}]
+  public_access-fires-all-of-azure: {<<: *cosmos, ip_range_filter: [0.0.0.0]}
+  public_access-quiet-filter: {<<: *cosmos, ip_range_filter: [203.0.113.0/24]}
+  public_access-quiet-private: {<<: *cosmos, public_network_access_enabled: false}

@@ -116,3 +116,17 @@ resource.google_pubsub_topic_iam_policy:
 resource.google_project_iam_custom_role:
   iam_wildcards-fires-grants-roles: {role_id: granter, title: a, permissions: [resourcemanager.projects.setIamPolicy]}
   iam_wildcards-quiet-reads-roles: {role_id: reader, title: a, permissions: [resourcemanager.projects.getIamPolicy]}
+
+resource.google_cloud_run_v2_service:
+  public_access-quiet-service: &service {name: web, location: europe-west1, template: {containers: [{image: web}]}}
+  public_access-fires-service: {<<: *service, invoker_iam_disabled: true}
+  public_access-quiet-internal: {<<: *service, invoker_iam_disabled: true, ingress: INGRESS_TRAFFIC_INTERNAL_ONLY}
+
+resource.google_cloud_run_service:
+  public_access-quiet-older: &older {name: web, location: europe-west1}
+  public_access-quiet-labelled: {<<: *older, metadata: {labels: {owner: shop}}}
+  public_access-fires-older: {<<: *older, metadata: {annotations: {run.googleapis.com/invoker-iam-disabled: "true"}}}
+
+resource.google_pubsub_topic:
+  allowed_regions-quiet-topic: {name: events}
+  allowed_regions-fires-topic: {name: events, message_storage_policy: {allowed_persistence_regions: [europe-west1, us-east1]}}
