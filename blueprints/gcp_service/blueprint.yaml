@@ -22,7 +22,14 @@ inputs:
     type: string
     description: Where requests may come from, as `internal`, `load_balancer` or `all`.
     default: internal
-  allow_unauthenticated: {type: bool, description: Whether callers need no Google identity., default: false}
+  invokers:
+    type: map(string)
+    description: Who may call the service, keyed by name, as members such as `group:team@example.com`.
+    default: {}
+  allow_unauthenticated:
+    type: bool
+    description: "Whether callers need no Google identity. With `ingress: all`, `public_access` then needs a waiver."
+    default: false
   database_version: {type: string, description: The version of PostgreSQL., default: POSTGRES_17}
   database_tier: {type: string, description: Size of the database server., default: db-custom-1-3840}
   database_availability:

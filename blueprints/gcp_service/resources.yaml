@@ -28,6 +28,7 @@ google_cloud_run_v2_service:
     min_instances: !var min_instances
     max_instances: !var max_instances
     ingress: !var ingress
+    invokers: !var invokers
     allow_unauthenticated: !var allow_unauthenticated
     vpc_access: {subnetwork_name: app}
     secrets: !var secrets

@@ -158,7 +158,7 @@ fn the_azure_examples_plan() {
 fn the_gcp_examples_plan() {
     let (mut repo, resources) = examples(
         "gcp",
-        "gcp_projects: {main: {id: acme-main, region: europe-west1}}",
+        "gcp_projects: {main: {id: acme-main, region: europe-west1}}\ntrivy_enabled: true",
     );
     let _google = repo.google();
     assert_pinned(
@@ -173,7 +173,7 @@ fn the_gcp_examples_plan() {
 fn the_github_examples_plan() {
     let github = Service::github();
     let config = format!(
-        "github_orgs: {{acme: {{}}}}\nproviders: {{github: {{base_url: '{}/'}}}}",
+        "github_orgs: {{acme: {{}}}}\nproviders: {{github: {{base_url: '{}/'}}}}\ntrivy_enabled: true",
         github.url
     );
     let (repo, resources) = examples("github", &config);

@@ -85,17 +85,26 @@ resource "google_cloud_run_v2_service" "this" {
         }
       }
 
-      dynamic "startup_probe" {
-        for_each = var.health_check_path[*]
+      # Without this block, the provider would keep the last probe, with its old path and port.
+      startup_probe {
+        period_seconds    = 5
+        timeout_seconds   = 3
+        failure_threshold = 48
 
-        content {
-          period_seconds    = 5
-          timeout_seconds   = 3
-          failure_threshold = 48
+        dynamic "http_get" {
+          for_each = var.health_check_path[*]
 
-          http_get {
-            path = startup_probe.value
+          content {
+            path = http_get.value
             port = var.port
+          }
+        }
+
+        dynamic "tcp_socket" {
+          for_each = var.health_check_path == null ? [var.port] : []
+
+          content {
+            port = tcp_socket.value
           }
         }
       }

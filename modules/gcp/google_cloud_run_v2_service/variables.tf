@@ -171,7 +171,8 @@ variable "ingress" {
 
 variable "allow_unauthenticated" {
   description = <<-EOT
-    Whether callers need no Google identity. With `ingress: all`, anyone on the internet can then call the service.
+    Whether callers need no Google identity. With `ingress: all`, anyone on the internet can then call the service,
+    and `public_access` needs a waiver.
   EOT
   type        = bool
   default     = false
@@ -204,7 +205,7 @@ variable "vpc_access" {
 variable "sidecars" {
   description = <<-EOT
     More containers in each instance, keyed by name, such as a proxy. The main container waits for those that have a
-    `startup_probe`.
+    `startup_probe`. The provider cannot remove a sidecar's probe, only change it.
   EOT
   type = map(object({
     image  = string

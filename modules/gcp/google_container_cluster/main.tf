@@ -84,6 +84,8 @@ resource "google_container_cluster" "this" {
   }
 
   master_authorized_networks_config {
+    private_endpoint_enforcement_enabled = true
+
     dynamic "cidr_blocks" {
       for_each = var.authorized_networks
 
@@ -110,13 +112,10 @@ resource "google_container_cluster" "this" {
     }
   }
 
-  dynamic "database_encryption" {
-    for_each = var.encryption[*]
-
-    content {
-      state    = "ENCRYPTED"
-      key_name = database_encryption.value.kms_key_id
-    }
+  # Without this block, the provider would leave the cluster on a key that the entry no longer names.
+  database_encryption {
+    state    = var.encryption == null ? "DECRYPTED" : "ENCRYPTED"
+    key_name = one(var.encryption[*].kms_key_id)
   }
 
   resource_labels = var.labels

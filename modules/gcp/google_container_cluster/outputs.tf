@@ -38,7 +38,8 @@ output "node_member" {
 output "reference" {
   description = "Name, location and nodes' account together, as a node pool needs them."
   value = {
-    name            = google_container_cluster.this.name
+    # Unlike the name, the ID is unknown while the cluster is replaced, so its pools are made again too.
+    name            = basename(google_container_cluster.this.id)
     location        = google_container_cluster.this.location
     service_account = google_service_account.nodes.email
   }

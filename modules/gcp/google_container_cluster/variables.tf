@@ -68,14 +68,20 @@ variable "services_range" {
 
 variable "authorized_networks" {
   description = <<-EOT
-    Private ranges, keyed by name, that may reach the control plane's private address, beside the nodes' subnetwork.
+    Private ranges, keyed by name, that may reach the control plane's private address from the cluster's region, beside
+    the nodes' subnetwork.
   EOT
   type        = map(string)
   default     = {}
   nullable    = false
 
   validation {
-    condition     = alltrue([for range in var.authorized_networks : can(cidrnetmask(range)) && !endswith(range, "/0")])
+    condition = alltrue([
+      for range in var.authorized_networks : anytrue([
+        for private in ["10.0.0.0/8", "100.64.0.0/10", "172.16.0.0/12", "192.168.0.0/16", "198.18.0.0/15", "240.0.0.0/4"] :
+        try(cidrsubnet("${cidrhost(range, 0)}/${split("/", private)[1]}", 0, 0) == private && tonumber(split("/", range)[1]) >= tonumber(split("/", private)[1]), false)
+      ])
+    ])
     error_message = "Write each of `authorized_networks` as a private range, such as `runners: 10.0.2.0/24`. To reach the cluster from the internet, use `dns_endpoint`."
   }
 }

@@ -15,5 +15,9 @@ output "name_servers" {
 
 output "reference" {
   description = "Name and domain together, as a record needs them."
-  value       = { name = google_dns_managed_zone.this.name, dns_name = google_dns_managed_zone.this.dns_name }
+  value = {
+    # Unlike the name, the ID is unknown while the zone is replaced, so its records are made again too.
+    name     = basename(google_dns_managed_zone.this.id)
+    dns_name = google_dns_managed_zone.this.dns_name
+  }
 }

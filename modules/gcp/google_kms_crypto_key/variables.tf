@@ -1,6 +1,7 @@
 variable "name" {
   description = <<-EOT
-    Name of the key. Google keeps it when the entry is removed, so it cannot be used again without `import_id`.
+    Name of the key. Google keeps it when the entry is removed, so it cannot be used again without `import_id`. A
+    replacement under the same name destroys the key's versions, and then fails.
   EOT
   type        = string
   nullable    = false
@@ -18,7 +19,7 @@ variable "key_ring" {
 }
 
 variable "purpose" {
-  description = "What the key does. Changing it replaces the key."
+  description = "What the key does. Another purpose needs a new key, with another name."
   type        = string
   default     = "ENCRYPT_DECRYPT"
   nullable    = false
@@ -42,7 +43,7 @@ variable "algorithm" {
 }
 
 variable "protection_level" {
-  description = "`HSM` keeps the key in hardware. Changing it replaces the key."
+  description = "`HSM` keeps the key in hardware. Another level needs a new key, with another name."
   type        = string
   default     = "SOFTWARE"
   nullable    = false
@@ -66,7 +67,7 @@ variable "rotation_days" {
 }
 
 variable "destroy_after_days" {
-  description = "Days in which a destroyed version can be restored; 30 by default. Changing it replaces the key."
+  description = "Days in which a destroyed version can be restored; 30 by default. Another number needs a new key, with another name."
   type        = number
   default     = null
 

@@ -1,4 +1,7 @@
 locals {
+  # Unlike the name, the ID is unknown while the subscription is replaced, so its grants are made again too.
+  subscription = basename(google_pubsub_subscription.this.id)
+
   # Pub/Sub moves dead letters as this account. Without its two grants it moves none, and reports no error.
   service_agent = one([for it in var.dead_letter[*] : "serviceAccount:service-${it.project_number}@gcp-sa-pubsub.iam.gserviceaccount.com"])
 }
@@ -51,7 +54,7 @@ resource "google_pubsub_subscription" "this" {
 resource "google_pubsub_subscription_iam_member" "this" {
   for_each = var.iam_members
 
-  subscription = google_pubsub_subscription.this.name
+  subscription = local.subscription
   role         = each.value.role
   member       = each.value.member
 }
@@ -59,7 +62,7 @@ resource "google_pubsub_subscription_iam_member" "this" {
 resource "google_pubsub_subscription_iam_member" "dead_letter" {
   count = var.dead_letter == null ? 0 : 1
 
-  subscription = google_pubsub_subscription.this.name
+  subscription = local.subscription
   role         = "roles/pubsub.subscriber"
   member       = local.service_agent
 }

@@ -24,7 +24,10 @@ variable "retention_days" {
 }
 
 variable "storage_regions" {
-  description = "Regions in which messages may be stored; by default, all that the organisation allows."
+  description = <<-EOT
+    Regions in which messages may be stored; by default, all that the organisation allows. Removing the list leaves the
+    last one in force.
+  EOT
   type        = set(string)
   default     = []
   nullable    = false

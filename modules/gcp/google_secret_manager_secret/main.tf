@@ -42,13 +42,9 @@ resource "google_secret_manager_secret_version" "this" {
   secret_data_wo         = var.secret_data
   secret_data_wo_version = var.secret_data_version
 
-  # An earlier value can then be enabled again.
-  deletion_policy = "DISABLE"
-
-  lifecycle {
-    # Otherwise `latest` would be a disabled version for a moment.
-    create_before_destroy = true
-  }
+  # A new value replaces this resource, old one first. Disabling that would break `latest` until the new one is made, and
+  # `create_before_destroy` would spread to the secret and to whatever its value refers to.
+  deletion_policy = "ABANDON"
 }
 
 resource "google_secret_manager_secret_iam_member" "this" {

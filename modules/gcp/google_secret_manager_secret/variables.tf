@@ -18,8 +18,8 @@ variable "secret_data" {
 
 variable "secret_data_version" {
   description = <<-EOT
-    A number that goes with `secret_data`. A plan cannot see the value change, so raise this to store a new one and
-    disable the last.
+    A number that goes with `secret_data`. A plan cannot see the value change, so raise this to store a new one. Earlier
+    versions stay enabled until you disable them.
   EOT
   type        = number
   default     = null
@@ -32,7 +32,7 @@ variable "secret_data_version" {
 
 variable "replicas" {
   description = <<-EOT
-    The regions that hold the secret, each with your own key if you wish, as `encryption: {kms_key_name: NAME}`. By
+    The regions that hold the secret, all with your own keys if you wish, as `encryption: {kms_key_name: NAME}`. By
     default, Google chooses them. Changing the regions replaces the secret.
   EOT
   type = map(object({
@@ -40,6 +40,11 @@ variable "replicas" {
   }))
   default  = {}
   nullable = false
+
+  validation {
+    condition     = length(distinct([for replica in var.replicas : replica.encryption == null])) <= 1
+    error_message = "Give `encryption` to all of `replicas`, or to none."
+  }
 }
 
 variable "iam_members" {

@@ -13,6 +13,9 @@ locals {
     local_infile                = "off"
   }
 
+  # Unlike the name, the ID is unknown while the server is replaced, so its databases and users are made again too.
+  instance = basename(google_sql_database_instance.this.id)
+
   user_types = { serviceAccount = "CLOUD_IAM_SERVICE_ACCOUNT", user = "CLOUD_IAM_USER", group = "CLOUD_IAM_GROUP" }
   emails     = { for name, user in var.iam_users : name => split(":", user.member)[1] }
 
@@ -37,6 +40,7 @@ resource "google_sql_database_instance" "this" {
     edition                     = can(regex("^db-(perf-optimized|c4a)-", var.tier)) ? "ENTERPRISE_PLUS" : "ENTERPRISE"
     availability_type           = var.availability_type
     deletion_protection_enabled = var.deletion_protection
+    retain_backups_on_delete    = true
 
     disk_size             = var.initial_disk_size
     disk_autoresize       = true
@@ -80,7 +84,7 @@ resource "google_sql_database_instance" "this" {
   }
 
   lifecycle {
-    # The disk grows by itself, and shrinking it back would replace the server.
+    # The disk grows by itself.
     ignore_changes = [settings[0].disk_size]
   }
 }
@@ -89,7 +93,7 @@ resource "google_sql_database" "this" {
   for_each = var.databases
 
   name     = each.key
-  instance = google_sql_database_instance.this.name
+  instance = local.instance
 
   # Databases then go first in a destroy: PostgreSQL cannot drop a user who still owns tables.
   depends_on = [google_sql_user.iam, google_sql_user.password]
@@ -99,7 +103,7 @@ resource "google_sql_user" "iam" {
   for_each = var.iam_users
 
   name           = local.is_postgres ? trimsuffix(local.emails[each.key], ".gserviceaccount.com") : local.emails[each.key]
-  instance       = google_sql_database_instance.this.name
+  instance       = local.instance
   type           = local.user_types[split(":", each.value.member)[0]]
   database_roles = each.value.database_roles
 }
@@ -108,7 +112,7 @@ resource "google_sql_user" "password" {
   for_each = toset(nonsensitive(keys(var.password_users)))
 
   name                = each.key
-  instance            = google_sql_database_instance.this.name
+  instance            = local.instance
   host                = local.is_postgres ? null : "%"
   password_wo         = var.password_users[each.key].password
   password_wo_version = nonsensitive(var.password_users[each.key].password_version)

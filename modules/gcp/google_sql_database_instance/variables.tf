@@ -94,7 +94,7 @@ variable "disk_autoresize_limit" {
 variable "backup" {
   description = <<-EOT
     Daily backups: how many are kept, when they start in UTC, and their region, by default the nearest multi-region. Any
-    moment of the last seven days can be restored too.
+    moment of the last seven days can be restored too. Backups outlive the server until they expire.
   EOT
   type = object({
     days       = optional(number, 14)

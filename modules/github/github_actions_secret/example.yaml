@@ -4,4 +4,4 @@ github_actions_secret:
     plaintext_value: !secret SHOP_REGISTRY_TOKEN
   - name: SIGNING_KEY
     environment_name: prod
-    plaintext_value: !secret SHOP_SIGNING_KEY
+    encrypted_value: c2VhbGVkIHZhbHVl # from `gh secret set SIGNING_KEY --env prod --no-store`

@@ -30,7 +30,7 @@ variable "environment" {
 }
 
 variable "plaintext_value" {
-  description = "The value, from `!secret`. It is kept in the state."
+  description = "The value, from `!secret`. It is kept in the state. In an environment, Trivy's `GIT-0002` asks for `encrypted_value`."
   type        = string
   default     = null
   sensitive   = true

@@ -7,3 +7,4 @@ github_repository:
     branch_protections:
       main:
         required_status_checks: [test]
+        require_signed_commits: true

@@ -192,7 +192,8 @@ variable "default_branch" {
 variable "branch_protections" {
   description = <<-EOT
     Protection, keyed by branch pattern; `main` by default. `strict` makes a branch be up to date before its checks
-    count. A private repository needs a paid plan for any; `{}` is none.
+    count. A private repository needs a paid plan for any; `{}` is none. Trivy's `GIT-0004` asks for
+    `require_signed_commits` in each.
   EOT
   type = map(object({
     require_pull_request            = optional(bool, true)

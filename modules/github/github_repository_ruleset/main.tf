@@ -6,7 +6,7 @@ locals {
   role_ids = { maintain = 2, write = 4, admin = 5 }
   bypass_actors = concat(
     [for role in var.bypass.roles : { type = "RepositoryRole", id = local.role_ids[role], mode = var.bypass.mode }],
-    [for id in var.bypass.team_ids : { type = "Team", id = tonumber(id), mode = var.bypass.mode }],
+    [for id in sort(var.bypass.team_ids) : { type = "Team", id = tonumber(id), mode = var.bypass.mode }],
     [for id in var.bypass.app_ids : { type = "Integration", id = id, mode = var.bypass.mode }],
   )
 }

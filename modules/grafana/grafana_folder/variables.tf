@@ -26,7 +26,8 @@ variable "parent_folder_uid" {
 variable "permissions" {
   description = <<-EOT
     Who may `View`, `Edit` or `Admin` the folder, keyed by name: a `role`, which is `Viewer` or `Editor`, a team or a
-    user. Any other grant on the folder is removed. Without this, Grafana's defaults hold.
+    user. Any other grant on the folder is removed, so list the provider's service account unless it is an administrator.
+    Without this, Grafana's defaults hold.
   EOT
   type = map(object({
     permission = string

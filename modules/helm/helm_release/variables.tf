@@ -57,6 +57,12 @@ variable "secret_values" {
   default     = {}
   nullable    = false
   sensitive   = true
+
+  # The provider copies all values into `metadata`, which plans show, and blanks only those at a plain path.
+  validation {
+    condition     = alltrue([for path in keys(var.secret_values) : can(regex("^[^\\[\\\\,=]+$", path))])
+    error_message = "Key `secret_values` by plain paths such as `auth.password`. With a list index or a backslash, the provider would show the value in plans: have the chart read a Kubernetes secret instead."
+  }
 }
 
 variable "atomic" {

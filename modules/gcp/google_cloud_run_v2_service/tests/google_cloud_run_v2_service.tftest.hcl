@@ -38,3 +38,29 @@ run "rejects_a_reserved_variable_and_crossed_limits" {
 
   expect_failures = [var.env, var.max_instances]
 }
+
+run "the_probe_follows_the_port" {
+  command = plan
+
+  variables {
+    port = 3000
+  }
+
+  assert {
+    condition     = google_cloud_run_v2_service.this.template[0].containers[0].startup_probe[0].tcp_socket[0].port == 3000
+    error_message = "With no path, the service must be probed at its present port."
+  }
+}
+
+run "a_path_replaces_the_plain_probe" {
+  command = plan
+
+  variables {
+    health_check_path = "/health"
+  }
+
+  assert {
+    condition     = google_cloud_run_v2_service.this.template[0].containers[0].startup_probe[0].http_get[0].path == "/health" && length(google_cloud_run_v2_service.this.template[0].containers[0].startup_probe[0].tcp_socket) == 0
+    error_message = "A probe must be of one kind."
+  }
+}

@@ -1,4 +1,8 @@
 mock_provider "google" {
+  mock_resource "google_container_cluster" {
+    defaults = { id = "projects/acme/locations/europe-west1/clusters/main" }
+  }
+
   mock_resource "google_service_account" {
     defaults = {
       project = "acme"
@@ -52,4 +56,27 @@ run "rejects_the_internet_and_zonal_autopilot" {
   }
 
   expect_failures = [var.enable_autopilot, var.authorized_networks]
+}
+
+run "admits_only_its_ranges_and_drops_an_unnamed_key" {
+  command = plan
+
+  variables {
+    authorized_networks = { runners = "10.0.2.0/24", office = "172.31.0.0/16" }
+  }
+
+  assert {
+    condition     = google_container_cluster.this.master_authorized_networks_config[0].private_endpoint_enforcement_enabled && google_container_cluster.this.database_encryption[0].state == "DECRYPTED" && output.reference.name == "main"
+    error_message = "The ranges must bind the private address, no key may linger, and pools must get the cluster's name."
+  }
+}
+
+run "rejects_a_public_range" {
+  command = plan
+
+  variables {
+    authorized_networks = { office = "172.32.0.0/24" }
+  }
+
+  expect_failures = [var.authorized_networks]
 }

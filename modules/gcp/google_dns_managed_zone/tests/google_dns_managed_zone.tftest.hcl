@@ -1,4 +1,8 @@
-mock_provider "google" {}
+mock_provider "google" {
+  mock_resource "google_dns_managed_zone" {
+    defaults = { id = "projects/acme/managedZones/example" }
+  }
+}
 
 variables {
   name     = "example"
@@ -13,7 +17,7 @@ run "public_and_signed" {
   }
 
   assert {
-    condition     = google_dns_managed_zone.this.dns_name == "example.com." && google_dns_managed_zone.this.dnssec_config[0].state == "on"
+    condition     = output.reference == { name = "example", dns_name = "example.com." } && google_dns_managed_zone.this.dnssec_config[0].state == "on"
     error_message = "A domain must get its last dot, and a public zone must be signed."
   }
 }

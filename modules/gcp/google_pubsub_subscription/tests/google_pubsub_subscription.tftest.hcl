@@ -1,4 +1,8 @@
-mock_provider "google" {}
+mock_provider "google" {
+  mock_resource "google_pubsub_subscription" {
+    defaults = { id = "projects/acme/subscriptions/shipping" }
+  }
+}
 
 variables {
   name  = "shipping"
@@ -18,7 +22,7 @@ run "never_expires_and_can_move_dead_letters" {
   }
 
   assert {
-    condition     = google_pubsub_topic_iam_member.dead_letter[0].member == "serviceAccount:service-42@gcp-sa-pubsub.iam.gserviceaccount.com" && google_pubsub_subscription_iam_member.dead_letter[0].role == "roles/pubsub.subscriber"
+    condition     = google_pubsub_topic_iam_member.dead_letter[0].member == "serviceAccount:service-42@gcp-sa-pubsub.iam.gserviceaccount.com" && google_pubsub_subscription_iam_member.dead_letter[0].role == "roles/pubsub.subscriber" && google_pubsub_subscription_iam_member.dead_letter[0].subscription == "shipping"
     error_message = "Pub/Sub's service agent must get both of its grants."
   }
 }

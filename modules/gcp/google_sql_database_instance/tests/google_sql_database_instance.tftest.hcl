@@ -1,4 +1,8 @@
-mock_provider "google" {}
+mock_provider "google" {
+  mock_resource "google_sql_database_instance" {
+    defaults = { id = "orders" }
+  }
+}
 
 variables {
   name             = "orders"
@@ -44,4 +48,17 @@ run "rejects_sql_server_and_a_bare_email" {
   }
 
   expect_failures = [var.database_version, var.iam_users]
+}
+
+run "keeps_its_backups_and_holds_its_databases" {
+  command = plan
+
+  variables {
+    databases = ["shop"]
+  }
+
+  assert {
+    condition     = google_sql_database_instance.this.settings[0].retain_backups_on_delete && google_sql_database.this["shop"].instance == "orders" && google_sql_user.iam["web"].instance == "orders"
+    error_message = "Backups must outlive the server, and its databases and users must be on it."
+  }
 }

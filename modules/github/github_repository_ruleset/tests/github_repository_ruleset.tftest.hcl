@@ -39,3 +39,16 @@ run "rejects_no_patterns_and_an_unknown_role" {
 
   expect_failures = [var.include, var.bypass]
 }
+
+run "the_order_of_teams_replaces_nothing" {
+  command = plan
+
+  variables {
+    bypass = { team_ids = ["9", "7"] }
+  }
+
+  assert {
+    condition     = terraform_data.bypass.input[0].id == 7
+    error_message = "The copy that triggers a replacement must not depend on the order of the teams."
+  }
+}

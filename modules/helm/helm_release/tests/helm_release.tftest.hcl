@@ -34,3 +34,23 @@ run "rejects_a_range_of_versions" {
 
   expect_failures = [var.chart_version]
 }
+
+run "rejects_a_secret_in_a_list" {
+  command = plan
+
+  variables {
+    secret_values = { "env[0].value" = "example" }
+  }
+
+  expect_failures = [var.secret_values]
+}
+
+run "rejects_a_secret_under_an_escaped_dot" {
+  command = plan
+
+  variables {
+    secret_values = { "config.github\\.token" = "example" }
+  }
+
+  expect_failures = [var.secret_values]
+}
