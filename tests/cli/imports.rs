@@ -166,7 +166,12 @@ fn every_catalog_module_says_how_each_of_its_other_resources_is_imported() {
             .unwrap()
             .iter()
             .map(|it| it.as_str().unwrap());
-        for resource in resources.filter(|it| *it != format!("{name}.this")) {
+        let mut named_this = resources.clone().filter(|it| it.ends_with(".this"));
+        let main = match (named_this.next(), named_this.next()) {
+            (Some(only), None) => only.to_owned(),
+            _ => format!("{name}.this"),
+        };
+        for resource in resources.filter(|it| *it != main) {
             assert!(
                 listed
                     .read(&manifest)

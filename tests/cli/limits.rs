@@ -137,7 +137,10 @@ fn a_large_secret_and_locals_that_multiply_are_answered() {
         "\nstacks: [{path: root, environment: dev}]",
     )
     .commit();
-    capped(&repo, "list --changed-since HEAD")
-        .exits(0)
-        .says("cannot be worked out");
+    // The path is too long to work out, and its start lies in the root's own folder.
+    repo.write("README.md", "elsewhere");
+    let affected = || capped(&repo, "list --changed-since HEAD").exits(0).stdout;
+    assert_eq!(affected(), "");
+    repo.write("root/aaa", "beside");
+    assert!(affected().starts_with("root"));
 }

@@ -31,8 +31,8 @@ fn each_is_one_error() {
         ),
         ("resource.aws_lambda_function: {a: {function_name: a, role: a, filename: build.zip}}".into(), "write `!zip FOLDER`"),
         (
-            "aws_sqs_queue: {a: {}, b: {}}\noutputs: {a: !ref resource.aws_sqs_queue.a.url, b: !ref aws_sqs_queue.b.url}".into(),
-            "write `resource.aws_sqs_queue`",
+            "aws_athena_workgroup: {a: {}, b: {}}\noutputs: {a: !ref resource.aws_athena_workgroup.a.arn, b: !ref aws_athena_workgroup.b.arn}".into(),
+            "write `resource.aws_athena_workgroup`",
         ),
         (
             "aws_iam_role: {a: {force_detach_policies: true, name_prefix: a}, b: {name_prefix: b, role_last_used: b}}\n\

@@ -121,8 +121,8 @@ fn each_kind_of_mistake_is_named() {
             "did you mean `prevent_destroy`?",
         ),
         (
-            "resource.tls_private_key: {a: {}}",
-            "the provider `tls` has no pinned version",
+            "resource.cloudflare_zone: {a: {}}",
+            "the provider `cloudflare` has no pinned version",
         ),
     ] {
         repo.stack(APP, yaml)

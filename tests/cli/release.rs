@@ -287,6 +287,7 @@ fn the_action_installs_a_candidate_from_its_own_tag() {
     );
     platform
         .write("Cargo.lock", "")
+        .write("blueprints/a", "")
         .write("crates/a", "")
         .write("workflows/a", "");
     let script = |platform: &Sandbox, args: &[&str]| {

@@ -53,9 +53,9 @@ fn a_glob_finds_every_root_however_its_backend_is_spelt() {
         "tf/d/main.tf",
         b"# caf\xe9\nterraform {\nbackend \"local\" {}\n}",
     )
-    .yiac("list")
-    .exits(2)
-    .says("not UTF-8");
+    .yiac("plan tf/d")
+    .exits(0)
+    .says("tf/d: no changes");
 }
 
 #[test]

@@ -30,7 +30,10 @@ impl Message {
     pub fn is_refused_first_write(&self) -> bool {
         (self.mentions("failed to lock azure state")
             && self.mentions("AuthorizationPermissionMismatch"))
-            || self.mentions("default.tflock\" failed: googleapi: Error 403")
+            // Google's client words an answer that has no JSON body in the second way.
+            || ["Error 403", "got HTTP response code 403"]
+                .iter()
+                .any(|it| self.mentions(&format!("default.tflock\" failed: googleapi: {it}")))
     }
 
     /// Whether it is the warning that every partial plan and apply gets.
