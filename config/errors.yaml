@@ -2,6 +2,8 @@
 # `transient` failures are tried again during init and plan, never during apply.
 - phrases: [Error acquiring the state lock]
   help: If another run is applying, wait for it. If that run is dead, release the lock with `yiac unlock STACK`.
+- phrases: [Moved resource instances excluded by targeting]
+  help: This stack renames an entry. Give `--entry` both its old name and its new one too, or plan the whole stack.
 - phrases: [Saved plan is stale]
   help: Another run changed the state after this plan. Plan again.
 - phrases: [does not match the checksum, "match any of the checksums"]

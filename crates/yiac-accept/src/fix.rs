@@ -102,6 +102,9 @@ fn edits_for(
         return Err(Refusal::OwnCode);
     }
     let values = mismatch.values.as_ref().ok_or(Refusal::Secret)?;
+    if let Some(finding) = mismatch.findings.iter().find(|it| it.blocking) {
+        return Err(Refusal::Blocked(finding.clone()));
+    }
     let entry = consumer.graph.written_entry(at, &mismatch.address);
     let entry = entry.ok_or(Refusal::NoLiteral)?;
     let edits = locate(&entry, &mismatch.path, values)?;

@@ -11,7 +11,7 @@ mod refusal;
 mod trial;
 
 use yiac_error::Error;
-use yiac_exec::{LastApplied, Session, Target, unscanned};
+use yiac_exec::{Session, Target, unscanned};
 use yiac_plan::{Report, Stage};
 
 pub use files::Files;
@@ -21,7 +21,7 @@ pub use outcome::{Accepted, Left, Outcome};
 pub async fn accept(session: &Session<'_>, targets: Vec<Target<'_>>) -> Result<Outcome, Error> {
     let scan = async |target: Target| {
         let at = target.at;
-        (at, session.scan(target, LastApplied::Unknown).await)
+        (at, session.scan_values(target).await)
     };
     let scans: fix::Scans = session.each(targets, scan).await.into_iter().collect();
     let (fixes, mut refused) = fix::gather(session, &scans);
@@ -37,6 +37,7 @@ pub async fn accept(session: &Session<'_>, targets: Vec<Target<'_>>) -> Result<O
     for (at, before) in &scans {
         let mut after = tried.scans.get(at).unwrap_or(before).clone();
         outcome::unmark_accepted(before, &mut after);
+        after.findings.extend(outcome::advice(&tried.fixes, *at));
         left.extend(outcome::left_in(&after, *at, &refused));
         report.stacks.push(after);
     }

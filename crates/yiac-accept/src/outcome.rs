@@ -5,12 +5,13 @@ use serde_json::Value;
 use yiac_error::place;
 use yiac_exec::entry_label;
 use yiac_plan::escape::{code, prose};
-use yiac_plan::{Action, Change, Place, Report, Safe, StackReport, plural};
+use yiac_plan::{Action, Change, Finding, Place, Report, Safe, StackReport, plural};
 use yiac_types::StackId;
 
 use crate::Files;
 use crate::fix::{Fix, Refused, Scans};
 use crate::refusal::Refusal;
+use crate::trial::causes_in;
 
 /// How many items each list of a pull request has, and how many characters each value, so that it fits.
 const LISTED: usize = 40;
@@ -108,6 +109,22 @@ impl Outcome {
                 prose(&it.reason)
             )
         });
+        let advice = self.report.stacks.iter().flat_map(|stack| {
+            stack.findings.iter().map(|it| {
+                let waiver = it
+                    .waiver
+                    .as_ref()
+                    .map(|it| format!(" Waived: {}", prose(it)));
+                format!(
+                    "{} on {} in {}: {}{}",
+                    code(&it.policy),
+                    code(&it.label),
+                    code(&stack.id),
+                    prose(&it.message),
+                    waiver.unwrap_or_default()
+                )
+            })
+        });
         let unclean = self.report.stacks.iter();
         let unclean = unclean.filter(|it| it.drift() != yiac_plan::Drift::Clean);
         let unclean = unclean.map(|it| {
@@ -117,9 +134,10 @@ impl Outcome {
         [
             format!("### {}\n", self.verdict()),
             section(
-                "Someone or something changed these outside the code. The edits keep the cloud's values:",
+                "Someone or something changed these outside the code. The edits keep the cloud's values, so **no plan will show them**. Review them here:",
                 accepted.collect(),
             ),
+            section("The gates let them pass, with these findings:", advice.collect()),
             section(
                 "**Not accepted.** The next apply undoes these, except for what was added:",
                 left.collect(),
@@ -161,6 +179,17 @@ pub(crate) fn accepted(fixes: &[Fix], scans: &Scans) -> Vec<Accepted> {
     // One field may fill several attributes.
     all.dedup();
     all.sort_by_key(|it| (!it.may_undo_a_change, it.stack.clone(), it.place.clone()));
+    all
+}
+
+/// What the gates said of the accepted values in the stack at `at`, none of which blocks.
+pub(crate) fn advice(fixes: &[Fix], at: usize) -> Vec<Finding> {
+    let mut all = Vec::new();
+    for finding in causes_in(fixes, at).flat_map(|it| &it.mismatch.findings) {
+        if !all.contains(finding) {
+            all.push(finding.clone());
+        }
+    }
     all
 }
 

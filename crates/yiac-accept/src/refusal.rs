@@ -3,7 +3,7 @@
 use std::fmt;
 
 use yiac_config::Tag;
-use yiac_plan::Safe;
+use yiac_plan::{Finding, Safe};
 
 #[derive(Clone)]
 pub enum Refusal {
@@ -11,6 +11,7 @@ pub enum Refusal {
     Deleted,
     Added,
     Secret,
+    Blocked(Finding),
     /// The tag that gives the value, or `None` for one that expansion has replaced.
     Computed(Option<Tag>),
     CommonTag,
@@ -48,6 +49,14 @@ impl fmt::Display for Refusal {
                 out,
                 "It is, or looks like, a secret, which is never written."
             ),
+            Self::Blocked(Finding {
+                policy, message, ..
+            }) => {
+                write!(
+                    out,
+                    "`{policy}` blocks this resource as the cloud has it: {message}"
+                )
+            }
             Self::Computed(Some(tag)) => {
                 write!(
                     out,
@@ -91,9 +100,9 @@ impl fmt::Display for Refusal {
             ),
             Self::Layout => write!(
                 out,
-                "It cannot be edited without touching a tag, an alias or a comment. Edit it by hand."
+                "An edit would disturb a tag, an alias, a comment or the file's layout. Edit it by hand."
             ),
-            Self::Breaks(error) => write!(out, "With the cloud's value, the stack fails: {error}"),
+            Self::Breaks(error) => write!(out, "The likeliest edit makes the stack fail: {error}"),
             Self::NotCured => write!(
                 out,
                 "The likeliest edit was planned, and the value still differed. Its module may work it out."

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use yiac_config::{Kind, Node, one_line};
 use yiac_error::Error;
-use yiac_exec::{LastApplied, Session, Target};
-use yiac_plan::{Change, Drift, Mismatch, Safe, StackReport};
+use yiac_exec::{Session, Target};
+use yiac_plan::{Change, Drift, Mismatch, Safe, StackReport, plural};
 use yiac_repo::Consumer;
 use yiac_stack::{Stack, entry_name};
 use yiac_types::Fingerprint;
@@ -86,7 +86,7 @@ async fn sift<T>(
     (kept, answer)
 }
 
-fn causes_in(fixes: &[Fix], stack: usize) -> impl Iterator<Item = &Cause> + Clone {
+pub fn causes_in(fixes: &[Fix], stack: usize) -> impl Iterator<Item = &Cause> + Clone {
     let all = fixes.iter().flat_map(|fix| &fix.causes);
     all.filter(move |cause| cause.stack == stack)
 }
@@ -110,6 +110,9 @@ impl Trial<'_, '_> {
         let own = stacks_of(fixes);
         edited.check(&Vec::from_iter(own.clone())).map_err(breaks)?;
         for (at, (old, new)) in old.iter().zip(new).enumerate() {
+            if let Some(setting) = changed_setting(old, new) {
+                return Err(Refusal::AlsoFeeds(format!("`{setting}` of `{}`", old.id)));
+            }
             if edited.graph.fingerprint(at) == self.fingerprints[at] {
                 continue;
             }
@@ -145,7 +148,9 @@ impl Trial<'_, '_> {
                 return (at, known.clone());
             }
             let target = Target::new(&edited, at);
-            let report = session.scan(target, LastApplied::Unknown).await;
+            let count = plural(causes_in(fixes, at).count(), "value");
+            session.say(target.id(), &format!("trying the edits of {count}"));
+            let report = session.scan_values(target).await;
             self.planned.borrow_mut().insert(version, report.clone());
             (at, report)
         };
@@ -198,6 +203,21 @@ fn judge<'a>(
         (None, Some(change)) => Err(Refusal::SideEffect(format!("`{}`", change.label))),
         (None, None) => Ok(()),
     }
+}
+
+/// The first of the settings that take variables in which two versions of a stack differ.
+fn changed_setting(old: &Stack, new: &Stack) -> Option<&'static str> {
+    let (old, new) = (
+        &old.resolved.as_ref()?.settings,
+        &new.resolved.as_ref()?.settings,
+    );
+    let settings = [
+        ("after", old.after != new.after),
+        ("common_tags", old.common_tags != new.common_tags),
+        ("providers", old.providers != new.providers),
+        ("runner", old.runner != new.runner),
+    ];
+    settings.into_iter().find(|it| it.1).map(|it| it.0)
 }
 
 /// Each value in a stack's entries: the entry, the path in it, and the value as YAML.

@@ -1,7 +1,9 @@
 //! What the stacks of one command or job share.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
+use secrecy::SecretString;
 use yiac_engine::{Machine, StateLocking};
 use yiac_error::Error;
 use yiac_gates::Policies;
@@ -12,8 +14,8 @@ use yiac_repo::Consumer;
 
 use crate::credentials::Credentials;
 use crate::{
-    ApplyOptions, Explainer, Gates, LastApplied, Opened, Planned, Target, Toolchain, apply, drift,
-    plan,
+    ApplyOptions, Explainer, Gates, Goal, LastApplied, Opened, Planned, Target, Toolchain, apply,
+    drift, plan,
 };
 
 /// Told what is happening as it happens.
@@ -32,6 +34,8 @@ pub struct Session<'a> {
     gates: Gates<'a>,
     explainer: Rc<Explainer>,
     machine: Machine,
+    /// Those of every stack, which only `drift --accept` asks for.
+    pub(crate) all_secrets: OnceCell<Vec<SecretString>>,
 }
 
 impl<'a> Session<'a> {
@@ -65,6 +69,7 @@ impl<'a> Session<'a> {
             toolchain,
             explainer,
             machine,
+            all_secrets: OnceCell::new(),
         }
     }
 
@@ -97,7 +102,14 @@ impl<'a> Session<'a> {
 
     /// Plans a stack with no gates, to find its drift.
     pub async fn scan(&self, target: Target<'_>, last_applied: LastApplied) -> StackReport {
-        drift::scan(self, target, last_applied).await
+        let goal = Goal::DriftScan;
+        drift::scan(self, Target { goal, ..target }, last_applied).await
+    }
+
+    /// A scan whose report also has its `mismatches`.
+    pub async fn scan_values(&self, target: Target<'_>) -> StackReport {
+        let goal = Goal::Acceptance;
+        drift::scan(self, Target { goal, ..target }, LastApplied::Unknown).await
     }
 
     /// Works on as many items at once as the machine allows. Results keep the items' order.

@@ -16,6 +16,8 @@ pub enum Goal {
     Change,
     /// It only shows drift, and is never applied.
     DriftScan,
+    /// A drift scan that also lists each drifted value, with what the gates say of it.
+    Acceptance,
 }
 
 /// Which of a stack's resources a plan reads from the cloud. It takes the rest as the state has them.

@@ -177,6 +177,13 @@ pub(crate) fn compare_with_reviews(
         ),
         (None, None) => "No approved pull request showed this plan.".to_owned(),
     };
-    let help = "The next pull request plans it again. Once its plan is shown, have someone else approve it, and merge it.";
+    let help = match stack.replace.is_empty() {
+        true => {
+            "The next pull request plans it again. Once its plan is shown, have someone else approve it, and merge it."
+        }
+        false => {
+            "No pull request can show a `replace`. Give the stack `approval: reviewers`, or use `yiac apply --replace`."
+        }
+    };
     Err(Error::blocked(refusal, help))
 }

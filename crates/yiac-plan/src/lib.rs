@@ -17,6 +17,7 @@ mod objects;
 mod plan;
 mod problem;
 mod read;
+mod recast;
 mod redact;
 mod remote_state;
 mod report;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::diff::extend;
 use crate::redact::classify::{self, Context, Marks, NULL, Val, data};
-use crate::{Plan, Redactor, Safe};
+use crate::{Finding, Plan, Redactor, Safe};
 
 /// Attributes in which a provider repeats `tags` or `labels`, together with its own defaults.
 const MIRRORS: [&str; 3] = ["tags_all", "effective_labels", "terraform_labels"];
@@ -24,6 +24,8 @@ pub struct Mismatch {
     pub was_applied: bool,
     /// `None` if either value may be a secret.
     pub values: Option<Values>,
+    /// What the gates say of its resource, as the cloud has it.
+    pub findings: Vec<Finding>,
 }
 
 /// Null stands for a value that is not set.
@@ -161,6 +163,7 @@ impl Comparer<'_> {
                         in_code,
                         in_cloud,
                     }),
+                    findings: Vec::new(),
                 }));
             }
         }

@@ -6,18 +6,22 @@ use serde_json::{Value, json};
 
 use crate::{Place, Report, Status};
 
+fn text(message: &str) -> Value {
+    // Square brackets would make a link.
+    let text = message
+        .replace('\\', "\\\\")
+        .replace('[', "\\[")
+        .replace(']', "\\]");
+    json!({ "text": text })
+}
+
 fn result(rule: &str, level: &str, message: String, place: &Option<Place>) -> Value {
     // Code scanning drops a result that has no location.
     let (file, line) = place
         .as_ref()
         .map_or(("config.yaml", 1), |place| (&place.file, place.line));
     let location = json!({ "artifactLocation": { "uri": crate::markdown::url_path(file) }, "region": { "startLine": line } });
-    // Square brackets would make a link.
-    let text = message
-        .replace('\\', "\\\\")
-        .replace('[', "\\[")
-        .replace(']', "\\]");
-    json!({ "ruleId": rule, "level": level, "message": { "text": text }, "locations": [{ "physicalLocation": location }] })
+    json!({ "ruleId": rule, "level": level, "message": text(&message), "locations": [{ "physicalLocation": location }] })
 }
 
 pub fn sarif(report: &Report) -> Value {
@@ -61,6 +65,16 @@ pub fn sarif(report: &Report) -> Value {
         .map(|id| json!({ "id": id, "shortDescription": { "text": id } }))
         .collect();
     let driver = json!({ "name": "yiac", "version": env!("CARGO_PKG_VERSION"), "rules": rules });
-    let invocation = json!({ "executionSuccessful": report.worst() != Status::Failed });
+    let mut invocation = json!({ "executionSuccessful": report.worst() != Status::Failed });
+    let cautions = report.stacks.iter().flat_map(|stack| {
+        let cautions = stack.cautions.iter();
+        cautions.map(
+            |it| json!({ "level": "warning", "message": text(&format!("{}: {it}", stack.id)) }),
+        )
+    });
+    let cautions = Vec::from_iter(cautions);
+    if !cautions.is_empty() {
+        invocation["toolExecutionNotifications"] = cautions.into();
+    }
     json!({ "version": "2.1.0", "runs": [{ "tool": { "driver": driver }, "invocations": [invocation], "results": results }] })
 }

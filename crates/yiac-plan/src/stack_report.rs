@@ -74,7 +74,7 @@ pub struct StackReport {
     pub attachments: Option<Attachments>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub additions: Vec<Addition>,
-    /// What a drift scan found, value by value. It stays in the process that planned.
+    /// What the scan of `drift --accept` found, value by value. It stays in the process that planned.
     #[serde(skip)]
     pub mismatches: Vec<Mismatch>,
 }

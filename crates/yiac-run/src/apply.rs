@@ -136,14 +136,16 @@ impl<'a> Rollout<'a> {
 
     fn wait(&mut self, target: &Target, holder: Option<usize>) {
         let mut waiting = StackReport::new(target.id());
-        waiting.wait(
-            &holder.map_or("An earlier plan was declined.".into(), |need| {
-                format!(
-                    "It comes after `{}`, which did not finish.",
-                    target.consumer.graph.stacks[need].id
-                )
-            }),
-        );
+        let comes_after = |need: usize| {
+            let id = &target.consumer.graph.stacks[need].id;
+            let is_partial =
+                |it: &StackReport| it.id == *id && it.focus.is_partial() && it.status.is_in_sync();
+            match self.outcomes.iter().any(is_partial) {
+                true => format!("It comes after `{id}`, which was applied only in part."),
+                false => format!("It comes after `{id}`, which did not finish."),
+            }
+        };
+        waiting.wait(&holder.map_or("An earlier plan was declined.".into(), comes_after));
         self.outcomes.push(waiting);
     }
 

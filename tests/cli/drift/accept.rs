@@ -72,7 +72,9 @@ aws_iam_role:
         Version: "2012-10-17"
         Statement:
           - {Effect: Allow, Action: [s3:GetObject, s3:ListBucket], Resource: "*"}
-  other: {trusted_services: [ec2.amazonaws.com], instance_profile: true, tags: {Team: !var team}}
+  other: {trusted_services: [ec2.amazonaws.com], instance_profile: true, description: !var unit, tags: {Team: !var team}}
+  blocked: {trusted_services: [ec2.amazonaws.com], inline_policies: {all: !json {Version: "2012-10-17", Statement: [{Effect: Allow, Action: s3:GetObject, Resource: "*"}]}}}
+  waived: {trusted_services: [ec2.amazonaws.com], inline_policies: {all: !json {Version: "2012-10-17", Statement: [{Effect: Allow, Action: s3:PutBucketTagging, Resource: "*"}]}}}
   deleted: {trusted_services: [ec2.amazonaws.com]}
 resource.aws_cloudwatch_log_group:
   texts: {name: texts, tags: {Kept: x}}
@@ -85,11 +87,14 @@ iam.update_role(RoleName='worker', Description='edited', MaxSessionDuration=7200
 iam.update_role(RoleName='task', Description='a new purpose', MaxSessionDuration=4000)
 iam.untag_role(RoleName='task', TagKeys=['Gone'])
 tags = {'Team': 'blue', 'Region': 'there', 'Built': 'by hand', 'Ignored': 'theirs', 'Cost': 'other', 'Added': '007',
-        'DB_PASSWORD': 'guessed-hunter2', 'Note': 'is known-hunter2'}
+        'DB_PASSWORD': 'guessed-hunter2', 'Note': 'is known-hunter2', 'Memo': 'is elsewhere-hunter2'}
 iam.tag_role(RoleName='task', Tags=[{'Key': key, 'Value': value} for key, value in tags.items()])
 grant = {'Effect': 'Allow', 'Action': ['s3:GetObject', 's3:ListBucket', 's3:PutObject'], 'Resource': '*'}
 iam.put_role_policy(RoleName='task', PolicyName='read', PolicyDocument=json.dumps({'Version': '2012-10-17', 'Statement': [grant]}))
+for role in 'blocked', 'waived':
+    iam.put_role_policy(RoleName=role, PolicyName='all', PolicyDocument=json.dumps({'Version': '2012-10-17', 'Statement': [{**grant, 'Action': '*'}]}))
 iam.tag_role(RoleName='other', Tags=[{'Key': 'OnlyTheRole', 'Value': 'x'}])
+iam.update_role(RoleName='other', Description='finance')
 iam.delete_role(RoleName='deleted')
 boto3.client('ssm', 'eu-west-1').put_parameter(Name='token', Value='rotated-hunter2', Type='SecureString', Overwrite=True)
 boto3.client('logs', 'eu-west-1').tag_log_group(logGroupName='texts', tags=json.load(open('../texts.json')))";
@@ -112,9 +117,12 @@ fn texts() -> Value {
 fn only_an_environments_own_literals_are_edited_and_the_rest_is_listed() {
     let (mut repo, _aws) = on_aws();
     repo.set("TOKEN", "known-hunter2");
+    repo.set("WORD", "elsewhere-hunter2");
     let shared = format!("{CONFIG}vars: {{everywhere: here}}\ncommon_tags: {{Cost: shared}}\n");
-    let settings = "vars: {purpose: 'the old purpose', team: red}
+    let settings = "vars: {purpose: 'the old purpose', team: red, unit: sales}
+common_tags: {Unit: !var unit}
 use: {jobs: {with: {seconds: 3600}}}
+waivers: [{policy: iam_wildcards, resource: aws_iam_role.waived, reason: agreed, owner: us, expires: 2099-01-01}]
 drift: {ignore: [{resource: aws_iam_role.task, attributes: [tags.Ignored], reason: a tool, expires: 2099-01-01}]}\n";
     repo.write("config.yaml", &shared)
         .write(
@@ -128,8 +136,15 @@ drift: {ignore: [{resource: aws_iam_role.task, attributes: [tags.Ignored], reaso
     repo.yiac("apply --yes").exits(0);
     by_hand(&repo, CHANGES);
     repo.edit(RESOURCES, "Pending: applied", "Pending: not yet");
+    let elsewhere = "resource.terraform_data: {a: {input: !secret WORD}}";
+    repo.stack("lab/test/unscanned", elsewhere);
 
-    let outcome = repo.yiac("drift --accept --format json").exits(4);
+    let outcome = repo.yiac("drift --accept lab/dev --format json").exits(4);
+    let findings = outcome.stack(APP);
+    let [finding] = &listed(&findings, "findings", ["policy", "label", "waiver"])[..] else {
+        panic!("{findings}")
+    };
+    assert!(finding.starts_with("iam_wildcards aws_iam_role.waived") && finding.contains("agreed"));
     let report = outcome.never_says("hunter2").json();
     insta::assert_snapshot!(listed(&report, "left", ["label", "attribute", "reason"]).join("\n"));
     assert_eq!(repo.read("config.yaml"), shared);
@@ -147,6 +162,7 @@ drift: {ignore: [{resource: aws_iam_role.task, attributes: [tags.Ignored], reaso
         .replace("applied", "not yet")
         .replace("mine\n", "mine\n      Added: \"007\"\n")
         .replace("s3:ListBucket]", "s3:ListBucket, s3:PutObject]")
+        .replace("s3:PutBucketTagging", "\"*\"")
         .replace("  other:", "    max_session_duration: 4000\n  other:");
     assert_eq!(
         without_texts(&repo.read(RESOURCES)),

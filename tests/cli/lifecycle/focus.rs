@@ -68,12 +68,15 @@ fn a_partial_plan_says_so_and_leaves_its_stack_out_of_sync() {
         .exits(3)
         .says("lab/dev/app: 2 created (partial)")
         .says("lab/dev/later: waiting")
+        .says("which was applied only in part")
         .says("Apply (partial): 2 created")
         .never_says("unnamed")
         .never_says("-target");
     repo.yiac(&format!("plan --entry {A} --format markdown"))
         .exits(0)
         .says("⚠️ Plan (partial): no changes")
+        .says("This plan is partial");
+    repo.yiac(&format!("plan --entry {A} --format sarif"))
         .says("This plan is partial");
     repo.yiac(&format!("plan {APP} --entry resource.terraform_data.rset"))
         .exits(1)
@@ -90,6 +93,19 @@ fn a_partial_plan_says_so_and_leaves_its_stack_out_of_sync() {
         partial["focus"]["only"],
         json!(["resource.terraform_data.rest"])
     );
+
+    // To a policy, a partial plan that only deletes must not look like the destroy of its stack.
+    let policy = r#"package keep
+deny contains "The base stays." if {
+    some it in input.resource_changes
+    [it.name, it.change.actions] == ["base", ["no-op"]]
+}"#;
+    repo.write("policies/keep.rego", policy)
+        .stack(APP, "resource.terraform_data: {base: {}}");
+    repo.yiac(&format!("plan {APP} --entry {A}"))
+        .exits(3)
+        .says("1 to delete (partial)")
+        .says("The base stays.");
 }
 
 #[test]

@@ -32,3 +32,25 @@ fn a_manual_run_replaces_what_reviewers_approved_and_readers_follow() {
         .never_says("second plan");
     assert_ne!(repo.applied("dev/b"), id);
 }
+
+#[test]
+fn a_freeze_or_approval_in_pull_requests_refuses_a_replacement() {
+    let repo = super::with_approval("none");
+    let mut merge = repo.holds("dev/a", "one").push();
+    merge.play().ends(0, "dev/a applied");
+    for (setting, refusal) in [
+        (
+            "approval: pull-request",
+            "No pull request can show a `replace`",
+        ),
+        (
+            "freezes: [{from: 2000-01-01, until: 2999-01-01, reason: year end}]",
+            "It is frozen",
+        ),
+    ] {
+        repo.settings("lab/dev", setting).push();
+        let mut run = repo.manual("apply", "");
+        run.set("YIAC_REPLACE", ENTRY);
+        run.play().ends(3, "dev/a blocked").says(refusal);
+    }
+}

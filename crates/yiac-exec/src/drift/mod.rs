@@ -1,5 +1,6 @@
 //! A drift scan: the usual plan with no gates, less the drift that is known.
 
+mod acceptance;
 mod additions;
 mod attachments;
 mod expiring;
@@ -9,8 +10,9 @@ use yiac_gates::names;
 use yiac_plan::{Change, Safe, StackReport, Status};
 use yiac_stack::is_within;
 
-use crate::{Goal, Session, Target};
+use crate::{Session, Target};
 
+pub(crate) use acceptance::{judged_mismatches, learn_all_secrets};
 pub(crate) use additions::attachments;
 pub use additions::unscanned;
 
@@ -25,10 +27,9 @@ pub enum LastApplied {
 
 pub(crate) async fn scan(
     session: &Session<'_>,
-    mut target: Target<'_>,
+    target: Target<'_>,
     last_applied: LastApplied,
 ) -> StackReport {
-    target.goal = Goal::DriftScan;
     let ignored = target
         .resolved()
         .map_or(&[][..], |it| &it.settings.drift.ignore);

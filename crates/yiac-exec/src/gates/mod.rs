@@ -151,6 +151,9 @@ impl<'a> Gates<'a> {
         objection: Option<Objection>,
         report: &mut StackReport,
     ) {
+        if report.focus.is_partial() {
+            plan.fill_in_untargeted();
+        }
         let volatile = all_gate_settings
             .first()
             .map_or(&[][..], |(_, own)| &own.gating.volatile);
@@ -203,11 +206,13 @@ impl<'a> Gates<'a> {
         findings.extend(accounts::findings(rules, &plan, production));
         findings.extend(results.findings);
         (report.idle_waivers, report.cost) = (results.idle_waivers, results.cost);
-        report.notes.extend(
-            (plan.is_partial && !report.focus.is_partial()).then(|| {
-                Safe::literal("The engine marked this plan incomplete, so more may change.")
-            }),
-        );
+        if report.focus.is_partial() {
+            // The rest of the stack may need them.
+            report.idle_waivers.retain(|it| it.is_expired);
+        } else if plan.is_partial {
+            let note = "The engine marked this plan incomplete, so more may change.";
+            report.notes.push(Safe::literal(note));
+        }
         report.planned(plan.changes, findings);
     }
 }

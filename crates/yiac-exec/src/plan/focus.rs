@@ -138,13 +138,16 @@ fn instance(stack: &Prepared, stored: &[String], name: &str) -> Result<String, E
     let is_inside = |it: &&String| outer.as_ref().is_some_and(|outer| is_within(it, outer));
     match &Vec::from_iter(stored.iter().filter(is_inside))[..] {
         [only] => Ok((*only).clone()),
-        [] => Err(Error::usage(
-            format!("`{name}` is not in this stack's state, so there is nothing to replace"),
-            suggest(
-                name,
-                labels(&Vec::from_iter(stored)).iter().map(String::as_str),
-            ),
-        )),
+        [] => {
+            let all = labels(&Vec::from_iter(stored));
+            let help = match stack.target().stack().entries().any(|it| it == name) {
+                true => "It is new, renamed, or was deleted by an apply that failed. Apply without replacing it.".into(),
+                false => suggest(name, all.iter().map(String::as_str)),
+            };
+            let message =
+                format!("`{name}` is not in this stack's state, so there is nothing to replace");
+            Err(Error::usage(message, help))
+        }
         several => Err(Error::usage(
             format!("`{name}` has several resources, and no main one"),
             format!(

@@ -107,6 +107,9 @@ async fn try_plan<'t>(
     }
     let mut stack = opened.prepare(session).await?;
     *stack.addresses_mut() = focus::addresses(&stack)?;
+    if target.goal == Goal::Acceptance {
+        drift::learn_all_secrets(session, &mut stack);
+    }
     stack
         .stand_in_for_state()
         .await
@@ -197,8 +200,12 @@ async fn review(session: &Session<'_>, stack: &Prepared<'_>, plan: Plan, report:
         }
         Goal::DriftScan => {
             report.attachments = Some(drift::attachments(stack, &plan));
-            report.mismatches = plan.mismatches();
             report.planned(plan.changes, Vec::new());
+        }
+        Goal::Acceptance => {
+            report.attachments = Some(drift::attachments(stack, &plan));
+            report.planned(plan.changes.clone(), Vec::new());
+            report.mismatches = drift::judged_mismatches(session, stack, plan).await;
         }
     }
     report.findings.extend(shortfalls);

@@ -87,12 +87,12 @@ impl<'t> Prepared<'t> {
         let state_only = match (target.goal, target.mode) {
             (Goal::Change, PlanMode::Normal) => StateOnly::of(self.workspace(), has_changes).await,
             // A drift scan is about the cloud, which such changes do not touch, and a destroy leaves no state.
-            (Goal::DriftScan, _) | (_, PlanMode::Destroy) => None,
+            (Goal::DriftScan | Goal::Acceptance, _) | (_, PlanMode::Destroy) => None,
         };
         let is_read_even_if_unchanged = match target.goal {
             Goal::Change => session.gates().read_unchanged_plans(),
             // A scan looks for additions to catalog entries, which are no change.
-            Goal::DriftScan => target.stack().modules().next().is_some(),
+            Goal::DriftScan | Goal::Acceptance => target.stack().modules().next().is_some(),
         };
         if !has_changes && state_only.is_none() && !is_read_even_if_unchanged {
             return Ok(Some(Plan::default()));

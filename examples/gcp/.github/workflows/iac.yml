@@ -9,6 +9,7 @@ on:
     inputs:
       select: {description: "Stacks to run, such as gcp/dev", type: string}
       mode: {description: What to do, type: choice, options: [plan, apply]}
+      break-glass: {description: "During a freeze, why this must apply", type: string}
       replace: {description: "Entries to replace, as STACK:ENTRY", type: string}
 
 permissions: {}
@@ -25,4 +26,5 @@ jobs:
     with:
       select: ${{ inputs.select }}
       mode: ${{ inputs.mode }}
+      break-glass: ${{ inputs.break-glass }}
       replace: ${{ inputs.replace }}
