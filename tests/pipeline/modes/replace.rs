@@ -48,7 +48,8 @@ fn a_freeze_or_approval_in_pull_requests_refuses_a_replacement() {
             "It is frozen",
         ),
     ] {
-        repo.settings("lab/dev", setting).push();
+        repo.settings("lab/dev", setting);
+        repo.push();
         let mut run = repo.manual("apply", "");
         run.set("YIAC_REPLACE", ENTRY);
         run.play().ends(3, "dev/a blocked").says(refusal);
