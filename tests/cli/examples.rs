@@ -24,10 +24,17 @@ fn every_example_is_valid() {
         ("local", "2 stacks"),
         ("walkthrough", "2 stacks"),
     ] {
-        Sandbox::example(name)
-            .yiac("validate")
+        let (repo, workflow) = (Sandbox::example(name), ".github/workflows/iac.yml");
+        repo.yiac("validate")
             .exits(0)
             .says(&format!("{stacks}, no errors"));
+        if name != "local" {
+            let own = repo.read(workflow);
+            let shipped = include_str!("../../workflows/iac.yml").lines();
+            for line in shipped.filter(|it| it.contains("inputs.")) {
+                assert!(own.contains(line), "{name} lacks {line}");
+            }
+        }
     }
 }
 

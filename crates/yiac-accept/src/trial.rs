@@ -33,6 +33,19 @@ struct Trial<'a, 's> {
     planned: RefCell<HashMap<(usize, Option<Fingerprint>), StackReport>>,
 }
 
+/// Why some fixes fail together.
+struct Objection {
+    why: Refusal,
+    /// The entry whose edits are at fault, if that is known. It saves plans.
+    entry: Option<String>,
+}
+
+impl From<Refusal> for Objection {
+    fn from(why: Refusal) -> Self {
+        Self { why, entry: None }
+    }
+}
+
 pub async fn run(
     session: &Session<'_>,
     before: &Scans,
@@ -51,7 +64,10 @@ pub async fn run(
             .collect(),
         planned: RefCell::default(),
     };
-    let (fixes, _) = sift(fixes, refused, async |some| trial.load(some).map(drop)).await;
+    let (fixes, _) = sift(fixes, refused, async |some| {
+        Ok(trial.load(some).map(drop)?)
+    })
+    .await;
     let (fixes, proof) = sift(fixes, refused, async |some| trial.plan(some).await).await;
     let (files, scans) = proof.unwrap_or_default();
     Tried {
@@ -61,11 +77,11 @@ pub async fn run(
     }
 }
 
-/// The fixes that pass `check` together, and its answer for them. A group that fails is tried again in halves.
+/// The fixes that pass `check` together, and its answer for them. A group that fails is tried again in two parts.
 async fn sift<T>(
     fixes: Vec<Fix>,
     refused: &mut Refused,
-    check: impl AsyncFn(&[Fix]) -> Result<T, Refusal>,
+    check: impl AsyncFn(&[Fix]) -> Result<T, Objection>,
 ) -> (Vec<Fix>, Option<T>) {
     let (mut kept, mut answer, mut groups) = (Vec::<Fix>::new(), None, vec![fixes]);
     while let Some(group) = groups.pop().filter(|_| !yiac_engine::is_interrupted()) {
@@ -73,11 +89,19 @@ async fn sift<T>(
         kept.extend(group);
         match check(&kept).await {
             Ok(new) => answer = Some(new),
-            Err(why) => {
-                let mut first = kept.split_off(proven);
-                if first.len() > 1 {
-                    groups.extend([first.split_off(first.len() / 2), first]);
-                } else if let Some(fix) = first.pop() {
+            Err(Objection { why, entry }) => {
+                let mut group = kept.split_off(proven);
+                let is_suspect = |fix: &Fix| {
+                    fix.causes
+                        .iter()
+                        .any(|it| Some(&it.entry) == entry.as_ref())
+                };
+                group.sort_by_key(is_suspect);
+                let others = group.partition_point(|fix| !is_suspect(fix));
+                let cut = Some(others).filter(|it| (1..group.len()).contains(it));
+                if group.len() > 1 {
+                    groups.extend([group.split_off(cut.unwrap_or(group.len() / 2)), group]);
+                } else if let Some(fix) = group.pop() {
                     fix.refuse(&why, refused);
                 }
             }
@@ -139,7 +163,7 @@ impl Trial<'_, '_> {
     }
 
     /// The scans of the edited stacks, if each drifted value is gone from them and its entry has no new change.
-    async fn plan(&self, fixes: &[Fix]) -> Result<(Files, Scans), Refusal> {
+    async fn plan(&self, fixes: &[Fix]) -> Result<(Files, Scans), Objection> {
         let (files, edited) = self.load(fixes)?;
         let session = self.session.on(&edited);
         let scan = async |at: usize| {
@@ -166,17 +190,21 @@ fn judge<'a>(
     causes: impl Iterator<Item = &'a Cause> + Clone,
     before: &StackReport,
     after: &StackReport,
-) -> Result<(), Refusal> {
+) -> Result<(), Objection> {
     if after.drift() == Drift::Failed || after.digest.is_none() {
         let error = after.errors.first().map(|it| it.message.clone());
         let error = error.unwrap_or(Safe::literal("it has no whole plan"));
-        return Err(Refusal::Breaks(error));
+        return Err(Refusal::Breaks(error).into());
     }
+    let blame = |address: &str, why| {
+        let entry = entry_name(address).map(|(name, _)| name);
+        Err(Objection { why, entry })
+    };
     let has = |report: &StackReport, one: &Mismatch| {
         report.mismatches.iter().any(|it| it.is_same_as(one))
     };
-    if causes.clone().any(|it| has(after, &it.mismatch)) {
-        return Err(Refusal::NotCured);
+    if let Some(cause) = causes.clone().find(|it| has(after, &it.mismatch)) {
+        return blame(&cause.mismatch.address, Refusal::NotCured);
     }
     // Another entry that reads the value through `!ref` is meant to follow it.
     let is_edited = |address: &str| {
@@ -195,12 +223,13 @@ fn judge<'a>(
     match (new_value, after.changes.iter().find(is_new)) {
         (Some(value), _) => {
             let label = yiac_exec::entry_label(&value.address);
-            Err(Refusal::SideEffect(format!(
-                "`{}` of `{label}`",
-                value.path
-            )))
+            let other = format!("`{}` of `{label}`", value.path);
+            blame(&value.address, Refusal::SideEffect(other))
         }
-        (None, Some(change)) => Err(Refusal::SideEffect(format!("`{}`", change.label))),
+        (None, Some(change)) => blame(
+            &change.address,
+            Refusal::SideEffect(format!("`{}`", change.label)),
+        ),
         (None, None) => Ok(()),
     }
 }

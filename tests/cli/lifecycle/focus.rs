@@ -36,17 +36,19 @@ fn a_replacement_names_one_resource_and_meets_the_stateful_guard() {
         repo.yiac(&format!("plan {arguments}")).exits(2).says(error);
     }
 
-    repo.yiac(&format!("apply --yes {APP} --replace vault.main"))
+    repo.yiac(&format!("plan {APP} --replace vault.main"))
+        .exits(1)
+        .says("has several resources, and no main one");
+    let key = "vault.main (terraform_data.key[\"x\"])";
+    let replace = |name| {
+        let arguments = ["apply", "--yes", APP, "--replace", name];
+        Outcome::of(repo.command(yiac_test::binary()).args(arguments))
+    };
+    replace("vault.main (terraform_data)")
         .exits(3)
         .says("replace vault.main (terraform_data): a replacement was asked for")
         .says("blocked by stateful");
-    let inner = [
-        "plan",
-        APP,
-        "--replace",
-        "vault.main (terraform_data.key[\"x\"])",
-    ];
-    Outcome::of(repo.command(yiac_test::binary()).args(inner)).says("1 to replace");
+    replace(key).says(&format!("replace {key}: a replacement was asked for"));
     repo.yiac(&format!("apply --yes {APP} --replace {A}"))
         .exits(0)
         .says("Apply: 1 replaced");
@@ -74,7 +76,7 @@ fn a_partial_plan_says_so_and_leaves_its_stack_out_of_sync() {
         .never_says("-target");
     repo.yiac(&format!("plan --entry {A} --format markdown"))
         .exits(0)
-        .says("⚠️ Plan (partial): no changes")
+        .says("⚠️ Plan (partial): 1 warning")
         .says("This plan is partial");
     repo.yiac(&format!("plan --entry {A} --format sarif"))
         .says("This plan is partial");

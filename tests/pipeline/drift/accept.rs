@@ -26,7 +26,7 @@ fn an_app_opens_one_pull_request_with_the_clouds_value() {
         Outcome::of(command.envs(keys).args(arguments)).exits(0)
     };
     by_hand(&yiac_test::binary(), &["apply", "--yes", "aws/dev/roles"]);
-    let change = "import boto3; boto3.client('iam').update_role(RoleName='task', Description='ask @admins: #1')";
+    let change = "import boto3; boto3.client('iam', 'eu-west-1').update_role(RoleName='task', Description='ask @admins: #1')";
     by_hand("python".as_ref(), &["-c", change]);
     let sha = repo.push().sha;
 

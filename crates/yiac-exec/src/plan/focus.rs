@@ -158,6 +158,12 @@ fn instance(stack: &Prepared, stored: &[String], name: &str) -> Result<String, E
     }
 }
 
+/// The error for an `--entry` that covers no resource.
+pub(crate) fn unmatched(name: &str) -> Error {
+    let message = format!("no resource of this stack is at `{name}`");
+    Error::usage(message, "Name a resource as a plan shows it.")
+}
+
 /// Refuses a plan that does not do what its focus asks, or that is not safe to apply in part.
 pub(super) fn check(stack: &Prepared, plan: &Plan) -> Result<(), Error> {
     let Addresses { replaced, targeted } = stack.addresses();
@@ -193,11 +199,7 @@ pub(super) fn check(stack: &Prepared, plan: &Plan) -> Result<(), Error> {
             && !stored.iter().any(|it| is_within(it, address))
     };
     if let Some(address) = targeted.iter().find(is_unmatched) {
-        let message = format!("no resource of this stack is at `{address}`");
-        return Err(Error::usage(
-            message,
-            "Write the address as a plan shows it.",
-        ));
+        return Err(unmatched(address));
     }
     // Only a whole plan shows whether the stack also deletes the object that it imports.
     match plan.changes.iter().find(|it| it.import_id.is_some()) {

@@ -18,6 +18,7 @@ use crate::{
 };
 
 pub use focus::share_out;
+pub(crate) use focus::unmatched;
 pub(crate) use refresh::Unrefreshed;
 pub(crate) use state_only::StateOnly;
 

@@ -4,12 +4,12 @@ use yiac_engine::{
     Addresses, PlanJson, PlanMode, ROOT_FILE, SavedPlan, State, StateLocking, Workspace,
 };
 use yiac_error::Error;
-use yiac_plan::{Plan, Redactor, Safe, Secrets, Warning};
+use yiac_plan::{Plan, PlanError, Redactor, Safe, Secrets, Warning};
 use yiac_stack::Code;
 
 use crate::driver::Loaded;
 use crate::inputs::Inputs;
-use crate::plan::{StateOnly, Unrefreshed};
+use crate::plan::{StateOnly, Unrefreshed, unmatched};
 use crate::redaction::learn_remote_states;
 use crate::state::Stored;
 use crate::{Failure, Goal, Opened, Phase, Session, Target, explain};
@@ -102,10 +102,11 @@ impl<'t> Prepared<'t> {
             None => self.show(session).await?,
         };
         self.learn_remote_states(&json).await;
-        let mut plan = json
-            .read(self.secrets_mut())
-            .await
-            .map_err(|error| Error::failed(error, ""))?;
+        let read = json.read(self.secrets_mut()).await;
+        let mut plan = read.map_err(|error| match (error, self.addresses.targeted.first()) {
+            (PlanError::NoChanges, Some(address)) => unmatched(&self.label(address)),
+            (error, _) => Error::failed(error, ""),
+        })?;
         // Only a plan job signs in as another than the apply will.
         let is_plan_job = session.host.in_ci() && session.credentials().phase() == Phase::Plan;
         plan.foresight
