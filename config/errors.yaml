@@ -3,7 +3,7 @@
 - phrases: [Error acquiring the state lock]
   help: If another run is applying, wait for it. If that run is dead, release the lock with `yiac unlock STACK`.
 - phrases: [Moved resource instances excluded by targeting]
-  help: This stack renames an entry. Give `--entry` both its old name and its new one too, or plan the whole stack.
+  help: This stack renames an entry. Add an `--entry` for its old name and one for its new name, or plan the whole stack.
 - phrases: [Saved plan is stale]
   help: Another run changed the state after this plan. Plan again.
 - phrases: [does not match the checksum, "match any of the checksums"]

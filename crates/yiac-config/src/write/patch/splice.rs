@@ -50,11 +50,15 @@ pub(super) fn replace(file: &str, part: &Part, value: &Value) -> Option<String> 
         Form::Blank => return Some(with(file, part.end..part.end, &format!(" {new}"))),
         Form::Scalar { style, .. } => match style {
             Style::Block => return replace_block(file, part, value),
-            Style::Quoted if value.as_str() == Some(&new) => {
+            Style::Quoted => {
                 let quote = &file[part.span.start..=part.span.start];
-                new = format!("{quote}{new}{quote}");
+                let needs_no_escape =
+                    |text: &&str| new.trim_matches('"') == *text && !text.contains(quote);
+                if let Some(text) = value.as_str().filter(needs_no_escape) {
+                    new = format!("{quote}{text}{quote}");
+                }
             }
-            Style::Quoted | Style::Plain => {}
+            Style::Plain => {}
         },
         Form::List(Children { is_flow: true, .. }) if part.is_literal() => {}
         _ => return None,

@@ -28,7 +28,7 @@ fn an_edit_keeps_the_layout_and_the_comments() {
         ("a: {b: \"x\"  }", json!("y"), "a: {b: \"y\"  }"),
         ("z: 1\n---\na:\n  b: &n x\n", json!("007"), "z: 1\n---\na:\n  b: &n \"007\"\n"),
         ("a:\n  b: | # why\n     x\n\n  c: 1\n", json!("y\n\nz"), "a:\n  b: |- # why\n     y\n\n     z\n\n  c: 1\n"),
-        ("a:\n  b: >\n    x\n  c: 1\n", json!("y"), "a:\n  b: y\n  c: 1\n"),
+        ("a:\n  b: >\n    x\n  c: 1\n", json!("w"), "a:\n  b: w\n  c: 1\n"),
         ("a:\n  b: # none\n  c: 1\n", json!(2), "a:\n  b: 2 # none\n  c: 1\n"),
         ("a:\n  c: !ref x.y # c\n\n# end", json!(1), "a:\n  c: !ref x.y # c\n  b: 1\n\n# end"),
         ("a:\n  c:\n  - |\n    # x\n", json!(1), "a:\n  c:\n  - |\n    # x\n  b: 1\n"),
