@@ -97,14 +97,15 @@ fn the_inventory_shows_applies_drift_waivers_and_breaches_and_compat_whom_a_floo
         evidence(1, "v1.0.0", "applied"),
         evidence(2, "v1.0.0", "failed"),
     ];
-    let issue = json!({ "number": 3, "title": "Drift", "body": "", "labels": ["yiac-drift"] });
+    let page = "https://github.com/acme/app/issues/3";
+    let issue = json!({ "number": 3, "title": "Drift", "body": "", "labels": ["yiac-drift"], "html_url": page });
     github.seed(json!({ "repository": "acme/app", "deployments": applies, "issues": [issue] }));
     platform
         .yiac("--platform . inventory")
         .exits(0)
         .says("lab/dev/app failed (not confirmed)")
         .says("acme/app lab/qa: none found")
-        .says("/acme/app/issues/3")
+        .says(page)
         .says("`stateful` on `x` in lab/dev/app: needed")
         .never_says("over (owner");
 
