@@ -59,12 +59,17 @@ for label in ["assets", "logs", "backups"]:
     bucket = found(f"aws_s3_bucket.{label}", f"acme-{label}")
     s3.create_bucket(Bucket=bucket, CreateBucketConfiguration={"LocationConstraint": "eu-west-1"})
 s3.put_bucket_versioning(Bucket="acme-backups", VersioningConfiguration={"Status": "Enabled"})
+expiry = {"ID": "old", "Status": "Enabled", "Filter": {"Prefix": "tmp/"}, "Expiration": {"Days": 7}}
+s3.put_bucket_lifecycle_configuration(
+    Bucket="acme-logs", LifecycleConfiguration={"Rules": [expiry]}
+)
 
 for label, service in [("worker", "ec2"), ("task", "ecs-tasks"), ("job", "lambda")]:
     trust = policy(Principal={"Service": f"{service}.amazonaws.com"}, Action="sts:AssumeRole")
     iam.create_role(RoleName=found(f"aws_iam_role.{label}", label), AssumeRolePolicyDocument=trust)
 grant = policy(Action="s3:GetObject", Resource="arn:aws:s3:::acme-assets/${aws:username}/*")
 iam.put_role_policy(RoleName="worker", PolicyName="read", PolicyDocument=grant)
+iam.attach_role_policy(RoleName="job", PolicyArn="arn:aws:iam::aws:policy/ReadOnlyAccess")
 
 sqs.create_queue(QueueName="failed")
 sqs.create_queue(QueueName="jobs", Attributes={"VisibilityTimeout": "90"})

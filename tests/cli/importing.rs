@@ -38,6 +38,7 @@ fn thirty_objects_made_with_the_sdk_become_a_stack_whose_plan_holds_only_imports
         .says("The plan holds only imports.")
         .says("set the secret TOKEN_VALUE to `value` of `resource.aws_ssm_parameter.token`")
         .says("the module `aws_s3_bucket` would create")
+        .never_says("would replace")
         .never_says("Hidden-Pa55word");
     let writes = aws
         .all("requests")
@@ -59,7 +60,9 @@ fn resource(address: &str, key: Value, attributes: Value) -> Value {
 }
 
 fn state(resources: impl IntoIterator<Item = Value>) -> String {
-    json!({ "version": 4, "resources": Value::from_iter(resources) }).to_string()
+    let outputs = json!({ "key": { "value": "Xk29-of-an-output", "sensitive": true } });
+    json!({ "version": 4, "outputs": outputs, "resources": Value::from_iter(resources) })
+        .to_string()
 }
 
 const NETWORK: &str = "
@@ -68,17 +71,26 @@ vpc = ec2.create_vpc(CidrBlock='10.0.0.0/16')['Vpc']['VpcId']
 subnet = ec2.create_subnet(VpcId=vpc, CidrBlock='10.0.1.0/24', AvailabilityZone='eu-west-1a', **named('subnet', 'app'))['Subnet']['SubnetId']
 table = ec2.create_route_table(VpcId=vpc, **named('route-table', 'private'))['RouteTable']['RouteTableId']
 link = ec2.associate_route_table(RouteTableId=table, SubnetId=subnet)['AssociationId']
-iam.create_user(UserName='robot', Tags=[{'Key': 'note', 'Value': 'is Xk29-generated'}])
-print(vpc, subnet, table, link)";
+tags = lambda **all: [{'Key': key, 'Value': value} for key, value in all.items()]
+copies = tags(generated='is Xk29-made/up', in_url='Xk29-made%2Fup', in_base64='cnVuIFhrMjktbWFkZS91cAo=', output='Xk29-of-an-output')
+iam.create_user(UserName='robot', Tags=copies + tags(marked='Xk29', in_document='{\"password\": 29292929}', plain='prod'))
+iam.create_user(UserName='keyed', Tags=[{'Key': 'Xk29-made/up', 'Value': ''}])
+login = boto3.client('secretsmanager', 'eu-west-1').create_secret(Name='login')['ARN']
+print(vpc, subnet, table, link, login)";
 
 #[test]
 fn a_folder_with_a_state_for_each_type_becomes_one_stack() {
     let (repo, _aws) = on_aws();
     let ids = by_hand(&repo, NETWORK);
-    let [vpc, subnet, table, link] = Vec::from_iter(ids.split(' '))[..] else {
+    let [vpc, subnet, table, link, login] = Vec::from_iter(ids.split(' '))[..] else {
         panic!("{ids}");
     };
     let association = json!({ "id": link, "subnet_id": subnet, "route_table_id": table });
+    let mut robot = resource("aws_iam_user.robot", Value::Null, json!({ "id": "robot" }));
+    robot["instances"][0]["sensitive_attributes"] = json!([[
+        { "type": "get_attr", "value": "tags" },
+        { "type": "index", "value": { "type": "string", "value": "marked" } },
+    ]]);
     let units = [
         (
             "vpc",
@@ -110,12 +122,18 @@ fn a_folder_with_a_state_for_each_type_becomes_one_stack() {
         (
             "user",
             vec![
-                resource("aws_iam_user.robot", Value::Null, json!({ "id": "robot" })),
+                robot,
+                resource("aws_iam_user.keyed", Value::Null, json!({ "id": "keyed" })),
+                resource(
+                    "aws_secretsmanager_secret.login",
+                    Value::Null,
+                    json!({ "id": login }),
+                ),
                 resource("aws_iam_user.gone", Value::Null, json!({ "id": "gone" })),
                 resource(
                     "random_password.robot",
                     Value::Null,
-                    json!({ "id": "none", "result": "Xk29-generated" }),
+                    json!({ "id": "none", "result": "Xk29-made/up" }),
                 ),
             ],
         ),
@@ -130,13 +148,21 @@ fn a_folder_with_a_state_for_each_type_becomes_one_stack() {
         "../old/vpc/.terraform/terraform.tfstate",
         r#"{"version": 3, "backend": {}}"#,
     );
-    repo.yiac(&format!("import {APP} --from-state ../old"))
+    let elsewhere = resource("aws_vpc.elsewhere", Value::Null, json!({ "id": "vpc-0" }));
+    repo.write(
+        "../old/vpc/terraform.tfstate.d/prod/terraform.tfstate",
+        state([elsewhere]),
+    );
+    repo.yiac(&format!("import {APP} --from-state ../old --verbose"))
+        .exits(0)
+        .says("left out aws_iam_user.keyed of ../old/user/terraform.tfstate: one of its keys or numbers holds a secret")
         .says("aws_route_table.private (2 resources)")
         .says("left out aws_iam_user.gone of ../old/user/terraform.tfstate: the cloud has no")
         .says("left out random_password.robot of ../old/user/terraform.tfstate: it exists only in its state")
-        .says("Left out: 2 objects.")
+        .says("Left out: 3 objects.")
         .never_says("Xk29");
-    insta::assert_snapshot!(without_ids(&repo.read(IMPORTED)));
+    let yaml = repo.read(IMPORTED).replace(login, "ARN");
+    insta::assert_snapshot!(without_ids(&yaml));
 }
 
 const DIE: &str = r#"
@@ -164,7 +190,7 @@ fn a_consumers_module_is_fitted_from_its_code_and_no_entry_is_overwritten() {
         repo.write(IMPORTED, earlier);
         repo.yiac(&format!("import {APP} die.second 3,0,20 die.odd 7,5,9"))
             .exits(0)
-            .says("the module `die` would replace `random_integer`")
+            .says("the module `die` would replace `random_integer`, for its `min`")
             .says("The plan holds more than imports: 2 to create.");
         let added = "  second: {from_zero: true, sides: 20, import_id: \"3,0,20\"}\r\n\r\n\
             resource.random_integer:\r\n  odd: {max: 9, min: 5, import_id: \"7,5,9\"}\r\n";
@@ -184,6 +210,7 @@ fn an_import_that_fails_or_only_tries_writes_nothing() {
     );
     repo.yiac("apply --yes").exits(0);
     repo.write("plan.json", r#"{"format_version": "1.2"}"#);
+    repo.write("unpulled.tfstate", "");
     repo.write("old.tfstate", r#"{"version": 3, "modules": []}"#);
     for (arguments, code, expected) in [
         (
@@ -206,6 +233,11 @@ fn an_import_that_fails_or_only_tries_writes_nothing() {
             1,
             "`random_intger` is neither a module nor a type",
         ),
+        (
+            "lab/dev/app random_password.a Xk29-made-up",
+            1,
+            "its ID holds a secret",
+        ),
         ("lab/dev/app random_integer.a", 2, "has no ID after it"),
         (
             "lab/dev/app random_integer 5",
@@ -217,6 +249,7 @@ fn an_import_that_fails_or_only_tries_writes_nothing() {
             2,
             "did you mean `lab/dev`?",
         ),
+        ("lab/dev/app --from-state unpulled.tfstate", 2, "is empty"),
         ("app random_integer.a 5,1,9", 2, "is not the ID of a stack"),
         (
             "lab/dev/app --from-state plan.json",

@@ -31,6 +31,11 @@ impl<'a> Instance<'a> {
         &self.fields["attributes"]
     }
 
+    /// A tree with `true` where its attributes are sensitive.
+    pub fn marks(&self) -> Value {
+        yiac_plan::state_marks(self.fields)
+    }
+
     /// Its address with no instance keys, which therefore holds no secret.
     pub fn resource(&self) -> String {
         crate::resource_of(&self.address.0)

@@ -36,6 +36,8 @@ pub struct Session<'a> {
     machine: Machine,
     /// Those of every stack, which only `drift --accept` asks for.
     pub(crate) all_secrets: OnceCell<Vec<SecretString>>,
+    /// Secrets that come from outside the stacks.
+    pub(crate) secrets: Vec<String>,
 }
 
 impl<'a> Session<'a> {
@@ -70,6 +72,7 @@ impl<'a> Session<'a> {
             explainer,
             machine,
             all_secrets: OnceCell::new(),
+            secrets: Vec::new(),
         }
     }
 
@@ -82,6 +85,12 @@ impl<'a> Session<'a> {
     /// Holds every plan to these policies too, as `--policy` asks.
     pub fn with_policies(mut self, policies: Vec<Policies>) -> Self {
         self.gates.add_policies(policies);
+        self
+    }
+
+    /// Hides these too, wherever a stack's plan or its errors hold a copy.
+    pub fn with_secrets(mut self, secrets: impl IntoIterator<Item = String>) -> Self {
+        self.secrets.extend(secrets);
         self
     }
 

@@ -17,14 +17,13 @@ pub struct Trial {
 }
 
 impl Session<'_> {
-    /// Plans those of a YAML stack's entries whose labels hold `mark`. They may hold `secrets` as plain text, so this
+    /// Plans those of a YAML stack's entries whose labels hold `mark`. They may hold secrets as plain text, so this
     /// works in a private folder that is then removed.
     pub async fn trial(
         &self,
         target: &Target<'_>,
         mark: &str,
         kind: TrialKind,
-        secrets: &[String],
     ) -> Result<Trial, Failure> {
         let &Target { consumer, at, .. } = target;
         let alone = |error| self.explainer().explain_alone(&error);
@@ -32,7 +31,6 @@ impl Session<'_> {
         let scratch = yiac_engine::private_temp().map_err(alone)?;
         let engine = area.workspace.engine.clone();
         area.workspace = Workspace::open(engine, scratch.path().into()).map_err(alone)?;
-        secrets.iter().for_each(|it| area.secrets.add(it));
 
         let schemas = stored_schemas(consumer, &[at], self.host);
         let mut root = consumer.root_of(at, self.host, &[], &schemas)?;
@@ -67,11 +65,11 @@ impl Session<'_> {
 }
 
 impl Opened<'_> {
-    /// The address, less its keys, and the attributes of each object in its state. They are not redacted.
-    pub fn objects(&self) -> Vec<(String, Value)> {
+    /// The address, less its keys, the attributes and the sensitive marks of each object in its state. They are not redacted.
+    pub fn objects(&self) -> Vec<(String, Value, Value)> {
         let current = self.state().instances().filter(|it| !it.is_deposed());
         current
-            .map(|it| (it.resource(), it.attributes().clone()))
+            .map(|it| (it.resource(), it.attributes().clone(), it.marks()))
             .collect()
     }
 }

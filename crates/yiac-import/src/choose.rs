@@ -8,7 +8,7 @@ use yiac_plan::{Problem, some_of};
 use crate::fit::Fit;
 use crate::fit::code::Code;
 use crate::object::{Object, Source};
-use crate::plain::{Draft, is_clouds_own, mirrors};
+use crate::plain::{Draft, forcing, is_clouds_own, mirrors};
 use crate::settle::{ModuleOption, Options, Verdict};
 use crate::trial::sentence;
 use crate::values::{fields, is_document, is_zero, items, texts};
@@ -67,6 +67,14 @@ impl Chosen<'_> {
     }
 }
 
+/// The end of a sentence, if an item of `resource_changes` replaces its object.
+fn replacement(planned: &Value) -> Option<String> {
+    let (kind, change) = (planned["type"].as_str()?, &planned["change"]);
+    let causes = some_of(forcing(change).into_iter());
+    let is_replaced = items(&change["actions"]).contains(&"delete".into());
+    is_replaced.then(|| format!("would replace `{kind}`, for its {causes}"))
+}
+
 pub struct Chooser<'a> {
     pub objects: &'a [Object],
     pub options: &'a [Options<'a>],
@@ -88,7 +96,7 @@ impl<'a> Chooser<'a> {
         let mut modules = Vec::from_iter(modules);
         // A role that a function's module makes goes to that module, and not to the role's own.
         modules.sort_by_key(|(_, it)| {
-            std::cmp::Reverse(it.fit.as_ref().map(|fit| fit.objects().count()))
+            std::cmp::Reverse(it.fit.as_ref().ok().map(|fit| fit.objects().count()))
         });
         for (main, module) in modules {
             match self.judge(main, module) {
@@ -117,11 +125,14 @@ impl<'a> Chooser<'a> {
             }
             let option = &self.options[main];
             match &option.verdict {
-                Verdict::Planned(_) => chosen.push(Chosen {
-                    main,
-                    form: Form::Plain(&option.draft),
-                    misfit,
-                }),
+                Verdict::Planned(changes) => match changes.iter().find_map(replacement) {
+                    Some(why) => refused.push((main, Problem::new(format!("its entry {why}"), ""))),
+                    None => chosen.push(Chosen {
+                        main,
+                        form: Form::Plain(&option.draft),
+                        misfit,
+                    }),
+                },
                 Verdict::Refused(problem) => refused.push((main, problem.clone())),
                 Verdict::Untried => refused.push((
                     main,
@@ -159,12 +170,15 @@ impl<'a> Chooser<'a> {
     /// The fit, or else the end of a sentence that says why the module will not do.
     fn judge(&self, main: usize, module: &'a ModuleOption) -> Result<&'a Fit, String> {
         let (fit, changes) = match (&module.fit, &module.verdict) {
-            (None, _) => return Err("needs an input that the object does not tell".to_owned()),
-            (_, Verdict::Untried) => return Err("could not be planned".to_owned()),
+            (Err(untold), _) if !untold.is_empty() => {
+                let untold = some_of(untold.iter().map(String::as_str));
+                return Err(format!("needs {untold}, which the object does not tell"));
+            }
+            (Err(_), _) | (_, Verdict::Untried) => return Err("could not be planned".to_owned()),
             (_, Verdict::Refused(problem)) => {
                 return Err(format!("refuses it ({})", sentence(problem)));
             }
-            (Some(fit), Verdict::Planned(changes)) => (fit, changes),
+            (Ok(fit), Verdict::Planned(changes)) => (fit, changes),
         };
         let is_exact = self.modules == Modules::WhereExact;
         let (mut created, mut changed) = (BTreeSet::new(), BTreeSet::new());
@@ -180,8 +194,8 @@ impl<'a> Chooser<'a> {
                 created.insert(kind.to_owned());
                 continue;
             };
-            if items(&change["actions"]).contains(&"delete".into()) {
-                return Err(format!("would replace `{kind}`"));
+            if let Some(why) = replacement(planned) {
+                return Err(why);
             }
             let within = if at == main {
                 String::new()
@@ -205,7 +219,7 @@ impl<'a> Chooser<'a> {
                 "would change",
                 if is_exact { changed } else { BTreeSet::new() },
             ),
-            ("has no input for", self.unsaid(main, fit)),
+            ("would not take over its", self.unsaid(main, fit)),
         ];
         let objections = objections.iter().filter(|it| !it.1.is_empty());
         let objections = Vec::from_iter(
@@ -243,10 +257,13 @@ impl<'a> Chooser<'a> {
                 && **after != plain[*name]
                 && *name != "tags_all"
         };
-        fields(&change["after"])
-            .filter(is_own)
-            .map(|it| it.0)
-            .collect()
+        let mut own = Vec::from_iter(fields(&change["after"]).filter(is_own));
+        // Any update also writes the settings that an import leaves out of the state.
+        let is_filler = |it: &(&String, &Value)| change["before"][it.0].is_null() && is_zero(it.1);
+        if !own.iter().all(is_filler) {
+            own.retain(|it| !is_filler(it));
+        }
+        own.into_iter().map(|it| it.0).collect()
     }
 
     /// The rules and policies that the object has, and that the module's entry would leave unmanaged.

@@ -28,8 +28,8 @@ impl Gathered {
         codes: &Codes<'_>,
         wanted: Vec<Wanted>,
     ) -> Result<Self, Error> {
-        let (mut managed, declared) = managed::applied(import).await?;
-        let (found, mut left_out) = read(trials, [wanted, declared].concat()).await?;
+        let (mut managed, declared) = managed::applied(import, &mut trials.known).await?;
+        let (mut found, mut left_out) = read(trials, [wanted, declared].concat()).await?;
         left_out.retain(|it| !matches!(it.0.source, Source::Declared(_)));
         managed.extend(found.iter().filter_map(Managed::of_declared));
         let mut gathered = Self {
@@ -38,18 +38,15 @@ impl Gathered {
             left_out,
             hemmed_in: BTreeSet::new(),
         };
-        for object in found
-            .into_iter()
-            .filter(|it| !matches!(it.wanted.source, Source::Declared(_)))
-        {
-            match gathered.owner(&object) {
-                Some(owner) => {
-                    let help = "To bring it here from another stack, use `moved_from`.";
-                    gathered.left_out.push((
-                        object.wanted,
-                        Problem::new(format!("`{owner}` has this object already"), help),
-                    ));
-                }
+        found.retain(|it| !matches!(it.wanted.source, Source::Declared(_)));
+        let exposed = trials.trace_secrets(&mut found);
+        for (object, exposed) in found.into_iter().zip(exposed) {
+            let owned = gathered.owner(&object).map(|owner| {
+                let help = "To bring it here from another stack, use `moved_from`.";
+                Problem::new(format!("`{owner}` has this object already"), help)
+            });
+            match owned.or(exposed) {
+                Some(problem) => gathered.left_out.push((object.wanted, problem)),
                 None => gathered.objects.push(object),
             }
         }
@@ -105,13 +102,19 @@ impl Gathered {
                 .iter()
                 .any(|known| known.kind() == it.kind && known.id == it.ids[0])
         });
-        for object in read(trials, wanted).await?.0 {
+        let mut found = read(trials, wanted).await?.0;
+        // These may have brought secrets that the earlier objects hold too.
+        trials.trace_secrets(&mut self.objects);
+        let exposed = trials.trace_secrets(&mut found);
+        for (object, exposed) in found.into_iter().zip(exposed) {
             let is_managed = self
                 .managed
                 .iter()
                 .any(|it| object.is(&it.kind, &it.values));
             match object.wanted.source {
-                Source::Beside(main) if is_managed => _ = self.hemmed_in.insert(main),
+                Source::Beside(main) if is_managed || exposed.is_some() => {
+                    _ = self.hemmed_in.insert(main)
+                }
                 _ if self.owner(&object).is_none() => self.objects.push(object),
                 _ => {}
             }

@@ -7,6 +7,7 @@
 //! | `fit` | the inputs with which a module would make an object |
 //! | `settle`, `trial` | planning both, and correcting them by the plans |
 //! | `choose` | which of the two each object gets |
+//! | `secrets` | which of their texts no file and no message may hold |
 //! | `write` | the YAML, with names, `!ref` and `!secret` |
 
 mod choose;
@@ -23,11 +24,11 @@ mod trial;
 mod values;
 mod write;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use yiac_error::Error;
 use yiac_exec::Target;
-use yiac_plan::{Problem, Safe, StackReport};
+use yiac_plan::{Problem, Safe, StackReport, plural};
 use yiac_repo::{Edit, Edits};
 
 pub use choose::Modules;
@@ -63,13 +64,11 @@ impl Import<'_> {
         let codes = Codes::from_iter(codes);
         let wanted = self.wanted(objects, found.wanted, &codes)?;
 
-        let mut trials = Trials::new(self);
-        trials.secrets.extend(found.secrets.all().cloned());
+        let mut trials = Trials::new(self, found.secrets);
         let mut gathered = Gathered::new(self, &mut trials, &codes, wanted).await?;
         let (objects, mut left_out) = (&gathered.objects, std::mem::take(&mut gathered.left_out));
         left_out.append(&mut found.unimportable);
         refuse_missing(&left_out, objects.len())?;
-        found.secrets.learn_objects(objects);
 
         let mut options = Vec::from_iter(
             objects
@@ -96,14 +95,15 @@ impl Import<'_> {
             import: self,
             objects,
             codes: &codes,
-            known: &found.secrets,
             common_tags,
         };
         let written = writer.write(&chosen, &gathered.managed);
         let path = self.path();
         let old = self.old_text(&path)?;
         let text = write::file::with_entries(&old, &written.sections);
-        let report = self.plan(&path, &text, &written.secrets).await?;
+        let report = self
+            .plan(&path, &text, &written.secrets, trials.hidden)
+            .await?;
         let entries = chosen
             .iter()
             .zip(written.entries)
@@ -139,7 +139,13 @@ impl Import<'_> {
     }
 
     /// Plans the whole stack as `yiac plan` will, with each new secret's value as the cloud has it.
-    async fn plan(&self, path: &str, text: &str, secrets: &[Secret]) -> Result<StackReport, Error> {
+    async fn plan(
+        &self,
+        path: &str,
+        text: &str,
+        secrets: &[Secret],
+        hidden: BTreeSet<String>,
+    ) -> Result<StackReport, Error> {
         let host = secrets
             .iter()
             .fold(self.host.clone(), |host, it| host.with(&it.name, &it.value));
@@ -148,6 +154,7 @@ impl Import<'_> {
         let target = Target::new(&edited, self.find_stack(&edited)?);
         let report = self
             .session(&edited, &host)
+            .with_secrets(hidden)
             .plan(target)
             .await
             .into_report();
@@ -168,30 +175,36 @@ fn refuse_missing(left_out: &[Unread], count: usize) -> Result<(), Error> {
     let fatal = left_out
         .iter()
         .filter(|it| count == 0 || matches!(it.0.source, Source::Named { .. }));
-    let problem = |(wanted, problem): &Unread| Problem {
-        message: Safe::from_input(format!(
-            "cannot import `{}`: {}",
-            wanted.name(),
-            problem.message
-        )),
-        ..problem.clone()
-    };
-    let problems = Vec::from_iter(fatal.map(problem));
-    let last = match problems.len().saturating_sub(SHOWN) {
-        _ if problems.is_empty() && count > 0 => return Ok(()),
-        _ if problems.is_empty() => {
-            return Err(Error::usage(
+    let fatal = Vec::from_iter(fatal);
+    if fatal.is_empty() {
+        return match count {
+            0 => Err(Error::usage(
                 "the states hold no resources",
                 "Check that they were applied.",
-            ));
+            )),
+            _ => Ok(()),
+        };
+    }
+    // One cause, such as a missing account, often stops every object.
+    let groups = fatal.chunk_by(|one, other| one.1 == other.1);
+    let mut problems = Vec::from_iter(groups.take(SHOWN).map(|group| {
+        let (wanted, problem) = group[0];
+        let others = (group.len() > 1).then(|| format!(" and {} more", group.len() - 1));
+        let (name, others) = (wanted.name(), others.unwrap_or_default());
+        Problem {
+            message: Safe::from_input(format!(
+                "cannot import `{name}`{others}: {}",
+                problem.message
+            )),
+            ..problem.clone()
         }
-        0 => "nothing was written".to_owned(),
-        more => format!("cannot import {more} more either, so nothing was written"),
-    };
-    let shown = problems.into_iter().take(SHOWN);
-    Err(Error::Failed(
-        shown.chain([Problem::new(last, "")]).collect(),
-    ))
+    }));
+    let count = plural(fatal.len(), "object");
+    problems.push(Problem::new(
+        format!("{count} cannot be imported, so nothing was written"),
+        "",
+    ));
+    Err(Error::Failed(problems))
 }
 
 fn describe(chosen: &Chosen, name: String, objects: &[Object]) -> Entry {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::secrets::OwnSecrets;
-use crate::values::{fields, is_distinct_id, last_word, texts};
+use crate::values::{fields, is_distinct_id, texts};
 
 /// An object to look for.
 #[derive(Clone)]
@@ -24,8 +24,12 @@ pub struct Wanted {
 pub enum Source {
     /// The command line names it. With `resource.` it must be an entry of its own.
     Named { is_plain: bool },
-    /// A state has it, with these attributes.
-    State { address: String, values: Value },
+    /// A state has it, with these attributes and sensitive marks.
+    State {
+        address: String,
+        values: Value,
+        marks: Value,
+    },
     /// The module of the object at this place has such a resource.
     Beside(usize),
     /// This entry imports it, and has not applied yet.
@@ -69,8 +73,9 @@ impl Object {
     pub fn points_at(&self, other: &Self) -> bool {
         let names = ["id", "arn", "name", "node_id"].map(|it| other.values[it].as_str());
         let is_pointer = |(name, value): (&String, &Value)| {
-            let words = [last_word(other.kind()), "name", "id"];
-            let takes_names = words.iter().any(|word| name.contains(word));
+            // A name such as `default` may stand for objects of many types.
+            let mut words = other.kind().split('_').skip(1);
+            let takes_names = words.any(|word| name.contains(word));
             let is_name = |text: &&str| {
                 !text.is_empty()
                     && names.contains(&Some(text))

@@ -16,6 +16,7 @@ use crate::object::{Object, Source};
 use crate::plain::Draft;
 use crate::plain::spelling::Spelling;
 use crate::trial::{Attempt, Outcome, Trials};
+use crate::values::fields;
 use crate::write::nodes::{self, Json, map, text};
 
 /// Most objects need two. Each level of nested blocks, and each refusal by a provider, may take another.
@@ -40,8 +41,10 @@ pub struct Options<'a> {
 
 pub struct ModuleOption<'a> {
     pub code: &'a Code<'a>,
-    /// `None` until the search has run, and if it finds nothing.
-    pub fit: Option<Fit>,
+    /// Or else the required inputs that the search did not find.
+    pub fit: Result<Fit, Vec<String>>,
+    /// The inputs that the module has refused.
+    barred: BTreeSet<String>,
     pub spelling: Spelling,
     pub verdict: Verdict,
     /// Whether the drafts that it goes by have changed since the search.
@@ -61,7 +64,8 @@ impl<'a> Options<'a> {
             has_learned: false,
             module: module.map(|code| ModuleOption {
                 code,
-                fit: None,
+                fit: Err(Vec::new()),
+                barred: BTreeSet::new(),
                 spelling: Spelling::Opened,
                 verdict: Verdict::Untried,
                 is_stale: true,
@@ -94,10 +98,23 @@ impl ModuleOption<'_> {
     fn take(&mut self, outcome: Outcome) {
         let Outcome { changes, problems } = outcome;
         match problems.into_iter().next() {
-            Some(problem) => self.verdict = Verdict::Refused(problem),
+            Some(problem) => {
+                self.bar_inputs(&problem);
+                self.verdict = Verdict::Refused(problem);
+            }
             None if self.spelling.learn(changes.iter().map(|it| &it["change"])) => {}
             None if !changes.is_empty() => self.verdict = Verdict::Planned(changes),
             None => {}
+        }
+    }
+
+    /// The search knows nothing of a module's validations. Without the inputs that one names, the rest may still fit.
+    fn bar_inputs(&mut self, problem: &Problem) {
+        let given = self.fit.iter().flat_map(|fit| fields(&fit.inputs));
+        for (input, _) in given {
+            if problem.detail.contains(&format!("`{input}`")) && !self.code.requires(input) {
+                self.is_stale |= self.barred.insert(input.clone());
+            }
         }
     }
 
@@ -105,6 +122,7 @@ impl ModuleOption<'_> {
         let fit = self
             .fit
             .as_ref()
+            .ok()
             .filter(|_| matches!(self.verdict, Verdict::Untried))?;
         let ids = fit
             .instances
@@ -219,7 +237,7 @@ fn fit_modules(objects: &[Object], options: &mut [Options]) {
         let others = members
             .iter()
             .filter(|it| it.at != at && it.object.may_join_module() && has_place(it.object.kind()));
-        let fit = search::fit(code, &members[at], &Vec::from_iter(others));
+        let fit = search::fit(code, &members[at], &Vec::from_iter(others), &module.barred);
         if fit != module.fit {
             (module.fit, module.verdict) = (fit, Verdict::Untried);
         }

@@ -1,7 +1,7 @@
 //! Has the engine plan entries that are in no file, against an empty state.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 use yiac_config::{Diagnostic, Node};
@@ -12,6 +12,8 @@ use yiac_repo::store::stored_schemas;
 use yiac_repo::{Consumer, Edit, Edits};
 
 use crate::Import;
+use crate::object::Object;
+use crate::secrets::{KnownSecrets, redactor};
 use crate::write::nodes::{map, text, yaml};
 
 /// Starts the label of each entry under trial.
@@ -36,8 +38,9 @@ pub struct Outcome {
 
 pub struct Trials<'a> {
     import: &'a Import<'a>,
-    /// What the engine's errors must not show.
-    pub secrets: Vec<String>,
+    pub known: KnownSecrets,
+    /// What no message may show.
+    pub hidden: BTreeSet<String>,
     /// The schema's block for each type that was read.
     pub schemas: RefCell<BTreeMap<String, Value>>,
 }
@@ -47,12 +50,32 @@ fn label(at: usize) -> String {
 }
 
 impl<'a> Trials<'a> {
-    pub fn new(import: &'a Import<'a>) -> Self {
+    pub fn new(import: &'a Import<'a>, known: KnownSecrets) -> Self {
         Self {
             import,
-            secrets: Vec::new(),
+            hidden: known.all().cloned().collect(),
+            known,
             schemas: RefCell::default(),
         }
+    }
+
+    /// See [`KnownSecrets::trace`].
+    pub fn trace_secrets(&mut self, objects: &mut [Object]) -> Vec<Option<Problem>> {
+        let exposed = self.known.trace(objects);
+        let own = objects.iter().flat_map(|it| it.secrets.all());
+        self.hidden.extend(self.known.all().chain(own).cloned());
+        exposed
+    }
+
+    /// A mistake in an entry may quote it, and entries under trial hold their secrets as text.
+    fn redacted(&self, error: &Error) -> Vec<Problem> {
+        let redactor = redactor(&self.hidden);
+        let redact = |it: Problem| Problem {
+            message: redactor.text(&it.message),
+            help: redactor.text(&it.help),
+            ..it
+        };
+        error.problems().into_iter().map(redact).collect()
     }
 
     /// Gives an outcome for each attempt, and the problems that concern none of them.
@@ -66,9 +89,15 @@ impl<'a> Trials<'a> {
             return Ok((outcomes, Vec::new()));
         };
         let session = self.import.session(&consumer, self.import.host);
+        let session = session.with_secrets(self.hidden.iter().cloned());
         let target = Target::new(&consumer, at);
-        let trial = session.trial(&target, PREFIX, kind, &self.secrets);
-        let trial = trial.await?;
+        let trial = session.trial(&target, PREFIX, kind).await;
+        let trial = trial.map_err(|failure| match Error::from(failure) {
+            Error::Input(all) if all.iter().any(|it| owner(it.span.path()).is_some()) => {
+                Error::Failed(self.redacted(&Error::Input(all)))
+            }
+            other => other,
+        })?;
         for change in trial.changes {
             let address = change["address"].as_str().unwrap_or_default();
             if let Some(outcome) = owner(address).and_then(|at| outcomes.get_mut(at)) {
@@ -106,8 +135,10 @@ impl<'a> Trials<'a> {
                 .into_iter()
                 .partition(|it| owner(it.span.path()).is_some());
             Error::unless_empty(others)?;
-            for problem in Error::Input(ours).problems() {
-                blame(problem, attempts, outcomes);
+            if !ours.is_empty() {
+                for problem in self.redacted(&Error::Input(ours)) {
+                    blame(problem, attempts, outcomes);
+                }
             }
             if kind == TrialKind::Read {
                 self.learn_schemas(&consumer, at, attempts, outcomes)

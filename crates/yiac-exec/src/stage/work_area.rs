@@ -39,6 +39,7 @@ impl WorkArea {
             secrets: yiac_repo::store::module_secrets(session.host),
         };
         area.learn_environment();
+        session.secrets.iter().for_each(|it| area.secrets.add(it));
         Ok(area)
     }
 

@@ -137,6 +137,17 @@ impl<'a> Code<'a> {
         self.words.get(&(kind.to_owned(), argument.to_owned()))
     }
 
+    pub fn requires(&self, input: &str) -> bool {
+        let field = self.loaded.module.inputs.get(input);
+        field.is_some_and(|it| it.required)
+    }
+
+    /// Whether the main resource, or another of its type, is made from an input.
+    pub fn main_reads(&self, input: &str) -> bool {
+        let mut own = self.words.iter().filter(|it| it.0.0 == kind_of(self.main));
+        own.any(|it| it.1.contains(input))
+    }
+
     /// The inputs as the module sees them, with their defaults.
     pub fn complete(&self, given: &Value) -> Value {
         complete(given, &self.inputs)

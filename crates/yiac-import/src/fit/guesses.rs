@@ -106,7 +106,10 @@ impl Clues<'_> {
         let fragment = |miss: &&Miss| {
             let (before, after) = miss.got.as_str()?.split_once(BLANK)?;
             let wanted = miss.wanted.as_str()?;
-            let is_secret = self.members.iter().any(|it| it.object.secrets.has(wanted));
+            let is_secret = self
+                .members
+                .iter()
+                .any(|it| it.object.secrets.has_part(wanted));
             let inner = wanted.strip_prefix(before)?.strip_suffix(after)?;
             (!inner.is_empty() && (inner == wanted || !is_secret)).then(|| inner.to_owned())
         };

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 use yiac_config::{Field, Shape};
 
-use crate::values::{fields, items};
+use crate::values::{children, fields, items};
 
 /// Stands for a text that must be given, until the search finds it. Code that builds on it shows where the text goes.
 pub const BLANK: &str = "\u{1}";
@@ -89,7 +89,10 @@ impl<'c> Place<'c> {
     /// The places to try values at, in the objects that exist. `completed` are the inputs with their defaults.
     pub fn open(&self, completed: &Value) -> Vec<Self> {
         let (Shape::Object(all), true) = (self.shape, self.get(completed).is_object()) else {
-            return vec![self.clone()];
+            // The code may build on an item, as it makes an ARN from a policy's name.
+            let items = self.given(completed).into_iter().filter(Self::is_single);
+            let items = items.filter(|_| matches!(self.shape, Shape::List(_)));
+            return std::iter::once(self.clone()).chain(items).collect();
         };
         let mut inner = Vec::from_iter(all.iter().map(|(name, it)| self.field(name, it)));
         // A required input comes before one that overrides it.
@@ -116,6 +119,13 @@ fn edited(within: &Value, path: &[Step], value: Option<Value>) -> Option<Value> 
             all.into()
         }
     })
+}
+
+pub fn has_blank(value: &Value) -> bool {
+    let is_in = |text: &str| text.contains(BLANK);
+    value.as_str().is_some_and(is_in)
+        || fields(value).any(|it| is_in(it.0))
+        || children(value).any(has_blank)
 }
 
 /// The least value of a type. An object keeps its fields' default objects, so that an edit inside one loses nothing.

@@ -102,6 +102,12 @@ impl<'c> Score<'c> {
             object, written, ..
         } = member;
         for name in BTreeSet::from_iter(fields(arguments).chain(fields(written)).map(|it| it.0)) {
+            // Only the provider keeps such a setting. A `recovery_window_in_days` that the cloud does not tell is not zero.
+            if object.values[name].is_null()
+                && (arguments[name].is_number() || arguments[name].is_boolean())
+            {
+                continue;
+            }
             let mut meter = Meter(notes_misses.then(Vec::new));
             self.cost += meter.distance(&arguments[name], &object.values[name], &written[name]);
             if let Some(misses) = meter.0.filter(|it| !it.is_empty())

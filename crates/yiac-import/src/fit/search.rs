@@ -8,10 +8,10 @@ use yiac_config::Shape;
 
 use super::code::{Code, kind_of};
 use super::guesses::Clues;
-use super::inputs::{BLANK, Place, Step, blank};
+use super::inputs::{BLANK, Place, Step, blank, has_blank};
 use super::score::{CREATED, Score, score};
 use super::{Fit, Member};
-use crate::values::{free_name, is_document, items, slug, text_of, texts};
+use crate::values::{fields, free_name, is_document, items, slug, text_of, texts};
 
 /// How many sets of inputs one search may try. It then gives the best so far.
 const MAX_TRIES: usize = 30_000;
@@ -20,6 +20,7 @@ struct Search<'a> {
     code: &'a Code<'a>,
     /// The main object, and the others that the module takes so far.
     members: Vec<&'a Member<'a>>,
+    barred: &'a BTreeSet<String>,
     inputs: Value,
     cost: usize,
     tries: Cell<usize>,
@@ -32,12 +33,19 @@ enum Documents {
     Tried,
 }
 
-/// `others` are the objects that the module may take beside `main`. `None` if a required input cannot be found.
-pub fn fit(code: &Code, main: &Member, others: &[&Member]) -> Option<Fit> {
+/// `others` are the objects that the module may take beside `main`, and `barred` the inputs that keep their defaults.
+/// Fails with the required inputs that cannot be found.
+pub fn fit(
+    code: &Code,
+    main: &Member,
+    others: &[&Member],
+    barred: &BTreeSet<String>,
+) -> Result<Fit, Vec<String>> {
     let label = main.object.wanted.label();
     let mut search = Search {
         code,
         members: vec![main],
+        barred,
         inputs: Value::Null,
         cost: 0,
         tries: Cell::new(0),
@@ -64,15 +72,17 @@ pub fn fit(code: &Code, main: &Member, others: &[&Member]) -> Option<Fit> {
         waiting.retain(|other| !search.take(other, &top));
     }
     search.prune(&top);
-    let is_whole = !search.inputs.to_string().contains("\\u0001");
+    let untold = fields(&search.inputs).filter(|it| has_blank(it.1));
+    let untold = Vec::from_iter(untold.map(|it| it.0.clone()));
     let instances = search.score(&search.inputs, false).instances;
     let has_main = instances
         .first()
         .is_some_and(|it| it.object == Some(main.at));
-    (is_whole && has_main).then_some(Fit {
-        inputs: search.inputs,
-        instances,
-    })
+    let inputs = search.inputs;
+    match untold.is_empty() && has_main {
+        true => Ok(Fit { inputs, instances }),
+        false => Err(untold),
+    }
 }
 
 impl<'a> Search<'a> {
@@ -118,7 +128,8 @@ impl<'a> Search<'a> {
     fn improve(&mut self, within: &Place<'a>, documents: Documents) {
         loop {
             let cost = self.cost;
-            let places = within.open(&self.code.complete(&self.inputs));
+            let mut places = within.open(&self.code.complete(&self.inputs));
+            places.retain(|it| it.names().next().is_none_or(|it| !self.barred.contains(it)));
             let (single, several): (Vec<_>, Vec<_>) = places.iter().partition(|it| it.is_single());
             let mut score = self.score(&self.inputs, true);
             for place in single {
@@ -203,7 +214,7 @@ impl<'a> Search<'a> {
         self.adopt(item.with(&inputs, Some(blank(item.shape))));
         self.improve(&item, documents);
         self.name_item(place, &item);
-        let is_gain = self.cost < cost && !place.get(&self.inputs).to_string().contains("\\u0001");
+        let is_gain = self.cost < cost && !has_blank(place.get(&self.inputs));
         if !is_gain {
             (self.inputs, self.cost) = (inputs, cost);
         }
@@ -220,7 +231,7 @@ impl<'a> Search<'a> {
             !self
                 .members
                 .iter()
-                .any(|member| member.object.secrets.has(it))
+                .any(|member| member.object.secrets.has_part(it))
         });
         let last_parts = said.map(|it| match it {
             "0.0.0.0/0" | "::/0" => "anywhere".to_owned(),

@@ -8,13 +8,14 @@ use serde_json::Value;
 use super::schema::{Part, Parts};
 use super::{Draft, Writing, below};
 use crate::object::Object;
-use crate::values::{document, is_distinct_id, is_document, is_zero, items};
+use crate::values::{document, is_distinct_id, is_document, is_zero, items, text_of};
 
 /// How the names end of the arguments that say what an object is, though the cloud may choose them too.
 const CHOSEN: &str = "name bucket identifier cidr_block cidr_range ami image engine engine_version kubernetes_version class \
     instance_type node_type size storage storage_type volume_type sku tier location availability_zone zone username policy \
     ingress egress route security_rule hash_key encrypted vpc_id subnet_id subnet_ids subnets group_ids security_groups \
-    kms_key_id key_arn role_arn instance_profile allocation_id prefix";
+    kms_key_id key_arn role_arn instance_profile allocation_id prefix description destination \
+    retention_period multi_az";
 
 /// Provider-made arguments, which only repeat others.
 const NEVER: [&str; 6] = [
@@ -26,6 +27,15 @@ const NEVER: [&str; 6] = [
     "identifier_prefix",
 ];
 
+/// The provider turns this on as it imports a database, which a destroy would then leave with no snapshot.
+const IMPORTS_OWN: &str = "skip_final_snapshot";
+
+/// The values that a cloud starts with, where nothing else tells them from a choice.
+const DEFAULTS: [(&str, &str); 2] = [
+    ("ephemeral_storage.size", "512"),
+    ("tracing_config.mode", "PassThrough"),
+];
+
 impl Draft {
     /// `others` are the objects that get entries or resources of their own beside this one.
     pub(super) fn choose(&mut self, object: &Object, others: &[&Object]) {
@@ -34,7 +44,8 @@ impl Draft {
             let value = &object.values[name];
             let is_held =
                 |other: &&Object| other.points_at(object) && mirrors(name, value, other.kind());
-            if NEVER.contains(&name.as_str()) && (part.is_computed || part.is_block) {
+            let repeats = NEVER.contains(&name.as_str()) && (part.is_computed || part.is_block);
+            if repeats || name == IMPORTS_OWN {
                 self.writing.insert(name.clone(), Writing::Never);
             } else if name == "region" && part.is_computed {
                 let is_elsewhere = value
@@ -53,9 +64,15 @@ impl Draft {
         if part.is_deprecated && !part.is_required {
             return false;
         }
+        let is_default = DEFAULTS.contains(&(path, &text_of(value).unwrap_or_default()));
         let is_chosen = match &part.inner {
+            Some(_)
+                if !part.is_required && items(value).len() == 1 && value[0]["enabled"] == false =>
+            {
+                false
+            }
             Some(inner) => self.choose_inside(inner, &part.elements(value), path),
-            None if is_zero(value) || is_clouds_own(value) => false,
+            None if is_zero(value) || is_default || is_clouds_own(value) => false,
             None if part.is_required => true,
             None if part.is_computed => is_named_like_a_choice(name),
             None => is_never_a_default(part, value) || (name == "enabled" && path != name),
@@ -87,7 +104,7 @@ pub fn mirrors(attribute: &str, value: &Value, other: &str) -> bool {
 
 fn is_named_like_a_choice(name: &str) -> bool {
     let ends = |ending: &str| format!("_{name}").ends_with(&format!("_{ending}"));
-    CHOSEN.split_whitespace().any(ends) && !name.ends_with("dns_name")
+    CHOSEN.split_whitespace().any(ends) && !["dns_name", "ca_cert_identifier"].into_iter().any(ends)
 }
 
 /// Whether a value is what a cloud starts with. AWS gives a key and a topic a policy, and says so in its `Id`.
@@ -95,6 +112,8 @@ pub fn is_clouds_own(value: &Value) -> bool {
     let text = value.as_str().unwrap_or_default();
     let policy = document(text).unwrap_or_default();
     ["default", "disabled", "standard"].contains(&text.to_lowercase().as_str())
+        || text.starts_with("default:")
+        || text.starts_with("default.")
         || policy["Id"]
             .as_str()
             .is_some_and(|id| id.contains("default"))

@@ -156,12 +156,10 @@ impl Draft {
             }
         }
         if self.fields(before) == was {
-            let forcing = items(&change["replace_paths"])
-                .iter()
-                .filter_map(|it| it[0].as_str());
+            let forcing = forcing(change).into_iter();
             self.ignored.extend(
                 forcing
-                    .filter(|name| before[name].is_null())
+                    .filter(|name| is_zero(&before[name]))
                     .map(str::to_owned),
             );
         }
@@ -196,12 +194,23 @@ impl Draft {
             };
             let [old, new] = [old, new].map(|all| all_elements(part, &all));
             if old.len() > new.len() {
+                // Someone wrote this block, and no plan would ask for what the provider may compute in it.
+                let computed = inner
+                    .iter()
+                    .filter(|it| it.1.is_computed && !it.1.is_deprecated);
+                found.extend(computed.map(|it| (below(&path, it.0), false)));
                 found.push((path, false));
             } else if old_set != new_set {
                 self.compare(inner, &old, &new, &path, found);
             }
         }
     }
+}
+
+/// The arguments for which a plan's `change` replaces its object.
+pub fn forcing(change: &Value) -> BTreeSet<&str> {
+    let paths = items(&change["replace_paths"]).iter();
+    paths.filter_map(|it| it[0].as_str()).collect()
 }
 
 fn all_elements<'v>(part: &Part, values: &[&'v Value]) -> Vec<&'v Value> {

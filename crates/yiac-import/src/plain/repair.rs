@@ -48,10 +48,14 @@ impl Draft {
                 "",
                 &mut named,
             );
+            // An argument's namesake inside a block is meant only if the error names that block too.
+            if named.iter().any(|it| !it.path.contains('.')) {
+                named.retain(|it| words.contains(&it.path.split('.').next().unwrap_or_default()));
+            }
             let says = |phrases: &[&str]| phrases.iter().any(|it| text.contains(it));
             if says(&LACKS) && !says(&CONFLICTS) {
                 self.add_lacking(object, &named, text.contains("one of"));
-            } else {
+            } else if says(&CONFLICTS) || !self.complete_blocks(object, &named) {
                 // Of `availability_zone` and `availability_zone_id`, people write the shorter.
                 let optional = named.iter().filter(|it| it.is_written && !it.is_required);
                 let dropped = optional.max_by_key(|it| (it.path.len(), &it.path));
@@ -95,6 +99,19 @@ impl Draft {
                 self.make_up(&it.path, object);
             }
         }
+    }
+
+    /// Writes all that is set in the blocks that an error names. Says whether that added anything.
+    fn complete_blocks(&mut self, object: &Object, named: &[Named]) -> bool {
+        let was = self.fields(&object.values);
+        for it in named.iter().filter(|it| it.is_written) {
+            let inner = self.parts.get(&it.path).and_then(|it| it.inner.as_ref());
+            for name in inner.into_iter().flat_map(Parts::keys) {
+                let path = below(&it.path, name);
+                self.writing.entry(path).or_insert(Writing::IfSet);
+            }
+        }
+        self.fields(&object.values) != was
     }
 
     /// The last resort, for an error that names no argument.

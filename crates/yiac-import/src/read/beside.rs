@@ -14,7 +14,7 @@ use crate::values::{fields, is_zero, items};
 /// What may exist beside the object at `at`. A state lists all that its author manages, so for an object of a state
 /// these are only the resources that the module cannot do without.
 pub fn wanted(code: &Code, main: &Member, at: usize) -> Vec<Wanted> {
-    let Some(fit) = search::fit(code, main, &[]) else {
+    let Ok(fit) = search::fit(code, main, &[], &BTreeSet::new()) else {
         return Vec::new();
     };
     let (inputs, values) = (code.complete(&fit.inputs), &main.object.values);

@@ -9,6 +9,7 @@ use yiac_stack::{StackGraph, entry_name};
 
 use crate::Import;
 use crate::object::{Object, Source, Wanted};
+use crate::secrets::KnownSecrets;
 
 /// One object that an entry has applied, or is about to import.
 pub struct Managed {
@@ -46,8 +47,11 @@ impl Managed {
     }
 }
 
-/// Reads the states of the environment's YAML stacks. Also gives what the stack imports and has not applied.
-pub async fn applied(import: &Import<'_>) -> Result<(Vec<Managed>, Vec<Wanted>), Error> {
+/// Reads the states of the environment's YAML stacks, and learns their secrets. Also gives what the stack imports and has not applied.
+pub async fn applied(
+    import: &Import<'_>,
+    secrets: &mut KnownSecrets,
+) -> Result<(Vec<Managed>, Vec<Wanted>), Error> {
     let (consumer, graph) = (import.consumer, &import.consumer.graph);
     let own = graph.find(import.stack);
     let environment = import.stack.rsplit_once('/').map_or("", |it| it.0);
@@ -68,7 +72,9 @@ pub async fn applied(import: &Import<'_>) -> Result<(Vec<Managed>, Vec<Wanted>),
         let stack = &graph.stacks[at];
         let declared = BTreeSet::from_iter(stack.entries());
         let is_readable = own.is_none_or(|own| own == at || !follows(graph, at, own));
-        for (address, values) in objects {
+        for (address, values, marks) in objects {
+            let kind = address.rsplit('.').nth(1).unwrap_or_default();
+            secrets.learn(kind, &values, &marks);
             let Some((entry, inner)) = entry_name(&address).filter(|it| declared.contains(&it.0))
             else {
                 continue;
@@ -83,7 +89,7 @@ pub async fn applied(import: &Import<'_>) -> Result<(Vec<Managed>, Vec<Wanted>),
                 is_readable,
                 entry,
                 inner: inner.to_owned(),
-                kind: address.rsplit('.').nth(1).unwrap_or_default().to_owned(),
+                kind: kind.to_owned(),
                 values,
             });
         }

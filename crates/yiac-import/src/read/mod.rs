@@ -36,6 +36,15 @@ pub async fn read(
         });
         let attempts = Vec::from_iter(attempts);
         let (outcomes, others) = trials.run(&attempts, TrialKind::Read).await?;
+        for change in outcomes.iter().flat_map(|it| &it.changes) {
+            let (kind, change) = (
+                change["type"].as_str().unwrap_or_default(),
+                &change["change"],
+            );
+            trials
+                .known
+                .learn(kind, &change["before"], &change["before_sensitive"]);
+        }
         for (at, outcome) in open.into_iter().zip(outcomes) {
             let result = judge(&wanted[at], &wanted[at].ids[turn], outcome, &others);
             if result.is_ok() || results[at].is_none() {
@@ -46,10 +55,7 @@ pub async fn read(
     let (mut objects, mut unread) = (Vec::new(), Vec::new());
     for (wanted, result) in wanted.into_iter().zip(results) {
         match result.unwrap_or_else(|| Err(Problem::new("it has no ID to import", ""))) {
-            Ok(object) => {
-                trials.secrets.extend(object.secrets.all().cloned());
-                objects.push(object);
-            }
+            Ok(object) => objects.push(object),
             Err(problem) => unread.push((wanted, problem)),
         }
     }
@@ -97,10 +103,21 @@ fn judge(
             "Check the account and region of the stack.",
         ));
     }
+    let mut secrets = OwnSecrets::of(resource);
+    if let Source::State {
+        values: stored,
+        marks,
+        ..
+    } = &wanted.source
+    {
+        // Only the state knows what its code made from a secret. The cloud may have a newer value there.
+        secrets.add_marked(stored, marks);
+        secrets.add_marked(&values, marks);
+    }
     Ok(Object {
         wanted: wanted.clone(),
         id: id.to_owned(),
-        secrets: OwnSecrets::of(resource),
+        secrets,
         values,
     })
 }

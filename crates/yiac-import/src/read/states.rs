@@ -13,7 +13,7 @@ use super::Unread;
 use crate::fit::id_format::import_id;
 use crate::object::{Source, Wanted};
 use crate::secrets::KnownSecrets;
-use crate::values::{items, slug, text_of};
+use crate::values::{items, last_word, slug, text_of};
 
 const IDS_FILE: &str = "config/import_ids.yaml";
 const MAX_FOLDER_DEPTH: usize = 16;
@@ -83,6 +83,7 @@ pub fn read(paths: &[PathBuf], formats: &IdFormats) -> Result<Found, Error> {
     let mut found = Found::default();
     for file in &files {
         let state = parse(file)?;
+        found.secrets.learn_outputs(&state);
         let named = (files.len() > 1).then_some(file.as_path());
         for resource in items(&state["resources"]) {
             for instance in items(&resource["instances"]) {
@@ -96,8 +97,9 @@ pub fn read(paths: &[PathBuf], formats: &IdFormats) -> Result<Found, Error> {
 fn find_states(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<(), Error> {
     let entries = fs::read_dir(folder).map_err(|error| Error::file(folder, error))?;
     for path in BTreeSet::from_iter(entries.flatten().map(|entry| entry.path())) {
-        // `.terraform/terraform.tfstate` holds only the backend's settings.
-        if path.is_dir() && depth < MAX_FOLDER_DEPTH && !path.ends_with(".terraform") {
+        // The first holds only the backend's settings, and the second the states of other workspaces.
+        let is_skipped = path.ends_with(".terraform") || path.ends_with("terraform.tfstate.d");
+        if path.is_dir() && depth < MAX_FOLDER_DEPTH && !is_skipped {
             find_states(&path, depth + 1, files)?;
         } else if path.is_file() && path.extension().is_some_and(|it| it == "tfstate") {
             files.push(path);
@@ -113,9 +115,9 @@ fn parse(file: &Path) -> Result<Value, Error> {
         _ => refuse(&format!("cannot be read: {error}"), PULL),
     })?;
     let text = text.trim_start_matches('\u{feff}');
-    // The engine prints nothing for a unit that was never applied.
     if text.trim().is_empty() {
-        return Ok(Value::Null);
+        let help = "Pull that state again, or delete the file if its code was never applied.";
+        return Err(refuse("is empty", help));
     }
     let state: Value = serde_json::from_str(text)
         .map_err(|error| refuse(&format!("is not JSON at line {}", error.line()), PULL))?;
@@ -143,7 +145,8 @@ impl Found {
             resource["type"].as_str().unwrap_or_default(),
             &instance["attributes"],
         );
-        self.secrets.learn_instance(kind, instance);
+        let marks = yiac_plan::state_marks(instance);
+        self.secrets.learn(kind, values, &marks);
         if resource["mode"] != "managed" {
             return;
         }
@@ -168,6 +171,7 @@ impl Found {
             source: Source::State {
                 address,
                 values: values.clone(),
+                marks,
             },
         };
         match refusal {
@@ -175,6 +179,13 @@ impl Found {
             None => self.wanted.push(wanted),
         }
     }
+}
+
+/// Providers add 26 digits to a `name_prefix`.
+fn without_unique_suffix(name: &str) -> &str {
+    let parts = name.split_at_checked(name.len().saturating_sub(26));
+    let is_unique = |it: &str| it.len() == 26 && it.chars().all(|c| c.is_ascii_hexdigit());
+    parts.filter(|it| is_unique(it.1)).map_or(name, |it| it.0)
 }
 
 /// What an instance's entry may be called: what its author called it, then what the cloud does.
@@ -185,11 +196,20 @@ fn labels(resource: &Value, instance: &Value) -> Vec<String> {
     let module = resource["module"].as_str().unwrap_or_default();
     let call = module.rsplit("module.").next().unwrap_or_default();
     let call_key = call.split('"').nth(1);
+    // `yiac` calls a module `TYPE__LABEL`.
+    let call = call.rsplit("__").next().unwrap_or_default();
+    let kind = resource["type"].as_str().unwrap_or_default();
+    let own_name = format!("{}_name", last_word(kind));
+    let in_cloud =
+        ["name", &own_name, "bucket", "identifier", "family"].map(|it| values[it].as_str());
     let own = [
         key.as_str().or(call_key),
         name.filter(|_| module.is_empty() && key.is_null()),
-        values["name"].as_str(),
-        values["bucket"].as_str(),
+        in_cloud
+            .into_iter()
+            .flatten()
+            .next()
+            .map(without_unique_suffix),
         values["tags"]["Name"].as_str(),
     ];
     let index = text_of(key).filter(|it| it != "0" || name.is_some());

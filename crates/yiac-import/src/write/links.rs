@@ -6,10 +6,11 @@ use serde_json::{Map, Value};
 use yiac_config::{Link, Node, Shape, Tag};
 
 use super::nodes::{list, quoted, tagged, text};
+use crate::fit::code::Code;
 use crate::values::{fields, is_distinct_id, items, last_word};
 
 /// The attributes and outputs by which other objects name one, the best first.
-const IDENTIFIERS: [&str; 7] = [
+const IDENTIFIERS: [&str; 9] = [
     "id",
     "arn",
     "url",
@@ -17,6 +18,8 @@ const IDENTIFIERS: [&str; 7] = [
     "name",
     "dns_name",
     "invoke_arn",
+    "address",
+    "repository_url",
 ];
 
 /// An entry that others may refer to.
@@ -40,10 +43,18 @@ pub struct Links {
     reads: BTreeMap<usize, BTreeSet<usize>>,
 }
 
+/// The entry whose input is being named.
+#[derive(Clone, Copy)]
+struct Reader {
+    at: usize,
+    /// Whether its main resource is made from that input.
+    is_main: bool,
+}
+
 /// What an argument such as `target_bucket` or `role_names` names.
 fn subject(argument: &str) -> &str {
     let mut words = argument
-        .rsplit('_')
+        .rsplit(['_', '-'])
         .map(|it| it.strip_suffix('s').unwrap_or(it));
     words
         .find(|it| !["id", "arn", "url", "name"].contains(it))
@@ -146,9 +157,29 @@ impl Links {
     }
 
     /// A module's inputs with name fields wherever they can stand. Adds those fields to `named`.
-    pub fn with_names(
+    pub fn inputs_with_names(
         &mut self,
-        from: usize,
+        at: usize,
+        inputs: &Value,
+        code: &Code,
+        named: &mut BTreeSet<String>,
+    ) -> Value {
+        let mut written = Map::new();
+        for (input, value) in fields(inputs) {
+            let from = Reader {
+                at,
+                is_main: code.main_reads(input),
+            };
+            let alone = Value::from_iter([(input.as_str(), value.clone())]);
+            let alone = self.with_names(from, &alone, &code.loaded.shape, named);
+            written.extend(fields(&alone).map(|(name, it)| (name.clone(), it.clone())));
+        }
+        written.into()
+    }
+
+    fn with_names(
+        &mut self,
+        from: Reader,
         value: &Value,
         shape: &Shape,
         named: &mut BTreeSet<String>,
@@ -188,7 +219,7 @@ impl Links {
     }
 
     /// `None` unless all of the value can be named.
-    fn names(&mut self, from: usize, value: &Value, shape: &Shape) -> Option<Value> {
+    fn names(&mut self, from: Reader, value: &Value, shape: &Shape) -> Option<Value> {
         match shape {
             Shape::Name(link) => self.name(from, value, link).map(Value::from),
             Shape::List(item) => items(value)
@@ -202,7 +233,7 @@ impl Links {
         }
     }
 
-    fn name(&mut self, from: usize, value: &Value, link: &Link) -> Option<String> {
+    fn name(&mut self, from: Reader, value: &Value, link: &Link) -> Option<String> {
         let is_linked = |it: &Referent| {
             it.module
                 .as_ref()
@@ -227,7 +258,10 @@ impl Links {
             1 => label.clone(),
             _ => format!("{}{module}.{label}", referent.prefix()),
         };
-        self.join(from, to).then_some(name)
+        // Two security groups may name each other, since their rules are resources of their own.
+        let is_peer =
+            !from.is_main && to != from.at && self.referents[from.at].kind == referent.kind;
+        (is_peer || self.join(from.at, to)).then_some(name)
     }
 }
 

@@ -18,7 +18,6 @@ use crate::fit::id_format::import_id;
 use crate::object::Object;
 use crate::plain::UNREAD;
 use crate::read::managed::Managed;
-use crate::secrets::KnownSecrets;
 use crate::values::{document, fields, free_name, slug};
 use crate::{Codes, Import};
 use file::Sections;
@@ -44,7 +43,6 @@ pub struct Writer<'a> {
     pub import: &'a Import<'a>,
     pub objects: &'a [Object],
     pub codes: &'a Codes<'a>,
-    pub known: &'a KnownSecrets,
     /// The tags that the stack gives every entry.
     pub common_tags: &'a BTreeMap<String, String>,
 }
@@ -102,12 +100,9 @@ impl Writer<'_> {
                 name: name.to_owned(),
             };
             let is_taken = |name: &str| taken.contains(&key(name).to_string());
-            let labels = object.wanted.labels.iter();
-            let mut usable = labels.filter(|it| !is_taken(it) && !self.known.is_in(it, &[]));
-            let name = usable.next().cloned().unwrap_or_else(|| {
-                let first = Some(object.wanted.label()).filter(|it| !self.known.is_in(it, &[]));
-                free_name(first.unwrap_or("main"), '-', is_taken)
-            });
+            let free = object.wanted.labels.iter().find(|it| !is_taken(it));
+            let numbered = || free_name(object.wanted.label(), '-', is_taken);
+            let name = free.cloned().unwrap_or_else(numbered);
             taken.insert(key(&name).to_string());
             key(&name)
         };
@@ -191,7 +186,7 @@ impl Writer<'_> {
         let objects = Vec::from_iter(chosen.objects().into_iter().map(|at| &self.objects[at]));
         let mut values = chosen.form.values(objects[0]);
         if let Form::Module { code, .. } = &chosen.form {
-            values = links.with_names(from, &values, &code.loaded.shape, &mut named);
+            values = links.inputs_with_names(from, &values, code, &mut named);
         }
         self.drop_implied(&mut values, key);
         let json = chosen.form.json();
@@ -209,10 +204,11 @@ impl Writer<'_> {
                     true
                 }
                 Form::Plain(draft) if written == UNREAD => draft.is_sensitive(first),
-                _ => {
-                    objects.iter().any(|it| it.secrets.has(written))
-                        || (is_leaf && self.known.is_in(written, &objects))
+                Form::Module { .. } if objects.iter().any(|it| it.secrets.has_part(written)) => {
+                    true
                 }
+                _ if is_leaf => objects.iter().any(|it| it.secrets.is_in(written)),
+                _ => objects.iter().any(|it| it.secrets.has(written)),
             };
             if is_secret {
                 return Some(secret(self.import.host, key, keys, written, secrets));
