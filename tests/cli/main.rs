@@ -73,6 +73,7 @@ mod shipped;
 mod state_only;
 mod subfolder;
 mod terragrunt;
+mod transfers;
 mod unique_names;
 mod warnings;
 mod workflows;

@@ -32,5 +32,6 @@ mod run;
 mod secrets;
 mod together;
 mod tracking;
+mod transfers;
 mod verbose;
 mod waiver_approvers;

@@ -81,9 +81,11 @@ pub async fn apply(
         let checks = checks.as_ref().map_err(Error::clone)?;
         let state = target.resolved()?.backend.location();
         let permit = checks.stacks.permit(stack, &batch, &state)?;
-        let freeze = target.freeze(checks.newer.as_ref().unwrap_or(consumer))?;
-        let permit =
-            permit.unless_frozen(freeze.as_ref(), approved, manifest.break_glass.as_ref())?;
+        let (tip, break_glass) = (
+            checks.newer.as_ref().unwrap_or(consumer),
+            manifest.break_glass.as_ref(),
+        );
+        let permit = permit.unless_frozen(target.freeze(tip)?.as_ref(), approved, break_glass)?;
         let refresh = Scope::Approved(approved);
         let mut planned = session
             .plan(Target {
@@ -101,6 +103,8 @@ pub async fn apply(
         if let Some(waiting) = turn.put_off(planned.report()) {
             return Ok((waiting, None));
         }
+        let freeze = planned.frozen_partner(tip)?.map(|(_, freeze)| freeze);
+        let permit = permit.unless_frozen(freeze.as_ref(), approved, break_glass)?;
         let Some(clearance) = permit.clear(approved, planned.report())? else {
             return Ok((planned.into_report(), None));
         };

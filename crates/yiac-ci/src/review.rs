@@ -52,7 +52,7 @@ pub async fn review(job: &Job<'_>) -> Result<Report, Error> {
         .collect();
 
     let mut proofs = Vec::new();
-    for started in started_records(job.run.id, &job.run.commit, &round.changing()) {
+    for started in started_records(job.run.id, &job.run.commit, &round.written()) {
         let environment = started.environment.clone();
         let stored = records::store(job, &github, &Record::Started(started)).await?;
         proofs.push(stored.proof());

@@ -54,7 +54,7 @@ pub use providers::{Hashes, Provider};
 pub use reads::{Reads, resource_of};
 pub use release::Tool;
 pub use signals::{catch_interrupts, interrupted, is_interrupted};
-pub use state::{Instance, State, StateOutput};
+pub use state::{Instance, State, StateOutput, StoredObject};
 pub use stranded::Stranded;
 pub use text::EngineText;
 pub use touched::Touched;

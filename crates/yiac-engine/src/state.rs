@@ -1,5 +1,7 @@
 //! A state file, and the questions that may be asked of it.
 
+mod objects;
+
 use std::collections::BTreeSet;
 
 use serde_json::Value;
@@ -7,6 +9,8 @@ use yiac_plan::{RemoteState, Secrets};
 
 use crate::blocking::blocking;
 use crate::{At, EngineText, Error, ObjectKey};
+
+pub use objects::StoredObject;
 
 /// A state file, secrets and all. The default stands for a backend that has none yet.
 #[derive(Default)]
@@ -59,6 +63,22 @@ impl<'a> Instance<'a> {
     pub fn is_deposed(&self) -> bool {
         self.fields.get("deposed").is_some()
     }
+}
+
+fn address(resource: &Value, instance: &Value) -> String {
+    let parts = ["module", "type", "name"].map(|part| resource[part].as_str());
+    let key = instance.get("index_key").map(|key| format!("[{key}]"));
+    Vec::from_iter(parts.into_iter().flatten()).join(".") + &key.unwrap_or_default()
+}
+
+/// The source and alias of a resource's provider, unless that is the built-in one.
+fn provider_in(resource: &Value) -> Option<(String, Option<String>)> {
+    let (module, rest) = resource["provider"].as_str()?.split_once("provider[\"")?;
+    let (source, alias) = rest
+        .split_once("\"]")
+        .filter(|_| !rest.starts_with("terraform.io/builtin/"))?;
+    let alias = alias.strip_prefix('.').filter(|_| module.is_empty());
+    Some((source.to_owned(), alias.map(str::to_owned)))
 }
 
 impl State {
@@ -149,27 +169,18 @@ impl State {
     /// Each instance of a managed resource.
     pub fn instances(&self) -> impl Iterator<Item = Instance<'_>> {
         self.managed().flat_map(|resource| {
-            let parts: Vec<_> = ["module", "type", "name"]
-                .iter()
-                .filter_map(|part| resource[part].as_str())
-                .collect();
-            resource["instances"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .map(move |fields| {
-                    let key = fields
-                        .get("index_key")
-                        .map(|key| format!("[{key}]"))
-                        .unwrap_or_default();
-                    let kind = resource["type"].as_str().unwrap_or_default();
-                    Instance {
-                        address: EngineText(parts.join(".") + &key),
-                        kind,
-                        fields,
-                    }
-                })
+            let instances = resource["instances"].as_array().into_iter().flatten();
+            instances.map(move |fields| Instance {
+                address: EngineText(address(resource, fields)),
+                kind: resource["type"].as_str().unwrap_or_default(),
+                fields,
+            })
         })
+    }
+
+    /// The address of each of its `instances`. For comparing only, since a key may be a secret.
+    pub fn addresses(&self) -> impl Iterator<Item = String> {
+        self.instances().map(|it| it.address.0)
     }
 
     fn managed(&self) -> impl Iterator<Item = &Value> {
@@ -192,24 +203,11 @@ impl State {
 
     /// The source and alias of each provider that its resources need.
     pub fn providers(&self) -> Vec<(String, Option<String>)> {
-        let provider = |resource: &Value| {
-            let (module, rest) = resource["provider"].as_str()?.split_once("provider[\"")?;
-            let (source, alias) = rest
-                .split_once("\"]")
-                .filter(|_| !rest.starts_with("terraform.io/builtin/"))?;
-            Some((
-                source.to_owned(),
-                alias
-                    .strip_prefix('.')
-                    .filter(|_| module.is_empty())
-                    .map(str::to_owned),
-            ))
-        };
         self.0["resources"]
             .as_array()
             .into_iter()
             .flatten()
-            .filter_map(provider)
+            .filter_map(provider_in)
             .collect::<BTreeSet<_>>()
             .into_iter()
             .collect()

@@ -25,6 +25,7 @@ mod stage;
 mod state;
 mod target;
 mod toolchain;
+mod transfer;
 mod trial;
 
 pub use apply::ApplyOptions;

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use secrecy::SecretString;
+use tokio::sync::RwLock;
 use yiac_engine::{Machine, StateLocking};
 use yiac_error::Error;
 use yiac_gates::Policies;
@@ -38,6 +39,7 @@ pub struct Session<'a> {
     pub(crate) all_secrets: OnceCell<Vec<SecretString>>,
     /// Secrets that come from outside the stacks.
     pub(crate) secrets: Vec<String>,
+    handovers: RwLock<()>,
 }
 
 impl<'a> Session<'a> {
@@ -73,6 +75,7 @@ impl<'a> Session<'a> {
             machine,
             all_secrets: OnceCell::new(),
             secrets: Vec::new(),
+            handovers: RwLock::default(),
         }
     }
 
@@ -132,6 +135,18 @@ impl<'a> Session<'a> {
 
     pub fn say(&self, stack: &str, doing: &str) {
         self.progress.step(stack, &Safe::from_input(doing));
+    }
+
+    /// Says nothing of a visit, since that stack may have a line of its own, or have ended.
+    pub(crate) fn say_of(&self, target: &Target, doing: &str) {
+        if !target.is_visited {
+            self.say(target.id(), doing);
+        }
+    }
+
+    /// A move between stacks holds this alone, so that no plan of either holds its lock or sees it half done.
+    pub(crate) fn handovers(&self) -> &RwLock<()> {
+        &self.handovers
     }
 
     pub fn toolchain(&self) -> &Toolchain<'a> {

@@ -46,6 +46,8 @@ pub struct Target<'a> {
     pub base: Option<&'a Consumer>,
     /// Whether the change makes a stack of a folder that its base already had.
     pub is_adopted: bool,
+    /// Whether it is opened on another stack's behalf, and so may be at work in its own folder meanwhile.
+    pub is_visited: bool,
 }
 
 impl<'a> Target<'a> {
@@ -60,6 +62,15 @@ impl<'a> Target<'a> {
             previous_location: None,
             base: None,
             is_adopted: false,
+            is_visited: false,
+        }
+    }
+
+    /// Another stack of the same commit, for this one's sake.
+    pub(crate) fn visit(&self, at: usize) -> Self {
+        Self {
+            is_visited: true,
+            ..Self::new(self.consumer, at)
         }
     }
 

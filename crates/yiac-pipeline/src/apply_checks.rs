@@ -117,7 +117,7 @@ impl ApplyChecks {
 }
 
 impl Permit {
-    /// `freeze` is the one that holds on the stack now, if any does.
+    /// `freeze` is one that now holds on the stack, or on another whose state it writes.
     pub fn unless_frozen(
         self,
         freeze: Option<&Freeze>,
@@ -129,7 +129,7 @@ impl Permit {
             .transpose()
             .inspect_err(|error| log_refusal(&approved.id, error))?;
         Ok(Self {
-            broken_freeze,
+            broken_freeze: self.broken_freeze.or(broken_freeze),
             ..self
         })
     }

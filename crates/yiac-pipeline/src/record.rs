@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use yiac_types::{CommitId, EnvironmentId, StackId};
 
-use crate::{AffectedStack, Vanished, hash_of};
+use crate::{Vanished, hash_of};
 
 const FORMAT: u64 = 2;
 /// The `task` of the deployments that hold `started` and `complete` records.
@@ -148,13 +148,17 @@ impl Stored {
 }
 
 /// The records that must be stored before these stacks may apply.
-pub fn started_records(run: u64, commit: &CommitId, affected: &[&AffectedStack]) -> Vec<Started> {
+pub fn started_records(
+    run: u64,
+    commit: &CommitId,
+    stacks: &[(&EnvironmentId, &StackId)],
+) -> Vec<Started> {
     let mut by_environment: BTreeMap<&EnvironmentId, Vec<StackId>> = BTreeMap::new();
-    for stack in affected {
+    for &(environment, id) in stacks {
         by_environment
-            .entry(&stack.environments[0])
+            .entry(environment)
             .or_default()
-            .push(stack.id.clone());
+            .push(id.clone());
     }
     let mut records = Vec::new();
     for (environment, stacks) in by_environment {

@@ -1,11 +1,11 @@
 //! The approval ticket of a round: the plans that reviewers are shown, and the apply jobs that may act on them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use yiac_error::{Error, stop};
 use yiac_plan::{Run, Safe, StackReport, Status};
-use yiac_types::StackId;
+use yiac_types::{EnvironmentId, StackId};
 
 use crate::apply_checks::log_refusal;
 use crate::approval::RERUN;
@@ -107,6 +107,20 @@ impl<'a> Round<'a> {
     pub fn changing(&self) -> Vec<&'a AffectedStack> {
         let places = self.places().filter(|at| self.is_changing(*at));
         places.map(|at| self.outlooks.stack(at)).collect()
+    }
+
+    /// The stacks whose states this round may write, each with its environment: those that are changing, and those
+    /// that they move objects to or from. One that is not part of the run counts with the changing stack's environment.
+    pub fn written(&self) -> Vec<(&EnvironmentId, &StackId)> {
+        let (mut written, all) = (BTreeSet::new(), &self.manifest.affected_stacks);
+        for at in self.places().filter(|at| self.is_changing(*at)) {
+            written.insert((&all[at].environments[0], &all[at].id));
+            for partner in &self.outlooks.words[at].report.objects.partners {
+                let stack = all.iter().find(|it| it.id == *partner).unwrap_or(&all[at]);
+                written.insert((&stack.environments[0], partner));
+            }
+        }
+        Vec::from_iter(written)
     }
 
     /// The stacks of which this round has the last word, unless their apply jobs add to it.

@@ -1,10 +1,12 @@
 //! The objects in the cloud that a plan takes over or deletes, so that two stacks' plans can be compared.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Finding, Place, Safe, StackReport, Status};
+use yiac_types::StackId;
+
+use crate::{Action, Finding, Place, Safe, StackReport, Status};
 
 /// The `policy` of the findings made here. No gate has it, so no waiver lifts one.
 const POLICY: &str = "ownership";
@@ -13,6 +15,12 @@ const POLICY: &str = "ownership";
 pub struct Objects {
     pub imported: Vec<Object>,
     pub deleted: Vec<Object>,
+    /// What the state holds from moves that no `moved_from` finishes: each object's source, and its address there.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stranded: Vec<(StackId, Safe)>,
+    /// The other stacks whose states an apply of this plan writes, to move objects to or from them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub partners: Vec<StackId>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -33,7 +41,10 @@ pub(crate) fn may_overlap(one: &BTreeSet<String>, other: &BTreeSet<String>) -> b
 
 impl Objects {
     pub fn is_empty(&self) -> bool {
-        self.imported.is_empty() && self.deleted.is_empty()
+        self.imported.is_empty()
+            && self.deleted.is_empty()
+            && self.stranded.is_empty()
+            && self.partners.is_empty()
     }
 }
 
@@ -66,6 +77,27 @@ impl StackReport {
                     deleter.label
                 );
                 self.refuse(object, &message);
+            }
+        }
+        self.refuse_remaking(stack, &theirs.stranded);
+    }
+
+    /// Blocks the create of an object that this stack has handed to `stack`, as a revert would bring about.
+    fn refuse_remaking(&mut self, stack: &str, stranded: &[(StackId, Safe)]) {
+        let message = format!(
+            "This makes anew what was half moved to `{stack}`. Put the `moved_from` back, and let that move finish."
+        );
+        for (source, address) in stranded {
+            let mut creates = self.changes.iter().filter(|it| it.action == Action::Create);
+            if let Some(change) = creates.find(|it| *source == self.id && it.address == *address) {
+                let object = Object {
+                    identity: Safe::default(),
+                    accounts: BTreeSet::new(),
+                    address: address.clone(),
+                    label: change.label.clone(),
+                    place: change.place.clone(),
+                };
+                self.refuse(&object, &message);
             }
         }
     }
@@ -106,14 +138,65 @@ impl StackReport {
     }
 }
 
-/// Blocks both sides wherever one of these plans imports what one deletes.
+/// Points out an entry that one stack deletes while a sibling creates it, which is how a move looks.
+pub(crate) fn move_hint(stacks: &[StackReport]) -> Option<String> {
+    let entries = |action: Action| {
+        stacks.iter().flat_map(move |stack| {
+            let environment = stack.id.rsplit_once('/').map_or("", |it| it.0);
+            // In an existing stack, a resource's label is its address.
+            let changes = stack
+                .left()
+                .filter(move |it| it.action == action && !it.is_output && it.label != it.address);
+            changes.map(move |it| ((environment, it.entry()), &stack.id))
+        })
+    };
+    let deleted: HashMap<_, _> = entries(Action::Delete).collect();
+    entries(Action::Create).find_map(|(key, new)| {
+        let (old, entry) = (deleted.get(&key).filter(|old| **old != new)?, key.1);
+        Some(format!(
+            "`{entry}` is deleted in `{old}` and created in `{new}`. If that is a move, give the new entry `moved_from: {old}:{entry}`."
+        ))
+    })
+}
+
+/// A move writes two states, so it does not begin while either stack is blocked.
+fn block_partners(stacks: &mut [StackReport]) {
+    loop {
+        let blocked = stacks.iter().filter(|it| it.status == Status::Blocked);
+        let blocked: BTreeSet<_> = blocked.map(|it| it.id.clone()).collect();
+        let mut changing = stacks.iter_mut().filter(|it| it.status == Status::Changes);
+        let found = changing.find_map(|stack| {
+            let partner = stack
+                .objects
+                .partners
+                .iter()
+                .find(|it| blocked.contains(*it));
+            Some((partner?.clone(), stack))
+        });
+        let Some((partner, stack)) = found else {
+            return;
+        };
+        let message = format!("This moves objects to or from `{partner}`, which is blocked.");
+        stack
+            .findings
+            .push(Finding::general(POLICY, &message, true));
+        stack.status = Status::Blocked;
+    }
+}
+
+/// Blocks both sides wherever one of these plans imports what one deletes, and both ends of a move if one is blocked.
 pub fn refuse_contested(stacks: &mut [StackReport]) {
     let concerned = stacks.iter().filter(|stack| !stack.objects.is_empty());
     let all: Vec<_> = concerned
         .map(|stack| (stack.id.clone(), stack.objects.clone()))
         .collect();
-    for stack in stacks.iter_mut().filter(|stack| !stack.objects.is_empty()) {
+    let has_stranded = all.iter().any(|(_, objects)| !objects.stranded.is_empty());
+    for stack in stacks
+        .iter_mut()
+        .filter(|it| has_stranded || !it.objects.is_empty())
+    {
         all.iter()
             .for_each(|(other, objects)| stack.refuse_contested(other, objects));
     }
+    block_partners(stacks);
 }

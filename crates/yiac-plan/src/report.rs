@@ -127,7 +127,7 @@ impl Report {
         all
     }
 
-    /// The run's own notes, and one for each waiver that no stack used.
+    /// The run's own notes, one for each waiver that no stack used, and one for what looks like a move.
     pub fn all_notes(&self) -> Vec<String> {
         let used: HashSet<_> = self
             .stacks
@@ -144,7 +144,9 @@ impl Report {
             .collect::<BTreeSet<_>>()
             .into_iter()
             .map(IdleWaiver::sentence);
-        self.notes.iter().map(Safe::to_string).chain(idle).collect()
+        let hint = crate::objects::move_hint(&self.stacks).filter(|_| self.stage == Stage::Plan);
+        let own = self.notes.iter().map(Safe::to_string);
+        own.chain(idle).chain(hint).collect()
     }
 
     /// The change in cost, in each currency, and how many changing stacks that leaves out.

@@ -33,7 +33,7 @@ impl Consumer {
                 [&it.address]
                     .into_iter()
                     .chain(&it.moved_from)
-                    .map(move |place| (it, place))
+                    .map(move |place| (it, yiac_stack::split_stack(place).1))
             })
             .collect();
         let kinds: BTreeSet<_> = places

@@ -5,6 +5,7 @@ use yiac_exec::{ApplyOptions, Foundation, Phase, Planned, Session, Target, refus
 use yiac_pipeline::ApplyOrder;
 use yiac_plan::{Problem, Report, Safe, StackReport, Stage, Status};
 
+use crate::request::frozen;
 use crate::{PlanMode, Request};
 
 /// One command's way through its stacks.
@@ -16,6 +17,7 @@ struct Rollout<'a> {
     /// For each stack, what a plan has shown it to hold for others.
     foundations: Vec<Foundation>,
     is_declined: bool,
+    breaks_glass: bool,
     outcomes: Vec<StackReport>,
 }
 
@@ -48,6 +50,7 @@ impl<'a> Request<'a> {
             is_out_of_sync: vec![false; stacks.len()],
             foundations: vec![Foundation::Nothing; stacks.len()],
             is_declined: false,
+            breaks_glass: self.breaks_glass(),
             outcomes: Vec::new(),
         };
         // A destroy puts off the stacks that others run on, so it may take three turns.
@@ -120,6 +123,7 @@ impl<'a> Rollout<'a> {
                 };
                 self.protect_tenants(planned, |it| outlives(it) && !self.is_out_of_sync[it.at])
                     .await;
+                self.respect_partners_freezes(planned);
             }
             let coming = targets
                 .iter()
@@ -147,6 +151,15 @@ impl<'a> Rollout<'a> {
         };
         waiting.wait(&holder.map_or("An earlier plan was declined.".into(), comes_after));
         self.outcomes.push(waiting);
+    }
+
+    /// A move also writes the state of a stack that may not be among the chosen ones.
+    fn respect_partners_freezes(&self, planned: &mut Planned<'a>) {
+        match planned.frozen_partner(self.session.consumer) {
+            Ok(Some((id, freeze))) if !self.breaks_glass => planned.refuse(&frozen(id, &freeze)),
+            Ok(_) => {}
+            Err(error) => planned.refuse(&error),
+        }
     }
 
     async fn protect_tenants(

@@ -121,9 +121,13 @@ impl<'a> Request<'a> {
         }
     }
 
+    pub(crate) fn breaks_glass(&self) -> bool {
+        self.break_glass.is_some_and(|it| !it.trim().is_empty())
+    }
+
     /// Refuses to change a stack that is production, or frozen, unless the user gave a reason.
     pub(crate) fn guard_production(&self) -> Result<(), Error> {
-        if self.break_glass.is_some_and(|it| !it.trim().is_empty()) {
+        if self.breaks_glass() {
             return Ok(());
         }
         for stack in (self.stacks.iter()).map(|&at| &self.consumer.graph.stacks[at]) {
@@ -131,10 +135,7 @@ impl<'a> Request<'a> {
                 continue;
             };
             if let Some(freeze) = Freeze::on(yiac_exec::today(), &resolved.settings.freezes) {
-                return Err(Error::blocked(
-                    format!("{id} is frozen {freeze}"),
-                    "Wait until the freeze ends. In an emergency, add `--break-glass REASON`.",
-                ));
+                return Err(frozen(id, &freeze));
             }
             if resolved.production {
                 return Err(Error::blocked(
@@ -145,6 +146,13 @@ impl<'a> Request<'a> {
         }
         Ok(())
     }
+}
+
+pub(crate) fn frozen(id: &StackId, freeze: &Freeze) -> Error {
+    Error::blocked(
+        format!("{id} is frozen {freeze}"),
+        "Wait until the freeze ends. In an emergency, add `--break-glass REASON`.",
+    )
 }
 
 pub(crate) fn commit(consumer: &Consumer, host: &Host, reference: &str) -> Result<CommitId, Error> {

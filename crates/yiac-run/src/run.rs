@@ -34,7 +34,14 @@ impl Request<'_> {
             Target::new(self.consumer, self.only()?),
             self.session(Phase::Plan)?,
         );
-        let stack = session.open(&target).await?.prepare(&session).await?;
+        let opened = session.open(&target).await?;
+        if args
+            .first()
+            .is_some_and(|it| it == "apply" || it == "destroy")
+        {
+            opened.refuse_unfinished_move(&session).await?;
+        }
+        let stack = opened.prepare(&session).await?;
         self.progress.finish(target.id(), &Safe::default());
         let args: Vec<_> = args.iter().map(String::as_str).collect();
         Ok(stack.attach(&session, &args).await?)

@@ -28,6 +28,17 @@ impl Workspace {
         self.pull().await
     }
 
+    /// Points the work folder at a private copy of `state`, for a plan that is never applied. Gives the copy's path.
+    pub async fn connect_to_copy(&self, state: &State) -> Result<std::path::PathBuf, Error> {
+        let [plain, path] =
+            ["plain.tfstate", "copy.tfstate"].map(|it| self.private.path().join(it));
+        self.connect("local", &json!({ "path": path.to_string_lossy() }))
+            .await?;
+        // The engine writes the copy itself, since it may read only states that it has encrypted.
+        fs::write(&plain, state.to_json()).at(&plain)?;
+        self.push_state(&plain).await.map(|()| path)
+    }
+
     pub async fn pull(&self) -> Result<State, Error> {
         let pulled = from_first_brace(
             self.run(&["state", "pull", "-no-color"])
@@ -56,7 +67,7 @@ impl Workspace {
         .map(drop)
     }
 
-    /// Writes `state` to this backend, which must be empty.
+    /// Writes `state` to this backend, which must be empty or have the version that `state` follows.
     pub async fn adopt(&self, state: &State) -> Result<(), Error> {
         let path = self.private.path().join("adopted.tfstate");
         fs::write(&path, state.to_json()).at(&path)?;

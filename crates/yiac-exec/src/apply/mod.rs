@@ -27,6 +27,7 @@ pub(crate) async fn apply(
     planned: Planned<'_>,
     options: &ApplyOptions,
 ) -> StackReport {
+    let planned = crate::transfer::finish_handovers(session, planned).await;
     let (mut report, saved) = planned.into_parts();
     let Some(mut stack) = saved else {
         return report;

@@ -43,11 +43,12 @@ pub(super) async fn enter(
     area: &mut WorkArea,
 ) -> Result<Stored, Failure> {
     area.workspace.engine.launcher = launcher;
-    match area
-        .workspace
-        .enter(place(session, target, existing)?)
-        .await
-    {
+    let place = place(session, target, existing)?;
+    let state = match target.is_visited {
+        true => area.workspace.visit(place).await,
+        false => area.workspace.enter(place).await,
+    };
+    match state {
         Ok(state) => {
             check_default_workspace(session.host, existing, &area.workspace, &state).await?;
             Ok(Stored::Read(state))

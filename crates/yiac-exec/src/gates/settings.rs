@@ -137,7 +137,7 @@ impl GateSettings {
         all
     }
 
-    pub(super) fn is_frozen(&self) -> bool {
+    pub(crate) fn is_frozen(&self) -> bool {
         Freeze::on(crate::today(), &self.freezes).is_some()
     }
 }

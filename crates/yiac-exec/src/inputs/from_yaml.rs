@@ -11,6 +11,7 @@ use yiac_stack::{Code, Crossing, Holder, Root, Secrecy};
 
 use super::Inputs;
 use crate::redaction::learn_code;
+use crate::transfer::Incoming;
 use crate::{Failure, Opened, Session};
 
 /// Decides how each value from another YAML stack arrives in `root`: sensitive only where it is a secret there.
@@ -31,9 +32,9 @@ pub async fn read_yaml_stacks(
     for ((&at, &source), state) in sources.iter().zip(states) {
         let state =
             state.map_err(|error| stack.explain_in(session, &error, &Code::from(&*root)))?;
-        if !state.exists() {
-            inputs.stateless.push(source.to_owned());
-        }
+        // A remote backend gives an empty state in place of none.
+        let is_stateless = !state.was_written() && state.output_names().next().is_none();
+        let missing_before = inputs.missing.len();
         let own: Vec<_> = crossings.iter().filter(|it| it.upstream == at).collect();
         let upstream = Upstream::learn(session, stack, at, state, &own).await?;
         for crossing in own {
@@ -48,6 +49,11 @@ pub async fn read_yaml_stacks(
                     .holders(crossing)
                     .iter()
                     .find_map(|holder| held_by(holder, &upstream.state))
+                    .or_else(|| {
+                        upstream
+                            .incoming
+                            .value(stack.target(), crossing, &upstream.state)
+                    })
             };
             let secrecy = if let Some(value) = upstream.exported(crossing) {
                 let secrecy = upstream.secrecy(crossing, value.clone());
@@ -74,6 +80,14 @@ pub async fn read_yaml_stacks(
             }
             inputs.reads.push(read);
         }
+        match is_stateless {
+            // The engine cannot read a state that is not there, and every value came from elsewhere.
+            true if inputs.missing.len() == missing_before => {
+                root.remove_remote_states(&[source.to_owned()])
+            }
+            true => inputs.stateless.push(source.to_owned()),
+            false => {}
+        }
     }
     graph.mark_exports(stack.target().at, &secret, root);
     Ok(())
@@ -82,6 +96,7 @@ pub async fn read_yaml_stacks(
 /// Another YAML stack's state, and what is secret in it.
 struct Upstream {
     state: State,
+    incoming: Incoming,
     /// Its outputs that are as secret as their values, and no more.
     ordinary: BTreeSet<String>,
     redactor: Redactor,
@@ -97,8 +112,13 @@ impl Upstream {
         crossings: &[&Crossing],
     ) -> Result<Self, Failure> {
         let consumer = reader.target().consumer;
+        let is_absent =
+            |it: &&Crossing| exported(&state, &it.output, it.field.as_deref()).is_none();
+        let absent: Vec<_> = crossings.iter().copied().filter(is_absent).collect();
+        let incoming = Incoming::read(session, reader.target(), &absent, &state).await?;
+        let has_values = state.exists() || !incoming.is_empty();
         let mut ordinary = consumer.graph.ordinary_exports(at, &Default::default());
-        if state.exists() && crossings.iter().any(|it| !ordinary.contains(&it.output)) {
+        if has_values && crossings.iter().any(|it| !ordinary.contains(&it.output)) {
             session.toolchain().fetch_schemas(consumer, &[at]).await?;
             ordinary = consumer
                 .graph
@@ -106,10 +126,13 @@ impl Upstream {
         }
         let mut secrets = Secrets::default();
         state.add_secrets_to(&mut secrets);
+        incoming.add_secrets_to(&mut secrets);
+        incoming.add_secrets_to(&mut reader.area_mut().secrets);
         secrets.add_ordinary_exports(ordinary.clone());
         state.add_secrets_to(&mut reader.area_mut().secrets);
         let upstream = Self {
             state,
+            incoming,
             ordinary,
             redactor: secrets.redactor(),
         };
@@ -151,7 +174,7 @@ fn exported<'a>(state: &'a State, output: &str, field: Option<&str>) -> Option<&
     field.map_or(Some(value), |field| value.get(field))
 }
 
-fn held_by(holder: &Holder, state: &State) -> Option<Value> {
+pub fn held_by(holder: &Holder, state: &State) -> Option<Value> {
     let value = match holder {
         Holder::Output { name, field } => exported(state, name, field.as_deref()).cloned(),
         Holder::Attribute { address, name } => state.attribute(address, name),

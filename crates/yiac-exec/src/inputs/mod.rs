@@ -11,7 +11,7 @@ use yiac_stack::{Crossing, Root};
 use yiac_types::StackId;
 
 pub(crate) use from_existing::read_existing_stacks;
-pub(crate) use from_yaml::read_yaml_stacks;
+pub(crate) use from_yaml::{held_by, read_yaml_stacks};
 pub(crate) use lookups::has_lookups;
 
 #[derive(Default)]

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 use yiac_engine::PlanMode;
 use yiac_error::place;
-use yiac_plan::{Finding, Object, Objects, Plan, StackReport, Status};
+use yiac_plan::{Finding, Object, Plan, StackReport, Status};
 use yiac_repo::Consumer;
 use yiac_stack::Root;
 use yiac_types::StackId;
@@ -91,11 +91,8 @@ impl Refusals {
 /// Records the plan's objects in `report`, for a comparison with other stacks' plans.
 pub fn check(head: &Consumer, stack: &Prepared, plan: &Plan, report: &mut StackReport) -> Refusals {
     let target = stack.target();
-    let (accounts, mut objects, mut deletes) = (
-        accounts(target, stack.code().root()),
-        Objects::default(),
-        Vec::new(),
-    );
+    let (accounts, mut deletes) = (accounts(target, stack.code().root()), Vec::new());
+    let objects = &mut report.objects;
     for resource in resources(plan) {
         let object = || object(resource, plan, stack, &accounts);
         objects.imported.extend(
@@ -109,7 +106,6 @@ pub fn check(head: &Consumer, stack: &Prepared, plan: &Plan, report: &mut StackR
             objects.deleted.push(object);
         }
     }
-    report.objects = objects;
     Refusals {
         findings: super::moves::check(stack, plan, report),
         deletes,

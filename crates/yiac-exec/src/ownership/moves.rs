@@ -17,7 +17,7 @@ pub(super) fn check(stack: &Prepared, plan: &Plan, report: &mut StackReport) -> 
     for moved in stack
         .target()
         .stack()
-        .moves()
+        .renames()
         .filter(|_| stack.state().has_resources())
     {
         let is_inside = |resource: &&Value| is_within(text(resource, "address"), &moved.to);

@@ -14,7 +14,7 @@ use crate::inputs::has_lookups;
 use crate::state::{check_planned_workspace, check_relocation, doubt_adoption};
 use crate::{
     Failure, Goal, Opened, Planned, Prepared, Scope, Session, Target, Tenants, drift, explain,
-    hooks, ownership, quota,
+    hooks, ownership, quota, transfer,
 };
 
 pub use focus::share_out;
@@ -26,6 +26,10 @@ pub(crate) use state_only::StateOnly;
 const RETRIES: ExponentialBuilder = ExponentialBuilder::new().with_max_times(2);
 
 pub(crate) async fn plan<'t>(session: &Session<'_>, mut target: Target<'t>) -> Planned<'t> {
+    let _no_handover = match target.consumer.graph.transfers_of(target.at).next() {
+        Some(_) => Some(session.handovers().read().await),
+        None => None,
+    };
     let (mut report, mut saved) = plan_patiently(session, &target).await;
     // The approved plan may have seen drift that this one did not look for.
     if let Scope::Approved(approved) = target.refresh
@@ -42,7 +46,7 @@ pub(crate) async fn plan<'t>(session: &Session<'_>, mut target: Target<'t>) -> P
 }
 
 /// Tries again after a passing failure. Whatever stops the stack is in the report.
-async fn plan_patiently<'t>(
+pub(crate) async fn plan_patiently<'t>(
     session: &Session<'_>,
     target: &Target<'t>,
 ) -> (StackReport, Option<Prepared<'t>>) {
@@ -71,7 +75,7 @@ async fn plan_patiently<'t>(
     let outcome = attempt
         .retry(RETRIES)
         .when(|(_, failure)| failure.is_transient)
-        .notify(|_, _| session.say(target.id(), "trying again after a passing failure"))
+        .notify(|_, _| session.say_of(target, "trying again after a passing failure"))
         .await;
     outcome.unwrap_or_else(|(mut report, failure)| {
         stop(&mut report, &failure.error);
@@ -88,6 +92,7 @@ async fn try_plan<'t>(
     let mut opened = Opened::open(session, target).await?;
     refuse_stranded_state(&opened)?;
     check_relocation(session, &mut opened).await?;
+    transfer::assume_done(session, &mut opened, report).await?;
     let (is_deleted, has_resources) = (
         target.is_deleted(session.consumer),
         opened.state().has_resources(),
@@ -160,6 +165,7 @@ async fn try_plan<'t>(
         }
     };
     focus::check(&stack, &plan)?;
+    transfer::check_plan(&stack, &plan)?;
     let plan = ownership::import_the_rest(session, &mut stack, plan).await?;
     refuse_destroying_forgotten(&stack, &plan)?;
     review(session, &stack, plan, report).await;

@@ -8,6 +8,7 @@ use std::collections::{BTreeSet, HashSet};
 use yiac_config::Refresh;
 use yiac_engine::{ObjectKey, PlanJson, PlanMode, Reads, Touched, resource_of};
 use yiac_plan::{Action, Safe, StackReport};
+use yiac_stack::Transit;
 
 use crate::{Goal, Opened, Scope};
 
@@ -95,7 +96,10 @@ fn touched_by(approved: &StackReport, stack: &Opened) -> Touched {
     let changed = changes().flat_map(|it| it.moved_from.iter().chain([&it.address]));
     let (changed, redactor) = (BTreeSet::from_iter(changed), stack.redactor());
     let instances = stack.state().instances();
-    let objects = instances.filter(|it| changed.contains(&it.address.redact_address(&redactor)));
+    let objects = instances.filter(|it| {
+        let address = it.address.redact_address(&redactor);
+        changed.contains(&address) || Transit::split(&address).is_some()
+    });
     let readers = changes().filter(|it| {
         !matches!(
             it.action,

@@ -7,6 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use yiac_engine::{Instance, State, Workspace, resource_of};
 use yiac_plan::{Action, Attribute, Change, Plan, Redactor, Safe, Shown};
 
+use crate::transfer::Assumed;
+
 /// The states that a saved plan holds, if they differ in what they note of some resource.
 pub(crate) struct StateOnly {
     stored: State,
@@ -37,9 +39,14 @@ fn present(state: &State) -> impl Iterator<Item = Instance<'_>> {
 
 impl StateOnly {
     /// `has_changes` says whether the engine found any of its own.
-    pub async fn of(workspace: &Workspace, has_changes: bool) -> Option<Self> {
+    pub async fn of(
+        workspace: &Workspace,
+        has_changes: bool,
+        assumed: &Assumed<'_>,
+    ) -> Option<Self> {
         let mut file = workspace.open_plan()?;
         let (stored, planned) = file.states().await?;
+        let (stored, planned) = (assumed.trim_state(stored), assumed.trim_state(planned));
         if present(&stored)
             .map(|it| Noted::of(&it))
             .eq(present(&planned).map(|it| Noted::of(&it)))

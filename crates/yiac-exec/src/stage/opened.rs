@@ -3,7 +3,7 @@
 use yiac_config::Backend;
 use yiac_engine::{Lock, PlanJson, PlanMode, State, StateLocking, Workspace};
 use yiac_error::Error;
-use yiac_plan::Redactor;
+use yiac_plan::{Redactor, Safe};
 use yiac_repo::store::stored_schemas;
 use yiac_stack::{Code, Root};
 
@@ -11,12 +11,16 @@ use super::WorkArea;
 use crate::inputs::{Inputs, read_existing_stacks};
 use crate::redaction::learn_remote_states;
 use crate::state::{self, Stored};
+use crate::transfer::{self, Assumed};
 use crate::{Exports, Failure, Outputs, Prepared, Session, Target, driver};
 
 pub struct Opened<'t> {
     target: Target<'t>,
     area: WorkArea,
     stored: Stored,
+    assumed: Assumed<'t>,
+    /// What has been found to say of it, beyond its changes.
+    notes: Vec<Safe>,
 }
 
 impl<'t> Opened<'t> {
@@ -25,13 +29,15 @@ impl<'t> Opened<'t> {
         if yiac_engine::is_interrupted() {
             return Err(Error::failed("interrupted before it began", "").into());
         }
-        session.say(target.id(), "reading state");
+        session.say_of(target, "reading state");
         let mut area = WorkArea::open(session, target).await?;
         let stored = driver::open(session, target, &mut area).await?;
         Ok(Self {
             target: target.clone(),
             area,
             stored,
+            assumed: Assumed::default(),
+            notes: Vec::new(),
         })
     }
 
@@ -126,6 +132,47 @@ impl<'t> Opened<'t> {
             .connect_to(session, &self.target.resolved()?.backend)
             .await?;
         Ok(())
+    }
+
+    /// Refuses a stack that has objects on their way to or from another.
+    pub async fn refuse_unfinished_move(&self, session: &Session<'_>) -> Result<(), Failure> {
+        transfer::refuse_unfinished(self)?;
+        transfer::refuse_awaited(session, self).await
+    }
+
+    /// Has its plans take some handovers as done. `expected` is its state after those that bring it objects.
+    pub(crate) fn assume(&mut self, assumed: Assumed<'t>, expected: Option<State>) {
+        if assumed.has_outgoing() {
+            // The plan will be read without the objects that leave, and others may hold copies of their secrets.
+            self.stored.state().add_secrets_to(&mut self.area.secrets);
+        }
+        self.assumed = assumed;
+        if let Some(state) = expected {
+            self.stored = Stored::Expected(state);
+        }
+    }
+
+    pub(crate) fn assumed(&self) -> &Assumed<'t> {
+        &self.assumed
+    }
+
+    pub(crate) fn learn_state_secrets(&mut self, other: &State) {
+        other.add_secrets_to(&mut self.area.secrets);
+    }
+
+    pub(crate) fn add_notes(&mut self, notes: impl IntoIterator<Item = Safe>) {
+        self.notes.extend(notes);
+    }
+
+    pub(crate) fn notes(&self) -> &[Safe] {
+        &self.notes
+    }
+
+    pub(crate) fn into_state(self) -> State {
+        match self.stored {
+            Stored::Read(state) | Stored::Expected(state) => state,
+            Stored::FirstWriteRefused => State::default(),
+        }
     }
 
     pub(crate) fn target(&self) -> &Target<'t> {

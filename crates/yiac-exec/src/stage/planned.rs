@@ -1,8 +1,9 @@
 //! A stack that has been planned and judged.
 
+use yiac_config::Freeze;
 use yiac_engine::PlanMode;
 use yiac_error::{Error, stop};
-use yiac_plan::{Objects, Problem, StackReport, Status};
+use yiac_plan::{Objects, Problem, Safe, StackReport, Status};
 use yiac_repo::Consumer;
 use yiac_types::StackId;
 
@@ -71,6 +72,30 @@ impl<'t> Planned<'t> {
     pub(crate) fn refuse_contested(&mut self, other: &StackId, objects: &Objects) {
         self.report.refuse_contested(other, objects);
         self.drop_unusable_plan();
+    }
+
+    /// Whether it has a plan that could be applied, were it not provisional.
+    pub(crate) fn is_provisional(&self) -> bool {
+        self.saved
+            .as_ref()
+            .is_some_and(|it| it.assumed().is_provisional())
+    }
+
+    /// A stack whose state an apply of this plan would write too, and that is frozen by the settings of `head`.
+    pub fn frozen_partner(&self, head: &Consumer) -> Result<Option<(&'t StackId, Freeze)>, Error> {
+        match &self.saved {
+            Some(stack) => stack.assumed().frozen_partner(head),
+            None => Ok(None),
+        }
+    }
+
+    /// Adds those that its report lacks.
+    pub(crate) fn add_notes(&mut self, notes: impl IntoIterator<Item = Safe>) {
+        for note in notes {
+            if !self.report.notes.contains(&note) {
+                self.report.notes.push(note);
+            }
+        }
     }
 
     pub(crate) fn into_parts(self) -> (StackReport, Option<Prepared<'t>>) {

@@ -12,6 +12,7 @@ use crate::inputs::Inputs;
 use crate::plan::{StateOnly, Unrefreshed, unmatched};
 use crate::redaction::learn_remote_states;
 use crate::state::Stored;
+use crate::transfer::{self, Assumed};
 use crate::{Failure, Goal, Opened, Phase, Session, Target, explain};
 
 pub struct Prepared<'t> {
@@ -28,10 +29,10 @@ impl<'t> Prepared<'t> {
     pub(super) async fn new(opened: Opened<'t>, loaded: Loaded<'t>) -> Self {
         Self {
             unrefreshed: Unrefreshed::of(&opened).await,
+            notes: opened.notes().to_vec(),
             opened,
             code: loaded.code,
             inputs: loaded.inputs,
-            notes: Vec::new(),
             addresses: Addresses::default(),
         }
     }
@@ -42,19 +43,24 @@ impl<'t> Prepared<'t> {
         code.map_err(|error| self.explain(session, &error))
     }
 
-    /// Gives a stack whose first state may not be written an empty local one, for a plan that is never applied.
+    /// Gives a local state to a stack whose first may not be written, or that awaits objects from other stacks. Its plan
+    /// is never applied.
     pub(crate) async fn stand_in_for_state(&mut self) -> Result<(), yiac_engine::Error> {
-        if let Stored::FirstWriteRefused = self.opened.stored()
-            && let Some(root) = self.code.root_mut()
-        {
-            root.use_scratch_backend();
-            let area = self.opened.area();
-            area.workspace
-                .connect("local", &serde_json::json!({}))
-                .await?;
-            area.load(root, &|_| {}).await?;
+        let (area, Some(root)) = (self.opened.area(), self.code.root_mut()) else {
+            return Ok(());
+        };
+        match self.opened.stored() {
+            Stored::Read(_) => return Ok(()),
+            Stored::FirstWriteRefused => {
+                root.use_scratch_backend();
+                let no_arguments = serde_json::json!({});
+                area.workspace.connect("local", &no_arguments).await?;
+            }
+            Stored::Expected(state) => {
+                root.use_state_file(&area.workspace.connect_to_copy(state).await?);
+            }
         }
-        Ok(())
+        area.load(root, &|_| {}).await
     }
 
     /// Makes the values that do not exist yet unknown, so that a plan can show the stack's other changes.
@@ -81,11 +87,13 @@ impl<'t> Prepared<'t> {
             return Ok(None);
         }
         let target = self.target().clone();
-        session.say(target.id(), "planning");
+        session.say_of(&target, "planning");
         let (saved, shown) = self.run_plan(session, locking).await?;
         let has_changes = saved.is_worth_reading;
         let state_only = match (target.goal, target.mode) {
-            (Goal::Change, PlanMode::Normal) => StateOnly::of(self.workspace(), has_changes).await,
+            (Goal::Change, PlanMode::Normal) => {
+                StateOnly::of(self.workspace(), has_changes, self.assumed()).await
+            }
             // A drift scan is about the cloud, which such changes do not touch, and a destroy leaves no state.
             (Goal::DriftScan | Goal::Acceptance, _) | (_, PlanMode::Destroy) => None,
         };
@@ -114,6 +122,7 @@ impl<'t> Prepared<'t> {
         if let Some(state_only) = state_only {
             state_only.add_to(&mut plan, |address| self.label(address));
         }
+        transfer::name_sources(&mut plan.changes);
         explain::annotate(&mut plan.changes, &self.code, &plan.redactor);
         Ok(Some(plan))
     }
@@ -162,7 +171,12 @@ impl<'t> Prepared<'t> {
 
     async fn show(&self, session: &Session<'_>) -> Result<PlanJson, Failure> {
         let json = self.workspace().show().await;
-        json.map_err(|error| self.explain(session, &error))
+        let json = json.map_err(|error| self.explain(session, &error))?;
+        Ok(self.assumed().trim(json))
+    }
+
+    pub(crate) fn assumed(&self) -> &Assumed<'t> {
+        self.opened.assumed()
     }
 
     /// Learns the secrets of the other states that a plan reads.

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 
+use tempfile::TempDir;
 use yiac_config::Pin;
 use yiac_engine::{ModuleFile, State, Workspace};
 use yiac_error::Error;
@@ -16,10 +17,12 @@ pub(crate) struct WorkArea {
     pub workspace: Workspace,
     /// Whatever the engine says here is redacted with these.
     pub secrets: Secrets,
+    /// Its folder, if that is not the stack's own.
+    _scratch: Option<TempDir>,
 }
 
 impl WorkArea {
-    /// Takes the stack's folder in the checkout's work folder, which git ignores.
+    /// Takes the stack's folder in the checkout's work folder, which git ignores. A visit gets a temporary one.
     pub async fn open(session: &Session<'_>, target: &Target<'_>) -> Result<Self, Failure> {
         let (stack, wanted) = (target.id(), target.consumer.graph.engine_of(target.stack()));
         let explain = |error| session.explainer().explain_alone(&error);
@@ -32,10 +35,16 @@ impl WorkArea {
         std::fs::create_dir_all(top)
             .and_then(|()| std::fs::write(top.join(".gitignore"), "*\n"))
             .map_err(|error| Error::file(top, error))?;
-        let folder = top.join("stacks").join(stack.as_str());
+        let scratch = target.is_visited.then(yiac_engine::private_temp);
+        let scratch = scratch.transpose().map_err(explain)?;
+        let folder = match &scratch {
+            Some(scratch) => scratch.path().to_owned(),
+            None => top.join("stacks").join(stack.as_str()),
+        };
         let mut area = Self {
             stack: stack.clone(),
             workspace: Workspace::open(engine, folder).map_err(explain)?,
+            _scratch: scratch,
             secrets: yiac_repo::store::module_secrets(session.host),
         };
         area.learn_environment();

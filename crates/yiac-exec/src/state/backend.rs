@@ -14,13 +14,15 @@ pub enum Stored {
     Read(State),
     /// There is none. The azurerm and gcs backends then write one at once, which a plan identity may not do.
     FirstWriteRefused,
+    /// What it will have once other stacks have handed over the objects that move here.
+    Expected(State),
 }
 
 impl Stored {
     pub fn state(&self) -> &State {
         static NONE: LazyLock<State> = LazyLock::new(State::default);
         match self {
-            Self::Read(state) => state,
+            Self::Read(state) | Self::Expected(state) => state,
             Self::FirstWriteRefused => &NONE,
         }
     }

@@ -118,7 +118,7 @@ impl World {
     fn review(&mut self, flow: &mut Flow, manifest: &Manifest) {
         let mut round = Round::new(manifest, &flow.results, flow.round);
         let mut ticket = round.issue_ticket(&flow.run, &safeguards(flow), &[]);
-        for started in started_records(flow.run.id, &flow.run.commit, &round.changing()) {
+        for started in started_records(flow.run.id, &flow.run.commit, &round.written()) {
             let environment = started.environment.clone();
             let id = self.store(Record::Started(started).payload(), Some(flow.run.id));
             ticket.started.push(OwnRecord { id, environment });

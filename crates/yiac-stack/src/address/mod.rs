@@ -1,6 +1,7 @@
 //! What an entry is called in YAML and in the engine. Addresses and output names are stored data: they never change.
 
 pub(crate) mod reference;
+pub(crate) mod transit;
 
 use std::fmt::{self, Write};
 

@@ -24,10 +24,7 @@ pub enum PathStep {
 
 impl Reference {
     pub fn parse(text: &str) -> Option<Self> {
-        let (stack, rest) = match text.trim().split_once(':') {
-            Some((stack, rest)) if !stack.contains('[') => (Some(stack.to_owned()), rest),
-            _ => (None, text.trim()),
-        };
+        let (stack, rest) = split_stack(text.trim());
         let (class, rest) = Class::split(rest);
         let steps = any_steps(rest).filter(|steps| steps.len() <= MAX_STEPS);
         let mut steps = steps?.into_iter();
@@ -35,10 +32,18 @@ impl Reference {
             return None;
         };
         (is_type_name(&kind) && !name.is_empty()).then(|| Self {
-            stack,
+            stack: stack.map(str::to_owned),
             key: Key { class, kind, name },
             path: steps.collect(),
         })
+    }
+}
+
+/// Splits the `STACK:` from a reference or an address. A colon inside a key is none.
+pub fn split_stack(text: &str) -> (Option<&str>, &str) {
+    match text.split_once(':') {
+        Some((stack, rest)) if !stack.contains('[') => (Some(stack), rest),
+        _ => (None, text),
     }
 }
 
@@ -47,8 +52,25 @@ pub fn steps(text: &str) -> Option<Vec<PathStep>> {
     any_steps(text).filter(|steps| !steps.contains(&PathStep::Every))
 }
 
+/// An address as the engine spells it. Unlike in a traversal, `["a"]` is an instance's key there, and no attribute.
+pub fn engine_address(text: &str) -> Option<String> {
+    let spell = |(step, is_key): (PathStep, bool)| match step {
+        PathStep::Every => None,
+        PathStep::Name(key) if is_key => Some(format!("[{}]", Data::Text(key).to_hcl())),
+        PathStep::Name(name) => is_identifier(&name).then(|| format!(".{name}")),
+        PathStep::Index(index) => Some(format!("[{index}]")),
+    };
+    let dotted: Option<String> = written_steps(text)?.into_iter().map(spell).collect();
+    Some(dotted?[1..].to_owned())
+}
+
 /// Like `steps`, and takes `[*]` too.
 fn any_steps(text: &str) -> Option<Vec<PathStep>> {
+    Some(written_steps(text)?.into_iter().map(|it| it.0).collect())
+}
+
+/// Each step, and whether it is written in brackets.
+fn written_steps(text: &str) -> Option<Vec<(PathStep, bool)>> {
     let dotted = format!(".{text}");
     let mut rest = dotted.as_str();
     let mut steps = Vec::new();
@@ -56,24 +78,19 @@ fn any_steps(text: &str) -> Option<Vec<PathStep>> {
         if let Some(after) = rest.strip_prefix('.') {
             let (word, after) =
                 after.split_at(after.find(|c| !is_word_char(c)).unwrap_or(after.len()));
-            steps.push(PathStep::Name(
-                Some(word).filter(|word| !word.is_empty())?.to_owned(),
-            ));
+            let word = Some(word).filter(|word| !word.is_empty())?;
+            steps.push((PathStep::Name(word.to_owned()), false));
             rest = after;
         } else if let Some(after) = rest.strip_prefix("[*]") {
-            steps.push(PathStep::Every);
+            steps.push((PathStep::Every, true));
             rest = after;
         } else {
             let inside = rest.strip_prefix('[')?;
             let mut values =
                 serde_json::Deserializer::from_str(inside).into_iter::<serde_json::Value>();
             let value = values.next()?.ok()?;
-            steps.push(
-                value
-                    .as_u64()
-                    .map(PathStep::Index)
-                    .or_else(|| Some(PathStep::Name(value.as_str()?.to_owned())))?,
-            );
+            let name = || Some(PathStep::Name(value.as_str()?.to_owned()));
+            steps.push((value.as_u64().map(PathStep::Index).or_else(name)?, true));
             rest = inside[values.byte_offset()..].strip_prefix(']')?;
         }
     }
@@ -145,6 +162,18 @@ mod tests {
         assert_eq!(parsed.stack.as_deref(), Some("aws/dev/net"));
         assert_eq!(parsed.key.to_string(), r#"resource.t["a.b:c"]"#);
         assert_eq!(traversal(&parsed.path), r#".list[0]["\u0024{x}"]"#);
+    }
+
+    #[test]
+    fn an_address_keeps_its_keys_in_brackets() {
+        for address in [
+            r#"module.a["b"].t.c["d"]"#,
+            r#"t.a["b.c"]"#,
+            "module.a[0].t.b",
+        ] {
+            assert_eq!(engine_address(address).as_deref(), Some(address));
+        }
+        assert_eq!(engine_address("module.a[*].t.b"), None);
     }
 
     #[test]

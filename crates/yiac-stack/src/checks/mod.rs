@@ -4,6 +4,7 @@
 mod deprecated;
 mod moves;
 mod retyped;
+mod transfers;
 mod unique_names;
 mod versions;
 
@@ -15,6 +16,8 @@ use serde::Deserialize;
 use yiac_config::{Diagnostic, Shape, Tree, load_yaml, typed};
 
 use crate::StackGraph;
+
+pub use transfers::BY_FORGET_AND_IMPORT;
 
 const TYPES_FILE: &str = "config/types.yaml";
 
@@ -42,6 +45,9 @@ impl StackGraph {
         self.errors.extend(self.breaches_without_stacks());
         let types = Types::load(platform, &mut self.errors).unwrap_or_default();
         for (at, error) in unique_names::check(self, &types.unique_names) {
+            self.stacks[at].errors.push(error);
+        }
+        for (at, error) in transfers::check(self) {
             self.stacks[at].errors.push(error);
         }
         self.stacks.par_iter_mut().for_each(|stack| {

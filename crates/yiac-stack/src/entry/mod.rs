@@ -18,6 +18,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use yiac_config::{Diagnostic, Kind, Node, PackedNode, Span};
 
 use crate::address::module_type;
+use crate::address::reference::split_stack;
 use crate::address::{Class, Key, is_type_name};
 
 pub struct Entry {
@@ -77,7 +78,7 @@ impl Entries {
         let own = (key.class == Class::Module).then_some(key.kind.as_str());
         let formers = (body.get("moved_from").into_iter())
             .flat_map(|it| it.pairs().iter().map(|(_, former)| former).chain([it]))
-            .map(Node::key)
+            .map(|former| split_stack(former.key()).1)
             .filter_map(|former| {
                 module_type(former).or_else(|| Some(former.split_once(['.', '['])?.0))
             });

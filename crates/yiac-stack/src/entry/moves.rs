@@ -3,17 +3,27 @@
 use serde_json::{Value, json};
 use yiac_config::{Kind, Node, Shape, Span, conform, suggest};
 
-use crate::address::reference::{PathStep, Reference, steps, traversal, without_keys};
+use crate::address::reference::{PathStep, Reference, engine_address, split_stack, without_keys};
+use crate::address::transit::Transit;
 use crate::address::{Class, Key};
 use crate::catalog::imports::CREATE;
 use crate::entry::lower::Lower;
 
 /// One `moved` block.
 pub struct Move {
+    /// The former address, in the state of `source`.
     pub from: String,
     pub to: String,
     pub span: Span,
     pub(crate) spelling: Spelling,
+    /// `None` for the entry's own stack.
+    pub(crate) source: Option<Source>,
+}
+
+/// Another stack, from whose state an entry comes.
+pub(crate) struct Source {
+    pub at: usize,
+    id: String,
 }
 
 /// How `moved_from` names the former place.
@@ -26,7 +36,15 @@ pub(crate) enum Spelling {
 
 impl Move {
     pub(crate) fn block(&self) -> Value {
-        json!({ "from": self.from, "to": self.to })
+        let from = match &self.source {
+            Some(source) => format!(
+                "{}.{}",
+                Transit::From(source.id.clone()).module(),
+                self.from
+            ),
+            None => self.from.clone(),
+        };
+        json!({ "from": from, "to": self.to })
     }
 }
 
@@ -41,10 +59,9 @@ impl Lower<'_> {
     /// Reads `TYPE.NAME`, `resource.TYPE.LABEL` or an engine address.
     fn former(&self, text: &str) -> Option<Former> {
         if text.starts_with("module.") {
-            let steps = steps(text)?;
             let is_module = without_keys(text).rsplit('.').nth(1) == Some("module");
             return Some(Former {
-                address: traversal(&steps)[1..].to_owned(),
+                address: engine_address(text)?,
                 is_module,
                 key: None,
             });
@@ -76,15 +93,79 @@ impl Lower<'_> {
         })
     }
 
-    fn undeclared(&mut self, former: Former, written: &Node, help: &str) -> Option<Former> {
-        match former
-            .key
-            .as_ref()
-            .filter(|key| self.scope.entries[self.stack].all.contains_key(key))
-        {
-            Some(key) => self.fail(&written.span, format!("`{key}` is still declared"), help),
-            None => Some(former),
+    /// Reads an address in an existing stack, where `TYPE.NAME` is a resource.
+    fn former_in_code(&self, text: &str) -> Option<Former> {
+        if text.starts_with("module.") {
+            return self.former(text);
         }
+        let address = engine_address(text.strip_prefix("resource.").unwrap_or(text))?;
+        (without_keys(&address).split('.').count() == 2).then_some(Former {
+            address,
+            is_module: false,
+            key: None,
+        })
+    }
+
+    fn undeclared(
+        &mut self,
+        stack: usize,
+        former: Former,
+        written: &Node,
+        help: &str,
+    ) -> Option<Former> {
+        let entry = former.key.as_ref();
+        let entry = entry.filter(|key| self.scope.entries[stack].all.contains_key(key));
+        let code = self.scope.codes[stack].as_ref();
+        let is_in_code = code.is_some_and(|it| it.blocks.contains_key(&former.address));
+        let name = match entry {
+            Some(key) => key.to_string(),
+            None if is_in_code => former.address,
+            None => return Some(former),
+        };
+        let message = match stack == self.stack {
+            true => format!("`{name}` is still declared"),
+            false => format!("`{name}` is still declared in `{}`", self.scope.ids[stack]),
+        };
+        self.fail(&written.span, message, help)
+    }
+
+    /// Whether this starts with a type: `example.com` is a name, and `aws_vpc.main` is not.
+    fn is_address(&self, text: &str) -> bool {
+        text.split_once(['.', '[']).is_some_and(|(word, _)| {
+            word.contains('_')
+                || ["module", "resource"].contains(&word)
+                || self.scope.catalog.names.iter().any(|it| it == word)
+        })
+    }
+
+    /// The stack that a `moved_from` of the entry `key` names, and the place in that stack's state.
+    fn former_place(&mut self, key: &Key, written: &Node) -> Option<(usize, Former)> {
+        let (stack, text) = match split_stack(written.key()) {
+            (Some(name), rest) if self.is_address(rest) => {
+                let hint =
+                    " (a stack must stay, even if empty, until what moves out of it has applied)";
+                (self.stack_or_hint(name, &written.span, hint)?, rest)
+            }
+            _ => (self.stack, written.key()),
+        };
+        let former = if self.scope.codes[stack].is_some() {
+            self.former_in_code(text)
+        } else if self.is_address(text) {
+            self.former(text)
+        } else {
+            let name = text.to_owned();
+            self.former(
+                &Key {
+                    name,
+                    ..key.clone()
+                }
+                .to_string(),
+            )
+        };
+        let help = "write the old name, `TYPE.NAME`, `resource.TYPE.LABEL` or a `module.` address, after `STACK:` if it is another stack's";
+        let former =
+            former.or_else(|| self.fail(&written.span, "this is not a former address", help))?;
+        Some((stack, former))
     }
 
     /// The address of an entry's main resource.
@@ -149,29 +230,7 @@ impl Lower<'_> {
     }
 
     fn moved(&mut self, key: &Key, to: Option<String>, written: &Node) -> Option<Move> {
-        let renamed = Key {
-            name: written.key().to_owned(),
-            ..key.clone()
-        };
-        // `example.com` is a name, and `aws_vpc.main` is not.
-        let is_type = |word: &str| {
-            word.contains('_')
-                || ["module", "resource"].contains(&word)
-                || self.scope.catalog.names.iter().any(|it| it == word)
-        };
-        let is_address = written
-            .key()
-            .split_once(['.', '['])
-            .is_some_and(|(first, _)| is_type(first));
-        let spelt = if is_address {
-            written.key().to_owned()
-        } else {
-            renamed.to_string()
-        };
-        let Some(mut from) = self.former(&spelt) else {
-            let help = "write the old name, `TYPE.NAME`, `resource.TYPE.LABEL` or a `module.` address in this stack";
-            return self.fail(&written.span, "this is not a former address", help);
-        };
+        let (stack, mut from) = self.former_place(key, written)?;
         let to_module = key.class == Class::Module && to.is_none();
         if let Some(old) = from.key.clone().filter(|_| from.is_module && !to_module) {
             from.address = match self.scope.catalog.names.contains(&old.kind) {
@@ -183,7 +242,12 @@ impl Lower<'_> {
                 .address(),
             };
         }
-        let from = self.undeclared(from, written, "remove the old entry, or `moved_from`")?;
+        let from = self.undeclared(
+            stack,
+            from,
+            written,
+            "remove the old entry, or `moved_from`",
+        )?;
         let to = match to {
             Some(to) => to,
             None if from.is_module => key.address(),
@@ -199,6 +263,10 @@ impl Lower<'_> {
             to,
             span: written.span.clone(),
             spelling,
+            source: (stack != self.stack).then(|| Source {
+                at: stack,
+                id: self.scope.ids[stack].to_owned(),
+            }),
         })
     }
 
@@ -238,7 +306,9 @@ impl Lower<'_> {
             )
         });
         let help = "remove the entry: `forget` keeps what it made in the cloud";
-        let Some(former) = former.and_then(|former| self.undeclared(former, written, help)) else {
+        let Some(former) =
+            former.and_then(|former| self.undeclared(self.stack, former, written, help))
+        else {
             return Vec::new();
         };
         let twin = former

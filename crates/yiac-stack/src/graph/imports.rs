@@ -8,7 +8,7 @@ use crate::address::{Class, Key};
 use crate::catalog::imports::Lookup;
 use crate::entry::block::Block;
 use crate::entry::moves::Move;
-use crate::{Location, Stack, StackGraph};
+use crate::{Location, Stack, StackGraph, Transit};
 
 /// A resource that a plan creates, inside an entry that takes over something that exists.
 pub struct Unimported {
@@ -37,6 +37,11 @@ impl Stack {
 
     pub fn moves(&self) -> impl Iterator<Item = &Move> {
         self.blocks.values().flat_map(|block| &block.extras.moves)
+    }
+
+    /// Those of its moves that stay inside its own state.
+    pub fn renames(&self) -> impl Iterator<Item = &Move> {
+        self.moves().filter(|it| it.source.is_none())
     }
 
     pub fn declared_imports(&self) -> impl Iterator<Item = DeclaredImport<'_>> {
@@ -114,7 +119,7 @@ impl StackGraph {
         let main = main_of(&entry);
         let is_moved_in = main
             .and_then(|main| main["previous_address"].as_str())
-            .is_some_and(|from| module_type(from) != Some(&key.kind));
+            .is_some_and(|from| module_type(Transit::original(from)) != Some(&key.kind));
         if main.is_some_and(is_made_anew) || (block.extras.imports.is_empty() && !is_moved_in) {
             return None;
         }

@@ -1,6 +1,6 @@
 //! Where in a cloud an entry goes, as far as the YAML says.
 
-use yiac_config::{Cloud, Data};
+use yiac_config::{Account, Accounts, Cloud, Data};
 
 use crate::Stack;
 use crate::address::implied;
@@ -13,18 +13,22 @@ pub struct Location {
     pub region: Option<String>,
 }
 
+impl Block {
+    /// The account of this cloud that the entry goes to.
+    pub(crate) fn account<'a>(&self, accounts: &'a Accounts, cloud: Cloud) -> Option<&'a Account> {
+        let name = self.extras.account.as_ref();
+        let named = name.and_then(|name| accounts.named(cloud, name).ok());
+        named.or_else(|| accounts.default_for(cloud))
+    }
+}
+
 impl Stack {
     /// `kind` is the type of one of the entry's resources.
     pub(crate) fn location(&self, block: &Block, kind: &str) -> Location {
         let (Some(resolved), Some(cloud)) = (&self.resolved, Cloud::of(implied(kind))) else {
             return Location::default();
         };
-        let named = block
-            .extras
-            .account
-            .as_ref()
-            .and_then(|name| resolved.accounts.named(cloud, name).ok());
-        let account = named.or_else(|| resolved.accounts.default_for(cloud));
+        let account = block.account(&resolved.accounts, cloud);
         let provider = self
             .providers
             .0

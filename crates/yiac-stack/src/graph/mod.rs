@@ -15,6 +15,7 @@ mod rules;
 mod schemas;
 mod stack;
 mod stack_text;
+pub(crate) mod transfers;
 pub(crate) mod written;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -27,6 +28,7 @@ use yiac_config::{
 use yiac_hcl::File;
 use yiac_types::{EnvironmentId, StackId};
 
+use crate::Transfer;
 use crate::address::Key;
 use crate::catalog::{Catalog, Fetch};
 use crate::entry::Entries;
@@ -50,6 +52,8 @@ pub struct StackGraph {
     pub remote_modules: BTreeMap<String, (Pin, Span)>,
     /// In order of ID. Stacks name each other by their place here.
     pub stacks: Vec<Stack>,
+    /// Each `moved_from` that names another stack.
+    pub transfers: Vec<Transfer>,
     /// The errors that concern every stack.
     pub errors: Vec<Diagnostic>,
     /// Whether it is today's commit, which must pass more checks than an earlier one.
@@ -183,6 +187,7 @@ impl StackGraph {
             inherited,
             remote_modules: modules,
             stacks: units,
+            transfers: Vec::new(),
             errors,
             catalog,
             is_present: false,
@@ -192,6 +197,7 @@ impl StackGraph {
             shared_lookups: shared.into_lookups(),
         };
         graph.link();
+        graph.find_transfers();
         graph.check_order();
         graph
     }

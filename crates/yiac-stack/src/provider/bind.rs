@@ -15,7 +15,8 @@ use crate::entry::lower::Scope;
 /// The provider that is part of the engine.
 pub const BUILT_IN: &str = "terraform";
 
-fn alias(account: &Account) -> Option<String> {
+/// The alias of the provider configuration that serves an account. The default account has none.
+pub fn alias(account: &Account) -> Option<String> {
     (!account.is_default).then(|| identifier(&account.name))
 }
 

@@ -7,7 +7,7 @@ pub(crate) mod schema;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use bind::BUILT_IN;
+pub use bind::{BUILT_IN, alias};
 pub use configured::Configured;
 use yiac_config::{
     Account, Accounts, Diagnostic, PackedMap, Pin, Pins, Resolved, Shape, Span, conform, suggest,

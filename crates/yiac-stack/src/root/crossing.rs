@@ -8,7 +8,7 @@ use yiac_config::Data;
 use super::Root;
 use crate::address::{Class, Key, entry_name, escape};
 use crate::entry::lower::{local_name, output_variable};
-use crate::{Schemas, StackGraph};
+use crate::{Schemas, StackGraph, Transfer};
 
 /// One value that crosses from another stack.
 #[derive(Clone)]
@@ -63,6 +63,23 @@ impl Crossing {
     /// The address of the entry that has the value.
     pub fn address(&self) -> String {
         self.key.address()
+    }
+
+    /// Where a state that has the entry at `address` may hold the value.
+    fn holders_at(&self, address: String) -> Vec<Holder> {
+        let name = self.attribute.clone();
+        let (Class::Module, Some(label)) = (self.key.class, address.strip_prefix("module.")) else {
+            return vec![Holder::Attribute { address, name }];
+        };
+        let exported = entry_name(&address).map(|(entry, _)| Holder::Output {
+            name: secret_export(&format!("{entry}.{name}")),
+            field: None,
+        });
+        let whole = Holder::Output {
+            name: label.to_owned(),
+            field: Some(name),
+        };
+        [whole].into_iter().chain(exported).collect()
     }
 }
 
@@ -137,7 +154,7 @@ impl Root {
 impl StackGraph {
     /// Where else the other stack's state may hold a value: in its entry, or under the entry's former name.
     pub fn holders(&self, crossing: &Crossing) -> Vec<Holder> {
-        let Crossing { key, attribute, .. } = crossing;
+        let key = &crossing.key;
         if key.class == Class::Output {
             let name = key.name.clone();
             return vec![Holder::Output { name, field: None }];
@@ -148,31 +165,21 @@ impl StackGraph {
             .into_iter()
             .flat_map(|block| &block.extras.moves);
         let former = moves
-            .filter(|it| it.to == key.address())
+            .filter(|it| it.to == key.address() && it.source.is_none())
             .map(|it| it.from.clone());
-        let holders = |address: String| match (key.class, address.strip_prefix("module.")) {
-            (Class::Module, Some(label)) => {
-                let exported = entry_name(&address)
-                    .map(|(entry, _)| secret_export(&format!("{entry}.{attribute}")));
-                let whole = Holder::Output {
-                    name: label.to_owned(),
-                    field: Some(attribute.clone()),
-                };
-                [whole]
-                    .into_iter()
-                    .chain(exported.map(|name| Holder::Output { name, field: None }))
-                    .collect()
-            }
-            _ => vec![Holder::Attribute {
-                address,
-                name: attribute.clone(),
-            }],
-        };
         [key.address()]
             .into_iter()
             .chain(former)
-            .flat_map(holders)
+            .flat_map(|address| crossing.holders_at(address))
             .collect()
+    }
+
+    /// The transfer that brings the value's entry from a third stack, and where that stack's state may hold the value.
+    pub fn former_holders(&self, crossing: &Crossing) -> Option<(&Transfer, Vec<Holder>)> {
+        let mut all = self.transfers_of(crossing.upstream);
+        let transfer =
+            all.find(|it| it.destination == crossing.upstream && it.to == crossing.address())?;
+        Some((transfer, crossing.holders_at(transfer.from.clone())))
     }
 
     /// The outputs of a stack that neither a module nor a provider's schema declares sensitive.

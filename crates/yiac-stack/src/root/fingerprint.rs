@@ -103,9 +103,13 @@ impl StackGraph {
             run,
             self.import_choices(at),
         );
-        Some(Fingerprint::new(hex::encode(Sha256::digest(
-            serde_json::to_vec(&all).ok()?,
-        ))))
+        let mut bytes = serde_json::to_vec(&all).ok()?;
+        // Another stack's `moved_from` decides whether this one destroys an object or hands it over.
+        for transfer in self.transfers_of(at).filter(|it| it.source == at) {
+            let destination = &self.stacks[transfer.destination].id;
+            bytes.extend(json!([transfer.from, destination]).to_string().bytes());
+        }
+        Some(Fingerprint::new(hex::encode(Sha256::digest(bytes))))
     }
 
     /// `policies` stands for the platform's own. The platform's ref is in no part.

@@ -136,6 +136,11 @@ impl Root {
         self.json["terraform"]["backend"] = json!({ "local": {} });
     }
 
+    /// Gives it the state in this file, for a plan that is never applied.
+    pub fn use_state_file(&mut self, path: &Path) {
+        self.json["terraform"]["backend"] = json!({ "local": { "path": path.to_string_lossy() } });
+    }
+
     /// The content of `main.tf.json`.
     pub fn text(&self) -> String {
         self.long_values.text(&self.json)

@@ -102,6 +102,11 @@ impl Lower<'_> {
     }
 
     pub(super) fn stack_named(&mut self, name: &str, span: &Span) -> Option<usize> {
+        self.stack_or_hint(name, span, "")
+    }
+
+    /// `hint` ends the error's help, if there is no such stack.
+    pub fn stack_or_hint(&mut self, name: &str, span: &Span, hint: &str) -> Option<usize> {
         self.scope.find_stack(self.stack, name).or_else(|| {
             if self.scope.may_lack_stacks {
                 return None;
@@ -109,7 +114,7 @@ impl Lower<'_> {
             self.fail(
                 span,
                 format!("there is no stack `{name}`"),
-                self.scope.suggest_stack(self.stack, name),
+                self.scope.suggest_stack(self.stack, name) + hint,
             )
         })
     }
