@@ -76,6 +76,19 @@ resource.random_id:
 resource.terraform_data:
   mixed: {input: {host: db.example.com, word: !ref resource.random_password.made.result}}
   parts: {input: !fn {split: ["-", !secret WORD]}}
+login:
+  given: {user: {name: shop, password: !secret WORD}}
+  made: {user: {name: shop, password: !fn {lower: [!ref resource.random_password.made.result]}}}
+"#;
+    let module = r#"
+variable "name" { type = string }
+variable "user" { type = object({ name = string, password = string }) }
+resource "random_id" "this" {
+  byte_length = 4
+  prefix      = "${var.user.name}:${var.user.password}@"
+}
+output "url" { value = random_id.this.hex }
+output "label" { value = var.name }
 "#;
     let outputs = "
 outputs:
@@ -84,10 +97,14 @@ outputs:
   tag: !fn {strrev: [!ref resource.random_id.tag.hex]}
   host: !fn {upper: [!ref resource.terraform_data.mixed.output.host]}
   short: !fn {length: [!ref resource.random_id.tag.id]}
+  given: !fn {substr: [!ref login.given.url, 7, 12]}
+  made: !fn {strrev: [!ref login.made.url]}
+  label: !fn {upper: [!ref login.given.label]}
 ";
     let later = "  later: {input: !fn {substr: [!ref resource.random_id.tag.hex, 2, 12]}}";
     for engine in ENGINES {
         let repo = app(&[entries, outputs].concat());
+        repo.write("modules/login/main.tf", module);
         repo.write(".env", "WORD=open-sesame-please").write(
             "config.yaml",
             format!("backend: {{type: local, key: lab}}\nengine: {engine}"),
@@ -96,9 +113,18 @@ outputs:
         let shown = repo.yiac("output --format json").exits(0).stack(APP);
         assert_eq!(
             shown["outputs"],
-            json!({"host": "DB.EXAMPLE.COM", "short": 6})
+            json!({
+                "host": "DB.EXAMPLE.COM",
+                "label": "GIVEN",
+                "short": 6,
+                "login.given": {"label": "given", "url": "(sensitive)"},
+                "login.made": {"label": "made", "url": "(sensitive)"},
+            })
         );
-        assert_eq!(shown["withheld"], json!(["part", "start", "tag"]));
+        assert_eq!(
+            shown["withheld"],
+            json!(["given", "made", "part", "start", "tag"])
+        );
         repo.stack(APP, &[entries, later, outputs].concat());
         repo.yiac("plan")
             .exits(0)

@@ -3,7 +3,9 @@
 //! The engine marks what is made from a marked value, but a provider's computed copy of one has no mark. Redaction
 //! finds such a copy by its text, and a function would change that text.
 
-use yiac_config::{Kind, Node, Tag};
+use std::collections::BTreeSet;
+
+use yiac_config::{Kind, Node, Shape, Tag, conform};
 
 use super::{Edge, Lower};
 use crate::address::Class;
@@ -37,7 +39,7 @@ fn may_be_marked(node: &Node) -> bool {
 }
 
 impl Lower<'_> {
-    /// `value`, which `edge` and `rest` lead to, marked if it repeats a marked argument of its entry.
+    /// `value`, which `edge` and `rest` lead to, marked if it repeats a marked value that its entry is given.
     pub(super) fn marked_if_copy(&self, value: String, edge: &Edge, rest: &[PathStep]) -> String {
         let tests = self.copy_tests(&value, edge, rest).unwrap_or_default();
         if tests.is_empty() {
@@ -54,7 +56,7 @@ impl Lower<'_> {
     fn copy_tests(&self, value: &str, edge: &Edge, rest: &[PathStep]) -> Option<Vec<String>> {
         let (key, attribute) = (&edge.key, edge.attribute.as_deref()?);
         let is_mirror = key.kind == "terraform_data" && attribute == "output";
-        if edge.stack != self.stack || key.class == Class::Module {
+        if edge.stack != self.stack || !self.marks_copies {
             return None;
         }
         (self.in_function || is_mirror).then_some(())?;
@@ -67,19 +69,39 @@ impl Lower<'_> {
             let original = reach(argument("input"), rest);
             return Some(vec![format!("issensitive(jsonencode({original}))")]);
         }
-        if body.get(attribute).is_some() {
+        let is_module = key.class == Class::Module;
+        if !is_module && body.get(attribute).is_some() {
             return None;
         }
-        let given = body.pairs().iter().filter(|(name, given)| {
-            (name.key() == "name" || !OWN_KEYS.contains(&name.key()))
-                && matches!(given.kind, Kind::Tagged(..))
-                && holds(given, may_be_marked)
-        });
-        let test = |(name, _): &(Node, Node)| {
-            let text = format!("jsonencode({})", argument(name.key()));
+        let mut originals = BTreeSet::new();
+        for (name, given) in body.pairs() {
+            if name.key() != "name" && OWN_KEYS.contains(&name.key()) {
+                continue;
+            }
+            given.visit(&mut |node| {
+                if !matches!(node.kind, Kind::Tagged(..)) || !holds(node, may_be_marked) {
+                    return;
+                }
+                // Only a resource's whole argument can be read back, with the marks that these tests gave it.
+                originals.insert(match !is_module && std::ptr::eq(node, given) {
+                    true => argument(name.key()),
+                    false => self.lowered_again(node),
+                });
+            });
+        }
+        let test = |original: &String| {
+            let text = format!("jsonencode({original})");
             let repeats = format!("strcontains(jsonencode({value}), trim({text}, \"\\\"\"))");
-            format!("(issensitive({text}) && nonsensitive(sensitive({repeats})))")
+            // An argument of `try` may fail where it stands alone.
+            format!("try(issensitive({text}) && nonsensitive(sensitive({repeats})), false)")
         };
-        Some(given.map(test).collect())
+        Some(originals.iter().map(test).collect())
+    }
+
+    /// The expression for a part of another entry, which reports that part's errors and notes what it uses.
+    fn lowered_again(&self, node: &Node) -> String {
+        let mut lower = Lower::new(self.scope, self.stack);
+        lower.marks_copies = false;
+        conform(node, &Shape::Json, "", &mut lower).to_hcl()
     }
 }

@@ -95,6 +95,8 @@ pub struct Lower<'a> {
     file_bytes: usize,
     /// Whether the value at hand is an argument of a `!fn`.
     in_function: bool,
+    /// Off inside the test for a secret's copy, which would otherwise hold the tests of every entry before it.
+    marks_copies: bool,
 }
 
 impl<'a> Lower<'a> {
@@ -108,6 +110,7 @@ impl<'a> Lower<'a> {
             spreads: Spreads::default(),
             file_bytes: 0,
             in_function: false,
+            marks_copies: true,
         }
     }
 
