@@ -169,11 +169,11 @@ fn a_disk_that_fills_leaves_nothing_half_written_for_the_next_run() {
     let mut repo = app("resource.random_id: {a: {byte_length: 1}}");
     crate::engines::use_packed_mirror(&mut repo);
     // The first limit stops the smallest file, and the second cuts the provider short.
-    for blocks in [0, 2000] {
+    for (blocks, error) in [(0, "File too large"), (2000, "file too large")] {
         let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" plan");
         Outcome::of(repo.command("sh").args(["-c", &script]).arg(binary()))
             .exits(1)
-            .says("File too large");
+            .says(error);
     }
     repo.yiac("plan").exits(0).says("1 to create");
     let full = std::fs::File::create("/dev/full").unwrap();

@@ -141,6 +141,6 @@ fn a_large_secret_and_locals_that_multiply_are_answered() {
     repo.write("README.md", "elsewhere");
     let affected = || capped(&repo, "list --changed-since HEAD").exits(0).stdout;
     assert_eq!(affected(), "");
-    repo.write("root/aaa", "beside");
+    repo.write("root/more.tf", "# beside");
     assert!(affected().starts_with("root"));
 }

@@ -107,8 +107,8 @@ impl Provider {
         let taken = match how {
             // That is a mirror's or a plugin cache's. If it changes later, so does the stamp.
             _ if from.is_symlink() => from.canonicalize().and_then(|real| symlink(real, to)),
-            Taking::Move => fs::rename(from, to),
-            Taking::Copy => blocking(move || copy_read_only(&from, &to)).await,
+            Taking::Move => fs::rename(from, &to).and_then(|()| make_read_only(&to)),
+            Taking::Copy => blocking(move || copy(&from, &to).and(make_read_only(&to))).await,
         };
         taken.at(&self.entry)
     }
@@ -227,7 +227,7 @@ impl Engine {
     }
 }
 
-fn copy_read_only(from: &Path, to: &Path) -> std::io::Result<()> {
+fn copy(from: &Path, to: &Path) -> std::io::Result<()> {
     for file in WalkDir::new(from).follow_links(true) {
         let file = file?;
         let target = to.join(file.path().strip_prefix(from).unwrap_or(file.path()));
@@ -235,10 +235,17 @@ fn copy_read_only(from: &Path, to: &Path) -> std::io::Result<()> {
             fs::create_dir_all(target)?;
         } else {
             fs::copy(file.path(), &target)?;
-            fs::set_permissions(
-                target,
-                fs::Permissions::from_mode(file.metadata()?.mode() & 0o555),
-            )?;
+        }
+    }
+    Ok(())
+}
+
+fn make_read_only(folder: &Path) -> std::io::Result<()> {
+    for file in WalkDir::new(folder) {
+        let file = file?;
+        if file.file_type().is_file() {
+            let mode = file.metadata()?.mode() & 0o555;
+            fs::set_permissions(file.path(), fs::Permissions::from_mode(mode))?;
         }
     }
     Ok(())
