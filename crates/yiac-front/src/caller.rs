@@ -3,6 +3,8 @@
 //! The provider is asked first, and its answer is changed only if it names the plan identity. A role that the stack's
 //! own code assumes is therefore left alone.
 
+use std::time::Duration;
+
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use prost::Message;
@@ -14,6 +16,9 @@ use crate::object::Object;
 use crate::process::Process;
 
 const AWS_SESSION: &str = "aws_iam_session_context";
+
+/// The provider waits two minutes for a role that does not exist, which the bare engine would never have asked for.
+const ROLE_PATIENCE: Duration = Duration::from_secs(10);
 
 /// A data source that describes whoever calls it.
 #[derive(Clone, Copy)]
@@ -95,7 +100,9 @@ async fn aws_user_id(session: &str, provider: (&Process, &Recording)) -> Option<
         config: config.encode(),
     };
     let read = method(process.protocol, "ReadDataSource");
-    let answer = process.call(&read, &request.encode_to_vec()).await.ok()??;
+    let request = request.encode_to_vec();
+    let answer = tokio::time::timeout(ROLE_PATIENCE, process.call(&read, &request));
+    let answer = answer.await.ok()?.ok()??;
     let found = Object::decode(&ReadDataResponse::decode(answer).ok()?.state?)?;
     let role_id = found.text("issuer_id").filter(|it| !it.is_empty())?;
     Some(format!("{role_id}:{}", found.text("session_name")?))
