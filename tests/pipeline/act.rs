@@ -23,7 +23,12 @@ pub fn launch(repo: &Repo, run: Run) -> Outcome {
 pub fn launch_with(repo: &Repo, run: Run, token: &str) -> Outcome {
     repo.write("../reviewer", REVIEWER)
         .write("../event.json", run.payload.to_string());
-    std::fs::set_permissions(repo.beside("reviewer"), PermissionsExt::from_mode(0o755)).unwrap();
+    // Every job would spend seconds on unpacking the debug build, so the release only points to it.
+    let pointer = format!("#!/bin/sh\nexec '{}' \"$@\"\n", binary().display());
+    repo.write("../released", pointer);
+    for script in ["reviewer", "released"] {
+        std::fs::set_permissions(repo.beside(script), PermissionsExt::from_mode(0o755)).unwrap();
+    }
     let mut command = repo.command(project().join("tests/services/act"));
     command.args([
         run.event,
@@ -43,7 +48,7 @@ pub fn launch_with(repo: &Repo, run: Run, token: &str) -> Outcome {
     Outcome::of(
         command
             .arg("--binary")
-            .arg(binary())
+            .arg(repo.beside("released"))
             .env("STANDIN_HOOK", repo.beside("reviewer")),
     )
 }
