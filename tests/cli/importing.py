@@ -2,7 +2,7 @@
 
 import json
 
-import boto3
+import boto3  # type: ignore[import-untyped]
 
 ec2, iam, s3, sqs, sns, tables, logs, ssm = (
     boto3.client(it, "eu-west-1")

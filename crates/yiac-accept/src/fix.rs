@@ -103,7 +103,7 @@ fn edits_for(
     }
     let values = mismatch.values.as_ref().ok_or(Refusal::Secret)?;
     if let Some(finding) = mismatch.findings.iter().find(|it| it.blocking) {
-        return Err(Refusal::Blocked(finding.clone()));
+        return Err(Refusal::Blocked(Box::new(finding.clone())));
     }
     let entry = consumer.graph.written_entry(at, &mismatch.address);
     let entry = entry.ok_or(Refusal::NoLiteral)?;

@@ -11,7 +11,7 @@ pub enum Refusal {
     Deleted,
     Added,
     Secret,
-    Blocked(Finding),
+    Blocked(Box<Finding>),
     /// The tag that gives the value, or `None` for one that expansion has replaced.
     Computed(Option<Tag>),
     CommonTag,
@@ -49,9 +49,8 @@ impl fmt::Display for Refusal {
                 out,
                 "It is, or looks like, a secret, which is never written."
             ),
-            Self::Blocked(Finding {
-                policy, message, ..
-            }) => {
+            Self::Blocked(finding) => {
+                let (policy, message) = (&finding.policy, &finding.message);
                 write!(
                     out,
                     "`{policy}` blocks this resource as the cloud has it: {message}"

@@ -135,7 +135,7 @@ impl<'a> Request<'a> {
                 continue;
             };
             if let Some(freeze) = Freeze::on(yiac_exec::today(), &resolved.settings.freezes) {
-                return Err(frozen(id, &freeze));
+                return Err(frozen(id, freeze));
             }
             if resolved.production {
                 return Err(Error::blocked(

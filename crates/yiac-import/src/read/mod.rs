@@ -21,7 +21,8 @@ pub async fn read(
     trials: &mut Trials<'_>,
     wanted: Vec<Wanted>,
 ) -> Result<(Vec<Object>, Vec<Unread>), Error> {
-    let mut results: Vec<Option<Result<Object, Problem>>> = wanted.iter().map(|_| None).collect();
+    let mut results: Vec<Option<Result<Object, Box<Problem>>>> =
+        wanted.iter().map(|_| None).collect();
     for turn in 0.. {
         let is_open =
             |&at: &usize| !matches!(results[at], Some(Ok(_))) && turn < wanted[at].ids.len();
@@ -54,9 +55,10 @@ pub async fn read(
     }
     let (mut objects, mut unread) = (Vec::new(), Vec::new());
     for (wanted, result) in wanted.into_iter().zip(results) {
-        match result.unwrap_or_else(|| Err(Problem::new("it has no ID to import", ""))) {
-            Ok(object) => objects.push(object),
-            Err(problem) => unread.push((wanted, problem)),
+        match result {
+            Some(Ok(object)) => objects.push(object),
+            Some(Err(problem)) => unread.push((wanted, *problem)),
+            None => unread.push((wanted, Problem::new("it has no ID to import", ""))),
         }
     }
     Ok((objects, unread))
@@ -68,7 +70,7 @@ fn judge(
     id: &str,
     outcome: Outcome,
     others: &[Problem],
-) -> Result<Object, Problem> {
+) -> Result<Object, Box<Problem>> {
     let read = outcome
         .changes
         .iter()
@@ -84,24 +86,24 @@ fn judge(
             .or(about(id))
             .or(about(&wanted.kind));
         let problem = problem.or(others.first().filter(|_| others.len() == 1));
-        return Err(match problem {
+        return Err(Box::new(match problem {
             Some(it) if it.message.contains("non-existent remote object") => Problem::new(
                 format!("the cloud has no `{}` with the ID `{id}`", wanted.kind),
                 "Check the ID, and the account and region of the stack.",
             ),
             Some(other) => other.clone(),
             None => Problem::new(format!("its provider cannot read the ID `{id}`"), ""),
-        });
+        }));
     };
     let values = resource["change"]["before"].clone();
     if let Source::State { values: stored, .. } = &wanted.source
         && stored["arn"].is_string()
         && !is_same(stored, &values)
     {
-        return Err(Problem::new(
+        return Err(Box::new(Problem::new(
             format!("`{id}` is another object here than in its state"),
             "Check the account and region of the stack.",
-        ));
+        )));
     }
     let mut secrets = OwnSecrets::of(resource);
     if let Source::State {
