@@ -73,12 +73,14 @@ resource.random_password:
   made: {length: 20, special: false}
 resource.random_id:
   tag: {byte_length: 4, prefix: !secret WORD}
-resource.terraform_data:
-  mixed: {input: {host: db.example.com, word: !ref resource.random_password.made.result}}
-  parts: {input: !fn {split: ["-", !secret WORD]}}
+  second: {byte_length: 4, prefix: !ref resource.random_id.tag.hex}
 login:
   given: {user: {name: shop, password: !secret WORD}}
   made: {user: {name: shop, password: !fn {lower: [!ref resource.random_password.made.result]}}}
+resource.terraform_data:
+  mixed: {input: {host: db.example.com, word: !ref resource.random_password.made.result}}
+  parts: {input: !fn {split: ["-", !secret WORD]}}
+  third: {input: !ref resource.random_id.second.hex}
 "#;
     let module = r#"
 variable "name" { type = string }
@@ -95,8 +97,11 @@ outputs:
   start: !fn {substr: [!ref resource.terraform_data.mixed.output.word, 0, 15]}
   part: !ref resource.terraform_data.parts.output[1]
   tag: !fn {strrev: [!ref resource.random_id.tag.hex]}
+  second: !fn {strrev: [!ref resource.random_id.second.hex]}
+  third: !fn {strrev: [!ref resource.terraform_data.third.output]}
+  argument: !fn {strrev: [!ref resource.random_id.second.prefix]}
   host: !fn {upper: [!ref resource.terraform_data.mixed.output.host]}
-  short: !fn {length: [!ref resource.random_id.tag.id]}
+  short: !fn {length: [!ref resource.random_id.second.id]}
   given: !fn {substr: [!ref login.given.url, 7, 12]}
   made: !fn {strrev: [!ref login.made.url]}
   label: !fn {upper: [!ref login.given.label]}
@@ -123,7 +128,9 @@ outputs:
         );
         assert_eq!(
             shown["withheld"],
-            json!(["given", "made", "part", "start", "tag"])
+            json!([
+                "argument", "given", "made", "part", "second", "start", "tag", "third"
+            ])
         );
         repo.stack(APP, &[entries, later, outputs].concat());
         repo.yiac("plan")

@@ -7,9 +7,9 @@ use std::collections::BTreeSet;
 
 use yiac_config::{Kind, Node, Shape, Tag, conform};
 
-use super::{Edge, Lower};
-use crate::address::Class;
+use super::{Edge, Lower, Uses};
 use crate::address::reference::{PathStep, Reference, reach, traversal};
+use crate::address::{Class, Key};
 use crate::entry::block::OWN_KEYS;
 
 /// The attributes that say which object an entry is.
@@ -38,10 +38,26 @@ fn may_be_marked(node: &Node) -> bool {
     }
 }
 
+/// The condition that `original` is marked, and that `value` holds its text.
+fn repeats(value: &str, original: &str) -> String {
+    let text = format!("jsonencode({original})");
+    let contains = format!("strcontains(jsonencode({value}), trim({text}, \"\\\"\"))");
+    // An argument of `try` may fail where it stands alone.
+    format!("try(issensitive({text}) && nonsensitive(sensitive({contains})), false)")
+}
+
 impl Lower<'_> {
-    /// `value`, which `edge` and `rest` lead to, marked if it repeats a marked value that its entry is given.
+    /// `value`, which `edge` and `rest` lead to, marked if it repeats a marked value that its entry is given, or
+    /// a `!secret` of an entry behind that one. A value from another stack is marked when it is read.
     pub(super) fn marked_if_copy(&self, value: String, edge: &Edge, rest: &[PathStep]) -> String {
-        let tests = self.copy_tests(&value, edge, rest).unwrap_or_default();
+        if edge.stack != self.stack || !self.marks_copies {
+            return value;
+        }
+        let mut tests = self.copy_tests(&value, edge, rest).unwrap_or_default();
+        if self.in_function {
+            let secrets = self.secrets_behind(&edge.key);
+            tests.extend(secrets.iter().map(|secret| repeats(&value, secret)));
+        }
         if tests.is_empty() {
             return value;
         }
@@ -52,13 +68,10 @@ impl Lower<'_> {
         )
     }
 
-    /// The conditions under which `value` is a copy. A value from another stack is marked when it is read.
+    /// The conditions under which `value` is a copy of what its entry is given.
     fn copy_tests(&self, value: &str, edge: &Edge, rest: &[PathStep]) -> Option<Vec<String>> {
         let (key, attribute) = (&edge.key, edge.attribute.as_deref()?);
         let is_mirror = key.kind == "terraform_data" && attribute == "output";
-        if edge.stack != self.stack || !self.marks_copies {
-            return None;
-        }
         (self.in_function || is_mirror).then_some(())?;
         let body = self.scope.entries[edge.stack].all.get(key)?.body();
         let argument = |name: &str| key.address() + &traversal(&[PathStep::Name(name.to_owned())]);
@@ -85,23 +98,45 @@ impl Lower<'_> {
                 // Only a resource's whole argument can be read back, with the marks that these tests gave it.
                 originals.insert(match !is_module && std::ptr::eq(node, given) {
                     true => argument(name.key()),
-                    false => self.lowered_again(node),
+                    false => self.lowered_again(node).0,
                 });
             });
         }
-        let test = |original: &String| {
-            let text = format!("jsonencode({original})");
-            let repeats = format!("strcontains(jsonencode({value}), trim({text}, \"\\\"\"))");
-            // An argument of `try` may fail where it stands alone.
-            format!("try(issensitive({text}) && nonsensitive(sensitive({repeats})), false)")
-        };
-        Some(originals.iter().map(test).collect())
+        Some(originals.iter().map(|it| repeats(value, it)).collect())
     }
 
-    /// The expression for a part of another entry, which reports that part's errors and notes what it uses.
-    fn lowered_again(&self, node: &Node) -> String {
+    /// The expressions for the `!secret`s of every entry that `reader` reads, however indirectly. Other marked values
+    /// are left out: while one of them is unknown, a test for it would make the tested value unknown too.
+    fn secrets_behind(&self, reader: &Key) -> BTreeSet<String> {
+        let mut secrets = BTreeSet::new();
+        let mut seen = BTreeSet::from([reader.clone()]);
+        let mut pending = vec![reader.clone()];
+        while let Some(key) = pending.pop() {
+            let Some(entry) = self.scope.entries[self.stack].all.get(&key) else {
+                continue;
+            };
+            entry.body().visit(&mut |node| match node.kind {
+                Kind::Tagged(Tag::Secret, _) if key != *reader => {
+                    secrets.insert(self.lowered_again(node).0);
+                }
+                Kind::Tagged(Tag::Ref, _) => {
+                    for edge in self.lowered_again(node).1.edges {
+                        if edge.stack == self.stack && seen.insert(edge.key.clone()) {
+                            pending.push(edge.key);
+                        }
+                    }
+                }
+                _ => {}
+            });
+        }
+        secrets
+    }
+
+    /// The expression for a part of another entry, and what it uses. That entry reports the part's errors.
+    fn lowered_again(&self, node: &Node) -> (String, Uses) {
         let mut lower = Lower::new(self.scope, self.stack);
         lower.marks_copies = false;
-        conform(node, &Shape::Json, "", &mut lower).to_hcl()
+        let code = conform(node, &Shape::Json, "", &mut lower).to_hcl();
+        (code, lower.uses)
     }
 }
