@@ -46,7 +46,7 @@ pub struct Target<'a> {
     pub base: Option<&'a Consumer>,
     /// Whether the change makes a stack of a folder that its base already had.
     pub is_adopted: bool,
-    /// Whether it is opened on another stack's behalf, and so may be at work in its own folder meanwhile.
+    /// Whether it is opened in a temporary folder, and so may be at work in its own meanwhile.
     pub is_visited: bool,
 }
 
@@ -66,7 +66,7 @@ impl<'a> Target<'a> {
         }
     }
 
-    /// Another stack of the same commit, for this one's sake.
+    /// A stack of the same commit, to be opened in a temporary folder.
     pub(crate) fn visit(&self, at: usize) -> Self {
         Self {
             is_visited: true,

@@ -1,7 +1,7 @@
 //! Tries entries on the objects that they would import, with a stack's identity and none of its state.
 
 use serde_json::Value;
-use yiac_engine::{State, TrialKind, Workspace};
+use yiac_engine::{State, TrialKind};
 use yiac_plan::Problem;
 use yiac_repo::store::stored_schemas;
 use yiac_stack::Code;
@@ -26,11 +26,7 @@ impl Session<'_> {
         kind: TrialKind,
     ) -> Result<Trial, Failure> {
         let &Target { consumer, at, .. } = target;
-        let alone = |error| self.explainer().explain_alone(&error);
-        let mut area = WorkArea::open(self, target).await?;
-        let scratch = yiac_engine::private_temp().map_err(alone)?;
-        let engine = area.workspace.engine.clone();
-        area.workspace = Workspace::open(engine, scratch.path().into()).map_err(alone)?;
+        let mut area = WorkArea::open(self, &target.visit(at)).await?;
 
         let schemas = stored_schemas(consumer, &[at], self.host);
         let mut root = consumer.root_of(at, self.host, &[], &schemas)?;
