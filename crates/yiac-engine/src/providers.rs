@@ -108,7 +108,9 @@ impl Provider {
             // That is a mirror's or a plugin cache's. If it changes later, so does the stamp.
             _ if from.is_symlink() => from.canonicalize().and_then(|real| symlink(real, to)),
             Taking::Move => fs::rename(from, &to).and_then(|()| make_read_only(&to)),
-            Taking::Copy => blocking(move || copy(&from, &to).and(make_read_only(&to))).await,
+            Taking::Copy => {
+                blocking(move || copy(&from, &to).and_then(|()| make_read_only(&to))).await
+            }
         };
         taken.at(&self.entry)
     }

@@ -41,7 +41,7 @@ pub use objects::{Object, Objects, refuse_contested};
 pub use plan::{Plan, PlanError, outputs};
 pub use problem::Problem;
 pub use read::{Borrowed, Read};
-pub use redact::{Redactor, Secrets, state_attribute, state_marks};
+pub use redact::{Redactor, Secrets, instance_attribute, state_attribute, state_marks};
 pub use remote_state::RemoteState;
 pub use report::{Report, Run, Stage, plural};
 pub use safe::{Safe, printable};

@@ -34,9 +34,7 @@ impl StoredObject {
 
     /// One of its attributes, unless it is deposed or tainted.
     pub fn attribute(&self, name: &str) -> Option<Value> {
-        let alone =
-            json!({ "resources": [{ "type": "a", "name": "b", "instances": [self.instance] }] });
-        yiac_plan::state_attribute(&alone, "a.b", name)
+        yiac_plan::instance_attribute(&self.instance, name)
     }
 
     /// The source and alias of its provider, unless that is the built-in one.

@@ -129,7 +129,7 @@ impl Upstream {
         incoming.add_secrets_to(&mut secrets);
         incoming.add_secrets_to(&mut reader.area_mut().secrets);
         secrets.add_ordinary_exports(ordinary.clone());
-        state.add_secrets_to(&mut reader.area_mut().secrets);
+        reader.learn_state_secrets(&state);
         let upstream = Self {
             state,
             incoming,

@@ -120,12 +120,9 @@ pub(super) fn check_found(
             stack.id,
             entry_label(&transfer.to)
         );
-        let is_meant = |it: &StoredObject| {
-            let address = it.address();
-            transfer.could_take(&address) && route.is_unwanted(&address)
-        };
-        if let Some(dropped) = source.objects().find(is_meant) {
-            let dropped = route.shown(&dropped.address(), redactor);
+        let is_meant = |it: &String| transfer.could_take(it) && route.is_unwanted(it);
+        if let Some(dropped) = source.addresses().find(is_meant) {
+            let dropped = route.shown(&dropped, redactor);
             let message = format!("{nothing}, while `{dropped}` is no longer declared");
             let help = "Correct `moved_from`, or remove it if this is no move.";
             return Err(refusal(transfer, message, help));

@@ -135,8 +135,8 @@ pub(crate) async fn assume_done<'t>(
     }
     stack.assume(assumed, expected);
     // The engine plans a move only with both of its addresses, and a handover takes every object at once.
-    let is_moving = stack.assumed().is_provisional() || refuse_unfinished(stack).is_err();
-    if is_moving && !target.focus.is_empty() {
+    let is_moving = || stack.assumed().is_provisional() || refuse_unfinished(stack).is_err();
+    if !target.focus.is_empty() && is_moving() {
         let message =
             "`--entry` and `--replace` cannot be used while a move between stacks is not finished";
         return Err(Error::blocked(message, "Apply the move first.").into());

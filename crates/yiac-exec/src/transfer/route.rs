@@ -160,8 +160,9 @@ impl<'t> Route<'t> {
 
     /// The former addresses of the objects that the destination has in transit.
     fn held(&self, destination: &State) -> Vec<String> {
-        let addresses = destination.objects().map(|it| it.address());
-        let arrived = addresses.filter(|it| self.brought(it).is_some());
+        let arrived = destination
+            .addresses()
+            .filter(|it| self.brought(it).is_some());
         arrived
             .map(|it| Transit::original(&it).to_owned())
             .collect()
@@ -184,14 +185,14 @@ impl<'t> Route<'t> {
         redactor: &Redactor,
     ) -> Result<(), Error> {
         let (held, leaving) = (self.held(destination), self.leaving(source));
-        let in_destination: Vec<_> = destination.objects().map(|it| it.address()).collect();
+        let in_destination: Vec<_> = destination.addresses().collect();
         let in_source: Vec<_> = leaving.iter().map(|(_, it)| it.address()).collect();
         for ((transfer, object), address) in leaving.iter().zip(&in_source) {
             let shown = self.shown(address, redactor);
             self.check_account(transfer, object, &shown)?;
             // Only a marked object has been copied, so an unmarked one at the same address was made later.
-            let has_twin = held.contains(address)
-                || in_source.contains(&format!("{}.{address}", self.mark().module()));
+            let has_twin =
+                held.contains(address) || in_source.contains(&self.mark().address(address));
             if has_twin || in_destination.iter().any(|it| is_within(it, &transfer.to)) {
                 let message = format!(
                     "`{shown}` cannot move, because another object already has its place in `{}`",

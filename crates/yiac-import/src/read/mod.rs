@@ -96,15 +96,6 @@ fn judge(
         }));
     };
     let values = resource["change"]["before"].clone();
-    if let Source::State { values: stored, .. } = &wanted.source
-        && stored["arn"].is_string()
-        && !is_same(stored, &values)
-    {
-        return Err(Box::new(Problem::new(
-            format!("`{id}` is another object here than in its state"),
-            "Check the account and region of the stack.",
-        )));
-    }
     let mut secrets = OwnSecrets::of(resource);
     if let Source::State {
         values: stored,
@@ -112,6 +103,12 @@ fn judge(
         ..
     } = &wanted.source
     {
+        if stored["arn"].is_string() && !is_same(stored, &values) {
+            return Err(Box::new(Problem::new(
+                format!("`{id}` is another object here than in its state"),
+                "Check the account and region of the stack.",
+            )));
+        }
         // Only the state knows what its code made from a secret. The cloud may have a newer value there.
         secrets.add_marked(stored, marks);
         secrets.add_marked(&values, marks);

@@ -28,7 +28,7 @@ pub(crate) use self::mask::Side;
 pub use self::secrets::Secrets;
 pub(crate) use self::secrets::UPSTREAM_LABEL;
 pub(crate) use self::state::attributes as state_attributes;
-pub use self::state::{marks as state_marks, state_attribute};
+pub use self::state::{instance_attribute, marks as state_marks, state_attribute};
 use crate::Safe;
 
 pub const HIDDEN: &str = "(sensitive)";

@@ -72,8 +72,15 @@ pub fn state_attribute(state: &Value, address: &str, name: &str) -> Option<Value
             && own.is_some_and(|(kind, label)| format!("{prefix}{kind}.{label}") == address)
     };
     let instances = state["resources"].as_array()?.iter().find(is_at)?["instances"].as_array()?;
-    let current = instances
-        .iter()
-        .find(|it| it["deposed"].is_null() && it["status"] != "tainted")?;
+    instance_attribute(instances.iter().find(|it| is_current(it))?, name)
+}
+
+fn is_current(instance: &Value) -> bool {
+    instance["deposed"].is_null() && instance["status"] != "tainted"
+}
+
+/// One attribute of an instance in a state, unless that instance is deposed or tainted.
+pub fn instance_attribute(instance: &Value, name: &str) -> Option<Value> {
+    let current = Some(instance).filter(|it| is_current(it))?;
     attributes(current).get_mut(name).map(Value::take)
 }

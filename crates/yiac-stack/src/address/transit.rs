@@ -22,6 +22,11 @@ impl Transit {
         }
     }
 
+    /// The address in transit of the object that its source has at `original`.
+    pub fn address(&self, original: &str) -> String {
+        format!("{}.{original}", self.module())
+    }
+
     /// Splits the address of an object in transit. The second part is its address in its source.
     pub fn split(address: &str) -> Option<(Self, &str)> {
         let after = |prefix: &str| {

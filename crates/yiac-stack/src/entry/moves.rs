@@ -37,11 +37,7 @@ pub(crate) enum Spelling {
 impl Move {
     pub(crate) fn block(&self) -> Value {
         let from = match &self.source {
-            Some(source) => format!(
-                "{}.{}",
-                Transit::From(source.id.clone()).module(),
-                self.from
-            ),
+            Some(source) => Transit::From(source.id.clone()).address(&self.from),
             None => self.from.clone(),
         };
         json!({ "from": from, "to": self.to })
