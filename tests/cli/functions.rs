@@ -101,7 +101,8 @@ outputs:
   third: !fn {strrev: [!ref resource.terraform_data.third.output]}
   argument: !fn {strrev: [!ref resource.random_id.second.prefix]}
   host: !fn {upper: [!ref resource.terraform_data.mixed.output.host]}
-  short: !fn {length: [!ref resource.random_id.second.id]}
+  short: !fn {length: [!ref resource.random_id.tag.id]}
+  second_short: !fn {length: [!ref resource.random_id.second.id]}
   given: !fn {substr: [!ref login.given.url, 7, 12]}
   made: !fn {strrev: [!ref login.made.url]}
   label: !fn {upper: [!ref login.given.label]}
@@ -122,6 +123,7 @@ outputs:
                 "host": "DB.EXAMPLE.COM",
                 "label": "GIVEN",
                 "short": 6,
+                "second_short": 6,
                 "login.given": {"label": "given", "url": "(sensitive)"},
                 "login.made": {"label": "made", "url": "(sensitive)"},
             })

@@ -274,7 +274,6 @@ aws_accounts: {main: {id: 123456789012, region: eu-west-1}, far: {id: 2109876543
 default_aws_account: main";
     let user = |more: &str| format!("resource.aws_iam_user: {{a: {{name: a{more}}}}}");
     let moved = ", moved_from: 'app:resource.aws_iam_user.a'";
-    aws.put("/acme-state", "");
     repo.write("config.yaml", config).stack(APP, &user(""));
     repo.yiac("apply --yes").exits(0);
 

@@ -53,7 +53,6 @@ fn by_hand(repo: &Repo, python: &str) -> String {
 fn a_database_and_its_generated_password_move_to_a_new_stack_with_one_approval() {
     let (mut repo, aws) = (Repo::new(), Service::aws());
     repo.sandbox.reach(&aws);
-    by_hand(&repo, "s3.create_bucket(Bucket='acme-state')");
     repo.write("config.yaml", CONFIG)
         .stack(
             "lab/dev/app",
